@@ -1,0 +1,7 @@
+#ifndef __LF_SHARED_UINTN_H
+#define __LF_SHARED_UINTN_H
+typedef unsigned char uint8_t;
+typedef unsigned short uint16_t;
+typedef unsigned uint32_t;
+typedef unsigned long uint64_t;
+#endif

@@ -1,0 +1,5 @@
+#ifndef __LF_SHARED_WCHAR_LIMITS_H
+#define __LF_SHARED_WCHAR_LIMITS_H
+#define WCHAR_MIN (-2147483647 - 1)
+#define WCHAR_MAX 2147483647
+#endif

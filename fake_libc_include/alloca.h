@@ -1,0 +1,5 @@
+#ifndef __LF_ALLOCA_H
+#define __LF_ALLOCA_H
+#include <_shared/size_t.h>
+void *alloca(size_t);
+#endif

@@ -1,0 +1,4 @@
+#ifndef __LF_STDNORETURN_H
+#define __LF_STDNORETURN_H
+#define noreturn _Noreturn
+#endif
