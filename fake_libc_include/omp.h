@@ -41,25 +41,29 @@ typedef enum omp_pause_resource_t {
     omp_pause_soft = 1,
     omp_pause_hard = 2
 } omp_pause_resource_t;
-/* Handles are as wide as a pointer, which a standard enum cannot be. */
 typedef unsigned long omp_uintptr_t;
-typedef unsigned long omp_allocator_handle_t;
-typedef unsigned long omp_memspace_handle_t;
 typedef unsigned long omp_event_handle_t;
-#define omp_null_allocator 0UL
-#define omp_default_mem_alloc 1UL
-#define omp_large_cap_mem_alloc 2UL
-#define omp_const_mem_alloc 3UL
-#define omp_high_bw_mem_alloc 4UL
-#define omp_low_lat_mem_alloc 5UL
-#define omp_cgroup_mem_alloc 6UL
-#define omp_pteam_mem_alloc 7UL
-#define omp_thread_mem_alloc 8UL
-#define omp_default_mem_space 0UL
-#define omp_large_cap_mem_space 1UL
-#define omp_const_mem_space 2UL
-#define omp_high_bw_mem_space 3UL
-#define omp_low_lat_mem_space 4UL
+/* The last enumerator makes each handle as wide as a pointer. */
+typedef enum omp_allocator_handle_t {
+    omp_null_allocator = 0,
+    omp_default_mem_alloc = 1,
+    omp_large_cap_mem_alloc = 2,
+    omp_const_mem_alloc = 3,
+    omp_high_bw_mem_alloc = 4,
+    omp_low_lat_mem_alloc = 5,
+    omp_cgroup_mem_alloc = 6,
+    omp_pteam_mem_alloc = 7,
+    omp_thread_mem_alloc = 8,
+    __omp_widest_allocator = 0xffffffffffffffffUL
+} omp_allocator_handle_t;
+typedef enum omp_memspace_handle_t {
+    omp_default_mem_space = 0,
+    omp_large_cap_mem_space = 1,
+    omp_const_mem_space = 2,
+    omp_high_bw_mem_space = 3,
+    omp_low_lat_mem_space = 4,
+    __omp_widest_memspace = 0xffffffffffffffffUL
+} omp_memspace_handle_t;
 void omp_set_num_threads(int);
 void omp_set_dynamic(int);
 void omp_set_nested(int);

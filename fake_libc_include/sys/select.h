@@ -3,6 +3,7 @@
 #include <_shared/sigset_t.h>
 #include <_shared/timespec.h>
 #include <_shared/timeval.h>
+typedef long suseconds_t;
 typedef long fd_mask;
 typedef struct {
     fd_mask __bits[16];
