@@ -1,0 +1,1 @@
+"""One question a module, each a function of the IR."""

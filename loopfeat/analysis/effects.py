@@ -1,0 +1,261 @@
+"""What a function or a loop may read, write and do, its callees included."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from loopfeat.analysis.library import Outcome, library_function, never_returns
+from loopfeat.analysis.points_to import Kind, PointsTo, Target
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import children, repeated, walk, written_places
+
+# The outermost struct member that an access stays within, if there is one.
+Part = tuple[types.Record, types.Field] | None
+Cell = tuple[Target, Part]
+CLOBBERS_ALL = frozenset([Outcome.UNKNOWN_CALL, Outcome.ASSEMBLY, Outcome.UNREADABLE])
+
+
+@dataclass(slots=True)
+class Effects:
+    """Writes to named scalars are in `assigned`, and only those made by name in this very code."""
+
+    assigned: dict[ir.Variable, ir.Place] = field(default_factory=dict)
+    writes: set[Cell] = field(default_factory=set)
+    reads: set[Target] = field(default_factory=set)
+    outcomes: set[Outcome] = field(default_factory=set)
+    calls: list[tuple[ir.Call, ir.Function]] = field(default_factory=list)
+    has_loop: bool = False
+    is_recursive: bool = False
+    nodes: int = 0
+
+    @property
+    def clobbers_all(self) -> bool:
+        return not CLOBBERS_ALL.isdisjoint(self.outcomes)
+
+
+def is_scalar(variable: ir.Variable) -> bool:
+    return not types.is_aggregate(variable.type)
+
+
+def is_exposed(variable: ir.Variable) -> bool:
+    """Whether anything but this function's own use of its name can touch a variable."""
+    return variable.is_shared or variable.address_taken
+
+
+def is_volatile(place: ir.Place) -> bool:
+    return "volatile" in place.type.qualifiers or "_Atomic" in place.type.qualifiers
+
+
+def part_of(place: ir.Place) -> Part:
+    part: Part = None
+    while isinstance(place, ir.Element | ir.Member):
+        if isinstance(place, ir.Member) and isinstance(place.record.type, types.RecordType):
+            part = (place.record.type.record, place.field)
+        place = place.array if isinstance(place, ir.Element) else place.record
+    return part
+
+
+def parts_overlap(first: Part, second: Part) -> bool:
+    if first is None or second is None or first[0] is not second[0]:
+        return True
+    one, other = sorted((first[1], second[1]), key=lambda member: member.offset)
+    return not one.size or one.may_overrun or other.offset < one.offset + one.size
+
+
+def declared_pure(function: ir.Callable | None) -> bool:
+    return function is not None and not function.attributes.isdisjoint(("const", "pure"))
+
+
+class EffectAnalysis:
+    def __init__(self, points_to: PointsTo) -> None:
+        self.points_to = points_to
+        self._own: dict[ir.Function, Effects] = {}
+        self._summaries: dict[ir.Function, Effects] = {}
+        self._loops: dict[ir.Loop, Effects] = {}
+
+    def callee(self, call: ir.Call) -> ir.Callable | None:
+        """The function called, also through a pointer that can hold only one."""
+        if call.function is not None:
+            return call.function
+        targets = self.points_to.resolve(self.points_to.of_value(call.callee))
+        only = next(iter(targets)) if len(targets) == 1 else None
+        is_function = only is not None and only.kind is Kind.FUNCTION
+        return only.origin if only and is_function and isinstance(only.origin, ir.Callable) else None
+
+    def is_pure(self, call: ir.Call) -> bool:
+        function = self.callee(call)
+        if entry := library_function(function):
+            return entry.is_pure
+        if declared_pure(function):
+            return True
+        if function is None or function.definition is None:
+            return False
+        summary = self.of_function(function.definition)
+        return not summary.writes and not summary.outcomes
+
+    def of_loop(self, loop: ir.Loop) -> Effects:
+        if loop not in self._loops:
+            self._loops[loop] = self.of_nodes(repeated(loop))
+        return self._loops[loop]
+
+    def of_nodes(self, nodes: Iterable[ir.Node]) -> Effects:
+        effects = self._scan(nodes)
+        for call, function in effects.calls:
+            self._include(effects, call, function, self.of_function(function))
+        return effects
+
+    def of_call(self, call: ir.Call, function: ir.Function) -> Effects:
+        effects = Effects()
+        self._include(effects, call, function, self.of_function(function))
+        return effects
+
+    def own(self, function: ir.Function) -> Effects:
+        if function not in self._own:
+            self._own[function] = self._scan(walk(function.body))
+        return self._own[function]
+
+    def of_function(self, function: ir.Function) -> Effects:
+        """What a caller can see of it: nothing in the function's own frame."""
+        if function not in self._summaries:
+            self._summarise(function, [], {})
+        return self._summaries[function]
+
+    def _summarise(
+        self, function: ir.Function, stack: list[ir.Function], order: dict[ir.Function, int]
+    ) -> int:
+        """Tarjan's walk, so that the functions of one recursion are summarised together."""
+        lowest = order[function] = len(order)
+        stack.append(function)
+        for _, callee in self.own(function).calls:
+            if callee not in self._summaries:
+                reached = order[callee] if callee in order else self._summarise(callee, stack, order)
+                lowest = min(lowest, reached)
+        if lowest == order[function]:
+            start = stack.index(function)
+            self._summarise_together(stack[start:])
+            del stack[start:]
+        return lowest
+
+    def _summarise_together(self, group: list[ir.Function]) -> None:
+        is_recursive = len(group) > 1 or any(f is group[0] for _, f in self.own(group[0]).calls)
+        summaries = {function: Effects(is_recursive=is_recursive) for function in group}
+        self._summaries |= summaries
+        frames = {function: self._frame(function) for function in group}
+        changed = True
+        while changed:
+            changed = False
+            for function, summary in summaries.items():
+                before = len(summary.writes), len(summary.reads), len(summary.outcomes)
+                own = self.own(function)
+                summary.writes |= own.writes
+                summary.writes |= {(self.points_to.variable(v), None) for v in own.assigned}
+                summary.reads |= own.reads
+                summary.outcomes |= own.outcomes
+                summary.has_loop |= own.has_loop
+                summary.nodes = own.nodes
+                for call, callee in own.calls:
+                    self._include(summary, call, callee, self._summaries[callee])
+                summary.writes = {cell for cell in summary.writes if cell[0] not in frames[function]}
+                summary.reads -= frames[function]
+                after = len(summary.writes), len(summary.reads), len(summary.outcomes)
+                changed |= is_recursive and before != after
+
+    def _frame(self, function: ir.Function) -> set[Target]:
+        variables = list(function.parameters)
+        for node in walk(function.body):
+            if isinstance(node, ir.Declare):
+                variables.append(node.place.variable)
+            elif isinstance(node, ir.Temporary) or (
+                isinstance(node, ir.Named) and node.variable.is_hidden
+            ):
+                variables.append(node.variable)
+        # A recursive call may be handed a pointer into its caller's frame, which this would hide.
+        is_recursive = self._summaries[function].is_recursive
+        return {self.points_to.variable(v) for v in variables if not (is_recursive and v.address_taken)}
+
+    def _include(self, into: Effects, call: ir.Call, function: ir.Function, callee: Effects) -> None:
+        passed = dict(zip(function.parameters, call.arguments, strict=False))
+
+        def at_call(target: Target) -> Iterable[Target]:
+            if target.kind is Kind.ARGUMENT and isinstance(target.origin, ir.Variable):
+                argument = passed.get(target.origin)
+                return self.points_to.of_value(argument) if argument else self.points_to.resolve([target])
+            return (target,)
+
+        into.writes |= {(t, part) for target, part in callee.writes for t in at_call(target)}
+        into.reads |= {t for target in callee.reads for t in at_call(target)}
+        into.outcomes |= callee.outcomes
+        into.has_loop |= callee.has_loop
+        into.nodes += 0 if callee.is_recursive else callee.nodes
+
+    def _scan(self, nodes: Iterable[ir.Node]) -> Effects:
+        effects = Effects()
+        for node in nodes:
+            effects.nodes += 1
+            if isinstance(node, ir.Place | ir.Constant | ir.Binary):
+                continue
+            for place in written_places(node):
+                if isinstance(place, ir.Named) and is_scalar(place.variable):
+                    effects.assigned[place.variable] = place
+                else:
+                    part = part_of(place)
+                    effects.writes |= {(target, part) for target in self.points_to.of_place(place)}
+            if isinstance(node, ir.Load | ir.Update | ir.Assign):
+                place = node.place
+                if is_volatile(place):
+                    effects.outcomes.add(Outcome.VOLATILE)
+                is_register = isinstance(place, ir.Named) and not is_exposed(place.variable)
+                if not isinstance(node, ir.Assign) and not is_register:
+                    effects.reads |= self.points_to.of_place(place)
+            elif isinstance(node, ir.Call):
+                self._scan_call(node, effects)
+            elif isinstance(node, ir.Loop | ir.Label):
+                effects.has_loop = True
+            elif isinstance(node, ir.Assembly):
+                effects.outcomes.add(Outcome.ASSEMBLY)
+            elif isinstance(node, ir.Unreadable):
+                effects.outcomes.add(Outcome.UNREADABLE)
+        return effects
+
+    def _scan_call(self, call: ir.Call, effects: Effects) -> None:
+        function = self.callee(call)
+        if never_returns(function):
+            effects.outcomes.add(Outcome.EXIT)
+        if function is not None and function.definition is not None:
+            effects.calls.append((call, function.definition))
+        elif entry := library_function(function):
+            if entry.outcome:
+                effects.outcomes.add(entry.outcome)
+            for position in entry.written(len(call.arguments)):
+                effects.writes |= {(t, None) for t in self.points_to.of_value(call.arguments[position])}
+            for position, argument in enumerate(call.arguments):
+                if position in entry.reads:
+                    effects.reads |= self.points_to.of_value(argument)
+        elif function is not None and declared_pure(function):
+            if "const" not in function.attributes:
+                effects.reads |= self.read_by_pure_call(call)
+        else:
+            effects.outcomes.add(Outcome.UNKNOWN_CALL)
+
+    def read_by_pure_call(self, call: ir.Call) -> frozenset[Target]:
+        """All that its arguments lead to, and every global that another file can name."""
+        passed = [t for argument in call.arguments for t in self.points_to.of_value(argument)]
+        roots = [*self.points_to.resolve(passed), *self.points_to.externals]
+        return self.points_to.reachable(roots) | {self.points_to.outside(call)}
+
+
+def jumps_out(loop: ir.Loop) -> list[ir.Statement]:
+    """The statements that leave a loop before its test fails."""
+    found: list[ir.Statement] = []
+    stack: list[tuple[ir.Node, bool]] = [(part, True) for part in (loop.step, loop.body) if part]
+    while stack:
+        node, breaks_this = stack.pop()
+        if isinstance(node, ir.Return) or (isinstance(node, ir.Break) and breaks_this):
+            found.append(node)
+        elif isinstance(node, ir.Goto):
+            position = node.target.position if isinstance(node.target, ir.JumpTarget) else None
+            if position is None or not loop.span.first <= position <= loop.span.last:
+                found.append(node)
+        breaks_this = breaks_this and not isinstance(node, ir.Loop | ir.Switch | ir.Once)
+        stack += [(child, breaks_this) for child in reversed(children(node))]
+    return found

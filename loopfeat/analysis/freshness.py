@@ -1,0 +1,130 @@
+"""Which pointers are newly allocated and have no other copy."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from loopfeat.analysis.library import library_function, library_name
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.types import PointerType
+from loopfeat.ir.walk import children, loaded_variable, outermost, without_conversions
+
+
+@dataclass(slots=True)
+class _Uses:
+    """How one local pointer gets its values, and where they go."""
+
+    sources: list[tuple[ir.Expr | None, ir.Loop | None]] = field(default_factory=list)
+    stores: list[ir.Loop | None] = field(default_factory=list)
+    is_returned: bool = False
+    escapes: bool = False
+
+
+class Freshness:
+    def __init__(self) -> None:
+        self._uses: dict[ir.Function, dict[ir.Variable, _Uses]] = {}
+        self._returned: dict[ir.Function, list[ir.Expr]] = {}
+        self._allocates: dict[ir.Function, bool] = {}
+
+    def is_allocation(self, expression: ir.Expr) -> bool:
+        call = without_conversions(expression)
+        if not isinstance(call, ir.Call) or call.function is None:
+            return False
+        if entry := library_function(call.function):
+            return entry.returns_fresh
+        if definition := call.function.definition:
+            return self._is_allocator(definition)
+        return "malloc" in call.function.attributes
+
+    def is_only_copy(self, value: ir.Expr, function: ir.Function) -> bool:
+        """Whether storing this value puts a new allocation in its one and only cell."""
+        if self.is_allocation(value):
+            return True
+        uses = self._fresh_local(value, function)
+        if uses is None or uses.is_returned or len(uses.stores) != 1:
+            return False
+        is_new_each_time = len(uses.sources) == 1 and uses.sources[0][1] is uses.stores[0]
+        return is_new_each_time or uses.stores[0] is None
+
+    def _is_allocator(self, function: ir.Function) -> bool:
+        if function not in self._allocates:
+            self._allocates[function] = False
+            if isinstance(function.callable.type.returns, PointerType):
+                self._scan(function)
+                values = self._returned[function]
+                self._allocates[function] = bool(values) and all(
+                    self._is_new(value)
+                    or ((uses := self._fresh_local(value, function)) and not uses.stores)
+                    for value in values
+                )
+        return self._allocates[function]
+
+    def _is_new(self, value: ir.Expr | None) -> bool:
+        if value is None or isinstance(value, ir.Constant):
+            return value is None or value.value == 0
+        return self.is_allocation(value)
+
+    def _fresh_local(self, value: ir.Expr, function: ir.Function) -> _Uses | None:
+        variable = loaded_variable(without_conversions(value))
+        if variable is None or variable.storage is not ir.Storage.AUTOMATIC or variable.is_captured:
+            return None
+        uses = self._scan(function)[variable]
+        is_fresh = all(self._is_new(source) for source, _ in uses.sources)
+        return uses if is_fresh and not uses.escapes else None
+
+    def _scan(self, function: ir.Function) -> dict[ir.Variable, _Uses]:
+        if function in self._uses:
+            return self._uses[function]
+        uses = self._uses[function] = defaultdict(_Uses)
+        returned = self._returned[function] = []
+        stack: list[tuple[ir.Node, ir.Node, ir.Loop | None]] = [(function.body, function.body, None)]
+        while stack:
+            node, user, loop = stack.pop()
+            if isinstance(node, ir.Return) and node.value:
+                returned.append(node.value)
+            elif isinstance(node, ir.Assign | ir.Declare) and isinstance(node.place, ir.Named):
+                if node.value is not None:
+                    uses[node.place.variable].sources.append((node.value, loop))
+                    uses[node.place.variable].escapes |= not isinstance(node, ir.Declare) and (
+                        not isinstance(user, ir.Evaluate) and not _only_inspects(user)
+                    )
+            elif isinstance(node, ir.Update) and isinstance(node.place, ir.Named):
+                uses[node.place.variable].escapes = True
+            elif isinstance(node, ir.AddressOf):
+                _note_address(node, user, uses, loop)
+            elif isinstance(node, ir.Load) and (variable := loaded_variable(node)):
+                if isinstance(user, ir.Return):
+                    uses[variable].is_returned = True
+                elif isinstance(user, ir.Assign) and not _is_local(user.place):
+                    uses[variable].stores.append(loop)
+                elif not _only_inspects(user):
+                    uses[variable].escapes = True
+            inner = node if isinstance(node, ir.Loop) else loop
+            is_cast = isinstance(node, ir.Convert) and isinstance(node.type, PointerType)
+            stack += [(child, user if is_cast else node, inner) for child in children(node)]
+        return uses
+
+
+def _note_address(
+    node: ir.AddressOf, user: ir.Node, uses: dict[ir.Variable, _Uses], loop: ir.Loop | None
+) -> None:
+    whole = outermost(node.place)
+    if isinstance(whole, ir.Named):
+        if isinstance(user, ir.Call) and library_name(user) == "posix_memalign":
+            uses[whole.variable].sources.append((None, loop))
+        else:
+            uses[whole.variable].escapes = True
+    elif isinstance(whole, ir.Pointee) and (variable := loaded_variable(whole.pointer)):
+        uses[variable].escapes |= not _only_inspects(user)
+
+
+def _is_local(place: ir.Place) -> bool:
+    return isinstance(place, ir.Named) and not place.variable.is_shared
+
+
+def _only_inspects(user: ir.Node) -> bool:
+    if isinstance(user, ir.Call):
+        entry = library_function(user.function)
+        return entry is not None and (entry.returns_into is None or library_name(user) == "memset")
+    if isinstance(user, ir.Binary):
+        return not isinstance(user.type, PointerType)
+    return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop)

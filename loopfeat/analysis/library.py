@@ -1,0 +1,144 @@
+"""The one table of what library functions do."""
+
+import enum
+import re
+from dataclasses import dataclass
+
+from loopfeat.ir import nodes as ir
+
+
+class Outcome(enum.Enum):
+    """An effect, other than on the program's own memory, that orders a loop's iterations."""
+
+    INPUT_OUTPUT = "does I/O"
+    HIDDEN_STATE = "changes state inside the C library"
+    ALLOCATION = "allocates or frees memory"
+    EXIT = "may end the program"
+    VOLATILE = "is volatile or atomic"
+    ASSEMBLY = "is assembly, or has a cleanup handler"
+    UNKNOWN_CALL = "calls code that is not visible"
+    UNREADABLE = "could not be parsed"
+    GOTO_CYCLE = "is jumped to from later code, or from outside the loop"
+
+
+@dataclass(frozen=True, slots=True)
+class LibraryFunction:
+    """Positions are those of arguments. `writes_from` covers that argument and all later ones."""
+
+    outcome: Outcome | None = None
+    reads: tuple[int, ...] = ()
+    writes: tuple[int, ...] = ()
+    writes_from: int | None = None
+    # How many bytes it touches: the value of an argument, or one element, or else not known.
+    length: int | None = None
+    touches_one: bool = False
+    # Whether it may touch fewer bytes than `length`.
+    may_stop_short: bool = False
+    returns_into: int | None = None
+    returns_fresh: bool = False
+
+    def written(self, arguments: int) -> list[int]:
+        rest = range(self.writes_from, arguments) if self.writes_from is not None else ()
+        return [position for position in (*self.writes, *rest) if position < arguments]
+
+    @property
+    def is_pure(self) -> bool:
+        return self.outcome is None and not self.writes and self.writes_from is None
+
+
+_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2
+expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10 log1p
+log2 logb lrint lround nearbyint nextafter nexttoward pow remainder rint round scalbln scalbn sin
+sinh sqrt tan tanh tgamma trunc y0 y1 yn cabs cacos cacosh carg casin casinh catan catanh ccos ccosh
+cexp cimag clog conj cpow cproj creal csin csinh csqrt ctan ctanh powi"""
+_ARITHMETIC = """abs labs llabs imaxabs div ldiv lldiv difftime htonl htons ntohl ntohs isalnum
+isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit
+tolower toupper toascii towlower towupper ffs ffsl ffsll"""
+_PURE_BUILTIN = re.compile(
+    r"__builtin_(is\w+|signbit\w*|fpclassify|bswap\d+|(clz|ctz|clrsb|popcount|parity)l*"
+    r"|complex|shuffle\w*|convertvector|prefetch)"
+)
+_IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION
+
+
+def _with_precisions(names: str) -> str:
+    return " ".join(name + suffix for name in names.split() for suffix in ("", "f", "l"))
+
+
+_ENTRIES = {
+    _with_precisions(_MATH) + " " + _ARITHMETIC: LibraryFunction(),
+    _with_precisions("frexp modf"): LibraryFunction(writes=(1,), touches_one=True),
+    _with_precisions("sincos"): LibraryFunction(writes=(1, 2), touches_one=True),
+    _with_precisions("remquo") + " add_overflow sub_overflow mul_overflow": LibraryFunction(
+        writes=(2,), touches_one=True
+    ),
+    "rand_r": LibraryFunction(reads=(0,), writes=(0,), touches_one=True),
+    "memcpy memmove": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
+    "memset": LibraryFunction(writes=(0,), length=2, returns_into=0),
+    "bzero": LibraryFunction(writes=(0,), length=1),
+    "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
+    "memchr": LibraryFunction(reads=(0,), length=2, may_stop_short=True, returns_into=0),
+    "strnlen": LibraryFunction(reads=(0,), length=1, may_stop_short=True),
+    "strncpy": LibraryFunction(reads=(1,), writes=(0,), length=2, may_stop_short=True, returns_into=0),
+    "strlen wcslen atoi atol atoll atof": LibraryFunction(reads=(0,)),
+    "strcmp strcasecmp strcoll strspn strcspn wcscmp": LibraryFunction(reads=(0, 1)),
+    "strchr strrchr": LibraryFunction(reads=(0,), returns_into=0),
+    "strstr strpbrk": LibraryFunction(reads=(0, 1), returns_into=0),
+    "strcpy stpcpy": LibraryFunction(reads=(1,), writes=(0,), returns_into=0),
+    "strcat strncat": LibraryFunction(reads=(0, 1), writes=(0,), returns_into=0),
+    "strtol strtoll strtoul strtoull strtod strtof strtold": LibraryFunction(
+        reads=(0,), writes=(1,), returns_into=0
+    ),
+    "malloc calloc aligned_alloc memalign valloc alloca strdup strndup": LibraryFunction(
+        _HEAP, returns_fresh=True
+    ),
+    "realloc": LibraryFunction(_HEAP, returns_fresh=True, returns_into=0),
+    "posix_memalign": LibraryFunction(_HEAP, writes=(0,)),
+    "free": LibraryFunction(_HEAP),
+    """printf fprintf dprintf vprintf vfprintf puts fputs putchar putc fputc perror fwrite write
+    fflush getchar getc fgetc ungetc fopen fclose open close fseek ftell rewind lseek feof ferror
+    remove rename sleep usleep""": LibraryFunction(_IO),
+    "scanf read": LibraryFunction(_IO, writes_from=1),
+    "fscanf": LibraryFunction(_IO, writes_from=2),
+    "fread fgets": LibraryFunction(_IO, writes=(0,), returns_into=0),
+    "sprintf snprintf vsprintf vsnprintf": LibraryFunction(_IO, writes=(0,)),
+    "sscanf": LibraryFunction(_IO, writes_from=2),
+    """rand srand random srandom drand48 lrand48 mrand48 srand48 lgamma lgammaf lgammal clock getenv
+    strerror omp_get_wtime omp_get_thread_num omp_get_num_threads omp_get_max_threads
+    omp_set_num_threads""": LibraryFunction(_STATE),
+    "time gettimeofday clock_gettime va_start va_end va_copy va_arg": LibraryFunction(
+        _STATE, writes_from=0
+    ),
+    "exit _Exit _exit quick_exit abort __assert_fail longjmp trap unreachable": LibraryFunction(
+        Outcome.EXIT
+    ),
+}
+_BY_NAME = {name: entry for names, entry in _ENTRIES.items() for name in names.split()}
+_ATOMIC = LibraryFunction(Outcome.VOLATILE, writes_from=0)
+
+
+def library_function(function: ir.Callable | None) -> LibraryFunction | None:
+    """A program's own function of the same name is not the library's."""
+    if function is None or function.definition is not None or function.is_static:
+        return None
+    name = function.name
+    if name.startswith(("__atomic_", "__sync_")):
+        return _ATOMIC
+    if _PURE_BUILTIN.fullmatch(name):
+        return LibraryFunction()
+    short = name.removeprefix("__builtin_")
+    if short == name and short.endswith(("trap", "unreachable", "_overflow", "powi")):
+        return None
+    return _BY_NAME.get(short)
+
+
+def library_name(call: ir.Call) -> str:
+    function = call.function
+    is_library = function is not None and library_function(function) is not None
+    return function.name.removeprefix("__builtin_") if function and is_library else ""
+
+
+def never_returns(function: ir.Callable | None) -> bool:
+    entry = library_function(function)
+    is_declared = function is not None and "noreturn" in function.attributes
+    return is_declared or (entry is not None and entry.outcome is Outcome.EXIT)

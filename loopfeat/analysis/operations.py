@@ -1,0 +1,201 @@
+"""What a loop does, counted as written."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.types import UnknownType, ValueClass
+from loopfeat.ir.walk import as_written, children, goes_through_memory, loaded_variable
+
+_COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
+_COUNTED_STATEMENTS = (ir.Evaluate, ir.If, ir.Switch, ir.Loop)
+_JUMPS = (ir.Goto, ir.Break, ir.Continue, ir.Return)
+
+
+@dataclass(slots=True)
+class Counts:
+    loads: int = 0
+    stores: int = 0
+    bits: int = 0
+    conversions: int = 0
+    calls: int = 0
+    pure_calls: int = 0
+    branches: int = 0
+    statements: int = 0
+    by_class: Counter[ValueClass | None] = field(default_factory=Counter)
+    by_operator: Counter[str] = field(default_factory=Counter)
+    # What keeps some of the counts from being known.
+    has_unreadable: bool = False
+    has_unknown_class: bool = False
+    has_unknown_width: bool = False
+
+    @property
+    def instructions(self) -> int:
+        work = self.by_class.total() + self.conversions + self.calls + self.branches
+        return self.loads + self.stores + work
+
+
+def count_operations(loop: ir.Loop, is_pure: Callable[[ir.Call], bool]) -> Counts:
+    counter = _Counter(is_pure)
+    counter.repeated_part(loop)
+    return counter.counts
+
+
+def _is_constant(expression: ir.Expr) -> bool:
+    variable = loaded_variable(expression)
+    is_macro = variable is not None and variable.is_undeclared and variable.name.isupper()
+    return is_macro or isinstance(expression, ir.Constant | ir.SizeOf)
+
+
+class _Counter:
+    def __init__(self, is_pure: Callable[[ir.Call], bool]) -> None:
+        self.counts = Counts()
+        self.is_pure = is_pure
+
+    def repeated_part(self, loop: ir.Loop) -> None:
+        if loop.test is not None:
+            self.counts.branches += not isinstance(loop.test, ir.Constant)
+            self.value(loop.test)
+        if loop.step is not None:
+            self.value(loop.step)
+        self.statement(loop.body)
+
+    def statement(self, node: ir.Statement) -> None:
+        counts = self.counts
+        counts.statements += isinstance(node, _COUNTED_STATEMENTS + _JUMPS)
+        match node:
+            case ir.Loop():
+                if node.initialiser is not None:
+                    statements = counts.statements
+                    self.statement(node.initialiser)
+                    counts.statements = statements
+                self.repeated_part(node)
+            case ir.Declare(value=value):
+                if value is not None:
+                    counts.statements += not node.place.variable.is_hidden
+                    self.converted(value)
+            case ir.Return(value=value):
+                if value is not None:
+                    self.converted(value)
+            case _:
+                counts.branches += isinstance(node, ir.If | ir.Switch)
+                self.parts(node)
+
+    def parts(self, node: ir.Node) -> None:
+        for child in children(node):
+            if isinstance(child, ir.Statement):
+                self.statement(child)
+            elif isinstance(child, ir.Place):
+                self.parts(child)
+            else:
+                self.value(child)
+
+    def touch(self, place: ir.Place, loads: int, stores: int) -> None:
+        self.parts(place)
+        if goes_through_memory(place):
+            size = types.size_of(place.type)
+            self.counts.loads += loads
+            self.counts.stores += stores
+            self.counts.bits += 8 * (size or 0) * (loads + stores)
+            self.counts.has_unknown_width |= size is None
+
+    def class_of(self, type_: types.Type) -> ValueClass | None:
+        self.counts.has_unknown_class |= isinstance(type_, UnknownType)
+        return types.value_class(type_)
+
+    def change(self, source: ValueClass | None, target: ValueClass | None) -> None:
+        self.counts.conversions += None not in (source, target) and source != target
+
+    def converted(self, expression: ir.Expr) -> None:
+        """A value that is assigned, passed or returned takes the class of its destination."""
+        source = self.value(expression)
+        if not _is_constant(expression):
+            written = as_written(expression).type
+            self.counts.has_unknown_class |= written != expression.type and (
+                isinstance(written, UnknownType) or isinstance(expression.type, UnknownType)
+            )
+            self.change(source, types.value_class(expression.type))
+
+    def operation(self, operator: str, value_class: ValueClass | None) -> ValueClass | None:
+        self.counts.by_class[value_class] += 1
+        self.counts.by_operator[operator] += 1
+        self.counts.has_unknown_class |= value_class is None
+        return value_class
+
+    def common_class(self, operands: list[tuple[ir.Expr | None, ValueClass | None]]) -> ValueClass | None:
+        """The highest class, to which the others convert. An int constant takes no part."""
+        varying = [c for operand, c in operands if operand is None or not _is_constant(operand)]
+        fixed = [c for _, c in operands if c is not ValueClass.INTEGER or not varying]
+        if None in (classes := varying + fixed):
+            return None
+        highest = max(c for c in classes if c is not None)
+        for value_class in varying:
+            self.change(value_class, highest)
+        return highest
+
+    def arithmetic(
+        self, operator: str, left: ir.Expr | None, left_class: ValueClass | None, right: ir.Expr
+    ) -> ValueClass | None:
+        right_class = self.value(right)
+        if operator in ("<<", ">>"):
+            return self.operation(operator, left_class)
+        return self.operation(operator, self.common_class([(left, left_class), (right, right_class)]))
+
+    def value(self, expression: ir.Expr) -> ValueClass | None:
+        """Count an expression, and give its class before any implicit conversion."""
+        node = as_written(expression)
+        match node:
+            case ir.Load():
+                self.touch(node.place, 1, 0)
+            case ir.Binary(operator=operator):
+                left = self.value(node.left)
+                if isinstance(node.type, types.PointerType):
+                    self.value(node.right)
+                    return self.operation(operator, left)
+                result = self.arithmetic(operator, node.left, left, node.right)
+                return ValueClass.INTEGER if operator in _COMPARISONS else result
+            case ir.Update(operator=operator):
+                self.touch(node.place, 1, 1)
+                own = self.class_of(node.type)
+                if isinstance(node.type, types.PointerType):
+                    self.value(node.operand)
+                    return self.operation(operator, own)
+                self.change(self.arithmetic(operator, None, own, node.operand), own)
+            case ir.Assign():
+                self.touch(node.place, 0, 1)
+                self.converted(node.value)
+            case ir.Unary(operator=operator):
+                operand = self.value(node.operand)
+                return self.operation("unary " + operator, ValueClass.INTEGER if operator == "!" else operand)
+            case ir.Logical():
+                self.parts(node)
+                self.operation(node.operator, ValueClass.INTEGER)
+            case ir.Conditional():
+                self.counts.branches += 1
+                self.value(node.condition)
+                arms = [node.if_true, node.if_false]
+                return self.common_class([(arm, self.value(arm)) for arm in arms])
+            case ir.Convert():
+                source = self.value(node.operand)
+                if not _is_constant(node.operand):
+                    self.class_of(node.operand.type)
+                    self.change(source, self.class_of(node.type))
+            case ir.Call():
+                self.counts.calls += 1
+                self.counts.pure_calls += self.is_pure(node)
+                self.value(node.callee)
+                for argument in node.arguments:
+                    self.converted(argument)
+            case ir.Braced():
+                for item in node.items:
+                    self.converted(item)
+            case ir.Comma():
+                self.value(node.first)
+                return self.value(node.second)
+            case _:
+                self.counts.has_unreadable |= isinstance(node, ir.Unreadable)
+                self.counts.statements += isinstance(node, ir.StatementExpr) and bool(node.result)
+                self.parts(node)
+        return types.value_class(node.type)

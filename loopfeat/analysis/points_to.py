@@ -1,0 +1,391 @@
+"""What each pointer may point into, as far as the program's own text shows.
+
+This is an inclusion-based analysis that ignores the order of statements. A pointer that comes from
+outside points into an object of its own; that two such objects differ is the no-overlap
+assumption, which overlap.py records or drops.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+
+from loopfeat.analysis.freshness import Freshness
+from loopfeat.analysis.library import library_function, library_name
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import walk
+
+_MOST_TARGETS = 64
+_DEEPEST_TABLE = 4
+
+
+class Kind(enum.Enum):
+    VARIABLE = enum.auto()
+    HEAP = enum.auto()
+    OUTSIDE = enum.auto()
+    FUNCTION = enum.auto()
+    # Stands for whatever a parameter was given, so that a call can put its own argument there.
+    ARGUMENT = enum.auto()
+    ANYTHING = enum.auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Target:
+    kind: Kind
+    origin: Hashable
+    level: int = 0
+
+
+ANYTHING = Target(Kind.ANYTHING, None)
+Targets = frozenset[Target]
+
+
+@dataclass(slots=True, eq=False)
+class _Node:
+    targets: dict[Target, None] = field(default_factory=dict)
+    successors: dict[_Node, None] = field(default_factory=dict)
+    watchers: list[Callable[[Target], None]] = field(default_factory=list)
+
+
+class PointsTo:
+    def __init__(self, functions: Iterable[ir.Function], statics: Iterable[ir.Variable]) -> None:
+        self.freshness = Freshness()
+        self._targets: dict[tuple[Kind, Hashable, int], Target] = {}
+        self._nodes: dict[Hashable, _Node] = defaultdict(_Node)
+        self._fields: dict[Target, dict[str | None, _Node]] = defaultdict(dict)
+        self._heirs: dict[Target, dict[Target, None]] = defaultdict(dict)
+        self._values: dict[ir.Node, _Node] = {}
+        self._pending: list[tuple[_Node, Target]] = []
+        self._copied = _Node()
+        self.externals: list[Target] = []
+        for variable in statics:
+            if variable.storage is ir.Storage.EXTERNAL:
+                self.externals.append(self.variable(variable))
+            if variable.initialiser is not None and types.may_hold_pointer(variable.type):
+                value = self._resolved(self._value(variable.initialiser))
+                self._flow(value, self._cell(self.variable(variable), None))
+                self._flow(value, self._copied)
+        for function in functions:
+            self._read_function(function)
+        self._solve()
+
+    # Questions.
+
+    def variable(self, variable: ir.Variable) -> Target:
+        return self._target(Kind.VARIABLE, variable)
+
+    def outside(self, origin: Hashable) -> Target:
+        return self._target(Kind.OUTSIDE, origin)
+
+    def of_value(self, expression: ir.Expr) -> Targets:
+        return self._settled(self._value(expression))
+
+    def of_place(self, place: ir.Place) -> Targets:
+        """The objects that a place may lie in."""
+        return self._settled(self._holders(place))
+
+    def of_contents(self, place: ir.Place) -> Targets:
+        return self._settled(self._contents(place))
+
+    def resolve(self, targets: Iterable[Target]) -> Targets:
+        """Replace each argument by all that any call passes for it."""
+        resolved: set[Target] = set()
+        for target in targets:
+            is_argument = target.kind is Kind.ARGUMENT
+            resolved.update(self._nodes["in", target.origin].targets if is_argument else [target])
+        return frozenset(resolved)
+
+    def reachable(self, targets: Iterable[Target]) -> Targets:
+        found = list(dict.fromkeys(targets))
+        for target in found:
+            found += [t for t in self._nodes["all", target].targets if t not in found]
+        return frozenset(found)
+
+    def has_one_owner(self, target: Target) -> bool:
+        """Whether no two cells are shown to hold pointers into one instance of the object."""
+        copied = self._copied.targets
+        is_unnamed = target.kind in (Kind.HEAP, Kind.OUTSIDE)
+        return is_unnamed and target not in copied and ANYTHING not in copied
+
+    # The solver.
+
+    def _target(self, kind: Kind, origin: Hashable, level: int = 0) -> Target:
+        key = (kind, origin, level)
+        return self._targets.get(key) or self._targets.setdefault(key, Target(*key))
+
+    def _settled(self, node: _Node) -> Targets:
+        self._solve()
+        return frozenset(node.targets)
+
+    def _holding(self, target: Target) -> _Node:
+        node = self._nodes["only", target]
+        self._add(node, target)
+        return node
+
+    def _add(self, node: _Node, target: Target) -> None:
+        if len(node.targets) >= _MOST_TARGETS and node is not self._copied:
+            target = target if target in node.targets else ANYTHING
+        if target not in node.targets:
+            node.targets[target] = None
+            self._pending.append((node, target))
+
+    def _flow(self, source: _Node, destination: _Node) -> None:
+        if destination not in source.successors:
+            source.successors[destination] = None
+            for target in list(source.targets):
+                self._add(destination, target)
+
+    def _watch(self, node: _Node, action: Callable[[Target], None]) -> None:
+        node.watchers.append(action)
+        for target in list(node.targets):
+            action(target)
+
+    def _solve(self) -> None:
+        while self._pending:
+            node, target = self._pending.pop()
+            for successor in list(node.successors):
+                self._add(successor, target)
+            for action in list(node.watchers):
+                action(target)
+
+    def _resolved(self, node: _Node) -> _Node:
+        is_new = ("resolved", node) not in self._nodes
+        result = self._nodes["resolved", node]
+
+        def take(target: Target) -> None:
+            if target.kind is Kind.ARGUMENT:
+                self._flow(self._nodes["in", target.origin], result)
+            else:
+                self._add(result, target)
+
+        if is_new:
+            self._watch(node, take)
+        return result
+
+    def _cell(self, holder: Target, name: str | None) -> _Node:
+        """What is stored in one field of an object; None is any part that has no field name."""
+        cells = self._fields[holder]
+        if name not in cells:
+            cells[name] = _Node()
+            self._flow(cells[name], self._nodes["all", holder])
+            for heir in list(self._heirs[holder]):
+                self._flow(cells[name], self._cell(heir, name))
+        return cells[name]
+
+    # Constraints from the program.
+
+    def _read_function(self, function: ir.Function) -> None:
+        for parameter in function.parameters:
+            if types.may_hold_pointer(parameter.type):
+                incoming = self._nodes["in", parameter]
+                self._add(incoming, self.outside(parameter))
+                place = ir.Named(parameter.type, function.span, parameter)
+                self._store(place, self._holding(self._target(Kind.ARGUMENT, parameter)), True)
+        for node in walk(function.body):
+            if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
+                if types.may_hold_pointer(node.place.type):
+                    is_copy = _is_register(node.place) or not self.freshness.is_only_copy(
+                        node.value, function
+                    )
+                    self._store(node.place, self._value(node.value), is_copy)
+            elif isinstance(node, ir.Temporary) and node.value is not None:
+                self._store(node, self._value(node.value), is_copy=True)
+            elif isinstance(node, ir.Return) and node.value is not None:
+                self._flow(self._value(node.value), self._nodes["returned", function])
+            elif isinstance(node, ir.Call):
+                self._value(node)
+            elif isinstance(node, ir.Assembly):
+                for output in node.outputs:
+                    self._store(output, self._holding(ANYTHING), is_copy=False)
+
+    def _holders(self, place: ir.Place) -> _Node:
+        while isinstance(place, ir.Element | ir.Member):
+            place = place.array if isinstance(place, ir.Element) else place.record
+        if isinstance(place, ir.Pointee):
+            return self._value(place.pointer)
+        assert isinstance(place, ir.Named | ir.Temporary)
+        return self._holding(self.variable(place.variable))
+
+    def _store(self, place: ir.Place, value: _Node, is_copy: bool) -> None:
+        if isinstance(place, ir.Named) and _is_register(place):
+            self._flow(value, self._nodes[place.variable])
+        else:
+            self._store_in(self._holders(place), _field_name(place), value, is_copy)
+
+    def _store_in(self, holders: _Node, name: str | None, value: _Node, is_copy: bool) -> None:
+        value = self._resolved(value)
+        if is_copy:
+            self._flow(value, self._copied)
+        self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
+
+    def _contents(self, place: ir.Place) -> _Node:
+        if isinstance(place, ir.Named) and _is_register(place):
+            return self._nodes[place.variable]
+        return self._load_from(self._holders(place), _field_name(place))
+
+    def _load_from(self, holders: _Node, name: str | None) -> _Node:
+        is_new = ("loaded", holders, name) not in self._nodes
+        result = self._nodes["loaded", holders, name]
+
+        def load(holder: Target) -> None:
+            self._add(result, self._first_contents(holder, name))
+            take(holder)
+
+        def take(holder: Target) -> None:
+            if name is None:
+                self._flow(self._nodes["all", holder], result)
+            else:
+                self._flow(self._cell(holder, name), result)
+                self._flow(self._cell(holder, None), result)
+
+        if is_new:
+            self._watch(self._resolved(holders), load)
+            take(ANYTHING)
+        return result
+
+    def _first_contents(self, holder: Target, name: str | None) -> Target:
+        """What code that we do not see may have put in a cell."""
+        if holder is ANYTHING:
+            return ANYTHING
+        if name is not None:
+            return self.outside(name)
+        return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
+
+    def _value(self, expression: ir.Expr) -> _Node:
+        if expression not in self._values:
+            self._values[expression] = self._evaluate(expression)
+        return self._values[expression]
+
+    def _evaluate(self, node: ir.Expr) -> _Node:
+        if isinstance(node, ir.Call):
+            return self._call(node)
+        if not types.may_hold_pointer(node.type):
+            return self._nodes[None]
+        parts: Iterable[ir.Expr] = ()
+        match node:
+            case ir.Load() | ir.Update():
+                return self._contents(node.place)
+            case ir.AddressOf():
+                return self._holders(node.place)
+            case ir.FunctionAddress():
+                return self._holding(self._target(Kind.FUNCTION, node.function))
+            case ir.Constant():
+                return self._nodes[None] if node.value == 0 else self._holding(ANYTHING)
+            case ir.Convert() | ir.Unary():
+                if types.may_hold_pointer(node.operand.type) or isinstance(node.type, types.UnknownType):
+                    return self._value(node.operand)
+                return self._holding(ANYTHING)
+            case ir.Assign():
+                return self._value(node.value)
+            case ir.Comma():
+                return self._value(node.second)
+            case ir.StatementExpr() if node.result:
+                return self._value(node.result)
+            case ir.Binary():
+                if isinstance(node.type, types.PointerType):
+                    return self._value(node.left)
+                parts = (node.left, node.right)
+            case ir.Conditional():
+                parts = (node.if_true, node.if_false)
+            case ir.Braced():
+                parts = node.items
+            case _:
+                return self._holding(ANYTHING)
+        result = _Node()
+        for part in parts:
+            self._flow(self._value(part), result)
+        return result
+
+    def _call(self, call: ir.Call) -> _Node:
+        result = _Node()
+        arguments = [self._value(argument) for argument in call.arguments]
+        is_fresh = self.freshness.is_allocation(call)
+        returned = _Node() if is_fresh else result
+
+        def enter(callee: Target) -> None:
+            function = callee.origin.definition if isinstance(callee.origin, ir.Callable) else None
+            if callee.kind is Kind.FUNCTION and function is not None:
+                self._bind(function, arguments, returned)
+            elif types.may_hold_pointer(call.type):
+                self._add(returned, self.outside(call))
+
+        if entry := library_function(call.function):
+            self._library_call(call, arguments)
+            if entry.returns_into is not None and entry.returns_into < len(arguments):
+                self._flow(arguments[entry.returns_into], returned)
+            elif not is_fresh:
+                enter(ANYTHING)
+        else:
+            self._watch(self._resolved(self._value(call.callee)), enter)
+        if is_fresh:
+            self._allocate(call, returned, result)
+        return result
+
+    def _allocate(self, call: ir.Call, inner: _Node, result: _Node) -> None:
+        """Each call of an allocator makes an object of its own, filled as the allocator's is."""
+        heap = self._target(Kind.HEAP, call)
+        self._add(result, heap)
+
+        def inherit(source: Target) -> None:
+            self._heirs[source][heap] = None
+            for name, cell in list(self._fields[source].items()):
+                self._flow(cell, self._cell(heap, name))
+
+        self._watch(self._resolved(inner), inherit)
+
+    def _bind(self, function: ir.Function, arguments: list[_Node], result: _Node) -> None:
+        passed = dict(zip(function.parameters, arguments, strict=False))
+        for parameter, argument in passed.items():
+            self._flow(self._resolved(argument), self._nodes["in", parameter])
+
+        def give_back(target: Target) -> None:
+            if target.kind is Kind.ARGUMENT and isinstance(target.origin, ir.Variable):
+                self._flow(passed.get(target.origin) or self._nodes["in", target.origin], result)
+            else:
+                self._add(result, target)
+
+        self._watch(self._nodes["returned", function], give_back)
+
+    def _library_call(self, call: ir.Call, arguments: list[_Node]) -> None:
+        name = library_name(call)
+        if name in ("memcpy", "memmove") and len(arguments) > 1:
+            if any(_may_point_at_pointers(argument) for argument in call.arguments[:2]):
+                self._store_in(arguments[0], None, self._load_from(arguments[1], None), True)
+        elif name == "posix_memalign" and arguments:
+            self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
+        elif name.startswith(("strto", "__atomic", "__sync")) and len(arguments) > 1:
+            into, source = arguments[1::-1] if name.startswith("strto") else arguments[:2]
+            self._store_in(into, None, source, True)
+
+
+def _may_point_at_pointers(argument: ir.Expr) -> bool:
+    while isinstance(argument, ir.Convert):
+        argument = argument.operand
+    target = argument.type.target if isinstance(argument.type, types.PointerType) else argument.type
+    return types.may_hold_pointer(target)
+
+
+def _is_register(place: ir.Place) -> bool:
+    if not isinstance(place, ir.Named):
+        return False
+    variable = place.variable
+    return not (variable.is_shared or variable.address_taken or types.is_aggregate(variable.type))
+
+
+def _field_name(place: ir.Place) -> str | None:
+    """The field that holds a pointer. A whole struct, or a part of a union, has none."""
+    if types.is_aggregate(place.type):
+        return None
+    name = None
+    while isinstance(place, ir.Element | ir.Member):
+        if isinstance(place, ir.Element):
+            place = place.array
+            continue
+        record = place.record.type
+        if not isinstance(record, types.RecordType) or record.record.is_union:
+            return None if isinstance(record, types.RecordType) else place.field.name
+        name, place = name or place.field.name, place.record
+    return name

@@ -1,0 +1,1 @@
+"""Finding the files to read, and running the work over them."""

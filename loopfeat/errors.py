@@ -1,0 +1,25 @@
+"""The errors and the warning that loopfeat raises."""
+
+
+class LoopfeatError(Exception):
+    """The base of every error that loopfeat raises."""
+
+
+class SourceError(LoopfeatError):
+    """One input could not be read as C. The message starts with its place."""
+
+
+class UsageError(LoopfeatError):
+    """An argument or a setting is wrong."""
+
+
+class CompilerError(LoopfeatError):
+    """The C compiler is missing or cannot be run."""
+
+
+class OutputError(LoopfeatError):
+    """The result could not be written."""
+
+
+class GuessWarning(UserWarning):
+    """Something was missing from an input, and the work went on with a guess."""

@@ -1,0 +1,1 @@
+"""The column registry, and the row that it gives for each loop."""

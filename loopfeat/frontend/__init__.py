@@ -1,0 +1,1 @@
+"""C text to IR: preprocess, lex, parse, type and lower."""

@@ -1,0 +1,99 @@
+"""The names that the compiler knows without any header."""
+
+import re
+
+from loopfeat.frontend.headers import prototype_of
+from loopfeat.ir import types
+from loopfeat.ir.types import FloatType, FunctionType, Type
+
+_VA_LIST = types.Record("__va_list_tag", False, (), 24, 8)
+_QUAD = FloatType("_Float128", 16)
+# These act as typedefs, so a program may declare its own `bool` or `_Float32`.
+PREDECLARED_TYPES: dict[str, Type] = {
+    "bool": types.BOOL,
+    "__builtin_va_list": types.ArrayType(types.RecordType(_VA_LIST), 1),
+    "__int128_t": types.integer_type("__int128", 16),
+    "__uint128_t": types.integer_type("unsigned __int128", 16),
+    "_Float16": FloatType("_Float16", 2),
+    "__bf16": FloatType("__bf16", 2),
+    "_Float32": types.FLOAT,
+    "_Float32x": types.DOUBLE,
+    "_Float64": types.DOUBLE,
+    "_Float64x": types.LONG_DOUBLE,
+    "__float80": types.LONG_DOUBLE,
+    "_Float128": _QUAD,
+    "__float128": _QUAD,
+}
+PREDECLARED_CONSTANTS: dict[str, tuple[Type, int]] = {
+    "true": (types.BOOL, 1),
+    "false": (types.BOOL, 0),
+    "nullptr": (types.VOID_POINTER, 0),
+}
+FUNCTION_NAME_STRINGS = frozenset(["__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"])
+# Hints to the optimiser, whose value is their first argument.
+TRANSPARENT_BUILTINS = frozenset(
+    ["__builtin_expect", "__builtin_expect_with_probability", "__builtin_assume_aligned"]
+)
+
+_PLAIN_TYPES: dict[str, Type] = {
+    "void": types.VOID,
+    "int": types.INT,
+    "long": types.LONG,
+    "long long": types.LONG,
+    "size_t": types.UNSIGNED_LONG,
+    "float": types.FLOAT,
+    "double": types.DOUBLE,
+    "long double": types.LONG_DOUBLE,
+}
+_SPECIAL_FLOAT = re.compile(r"__builtin_(?:inf|nans?|huge_val)([fl]?)")
+_BIT_COUNT = re.compile(r"(?:clz|ctz|clrsb|ffs|popcount|parity)(l*)")
+_BYTE_SWAPS = {"bswap16": "short", "bswap32": "int", "bswap64": "long"}
+_RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchronize|store\w*)")
+_RETURNS_TRUTH = re.compile(r"is\w+|signbit\w*|fpclassify|\w+_overflow|.*(compare_exchange|bool_).*")
+
+
+def is_builtin(name: str) -> bool:
+    return name.startswith(("__builtin_", "__atomic_", "__sync_"))
+
+
+def special_float_type(name: str) -> Type | None:
+    """The type of `__builtin_inf()` and its kin, which are constants."""
+    match = _SPECIAL_FLOAT.fullmatch(name)
+    return match and {"": types.DOUBLE, "f": types.FLOAT, "l": types.LONG_DOUBLE}[match[1]]
+
+
+def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
+    """Builtins that take any type get the types of their arguments as parameters."""
+    short = name.removeprefix("__builtin_")
+    generic = tuple(arguments)
+    if match := _BIT_COUNT.fullmatch(short):
+        return FunctionType(types.INT, (types.UNSIGNED_LONG if match[1] else types.UNSIGNED,))
+    if short in _BYTE_SWAPS:
+        word = types.integer_type("unsigned " + _BYTE_SWAPS[short], int(short[-2:]) // 8)
+        return FunctionType(word, (word,))
+    if prototype := prototype_of(short):
+        return _library_type(prototype, short)
+    if _RETURNS_NOTHING.fullmatch(short):
+        return FunctionType(types.VOID, generic)
+    if _RETURNS_TRUTH.fullmatch(short):
+        return FunctionType(types.INT, generic)
+    if short in ("alloca", "frame_address", "return_address"):
+        return FunctionType(types.VOID_POINTER, generic)
+    if short == "complex" and arguments:
+        return FunctionType(types.ComplexType(arguments[0]), generic)
+    if short.startswith("shuffle") and arguments:
+        return FunctionType(arguments[0], generic)
+    if short == name and arguments and isinstance(arguments[0], types.PointerType):
+        return FunctionType(types.unqualified(arguments[0].target), generic)
+    return FunctionType(types.UnknownType(name), generic)
+
+
+def _library_type(prototype: str, name: str) -> FunctionType:
+    def plain(words: str) -> Type:
+        if "*" in words:
+            return types.VOID_POINTER
+        return _PLAIN_TYPES.get(words.replace("_Noreturn", "").strip(), types.INT)
+
+    returns, _, rest = prototype.partition(name + "(")
+    parameters = [p for p in rest.removesuffix(");").split(",") if p.strip() not in ("void", "...")]
+    return FunctionType(plain(returns), tuple(map(plain, parameters)))

@@ -1,0 +1,67 @@
+"""Constant folding, by C's rules. None stands for a constant whose value is not computed."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from loopfeat.ir.types import FloatType, IntType, PointerType, Type
+
+Number = int | float | None
+
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_WIDEST_SHIFT = 127
+# Every whole number up to here is exact even in a float.
+_EXACT_IN_FLOAT = 1 << 24
+
+
+def convert(value: Number, target: Type) -> Number:
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    if isinstance(target, IntType):
+        return target.wrap(int(value != 0) if target.name == "_Bool" else int(value))
+    if isinstance(target, FloatType):
+        # Python computes in double, which gives another type's result only where it is exact.
+        is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
+        return float(value) if target.size == 8 or is_exact else None
+    return int(value) if isinstance(target, PointerType) else None
+
+
+def binary(symbol: str, left: Number, right: Number, result: Type) -> Number:
+    if left is None or right is None:
+        return None
+    if symbol in ("/", "%"):
+        if right == 0:
+            return None
+        if isinstance(left, float) or isinstance(right, float):
+            return convert(left / right, result)
+        quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
+        return convert(quotient if symbol == "/" else left - quotient * right, result)
+    if symbol in ("&", "|", "^", "<<", ">>") and float in (type(left), type(right)):
+        return None
+    if symbol in ("<<", ">>") and not 0 <= right <= _WIDEST_SHIFT:
+        return None
+    return convert(_OPERATORS[symbol](left, right), result)
+
+
+def unary(symbol: str, operand: Number, result: Type) -> Number:
+    if operand is None:
+        return None
+    if symbol == "~":
+        return convert(~int(operand), result)
+    return convert({"-": -operand, "+": operand, "!": int(not operand)}[symbol], result)

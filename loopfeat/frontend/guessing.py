@@ -1,0 +1,155 @@
+"""Reading declarations whose types and macros are in a header that was not found."""
+
+from typing import Any
+
+from loopfeat.frontend.lexer import Lexed, past_brackets
+from loopfeat.frontend.parser import NAMES, GnuParser
+from loopfeat.frontend.syntax import AstNode
+from loopfeat.ir.nodes import Guess
+from loopfeat.ir.source import Token
+
+# fmt: off
+_TYPE_WORDS = frozenset([
+    "VOID", "_BOOL", "CHAR", "SHORT", "INT", "LONG", "FLOAT", "DOUBLE", "_COMPLEX", "SIGNED",
+    "UNSIGNED", "__INT128", "TYPEID", "STRUCT", "UNION", "ENUM",
+])
+_OTHER_WORDS = frozenset([
+    "ID", "CONST", "VOLATILE", "RESTRICT", "STATIC", "EXTERN", "TYPEDEF", "REGISTER", "INLINE",
+    "_NORETURN", "_THREAD_LOCAL",
+])
+_OPERAND_STARTS = frozenset([
+    "ID", "INT_CONST_DEC", "CHAR_CONST", "STRING_LITERAL", "NOT", "LNOT", "LBRACE", "SIZEOF",
+])
+# fmt: on
+_BEFORE_DECLARATION = frozenset(["SEMI", "LBRACE", "RBRACE"])
+_LONGEST_SPECIFIER = 12
+
+
+class GuessingParser(GnuParser):
+    def __init__(self, lexed: Lexed) -> None:
+        super().__init__(lexed)
+        self.guessed_types: dict[str, Token] = {}
+        self._ignored_macros: set[str] = set()
+        self._parameter_start = -1
+
+    def _is_undeclared(self, token: Token) -> bool:
+        return token.type == "ID" and not any(token.value in s for s in self._scope_stack)
+
+    def _starts_declaration(self, tok: Token | None = None) -> bool:
+        if self._peek_type() == "ID" and (tok is None or tok is self._peek()):
+            self._guess_specifiers()
+            tok = None
+        return bool(super()._starts_declaration(tok))
+
+    def _parse_specifiers(self, *, allow_storage_and_function: bool) -> tuple[Any, bool, Any]:
+        self._guess_specifiers()
+        return super()._parse_specifiers(allow_storage_and_function=allow_storage_and_function)
+
+    def _guess_specifiers(self) -> None:
+        """Among the words that open a declaration, undeclared ones are its type or are macros."""
+        words, has_type, length = self._leading_words()
+        if not words:
+            return
+        following = self._peek_type(length + 1)
+        last_is_word = words[-1] is self._peek(length)
+        if not last_is_word or following == "TIMES" or self._opens_pointer(length + 1):
+            if length == 1 and not self._star_declares():
+                return
+        elif has_type and len(words) > 1 and _looks_like_macro(words[-1]) and following != "LPAREN":
+            del words[-2]
+        else:
+            words.pop()
+        unknown = [word for word in words if self._is_undeclared(word)]
+        if unknown and not has_type:
+            self._take_for_type(unknown.pop())
+        for word in unknown:
+            self._ignore_macro(word, self.stream.index(word, self.at), 1)
+
+    def _leading_words(self) -> tuple[list[Token], bool, int]:
+        """The plain names in the run of words ahead, whether it has a type, and its length."""
+        names: list[Token] = []
+        has_type = False
+        length = 0
+        while length < _LONGEST_SPECIFIER and (token := self._peek(length + 1)):
+            if token.type not in _TYPE_WORDS and token.type not in _OTHER_WORDS:
+                break
+            length += 1
+            if token.type == "ID" or (token.type == "TYPEID" and has_type):
+                names.append(token)
+            has_type = has_type or token.type in _TYPE_WORDS
+            if token.type in ("STRUCT", "UNION", "ENUM") and self._peek_type(length + 1) in NAMES:
+                length += 1
+        return names, has_type, length
+
+    def _opens_pointer(self, ahead: int) -> bool:
+        """Whether `(*name)(` or `(*name)[` comes next."""
+        kinds = [self._peek_type(ahead + offset) for offset in range(5)]
+        return kinds[:4] == ["LPAREN", "TIMES", "ID", "RPAREN"] and kinds[4] in (
+            "LPAREN",
+            "LBRACKET",
+        )
+
+    def _star_declares(self) -> bool:
+        """`T *x` is a product, except where a statement or a parameter starts."""
+        if self.at in (0, self._parameter_start):
+            return True
+        before = self.stream[self.at - 1].type
+        if before in _BEFORE_DECLARATION or (self.at > 1 and self.stream[self.at - 2].type == "FOR"):
+            return True
+        ahead = 2
+        while self._peek_type(ahead) in ("TIMES", "CONST", "RESTRICT"):
+            ahead += 1
+        return self._peek_type(ahead) in ("RPAREN", "COMMA")
+
+    def starts_type_name(self) -> bool:
+        token = self._peek()
+        is_cast = self._peek_type(2) == "RPAREN" and self._peek_type(3) in _OPERAND_STARTS
+        if token and is_cast and self._is_undeclared(token):
+            self._take_for_type(token)
+        return super().starts_type_name()
+
+    def _parse_function_decl(self, base_decl: AstNode) -> AstNode:
+        self._parameter_start = self.at + 1
+        return super()._parse_function_decl(base_decl)
+
+    def _parse_parameter_declaration(self) -> AstNode:
+        self._parameter_start = self.at
+        token = self._peek()
+        if token and self._peek_type(2) in ("COMMA", "RPAREN") and self._is_undeclared(token):
+            self._take_for_type(token)
+        return super()._parse_parameter_declaration()
+
+    def _parse_type_qualifier_list(self) -> list[str]:
+        """Ignore the macro in `double *RESTRICT a`."""
+        token = self._peek()
+        if token and self._peek_type(2) == "ID" and self._is_undeclared(token):
+            self._ignore_macro(token, self.at, 1)
+        qualifiers: list[str] = super()._parse_type_qualifier_list()
+        return qualifiers
+
+    def _parse_decl_suffixes(self, decl: AstNode) -> AstNode:
+        """Ignore the macro in `void f(void) NORETURN;`."""
+        declarator = super()._parse_decl_suffixes(decl)
+        while (token := self._peek()) and _looks_like_macro(token) and self._is_undeclared(token):
+            has_arguments = self._peek_type(2) == "LPAREN"
+            end = past_brackets(self.stream, self.at + 1) if has_arguments else self.at + 1
+            if self._peek_type(end - self.at + 1) not in ("SEMI", "LBRACE", "EQUALS", "COMMA"):
+                break
+            self._ignore_macro(token, self.at, end - self.at)
+        return declarator
+
+    def _take_for_type(self, token: Token) -> None:
+        self._scope_stack[0][token.value] = True
+        self.type_names.add(token.value)
+        self.guessed_types.setdefault(token.value, token)
+
+    def _ignore_macro(self, token: Token, position: int, length: int) -> None:
+        del self.stream[position : position + length]
+        if token.value not in self._ignored_macros:
+            self._ignored_macros.add(token.value)
+            message = f"'{token.value}' is not declared; took it for a macro that adds nothing"
+            self.lexed.guesses.append(Guess(self._tok_coord(token).start, message))
+
+
+def _looks_like_macro(token: Token) -> bool:
+    return len(token.value) > 2 and (token.value.isupper() or token.value.startswith("__"))

@@ -1,0 +1,94 @@
+"""The types and values of numbers, characters and strings."""
+
+import re
+
+from loopfeat.ir import types
+from loopfeat.ir.types import FloatType, IntType, Type
+
+_INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9]\d{0,40})((?:u|l|wb|i|j)*)")
+_FLOATING = re.compile(
+    r"(0x[0-9a-f]*\.?[0-9a-f]*p[-+]?\d+|(?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)(\w*)"
+)
+_FLOAT_SUFFIXES: dict[str, Type] = {
+    **dict.fromkeys(["", "d", "dd", "f64", "f32x"], types.DOUBLE),
+    **dict.fromkeys(["f", "df", "f32"], types.FLOAT),
+    **dict.fromkeys(["l", "dl", "q", "w", "f64x", "f128"], types.LONG_DOUBLE),
+    "f16": FloatType("_Float16", 2),
+}
+_CHARACTER = re.compile(r"\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|.", re.S)
+_SIMPLE_ESCAPES = dict(zip("abefnrtv", (7, 8, 27, 12, 10, 13, 9, 11), strict=True))
+_CHARACTER_TYPES = {"L": types.INT, "u": types.integer_type("unsigned short", 2), "U": types.UNSIGNED}
+
+
+def read_number(text: str) -> tuple[Type, int | float | None] | None:
+    """None if the text is no number of C's."""
+    text = text.replace("'", "").lower()
+    if match := _INTEGER.fullmatch(text):
+        digits, suffix = match.groups()
+        value = int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
+        type_ = _integer_type(value, suffix, is_decimal=digits[0] != "0")
+        return (types.ComplexType(type_), None) if _is_imaginary(suffix) else (type_, value)
+    match = _FLOATING.fullmatch(text)
+    real = match and _FLOAT_SUFFIXES.get(match[2].strip("ij"))
+    if not match or not real:
+        return None
+    if _is_imaginary(match[2]):
+        return types.ComplexType(real), None
+    try:
+        return real, float.fromhex(match[1]) if text.startswith("0x") else float(match[1])
+    except (OverflowError, ValueError):
+        return real, None
+
+
+def _is_imaginary(suffix: str) -> bool:
+    return "i" in suffix or "j" in suffix
+
+
+def _integer_type(value: int, suffix: str, is_decimal: bool) -> IntType:
+    """The first type that holds the value. Decimals are unsigned only when they say so."""
+    for name, size in (("int", 4), ("long", 8), ("long long", 8))[suffix.count("l") :]:
+        if "u" not in suffix and value < 1 << (size * 8 - 1):
+            return types.integer_type(name, size)
+        if ("u" in suffix or not is_decimal) and value < 1 << (size * 8):
+            return types.integer_type("unsigned " + name, size)
+    return types.UNSIGNED_LONG
+
+
+def _code_units(body: str, unit: IntType) -> list[int]:
+    units: list[int] = []
+    for piece in _CHARACTER.findall(body):
+        escape = piece[1:2]
+        if len(piece) > 2 and escape == "x":
+            units.append(int(piece[2:], 16))
+        elif escape and escape in "01234567":
+            units.append(int(piece[1:], 8))
+        elif len(piece) == 2:
+            units.append(_SIMPLE_ESCAPES.get(escape, ord(escape)))
+        else:
+            code = int(piece[2:], 16) if escape else ord(piece)
+            units += _encoded(min(code, 0x10FFFF), unit)
+    return units
+
+
+def _encoded(code: int, unit: IntType) -> list[int]:
+    if unit.size == 1:
+        is_raw_byte = 0xDC80 <= code <= 0xDCFF
+        return [code & 0xFF] if is_raw_byte else list(chr(code).encode(errors="replace"))
+    return [code] * (2 if unit.size == 2 and code > 0xFFFF else 1)
+
+
+def read_character(text: str) -> tuple[IntType, int]:
+    prefix, _, body = text[:-1].partition("'")
+    unit = _CHARACTER_TYPES.get(prefix, types.CHAR)
+    units = _code_units(body, unit)
+    if prefix in _CHARACTER_TYPES:
+        return unit, unit.wrap(units[-1])
+    if len(units) == 1:
+        return types.INT, unit.wrap(units[0])
+    return types.INT, types.INT.wrap(int.from_bytes(bytes(code & 0xFF for code in units)))
+
+
+def string_type(pieces: list[str]) -> types.ArrayType:
+    parts = [piece[:-1].partition('"') for piece in pieces]
+    unit = _CHARACTER_TYPES.get(max(prefix for prefix, _, _ in parts), types.CHAR)
+    return types.ArrayType(unit, 1 + sum(len(_code_units(body, unit)) for _, _, body in parts))

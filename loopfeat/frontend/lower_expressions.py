@@ -1,0 +1,308 @@
+"""Expressions to typed values and places."""
+
+from abc import abstractmethod
+
+from pycparser import c_ast
+
+from loopfeat.frontend import builtins, literals, operators, syntax
+from loopfeat.frontend.lexer import Lexed
+from loopfeat.frontend.lower_types import TypeLowering
+from loopfeat.frontend.scopes import Externals, NamedConstant
+from loopfeat.frontend.syntax import AstNode
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import ArrayType, FunctionType, PointerType, RecordType, Type, UnknownType
+from loopfeat.ir.walk import outermost
+
+
+class ExpressionLowering(TypeLowering):
+    def __init__(self, lexed: Lexed, externals: Externals) -> None:
+        super().__init__(lexed)
+        self.externals = externals
+        self.undeclared: dict[str, Span] = {}
+        self._unknown_fields: dict[str, types.Field] = {}
+
+    @abstractmethod
+    def call(self, node: AstNode) -> ir.Expr | ir.Place: ...
+
+    @abstractmethod
+    def initialiser(self, node: AstNode, target: Type) -> tuple[ir.Expr, Type]: ...
+
+    @abstractmethod
+    def statement_expression(self, node: AstNode) -> ir.Expr: ...
+
+    @abstractmethod
+    def jump_target(self, name: str) -> ir.JumpTarget: ...
+
+    def value(self, node: AstNode) -> ir.Expr:
+        return value_of(self.operand(node))
+
+    def place(self, node: AstNode) -> ir.Place:
+        operand = self.operand(node)
+        if isinstance(operand, ir.Place):
+            return operand
+        if isinstance(operand.type, UnknownType):
+            return self._pointee(operand, None, operand.span)
+        return self._pointee(self.unreadable(operand.span, "not assignable"), None, operand.span)
+
+    def type_of_operand(self, node: AstNode) -> Type:
+        if isinstance(node, c_ast.Typename):
+            return self.type_of(node)
+        operand = self.operand(node)
+        is_function = isinstance(operand, ir.FunctionAddress) and isinstance(node, c_ast.ID)
+        return operand.function.type if is_function else operand.type  # type: ignore[union-attr]
+
+    def operand(self, node: AstNode) -> ir.Expr | ir.Place:
+        span = node.coord
+        match node:
+            case c_ast.ID():
+                return self._name(node.name, span)
+            case c_ast.Constant():
+                return self._literal(node)
+            case c_ast.BinaryOp():
+                left, right = self.value(node.left), self.value(node.right)
+                whole = Span(span.source, left.span.first, max(left.span.first, right.span.last))
+                return operators.binary(node.op, left, right, whole)
+            case c_ast.ArrayRef():
+                return self._subscript(node)
+            case c_ast.StructRef():
+                return self._member_access(node)
+            case c_ast.Assignment():
+                place, value = self.place(node.lvalue), self.value(node.rvalue)
+                if node.op != "=":
+                    return operators.update(node.op[:-1], place, value, span, yields_old=False)
+                value = operators.convert(value, place.type)
+                return ir.Assign(value.type, span, place, value)
+            case c_ast.UnaryOp():
+                return self._unary(node)
+            case c_ast.FuncCall():
+                return self.call(node)
+            case c_ast.Cast():
+                return self._cast(node)
+            case c_ast.TernaryOp():
+                return self._conditional(node)
+            case c_ast.ExprList():
+                return sequence([self.value(item) for item in node.exprs])
+            case c_ast.CompoundLiteral():
+                value, type_ = self.initialiser(node.init, self.type_of(node.type))
+                return self.temporary(type_, span, value)
+            case c_ast.Compound():
+                return self.statement_expression(node)
+            case c_ast.GenericSelection():
+                return self._generic(node)
+            case syntax.LabelAddress():
+                self.jump_target(node.name).address_taken = True
+                return ir.Constant(types.VOID_POINTER, span, None)
+            case syntax.Unparsed():
+                return ir.Unreadable(UnknownType("?"), span, node.why)
+        # A type, as the argument of a macro from a missing header.
+        return ir.Constant(types.INT, span or Span(self.lexed.source, 0, 0), None)
+
+    def temporary(self, type_: Type, span: Span, value: ir.Expr | None) -> ir.Temporary:
+        is_static = value is None or self.scopes.at_file_scope
+        storage = ir.Storage.STATIC if is_static else ir.Storage.AUTOMATIC
+        variable = ir.Variable("literal", type_, storage, is_hidden=True, address_taken=True)
+        return ir.Temporary(type_, span, variable, value)
+
+    def _literal(self, node: AstNode) -> ir.Expr | ir.Place:
+        if node.type == "string":
+            return self.temporary(literals.string_type(node.value), node.coord, None)
+        is_character = node.type == "char"
+        read = (literals.read_character if is_character else literals.read_number)(node.value)
+        if read is None:
+            return self.unreadable(node.coord, f"'{node.value[:30]}' is not a number")
+        return ir.Constant(read[0], node.coord, read[1])
+
+    def _name(self, name: str, span: Span) -> ir.Expr | ir.Place:
+        meaning = self.scopes.find(name)
+        if isinstance(meaning, NamedConstant):
+            return ir.Constant(meaning.type, span, meaning.value)
+        if isinstance(meaning, ir.Callable):
+            meaning.address_taken = True
+            return ir.FunctionAddress(PointerType(meaning.type), span, meaning)
+        if name in builtins.FUNCTION_NAME_STRINGS:
+            return self.temporary(ArrayType(types.CHAR, None), span, None)
+        if not isinstance(meaning, ir.Variable):
+            meaning = self._undeclared_variable(name, span)
+        return ir.Named(meaning.type, span, meaning)
+
+    def _undeclared_variable(self, name: str, span: Span) -> ir.Variable:
+        """A name in capitals is taken for an integer macro."""
+        self.undeclared.setdefault(name, span)
+        constant = types.qualified(types.INT, frozenset(["const"]))
+        type_ = constant if name.isupper() else UnknownType(name)
+        variable = ir.Variable(name, type_, ir.Storage.EXTERNAL, None, False, is_undeclared=True)
+        self.scopes.file_scope.setdefault(name, variable)
+        return variable
+
+    def _unary(self, node: AstNode) -> ir.Expr | ir.Place:
+        span, symbol = node.coord, node.op
+        match symbol:
+            case "*":
+                return self._pointee(self.value(node.expr), None, span)
+            case "&":
+                operand = self.operand(node.expr)
+                if isinstance(operand, ir.Place):
+                    return address_of(operand, PointerType(operand.type), span)
+                return operand
+            case "++" | "--" | "p++" | "p--":
+                one = ir.Constant(types.INT, span, 1)
+                place = self.place(node.expr)
+                return operators.update(symbol[-1], place, one, span, yields_old=symbol[0] == "p")
+            case "sizeof":
+                return self._size(node.expr, span)
+            case "alignof":
+                alignment = types.alignment_of(self.type_of_operand(node.expr))
+                return ir.Constant(types.UNSIGNED_LONG, span, alignment)
+            case "real" | "imag":
+                return self._complex_part(self.operand(node.expr), symbol, span)
+        return operators.unary(symbol, self.value(node.expr), span)
+
+    def _size(self, operand: AstNode, span: Span) -> ir.Expr:
+        mark = len(self.pending_lengths)
+        measured = self.type_of_operand(operand)
+        size = types.size_of(measured)
+        if size is not None:
+            return ir.Constant(types.UNSIGNED_LONG, span, size)
+        return self._after_lengths(mark, ir.SizeOf(types.UNSIGNED_LONG, span, measured))
+
+    def _after_lengths(self, mark: int, value: ir.Expr) -> ir.Expr:
+        """Set the variable lengths of a type that is written inside an expression."""
+        lengths: list[ir.Expr] = list(self.pending_lengths[mark:])
+        del self.pending_lengths[mark:]
+        return sequence([*lengths, value])
+
+    def _cast(self, node: AstNode) -> ir.Expr:
+        mark = len(self.pending_lengths)
+        target = self.type_of(node.to_type)
+        value = operators.convert(self.value(node.expr), target, node.coord)
+        return self._after_lengths(mark, value)
+
+    def _complex_part(self, whole: ir.Expr | ir.Place, part: str, span: Span) -> ir.Expr | ir.Place:
+        if not isinstance(whole.type, types.ComplexType):
+            return whole if part == "real" else ir.Constant(whole.type, span, 0)
+        element = whole.type.element
+        size = types.size_of(element) or 0
+        field = types.Field(part, element, 0 if part == "real" else size, size)
+        return ir.Member(element, span, self._as_place(whole), field)
+
+    def _as_place(self, operand: ir.Expr | ir.Place) -> ir.Place:
+        if isinstance(operand, ir.Place):
+            return operand
+        return self.temporary(operand.type, operand.span, operand)
+
+    def _subscript(self, node: AstNode) -> ir.Place:
+        base, index = self.operand(node.name), self.value(node.subscript)
+        if isinstance(base.type, types.VectorType):
+            return ir.Element(base.type.element, node.coord, self._as_place(base), index)
+        if isinstance(base, ir.Place) and isinstance(base.type, ArrayType):
+            return ir.Element(base.type.element, node.coord, base, index)
+        pointer = value_of(base)
+        if isinstance(index.type, PointerType):
+            pointer, index = index, pointer
+        return self._pointee(pointer, index, node.coord)
+
+    def _pointee(self, pointer: ir.Expr, index: ir.Expr | None, span: Span) -> ir.Place:
+        if not isinstance(pointer.type, PointerType):
+            if not isinstance(pointer.type, UnknownType) and not _rests_on_guess(pointer):
+                pointer = self.unreadable(span, f"'{pointer.span.text[:30]}' is not a pointer")
+            target = UnknownType(getattr(pointer.type, "name", "?"))
+            pointer = ir.Convert(PointerType(target), pointer.span, pointer, False)
+        return operators.subscript(pointer, index, span)
+
+    def _member_access(self, node: AstNode) -> ir.Place:
+        span, name = node.coord, node.field.name
+        if node.type == "->":
+            place = self._pointee(self.value(node.name), None, span)
+        else:
+            place = self._as_place(self.operand(node.name))
+        path = place.type.record.find(name) if isinstance(place.type, RecordType) else ()
+        if not path:
+            if types.unknown_part(place.type) is None:
+                place = self._pointee(self.unreadable(span, f"no member '{name}'"), None, span)
+            _expose(place)
+            unknown = types.Field(name, UnknownType(name), 0, None)
+            path = (self._unknown_fields.setdefault(name, unknown),)
+        for field in path:
+            place = ir.Member(types.qualified(field.type, place.type.qualifiers), span, place, field)
+        return place
+
+    def _conditional(self, node: AstNode) -> ir.Expr:
+        condition = self.value(node.cond)
+        if node.iftrue is not None:
+            if_true = self.value(node.iftrue)
+        elif isinstance(condition, ir.Constant):
+            if_true = condition
+        else:
+            # In `a ?: b`, `a` is computed once.
+            type_, span = condition.type, condition.span
+            variable = ir.Variable("condition", type_, ir.Storage.AUTOMATIC, is_hidden=True)
+            condition = ir.Assign(type_, span, ir.Named(type_, span, variable), condition)
+            if_true = ir.Load(type_, span, ir.Named(type_, span, variable))
+        return operators.conditional(condition, if_true, self.value(node.iffalse), node.coord)
+
+    def _generic(self, node: AstNode) -> ir.Expr | ir.Place:
+        selector = self.value(node.expr).type
+        chosen = None
+        for association in node.associations:
+            if association.type is None:
+                chosen = chosen or association
+            elif self.type_of(association.type) == selector:
+                chosen = association
+        if chosen is None or isinstance(selector, UnknownType):
+            return self.unreadable(node.coord, "no association of this _Generic is known to fit")
+        return self.operand(chosen.expr)
+
+
+def value_of(operand: ir.Expr | ir.Place) -> ir.Expr:
+    """An array stands for the address of its first element; any other place is read."""
+    if isinstance(operand, ir.Expr):
+        return operand
+    if isinstance(operand.type, ArrayType):
+        return address_of(operand, PointerType(operand.type.element), operand.span)
+    if isinstance(operand.type, FunctionType) and isinstance(operand, ir.Pointee):
+        return operand.pointer
+    return ir.Load(types.unqualified(operand.type), operand.span, operand)
+
+
+def address_of(place: ir.Place, type_: Type, span: Span) -> ir.Expr:
+    if (address := _constant_address(place)) is not None:
+        return ir.Constant(type_, span, address)
+    _expose(place)
+    return ir.AddressOf(type_, span, place)
+
+
+def _constant_address(place: ir.Place) -> int | None:
+    """The value of `&((T *)0)->member`, the old spelling of offsetof."""
+    if isinstance(place, ir.Member):
+        record = _constant_address(place.record)
+        return None if record is None or place.field.size is None else record + place.field.offset
+    if not isinstance(place, ir.Element | ir.Pointee) or not isinstance(place.index, ir.Constant):
+        return None
+    if isinstance(place, ir.Element):
+        start = _constant_address(place.array)
+    else:
+        start = getattr(place.pointer, "value", None) if type(place.pointer) is ir.Constant else None
+    size, index = types.size_of(place.type), place.index.value
+    return None if start is None or size is None or index is None else start + size * int(index)
+
+
+def _expose(place: ir.Place) -> None:
+    whole = outermost(place)
+    if isinstance(whole, ir.Named):
+        whole.variable.address_taken = True
+
+
+def _rests_on_guess(value: ir.Expr) -> bool:
+    if isinstance(value, ir.Load) and isinstance(value.place, ir.Named):
+        return value.place.variable.is_undeclared
+    return isinstance(value, ir.Call) and value.function is not None and value.function.is_undeclared
+
+
+def sequence(values: list[ir.Expr]) -> ir.Expr:
+    result = values[0]
+    for value in values[1:]:
+        first, last = sorted((result.span.first, value.span.last))
+        result = ir.Comma(value.type, Span(value.span.source, first, last), result, value)
+    return result

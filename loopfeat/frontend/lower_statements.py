@@ -1,0 +1,161 @@
+"""Statements, and the ids of loops."""
+
+from abc import abstractmethod
+from collections import Counter
+from dataclasses import dataclass, field
+
+from pycparser import c_ast
+
+from loopfeat.frontend import operators, syntax
+from loopfeat.frontend.lower_initialisers import InitialiserLowering
+from loopfeat.frontend.syntax import AstNode
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import Type
+
+_LOOP_KINDS = {c_ast.For: "for", c_ast.While: "while", c_ast.DoWhile: "do"}
+
+
+@dataclass(slots=True)
+class FunctionContext:
+    returns: Type
+    # The ids of the nearest `for` loop and the nearest loop of any kind, else the function's name.
+    enclosing_for: str
+    enclosing_loop: str
+    labels: dict[str, ir.JumpTarget] = field(default_factory=dict)
+    switches: list[tuple[Type, list[ir.Case]]] = field(default_factory=list)
+
+
+class StatementLowering(InitialiserLowering):
+    context: FunctionContext
+    loops_numbered: Counter[str]
+
+    @abstractmethod
+    def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]: ...
+
+    def jump_target(self, name: str) -> ir.JumpTarget:
+        return self.context.labels.setdefault(name, ir.JumpTarget(name))
+
+    def statement(self, node: AstNode) -> ir.Statement:
+        span = node.coord
+        pragmas = tuple(self.lexed.pragmas.pop(span.first, ()))
+        if type(node) in _LOOP_KINDS:
+            return self._loop(node, pragmas)
+        statement = self._plain_statement(node, span)
+        return ir.Directed(span, pragmas, statement) if pragmas else statement
+
+    def _plain_statement(self, node: AstNode, span: Span) -> ir.Statement:
+        match node:
+            case syntax.ExpressionStatement():
+                return ir.Evaluate(span, self.value(node.expression))
+            case c_ast.Compound():
+                with self.scopes.nested():
+                    return self.block(node.block_items, span)
+            case syntax.Declarations():
+                return ir.Block(span, tuple(self.declarations(node.items, span)))
+            case c_ast.If():
+                condition, if_true = self.value(node.cond), self.statement(node.iftrue)
+                return ir.If(span, condition, if_true, node.iffalse and self.statement(node.iffalse))
+            case c_ast.Return():
+                value = node.expr and operators.convert(self.value(node.expr), self.context.returns)
+                return ir.Return(span, value)
+            case c_ast.Break():
+                return ir.Break(span)
+            case c_ast.Continue():
+                return ir.Continue(span)
+            case c_ast.Goto():
+                return self._goto(node.name, span)
+            case syntax.ComputedGoto():
+                return ir.Goto(span, self.value(node.target))
+            case c_ast.Switch():
+                return self._switch(node)
+            case syntax.Labelled():
+                labels = [self._label(label) for label in node.labels]
+                rest = [self.statement(node.statement)] if node.statement else []
+                return ir.Block(span, (*labels, *rest))
+            case syntax.Asm():
+                return self._assembly(node)
+            case syntax.LocalLabels():
+                self.context.labels |= {name: ir.JumpTarget(name) for name in node.names}
+                return ir.Block(span, ())
+        head = ir.Unreadable(types.VOID, span, node.why)
+        if node.body is None:
+            return ir.Evaluate(span, head)
+        return ir.UnderUnreadable(span, head, self.statement(node.body))
+
+    def block(self, items: list[AstNode], span: Span) -> ir.Block:
+        return ir.Block(span, tuple([self.statement(item) for item in items]))
+
+    def statement_expression(self, node: AstNode) -> ir.Expr:
+        items = node.block_items
+        has_value = bool(items) and isinstance(items[-1], syntax.ExpressionStatement)
+        with self.scopes.nested():
+            body = self.block(items[:-1] if has_value else items, node.coord)
+            result = self.value(items[-1].expression) if has_value else None
+        return ir.StatementExpr(result.type if result else types.VOID, node.coord, body, result)
+
+    def _loop(self, node: AstNode, pragmas: tuple[str, ...]) -> ir.Statement:
+        kind, span, context = _LOOP_KINDS[type(node)], node.coord, self.context
+        outer = context.enclosing_for, context.enclosing_loop
+        with self.scopes.nested():
+            initialiser = self.statement(node.init) if kind == "for" and node.init else None
+            if kind == "do" and self._is_zero(node.cond):
+                once = ir.Once(span, self.statement(node.stmt))
+                return ir.Directed(span, pragmas, once) if pragmas else once
+            prefix = f"{outer[0]}#" if kind == "for" else f"{outer[1]}#w"
+            loop_id = context.enclosing_loop = f"{prefix}{self.loops_numbered[prefix]}"
+            self.loops_numbered[prefix] += 1
+            if kind == "for":
+                context.enclosing_for = loop_id
+            test = self.value(node.cond) if node.cond and kind != "do" else None
+            step = self.value(node.next) if kind == "for" and node.next else None
+            body = self.statement(node.stmt)
+            if kind == "do":
+                test = self.value(node.cond)
+        context.enclosing_for, context.enclosing_loop = outer
+        return ir.Loop(span, loop_id, kind, initialiser, test, step, body, pragmas)
+
+    def _is_zero(self, node: AstNode) -> bool:
+        is_simple = isinstance(node, c_ast.Constant | c_ast.ID | c_ast.Cast | c_ast.UnaryOp)
+        return is_simple and self.integer_constant(node) == 0
+
+    def _goto(self, name: str, span: Span) -> ir.Goto:
+        target = self.jump_target(name)
+        target.sources.append(span.first)
+        return ir.Goto(span, target)
+
+    def _switch(self, node: AstNode) -> ir.Switch:
+        selector = self.value(node.cond)
+        selector = operators.convert(selector, operators.promoted(selector.type))
+        self.context.switches.append((selector.type, []))
+        body = self.statement(node.stmt)
+        return ir.Switch(node.coord, selector, body, tuple(self.context.switches.pop()[1]))
+
+    def _label(self, node: syntax.CaseLabel | syntax.NamedLabel) -> ir.Statement:
+        span = node.coord
+        if isinstance(node, syntax.NamedLabel):
+            target = self.jump_target(node.name)
+            target.position = span.first
+            return ir.Label(span, target)
+        if not self.context.switches:
+            return ir.Evaluate(span, self.unreadable(span, "a case label outside any switch"))
+        selector_type, cases = self.context.switches[-1]
+        values = None
+        if node.values:
+            low = operators.convert(self.value(node.values.low), selector_type)
+            values = (low, operators.convert(self.value(node.values.high), selector_type))
+        cases.append(ir.Case(span, values))
+        return cases[-1]
+
+    def _assembly(self, node: syntax.Asm) -> ir.Statement:
+        span = node.coord
+        outputs = tuple([self.place(output) for output in node.outputs])
+        inputs = tuple([self.value(operand) for operand in node.inputs])
+        statements: list[ir.Statement] = [
+            ir.Evaluate(span, ir.Assembly(types.VOID, span, outputs, inputs))
+        ]
+        for name in node.labels:
+            perhaps = ir.Constant(types.INT, span, None)
+            statements.append(ir.If(span, perhaps, self._goto(name, span), None))
+        return ir.Block(span, tuple(statements))

@@ -1,0 +1,248 @@
+"""Declarators and type specifiers to types."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from pycparser import c_ast
+
+from loopfeat.frontend import layout, operators, syntax
+from loopfeat.frontend.lexer import Lexed
+from loopfeat.frontend.parser import declared_name_node
+from loopfeat.frontend.scopes import NamedConstant, Scopes
+from loopfeat.frontend.syntax import AstNode
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import ArrayType, FunctionType, IntType, PointerType, RecordType, Type
+
+_INTEGER_SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "long long": 8, "__int128": 16}
+_MODE_SIZES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "TI": 16}
+_WHOLE_TYPES: dict[str, Type] = {
+    "void": types.VOID,
+    "_Bool": types.BOOL,
+    "float": types.FLOAT,
+    "_Decimal32": types.FloatType("_Decimal32", 4),
+    "_Decimal64": types.FloatType("_Decimal64", 8),
+    "_Decimal128": types.FloatType("_Decimal128", 16),
+}
+_INTEGER_WORDS = frozenset([*_INTEGER_SIZES, "signed", "unsigned"])
+_LARGEST_ALIGNMENT = 16
+
+
+class TypeLowering(ABC):
+    def __init__(self, lexed: Lexed) -> None:
+        self.lexed = lexed
+        self.scopes = Scopes()
+        # The lengths of variable arrays met so far, for the caller to place where they are set.
+        self.pending_lengths: list[ir.Assign] = []
+        self._tagged: dict[int, Type] = {}
+        self._pack_changes = layout.pack_changes(lexed.pragmas)
+
+    @abstractmethod
+    def value(self, node: AstNode) -> ir.Expr: ...
+
+    @abstractmethod
+    def type_of_operand(self, node: AstNode) -> Type: ...
+
+    def integer_constant(self, node: AstNode) -> int | None:
+        value = self.value(node)
+        is_known = isinstance(value, ir.Constant) and isinstance(value.value, int)
+        return int(value.value or 0) if isinstance(value, ir.Constant) and is_known else None
+
+    def type_of(self, node: AstNode) -> Type:
+        match node:
+            case c_ast.Decl() | c_ast.Typedef() | c_ast.Typename():
+                return self._declared_type(node)
+            case c_ast.TypeDecl():
+                base = self._with_attributes(self.type_of(node.type), node)
+                return types.qualified(base, frozenset(node.quals or ()))
+            case c_ast.PtrDecl():
+                return PointerType(self.type_of(node.type), qualifiers=frozenset(node.quals or ()))
+            case c_ast.ArrayDecl():
+                return ArrayType(self.type_of(node.type), self._array_length(node.dim))
+            case c_ast.FuncDecl():
+                return FunctionType(self.type_of(node.type), self._parameter_types(node.args))
+            case c_ast.IdentifierType():
+                return self._named_type(node.names)
+            case c_ast.TypeOf():
+                type_ = self.type_of_operand(node.expr)
+                return types.unqualified(type_) if "unqual" in node.op else type_
+            case c_ast.BitIntType():
+                bits = min(max(self.integer_constant(node.width) or 1, 1), 1 << 16)
+                size = next((size for size in (1, 2, 4) if bits <= 8 * size), -(-bits // 64) * 8)
+                return IntType(f"_BitInt({bits})", size, node.signedness != "unsigned", bits)
+            case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
+                # The declarators of one declaration share their specifier, which is read once.
+                if id(node) not in self._tagged:
+                    is_enum = isinstance(node, c_ast.Enum)
+                    self._tagged[id(node)] = self._enum(node) if is_enum else self._record(node)
+                return self._tagged[id(node)]
+        return types.INT
+
+    def _declared_type(self, node: AstNode) -> Type:
+        type_ = self.type_of(node.type)
+        if isinstance(node, c_ast.Typedef) and (aligned_to := self._requested_alignment(node)):
+            return replace(type_, aligned_to=aligned_to)
+        return type_
+
+    def _with_attributes(self, base: Type, name: AstNode) -> Type:
+        for attribute in name.attributes:
+            if attribute.name == "vector_size" and attribute.argument:
+                base = types.VectorType(base, self.integer_constant(attribute.argument) or 16)
+            elif attribute.name == "mode" and isinstance(base, IntType):
+                mode = getattr(attribute.argument, "name", "")
+                size = _MODE_SIZES.get(str(mode).strip("_"), base.size)
+                base = _sized_integer(size, base.signed)
+        return base
+
+    def _requested_alignment(self, node: AstNode) -> int:
+        alignments = [0]
+        for attribute in attributes_of(node):
+            if attribute.name != "aligned":
+                continue
+            if attribute.argument is None:
+                alignments.append(_LARGEST_ALIGNMENT)
+            elif isinstance(attribute.argument, c_ast.Typename):
+                alignments.append(types.alignment_of(self.type_of(attribute.argument)))
+            else:
+                alignments.append(self.integer_constant(attribute.argument) or 0)
+        return max(alignments)
+
+    def _array_length(self, node: AstNode) -> int | ir.Variable | None:
+        if node is None or (isinstance(node, c_ast.ID) and node.name == "*"):
+            return None
+        length = self.value(node)
+        if isinstance(length, ir.Constant):
+            return max(0, length.value) if isinstance(length.value, int) else None
+        if not isinstance(length.type, IntType):
+            length = operators.convert(length, types.LONG)
+        if self.scopes.at_file_scope:
+            return None
+        variable = ir.Variable("length", length.type, ir.Storage.AUTOMATIC, is_hidden=True)
+        place = ir.Named(length.type, length.span, variable)
+        self.pending_lengths.append(ir.Assign(length.type, length.span, place, length))
+        return variable
+
+    def _parameter_types(self, parameters: AstNode) -> tuple[Type, ...] | None:
+        if parameters is None or any(isinstance(p, c_ast.ID) for p in parameters.params):
+            return None
+        pending = len(self.pending_lengths)
+        with self.scopes.nested():
+            variables = self.declare_parameters(parameters.params)
+        del self.pending_lengths[pending:]
+        return tuple(variable.type for variable in variables)
+
+    def declare_parameters(self, declarations: list[AstNode]) -> list[ir.Variable]:
+        """A parameter written as an array or a function is a pointer."""
+        variables = []
+        for node in declarations:
+            if not isinstance(node, c_ast.Decl | c_ast.Typename):
+                continue
+            written = type_ = self.type_of(node)
+            if isinstance(written, ArrayType):
+                qualifiers = frozenset(getattr(node.type, "dim_quals", ())) - {"static"}
+                type_ = PointerType(written.element, qualifiers=qualifiers)
+            elif isinstance(written, FunctionType):
+                type_ = PointerType(written)
+            elif isinstance(written, types.VoidType):
+                continue
+            variable = ir.Variable(node.name or "", type_, ir.Storage.PARAMETER)
+            variable.written_type = written
+            self.scopes.innermost[variable.name] = variable
+            variables.append(variable)
+        return variables
+
+    def _named_type(self, names: list[str]) -> Type:
+        if "_Complex" in names:
+            rest = [name for name in names if name != "_Complex"]
+            return types.ComplexType(self._named_type(rest) if rest else types.DOUBLE)
+        if "double" in names:
+            return types.LONG_DOUBLE if "long" in names else types.DOUBLE
+        for name in names:
+            if name not in _INTEGER_WORDS:
+                found = _WHOLE_TYPES.get(name) or self.scopes.find(name)
+                return found if isinstance(found, Type) else types.UnknownType(name)
+        base = next((name for name in ("char", "short", "long", "__int128") if name in names), "int")
+        base = "long long" if names.count("long") > 1 else base
+        if "unsigned" in names:
+            return types.integer_type("unsigned " + base, _INTEGER_SIZES[base])
+        sign = "signed " if base == "char" and "signed" in names else ""
+        return types.integer_type(sign + base, _INTEGER_SIZES[base])
+
+    def _record(self, node: AstNode) -> Type:
+        is_union = isinstance(node, c_ast.Union)
+        tag = f"{'union' if is_union else 'struct'} {node.name or ''}".strip()
+        found = None
+        if node.name:
+            found = self.scopes.find(tag) if node.decls is None else self.scopes.innermost.get(tag)
+        if not isinstance(found, RecordType) or (node.decls and found.record.fields is not None):
+            found = RecordType(types.Record(tag, is_union))
+            if node.name:
+                self.scopes.innermost[tag] = found
+        if node.decls is not None:
+            is_packed = has_attribute(node, "packed")
+            members = [member for item in node.decls if (member := self._member(item, is_packed))]
+            pack = [limit for start, limit in self._pack_changes if start <= node.coord.first][-1]
+            layout.lay_out(found.record, members, pack, self._requested_alignment(node))
+        return found
+
+    def _member(self, node: AstNode, is_packed: bool) -> layout.MemberDeclaration | None:
+        if isinstance(node, syntax.Unparsed):
+            return layout.MemberDeclaration(None, types.UnknownType(node.coord.text))
+        if not isinstance(node, c_ast.Decl):
+            return None
+        type_ = self.type_of(node)
+        bits = None if node.bitsize is None else self.integer_constant(node.bitsize)
+        if bits is not None:
+            bits = min(max(bits, 0), 8 * (types.size_of(type_) or 8))
+            if bits and isinstance(type_, IntType):
+                type_ = replace(type_, bits=min(bits, type_.bits))
+        elif node.name is None and not isinstance(type_, RecordType | types.UnknownType):
+            return None
+        is_packed = is_packed or has_attribute(node, "packed")
+        aligned_to = self._requested_alignment(node)
+        return layout.MemberDeclaration(node.name, type_, bits, is_packed, aligned_to)
+
+    def _enum(self, node: AstNode) -> Type:
+        """As in gcc, an enum with no negative value is unsigned."""
+        tag = f"enum {node.name}"
+        fixed = self.type_of(node.underlying_type) if node.underlying_type else None
+        if node.values is None:
+            found = self.scopes.find(tag)
+            return found if isinstance(found, Type) else fixed or types.UNSIGNED
+        values = [0]
+        value: int | None = -1
+        for enumerator in node.values.enumerators:
+            if enumerator.value is not None:
+                value = self.integer_constant(enumerator.value)
+            elif value is not None:
+                value += 1
+            values.append(value or 0)
+            fits_int = types.INT.wrap(values[-1]) == values[-1]
+            own_type = fixed or (types.INT if fits_int else types.LONG)
+            self.scopes.innermost[enumerator.name] = NamedConstant(own_type, value)
+        sizes = (1, 2, 4) if has_attribute(node, "packed") else (4,)
+        options = [_sized_integer(size, min(values) < 0) for size in sizes]
+        fitting = (t for t in options if t.lowest <= min(values) and max(values) <= t.highest)
+        type_ = fixed or next(fitting, _sized_integer(8, min(values) < 0))
+        self.scopes.innermost[tag] = type_
+        return type_
+
+    def unreadable(self, span: Span, why: str) -> ir.Unreadable:
+        self.lexed.guesses.append(ir.Guess(span.start, why, span))
+        return ir.Unreadable(types.UnknownType("?"), span, why)
+
+
+def _sized_integer(size: int, signed: bool) -> IntType:
+    name = next(name for name, width in _INTEGER_SIZES.items() if width == size)
+    return types.integer_type(name if signed else "unsigned " + name, size)
+
+
+def attributes_of(node: AstNode) -> list[syntax.Attribute]:
+    is_tag = isinstance(node, c_ast.Struct | c_ast.Union | c_ast.Enum)
+    holder = node if is_tag else declared_name_node(node)
+    return list(holder.attributes) if holder else []
+
+
+def has_attribute(node: AstNode, name: str) -> bool:
+    return any(attribute.name == name for attribute in attributes_of(node))

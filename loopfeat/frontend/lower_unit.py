@@ -1,0 +1,161 @@
+"""Declarations and function definitions, and with them a whole translation unit."""
+
+from collections import Counter
+
+from pycparser import c_ast
+
+from loopfeat.frontend.lexer import Lexed
+from loopfeat.frontend.lower_expressions import address_of
+from loopfeat.frontend.lower_statements import FunctionContext, StatementLowering
+from loopfeat.frontend.lower_types import attributes_of, has_attribute
+from loopfeat.frontend.parser import declared_name_node
+from loopfeat.frontend.scopes import Externals, NamedConstant
+from loopfeat.frontend.syntax import AstNode
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import FunctionType, Type
+from loopfeat.ir.walk import walk
+
+
+class UnitLowering(StatementLowering):
+    def __init__(self, lexed: Lexed, externals: Externals) -> None:
+        super().__init__(lexed, externals)
+        self.context = FunctionContext(types.VOID, "", "")
+        self.loops_numbered = Counter()
+        self.functions: list[ir.Function] = []
+        self.statics: dict[ir.Variable, None] = {}
+
+    def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]:
+        statements: list[ir.Statement] = []
+        for node in items:
+            own: list[ir.Statement] = []
+            if isinstance(node, c_ast.FuncDef):
+                self._define_function(node)
+            elif isinstance(node, c_ast.Typedef):
+                self.scopes.innermost[node.name] = self.type_of(node)
+            elif isinstance(node, c_ast.Decl):
+                own = self._declare(node, span)
+            statements += self._take_lengths() + own
+        return statements
+
+    def _take_lengths(self) -> list[ir.Statement]:
+        lengths, self.pending_lengths = self.pending_lengths, []
+        return [
+            ir.Declare(length.span, length.place, length.value)
+            for length in lengths
+            if isinstance(length.place, ir.Named)
+        ]
+
+    def _declare(self, node: AstNode, span: Span) -> list[ir.Statement]:
+        if isinstance(getattr(node.type, "type", None), c_ast.InferredType):
+            type_ = self.value(node.init).type
+        else:
+            type_ = self.type_of(node)
+        if node.name is None:
+            return []
+        if isinstance(type_, FunctionType):
+            self._declare_function(node, type_)
+            return []
+        variable = self._variable(node, type_)
+        self.scopes.innermost[node.name] = variable
+        value = None
+        if node.init is not None:
+            value, variable.type = self.initialiser(node.init, variable.type)
+        if "constexpr" in node.storage and isinstance(value, ir.Constant):
+            self.scopes.innermost[node.name] = NamedConstant(value.type, value.value)
+            return []
+        if variable.outlives_call:
+            self.statics[variable] = None
+            variable.initialiser = value or variable.initialiser
+            variable.is_defined |= value is not None or "extern" not in node.storage
+            return []
+        place = ir.Named(variable.type, declared_name_node(node).coord or span, variable)
+        statements: list[ir.Statement] = [ir.Declare(span, place, value)]
+        if has_attribute(node, "cleanup"):
+            # Its handler runs unseen when the scope ends, so it counts as an opaque effect.
+            address = address_of(place, types.PointerType(type_), span)
+            statements.append(ir.Evaluate(span, ir.Assembly(types.VOID, span, (), (address,))))
+        return statements
+
+    def _variable(self, node: AstNode, type_: Type) -> ir.Variable:
+        """Declarations of one object, in any scope or file, give the same variable."""
+        name, is_static = node.name, "static" in node.storage
+        if not self.scopes.at_file_scope and "extern" not in node.storage:
+            variable = ir.Variable(name, type_, ir.Storage.STATIC if is_static else ir.Storage.AUTOMATIC)
+        else:
+            earlier = self.scopes.file_scope.get(name)
+            if earlier is None and not is_static:
+                earlier = self.externals.get(name)
+            if isinstance(earlier, ir.Variable) and not earlier.is_undeclared:
+                variable = earlier
+                if types.size_of(variable.type) is None:
+                    variable.type = type_
+            else:
+                storage = ir.Storage.STATIC if is_static else ir.Storage.EXTERNAL
+                variable = ir.Variable(name, type_, storage, is_defined=False)
+            if variable.storage is ir.Storage.EXTERNAL:
+                self.externals[name] = variable
+        variable.is_thread_local |= any("thread" in word.lower() for word in node.storage)
+        return variable
+
+    def _declare_function(self, node: AstNode, type_: FunctionType) -> ir.Callable:
+        is_static = "static" in node.storage
+        function = self.scopes.file_scope.get(node.name)
+        if function is None and not is_static:
+            function = self.externals.get(node.name)
+        if not isinstance(function, ir.Callable):
+            function = ir.Callable(node.name, type_, is_static)
+        if not function.is_static:
+            self.externals[node.name] = function
+        if type_.parameters is not None or function.type.parameters is None:
+            function.type = type_
+        function.is_undeclared = False
+        function.attributes |= {attribute.name for attribute in attributes_of(node)}
+        if "_Noreturn" in node.funcspec:
+            function.attributes |= {"noreturn"}
+        self.scopes.innermost[node.name] = function
+        return function
+
+    def _define_function(self, node: AstNode) -> None:
+        signature = self.type_of(node.decl)
+        assert isinstance(signature, FunctionType)
+        if self.scopes.at_file_scope:
+            declared = self._declare_function(node.decl, signature)
+        else:
+            declared = self._declare_nested_function(node.decl.name, signature)
+        if declared.definition is not None:
+            declared = ir.Callable(declared.name, signature, is_static=True, address_taken=True)
+            self.scopes.innermost[declared.name] = declared
+        outer = self.context
+        self.context = FunctionContext(signature.returns, declared.name, declared.name)
+        position = len(self.functions)
+        with self.scopes.nested():
+            parameters = self._parameters(node)
+            lengths = self._take_lengths()
+            block = self.block(node.body.block_items, node.body.coord)
+        self.context = outer
+        body = ir.Block(block.span, (*lengths, *block.statements))
+        loops = [item for item in walk(body) if isinstance(item, ir.Loop)]
+        loops.sort(key=lambda loop: loop.span.first)
+        span = Span(body.span.source, declared_name_node(node.decl).coord.first, body.span.last)
+        declared.definition = ir.Function(declared, parameters, body, tuple(loops), span)
+        self.functions.insert(position, declared.definition)
+
+    def _declare_nested_function(self, name: str, signature: FunctionType) -> ir.Callable:
+        """It shares the locals around it, which therefore behave as globals do."""
+        for variable in self.scopes.local_variables():
+            variable.is_captured = variable.address_taken = True
+        declared = self.scopes.innermost[name] = ir.Callable(name, signature, is_static=True)
+        return declared
+
+    def _parameters(self, node: AstNode) -> tuple[ir.Variable, ...]:
+        listed = node.decl.type.args.params if node.decl.type.args else []
+        if not any(isinstance(parameter, c_ast.ID) for parameter in listed):
+            return tuple(self.declare_parameters(listed))
+        # In an old-style definition, a parameter that is not declared is an int.
+        for name in listed:
+            self.scopes.innermost[name.name] = ir.Variable(name.name, types.INT, ir.Storage.PARAMETER)
+        self.declare_parameters(node.param_decls or [])
+        meanings = [self.scopes.innermost[name.name] for name in listed]
+        return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))

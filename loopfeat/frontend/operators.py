@@ -1,0 +1,152 @@
+"""C's rules for conversions and operators: each function builds one typed node."""
+
+from loopfeat.frontend import folding
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import (
+    ComplexType,
+    FloatType,
+    IntType,
+    PointerType,
+    Type,
+    UnknownType,
+    VectorType,
+)
+
+COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
+
+
+def promoted(type_: Type) -> Type:
+    """Integers narrower than `int` are computed in `int`."""
+    is_narrow = isinstance(type_, IntType) and type_.bits < types.INT.bits
+    return types.INT if is_narrow else types.unqualified(type_)
+
+
+def common_type(left: Type, right: Type) -> Type:
+    """The usual arithmetic conversions."""
+    left, right = promoted(left), promoted(right)
+    if isinstance(left, IntType) and isinstance(right, IntType):
+        return max(left, right, key=lambda type_: (type_.bits, not type_.signed, len(type_.name)))
+    if isinstance(left, FloatType) and isinstance(right, FloatType):
+        return left if left.size >= right.size else right
+    for kind in (PointerType, UnknownType, VectorType):
+        for type_ in (left, right):
+            if isinstance(type_, kind):
+                return type_
+    if isinstance(left, ComplexType) or isinstance(right, ComplexType):
+        return ComplexType(common_type(_real_part(left), _real_part(right)))
+    return right if isinstance(left, IntType) else left
+
+
+def _real_part(type_: Type) -> Type:
+    return type_.element if isinstance(type_, ComplexType) else type_
+
+
+def convert(value: ir.Expr, target: Type, cast: Span | None = None) -> ir.Expr:
+    target = types.unqualified(target)
+    if value.type == target:
+        return value
+    if isinstance(value, ir.Constant):
+        return ir.Constant(target, cast or value.span, folding.convert(value.value, target))
+    return ir.Convert(target, cast or value.span, value, cast is not None)
+
+
+def unary(symbol: str, operand: ir.Expr, span: Span) -> ir.Expr:
+    if symbol != "!":
+        operand = convert(operand, promoted(operand.type))
+    result = types.INT if symbol == "!" else operand.type
+    if isinstance(operand, ir.Constant):
+        return ir.Constant(result, span, folding.unary(symbol, operand.value, result))
+    return ir.Unary(result, span, symbol, operand)
+
+
+def logical(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
+    if isinstance(left, ir.Constant) and isinstance(right, ir.Constant):
+        if left.value is None or right.value is None:
+            return ir.Constant(types.INT, span, None)
+        truth = (left.value and right.value) if symbol == "&&" else (left.value or right.value)
+        return ir.Constant(types.INT, span, int(bool(truth)))
+    return ir.Logical(types.INT, span, symbol, left, right)
+
+
+def operand_types(symbol: str, left: Type, right: Type) -> tuple[Type, Type]:
+    """A shift count and a pointer's offset keep their own types."""
+    is_offset = isinstance(left, PointerType) and symbol in "+-"
+    if symbol in ("<<", ">>") or is_offset:
+        return promoted(left), promoted(right)
+    common = common_type(left, right)
+    return common, common
+
+
+def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
+    if symbol in ("&&", "||"):
+        return logical(symbol, left, right, span)
+    if symbol == "+" and isinstance(right.type, PointerType):
+        left, right = right, left
+    result, right_type = operand_types(symbol, left.type, right.type)
+    left, right = convert(left, result), convert(right, right_type)
+    if symbol in COMPARISONS and not isinstance(result, VectorType):
+        result = types.INT
+    elif symbol == "-" and isinstance(right_type, PointerType):
+        result = types.LONG
+    if isinstance(left, ir.Constant) and isinstance(right, ir.Constant):
+        is_scaled = isinstance(left.type, PointerType) and symbol in "+-"
+        value = None if is_scaled else folding.binary(symbol, left.value, right.value, result)
+        return ir.Constant(result, span, value)
+    return ir.Binary(result, span, symbol, left, right)
+
+
+def conditional(condition: ir.Expr, if_true: ir.Expr, if_false: ir.Expr, span: Span) -> ir.Expr:
+    result = common_type(if_true.type, if_false.type)
+    if result == types.VOID_POINTER and isinstance(if_true, ir.Constant):
+        result = common_type(if_false.type, if_true.type)
+    if types.VOID in (if_true.type, if_false.type):
+        result = types.VOID
+    if isinstance(condition, ir.Constant) and condition.value is not None:
+        chosen = if_true if condition.value else if_false
+        if isinstance(chosen, ir.Constant):
+            return convert(chosen, result)
+    return ir.Conditional(
+        result, span, condition, convert(if_true, result), convert(if_false, result)
+    )
+
+
+def update(symbol: str, place: ir.Place, operand: ir.Expr, span: Span, yields_old: bool) -> ir.Expr:
+    computed_in, operand_type = operand_types(symbol, place.type, operand.type)
+    operand = convert(operand, operand_type)
+    return ir.Update(
+        types.unqualified(place.type), span, symbol, place, operand, computed_in, yields_old
+    )
+
+
+def subscript(pointer: ir.Expr, index: ir.Expr | None, span: Span) -> ir.Place:
+    """`*(p + i)` is `p[i]`, and either on a true array names an element of it."""
+    while isinstance(pointer, ir.Binary) and pointer.operator in "+-":
+        if not isinstance(pointer.type, PointerType):
+            break
+        index = _joined_offset(pointer, index)
+        pointer = pointer.left
+    index = index or ir.Constant(types.INT, span, 0)
+    assert isinstance(pointer.type, PointerType)
+    target = pointer.type.target
+    if isinstance(pointer, ir.AddressOf):
+        array = pointer.place.type
+        if isinstance(array, types.ArrayType) and array.element == target:
+            return ir.Element(target, span, pointer.place, index)
+    return ir.Pointee(target, span, pointer, index)
+
+
+def _joined_offset(offset: ir.Binary, later: ir.Expr | None) -> ir.Expr:
+    """Offsets add up in the width of a pointer, whatever their own types."""
+    if later is None and offset.operator == "+":
+        return offset.right
+    first = convert(offset.right, types.LONG)
+    if later is None:
+        return unary("-", first, offset.span)
+    later = convert(later, types.LONG)
+    if offset.operator == "-":
+        return binary("-", later, first, offset.span)
+    if isinstance(later, ir.Unary) and later.operator == "-":
+        return binary("-", first, later.operand, offset.span)
+    return binary("+", first, later, offset.span)

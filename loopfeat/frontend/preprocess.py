@@ -1,0 +1,124 @@
+"""Preprocessing one file against our own headers, going on past the ones that are missing."""
+
+import os
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from loopfeat import limits
+from loopfeat.errors import SourceError
+from loopfeat.frontend.compiler import Run, run_preprocessor
+from loopfeat.frontend.headers import HEADER_FOLDER
+from loopfeat.ir.nodes import Guess
+from loopfeat.ir.source import Position, SourceFile
+from loopfeat.settings import CompileFlags
+
+MISSING_HEADER_PRAGMA = "loopfeat_missing_header"
+_PATH_FLAGS = frozenset(["-I", "-iquote", "-isystem", "-idirafter"])
+_MESSAGE = re.compile(r"^(.+?):(\d+)(?::(\d+))?: (fatal )?error: (.*)$", re.MULTILINE)
+_MISSING = re.compile(r"fatal error: .*(No such file|file not found)|no include path in which")
+_OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|bad_alloc|Cannot allocate", re.I)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
+_LINE_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:line[ \t]+)?\d+[ \t]*(?:\"[^\n]*)?$", re.MULTILINE)
+_MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
+# Deep enough that `#include "../../config.h"` stays inside the scratch folder.
+_STUB_DEPTH = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Preprocessed:
+    text: str
+    guesses: tuple[Guess, ...] = ()
+
+
+def preprocess(main: SourceFile, flags: CompileFlags, implied: tuple[str, ...]) -> Preprocessed:
+    """`implied` names standard headers to read first, as if the file included them."""
+    folder = main.path.parent if main.path else Path()
+    _refuse_special_includes(main, folder)
+    # Without its #line directives, every line of the file keeps its true number.
+    text = _LINE_DIRECTIVE.sub("", main.text)
+    arguments = _arguments(flags, implied)
+    run = run_preprocessor(["-E", *arguments], text, folder, main.name)
+    if not run.succeeded and _MISSING.search(run.messages):
+        run = _run_with_stubs(arguments, text, folder, main.name)
+    return Preprocessed(run.output, () if run.succeeded else _survivable_errors(run, main, folder))
+
+
+def _arguments(flags: CompileFlags, implied: tuple[str, ...]) -> list[str]:
+    arguments = ["-nostdinc", "-w", "-fmax-errors=20"]
+    if flags.dialect.name:
+        # Older compilers know C23 only by its draft name, which newer ones still take.
+        arguments.append("-std=" + flags.dialect.name.replace("23", "2x"))
+    for flag, value in flags.flags:
+        arguments.append(flag + (os.path.abspath(value) if flag in _PATH_FLAGS else value))
+    arguments += ["-I" + folder for folder in _environment_folders("CPATH")]
+    arguments += ["-isystem" + folder for folder in _environment_folders("C_INCLUDE_PATH")]
+    arguments.append(f"-I{HEADER_FOLDER}")
+    for header in implied:
+        arguments += ["-include", str(HEADER_FOLDER / header)]
+    return arguments
+
+
+def _environment_folders(variable: str) -> list[str]:
+    value = os.environ.get(variable)
+    return [os.path.abspath(folder) for folder in value.split(os.pathsep)] if value else []
+
+
+def _refuse_special_includes(main: SourceFile, folder: Path) -> None:
+    """Name the cause at once where we can; the limits on time and memory catch the rest."""
+    for match in _INCLUDE.finditer(main.text):
+        path = os.path.join(folder, match[1])
+        if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
+            line = main.text.count("\n", 0, match.start()) + 1
+            raise SourceError(f"{main.name}:{line}:1: '{match[1]}' is a device or a pipe")
+
+
+def _run_with_stubs(arguments: list[str], text: str, folder: Path, name: str) -> Run:
+    """Stand a marker in for each missing header. The lexer turns the marker into a warning."""
+    text = _INCLUDE.sub(_without_missing_absolute_include, text)
+    arguments = [*arguments, "-idirafter."]
+    listing = run_preprocessor(["-M", "-MG", "-MT", "x", *arguments], text, folder, name)
+    with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
+        stubs = Path(scratch, *["d"] * _STUB_DEPTH)
+        stubs.mkdir(parents=True)
+        for word in _MAKE_WORD.findall(listing.output.replace("\\\n", " "))[1:]:
+            header = re.sub(r"\\([ #])", r"\1", word).replace("$$", "$")
+            stub = os.path.normpath(stubs / header)
+            if Path(stub).is_relative_to(scratch) and not os.path.isfile(folder / header):
+                os.makedirs(os.path.dirname(stub), exist_ok=True)
+                Path(stub).write_bytes(os.fsencode(_missing_marker(header) + "\n"))
+        return run_preprocessor(["-E", *arguments, f"-idirafter{stubs}"], text, folder, name)
+
+
+def _missing_marker(header: str) -> str:
+    return f'#pragma {MISSING_HEADER_PRAGMA} "{header}"'
+
+
+def _without_missing_absolute_include(match: re.Match[str]) -> str:
+    header = match[1]
+    is_lost = os.path.isabs(header) and not os.path.exists(header)
+    return _missing_marker(header) if is_lost else match[0]
+
+
+def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> tuple[Guess, ...]:
+    """After an error such as #error the preprocessor still writes all of its output."""
+    if _OUT_OF_MEMORY.search(run.messages):
+        raise SourceError(
+            f"{main.name}: preprocessing needs more than "
+            f"{limits.PREPROCESSOR_MEMORY // limits.MEGABYTE} MB of memory; "
+            "look for a runaway macro, or an #include of a device"
+        )
+    guesses = []
+    for file, line, column, fatal, message in _MESSAGE.findall(run.messages):
+        name = main.name if file == "<stdin>" else os.path.normpath(folder / file)
+        position = Position(name, int(line), int(column or 1))
+        if "#include nested" in message:
+            raise SourceError(f"{position}: the #include lines form a cycle")
+        if fatal or "terminated due to" in run.messages:
+            raise SourceError(f"{position}: {message}")
+        guesses.append(Guess(position, f"{message}; went on without it"))
+    if not guesses:
+        cause = next(iter(run.messages.strip().splitlines()), "it gave no message")
+        raise SourceError(f"{main.name}: the C preprocessor failed: {cause}")
+    return tuple(guesses)

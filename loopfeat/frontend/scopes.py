@@ -1,0 +1,55 @@
+"""What each name means at a point of the program."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from loopfeat.frontend.builtins import PREDECLARED_CONSTANTS, PREDECLARED_TYPES
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.types import Type
+
+
+@dataclass(frozen=True, slots=True)
+class NamedConstant:
+    type: Type
+    value: int | float | None
+
+
+Meaning = ir.Variable | ir.Callable | NamedConstant | Type
+# The names with external linkage. Files that form one program share the table.
+Externals = dict[str, ir.Variable | ir.Callable]
+
+
+class Scopes:
+    """Tags share the table with ordinary names, under keys such as `struct node`."""
+
+    def __init__(self) -> None:
+        predeclared: dict[str, Meaning] = dict(PREDECLARED_TYPES)
+        predeclared |= {name: NamedConstant(*pair) for name, pair in PREDECLARED_CONSTANTS.items()}
+        self.file_scope: dict[str, Meaning] = {}
+        self._stack = [predeclared, self.file_scope]
+
+    @property
+    def innermost(self) -> dict[str, Meaning]:
+        return self._stack[-1]
+
+    @property
+    def at_file_scope(self) -> bool:
+        return self.innermost is self.file_scope
+
+    def find(self, name: str) -> Meaning | None:
+        for scope in reversed(self._stack):
+            if name in scope:
+                return scope[name]
+        return None
+
+    def local_variables(self) -> list[ir.Variable]:
+        return [m for scope in self._stack[2:] for m in scope.values() if isinstance(m, ir.Variable)]
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        self._stack.append({})
+        try:
+            yield
+        finally:
+            self._stack.pop()

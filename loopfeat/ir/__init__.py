@@ -1,0 +1,1 @@
+"""The typed form of a C program that every analysis reads."""

@@ -1,0 +1,380 @@
+"""Expressions, statements and functions.
+
+An expression is a value; a place is where a value is kept. Every read is an explicit `Load`, and
+every conversion an explicit `Convert`. Nodes compare by identity.
+"""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field
+
+from loopfeat.ir.source import Position, SourceFile, Span
+from loopfeat.ir.types import Field, FunctionType, Type
+
+
+class Storage(enum.Enum):
+    AUTOMATIC = enum.auto()
+    PARAMETER = enum.auto()
+    STATIC = enum.auto()
+    EXTERNAL = enum.auto()
+
+
+@dataclass(slots=True, eq=False)
+class Variable:
+    """Lowering fills this in as it meets declarations and uses; analyses only read it."""
+
+    name: str
+    type: Type
+    storage: Storage
+    initialiser: Expr | None = None
+    is_defined: bool = True
+    is_hidden: bool = False
+    is_undeclared: bool = False
+    is_thread_local: bool = False
+    address_taken: bool = False
+    is_captured: bool = False
+    # A parameter written `a[100]` is a pointer, but this keeps what it says of its size.
+    written_type: Type | None = None
+
+    @property
+    def outlives_call(self) -> bool:
+        return self.storage in (Storage.STATIC, Storage.EXTERNAL)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether another function can name it."""
+        return self.outlives_call or self.is_captured
+
+
+@dataclass(slots=True, eq=False)
+class Callable:
+    """A declared function. `definition` is set if its body is visible."""
+
+    name: str
+    type: FunctionType
+    is_static: bool = False
+    is_undeclared: bool = False
+    address_taken: bool = False
+    attributes: frozenset[str] = frozenset()
+    definition: Function | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Place:
+    type: Type
+    span: Span
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Named(Place):
+    variable: Variable
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pointee(Place):
+    """`pointer[index]`, however it is spelled."""
+
+    pointer: Expr
+    index: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Element(Place):
+    """`array[index]` on a true array, which loads no pointer."""
+
+    array: Place
+    index: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Member(Place):
+    record: Place
+    field: Field
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Temporary(Place):
+    """An unnamed object: a string, a compound literal, or a struct that a call returned."""
+
+    variable: Variable
+    value: Expr | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Expr:
+    type: Type
+    span: Span
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Constant(Expr):
+    """`value` is None for a constant that is not computed, such as a complex number."""
+
+    value: int | float | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SizeOf(Expr):
+    """The size of a type that is variable or unknown."""
+
+    measured: Type
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Load(Expr):
+    place: Place
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class AddressOf(Expr):
+    place: Place
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FunctionAddress(Expr):
+    function: Callable
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Convert(Expr):
+    operand: Expr
+    is_cast: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unary(Expr):
+    operator: str
+    operand: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Binary(Expr):
+    """In pointer arithmetic the pointer is on the left."""
+
+    operator: str
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Logical(Expr):
+    operator: str
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Conditional(Expr):
+    condition: Expr
+    if_true: Expr
+    if_false: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Assign(Expr):
+    place: Place
+    value: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Update(Expr):
+    """A compound assignment, `++` or `--`. The arithmetic is done in `computed_in`."""
+
+    operator: str
+    place: Place
+    operand: Expr
+    computed_in: Type
+    yields_old: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Call(Expr):
+    callee: Expr
+    arguments: tuple[Expr, ...]
+
+    @property
+    def function(self) -> Callable | None:
+        return self.callee.function if isinstance(self.callee, FunctionAddress) else None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Comma(Expr):
+    first: Expr
+    second: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Braced(Expr):
+    """An initialiser list. Only the items that are not constants are kept."""
+
+    items: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class StatementExpr(Expr):
+    body: Block
+    result: Expr | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Assembly(Expr):
+    outputs: tuple[Place, ...]
+    inputs: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unreadable(Expr):
+    """Text that could not be parsed or typed. It may do anything."""
+
+    why: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Statement:
+    span: Span
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Block(Statement):
+    statements: tuple[Statement, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Once(Statement):
+    """`do { ... } while (0)`: a block that `break` and `continue` leave."""
+
+    body: Statement
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Directed(Statement):
+    """A statement other than a loop, under pragmas."""
+
+    pragmas: tuple[str, ...]
+    body: Statement
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Declare(Statement):
+    place: Named
+    value: Expr | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evaluate(Statement):
+    expression: Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class If(Statement):
+    condition: Expr
+    if_true: Statement
+    if_false: Statement | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Loop(Statement):
+    id: str
+    kind: str
+    initialiser: Statement | None
+    test: Expr | None
+    step: Expr | None
+    body: Statement
+    pragmas: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Case(Statement):
+    """`values` is the range that selects this label, and None for `default`."""
+
+    values: tuple[Expr, Expr] | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Switch(Statement):
+    selector: Expr
+    body: Statement
+    cases: tuple[Case, ...]
+
+
+@dataclass(slots=True, eq=False)
+class JumpTarget:
+    name: str
+    position: int | None = None
+    # The token positions of the jumps to it.
+    sources: list[int] = field(default_factory=list)
+    address_taken: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Label(Statement):
+    target: JumpTarget
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Goto(Statement):
+    target: JumpTarget | Expr
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Break(Statement):
+    pass
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Continue(Statement):
+    pass
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Return(Statement):
+    value: Expr | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class UnderUnreadable(Statement):
+    """A block whose head could not be parsed, so it may run any number of times."""
+
+    head: Unreadable
+    body: Statement
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Function:
+    callable: Callable
+    parameters: tuple[Variable, ...]
+    body: Block
+    loops: tuple[Loop, ...]
+    span: Span
+
+    @property
+    def name(self) -> str:
+        return self.callable.name
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """Something that was missing or unreadable. It touches its `span`, and uses of `names`."""
+
+    position: Position
+    message: str
+    span: Span | None = None
+    names: frozenset[str] = frozenset()
+
+    def __str__(self) -> str:
+        return f"{self.position}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    """One translation unit."""
+
+    main_file: SourceFile
+    functions: tuple[Function, ...]
+    statics: tuple[Variable, ...]
+    pragmas: tuple[str, ...]
+    guesses: tuple[Guess, ...]
+
+
+Node = Place | Expr | Statement

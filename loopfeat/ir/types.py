@@ -1,0 +1,248 @@
+"""C types, with the widths of x86-64 Linux."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from loopfeat.ir.nodes import Variable
+
+POINTER_BYTES = 8
+
+
+class ValueClass(enum.IntEnum):
+    """The six classes of value that operations are counted in, in rising order."""
+
+    SHORT = 0
+    INTEGER = 1
+    LONG = 2
+    FLOAT = 3
+    DOUBLE = 4
+    LONG_DOUBLE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Type:
+    qualifiers: frozenset[str] = field(default=frozenset(), kw_only=True)
+    aligned_to: int = field(default=0, kw_only=True, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class VoidType(Type):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class UnknownType(Type):
+    """A type whose definition is in a header that was not found."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class IntType(Type):
+    name: str
+    size: int
+    signed: bool
+    bits: int
+
+    @property
+    def lowest(self) -> int:
+        return -(1 << (self.bits - 1)) if self.signed else 0
+
+    @property
+    def highest(self) -> int:
+        return (1 << (self.bits - self.signed)) - 1
+
+    def wrap(self, value: int) -> int:
+        """What converting `value` to this type gives."""
+        if self.name == "_Bool":
+            return int(value != 0)
+        return (value - self.lowest) % (1 << self.bits) + self.lowest
+
+    def holds(self, other: IntType) -> bool:
+        return self.lowest <= other.lowest and other.highest <= self.highest
+
+
+@dataclass(frozen=True, slots=True)
+class FloatType(Type):
+    name: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class ComplexType(Type):
+    element: Type
+
+
+@dataclass(frozen=True, slots=True)
+class VectorType(Type):
+    element: Type
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class PointerType(Type):
+    target: Type
+
+
+@dataclass(frozen=True, slots=True)
+class ArrayType(Type):
+    """A variable length is held by a hidden variable, set where the type is declared."""
+
+    element: Type
+    length: int | Variable | None
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionType(Type):
+    returns: Type
+    parameters: tuple[Type, ...] | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Field:
+    """A member. Adjacent bit-fields are one memory location, so they share an offset and size."""
+
+    name: str | None
+    type: Type
+    offset: int
+    size: int | None
+    bits: int | None = None
+    may_overrun: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    """A struct or union. It has no fields until its definition is read."""
+
+    tag: str
+    is_union: bool
+    fields: tuple[Field, ...] | None = None
+    size: int | None = None
+    alignment: int = 1
+
+    def find(self, name: str) -> tuple[Field, ...]:
+        """The path to a member, through anonymous members; empty if there is none."""
+        for member in self.fields or ():
+            if member.name == name:
+                return (member,)
+            if member.name is None and isinstance(member.type, RecordType):
+                path = member.type.record.find(name)
+                if path:
+                    return (member, *path)
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
+class RecordType(Type):
+    record: Record
+
+
+def integer_type(name: str, size: int) -> IntType:
+    return IntType(name, size, not name.startswith("unsigned"), size * 8)
+
+
+VOID = VoidType()
+BOOL = IntType("_Bool", 1, False, 1)
+CHAR = integer_type("char", 1)
+INT = integer_type("int", 4)
+UNSIGNED = integer_type("unsigned int", 4)
+LONG = integer_type("long", 8)
+UNSIGNED_LONG = integer_type("unsigned long", 8)
+FLOAT = FloatType("float", 4)
+DOUBLE = FloatType("double", 8)
+LONG_DOUBLE = FloatType("long double", 16)
+VOID_POINTER = PointerType(VOID)
+
+
+def qualified(type_: Type, qualifiers: frozenset[str]) -> Type:
+    """Qualifying an array qualifies its elements."""
+    if qualifiers <= type_.qualifiers:
+        return type_
+    if isinstance(type_, ArrayType):
+        return replace(type_, element=qualified(type_.element, qualifiers))
+    return replace(type_, qualifiers=type_.qualifiers | qualifiers)
+
+
+def unqualified(type_: Type) -> Type:
+    return replace(type_, qualifiers=frozenset()) if type_.qualifiers else type_
+
+
+def size_of(type_: Type) -> int | None:
+    """The size in bytes, or None where it is variable or not known."""
+    match type_:
+        case IntType() | FloatType() | VectorType():
+            return type_.size
+        case PointerType():
+            return POINTER_BYTES
+        case RecordType():
+            return type_.record.size
+        case ComplexType():
+            return 2 * (size_of(type_.element) or 0)
+        case ArrayType(length=int(length)):
+            element = size_of(type_.element)
+            return None if element is None else length * element
+        case VoidType() | FunctionType():
+            return 1
+    return None
+
+
+def alignment_of(type_: Type) -> int:
+    if type_.aligned_to:
+        return type_.aligned_to
+    match type_:
+        case ArrayType() | ComplexType():
+            return alignment_of(type_.element)
+        case RecordType():
+            return type_.record.alignment
+    return size_of(type_) or 1
+
+
+def value_class(type_: Type) -> ValueClass | None:
+    """None for what is no number or pointer."""
+    match type_:
+        case IntType():
+            if type_.size == 4:
+                return ValueClass.INTEGER
+            return ValueClass.SHORT if type_.size < 4 else ValueClass.LONG
+        case FloatType():
+            if type_.size == 8:
+                return ValueClass.DOUBLE
+            return ValueClass.FLOAT if type_.size < 8 else ValueClass.LONG_DOUBLE
+        case PointerType():
+            return ValueClass.LONG
+        case ComplexType() | VectorType():
+            return value_class(type_.element)
+    return None
+
+
+def is_aggregate(type_: Type) -> bool:
+    """Whether parts of such an object can be named on their own."""
+    return isinstance(type_, ArrayType | RecordType | VectorType | ComplexType)
+
+
+def may_hold_pointer(type_: Type) -> bool:
+    match type_:
+        case PointerType() | UnknownType():
+            return True
+        case ArrayType():
+            return may_hold_pointer(type_.element)
+        case RecordType():
+            fields = type_.record.fields
+            return fields is None or any(may_hold_pointer(member.type) for member in fields)
+    return False
+
+
+def unknown_part(type_: Type) -> str | None:
+    """The name of the missing type that leaves the size of `type_` unknown."""
+    match type_:
+        case UnknownType():
+            return type_.name
+        case ArrayType():
+            return unknown_part(type_.element)
+        case RecordType(record=record) if record.size is None:
+            return record.tag or "struct"
+    return None

@@ -1,0 +1,34 @@
+"""Every limit on input and on work. docs/c-support.md lists them for users."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+MEGABYTE = 1024 * 1024
+
+# An input past one of these is refused.
+SOURCE_BYTES = 32 * MEGABYTE
+PREPROCESSED_BYTES = 32 * MEGABYTE
+PREPROCESSOR_SECONDS = 10
+PREPROCESSOR_MEMORY = 1024 * MEGABYTE
+TOKENS = 2_500_000
+BRACKET_DEPTH = 1_000
+STACK_FRAMES = 100_000
+
+# Work past one of these gives conservative values. None is a time, so all machines agree.
+OPERATIONS_PER_QUERY = 300_000
+QUERIES_PER_LOOP = 4_000
+CALLEE_NODES = 20_000
+FOLLOWED_NODES_PER_FUNCTION = 200_000
+NEST_DEPTH = 32
+
+
+@contextmanager
+def deep_stack() -> Iterator[None]:
+    """Allow the recursion that a long sum or a long `else if` chain needs."""
+    previous = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(previous, STACK_FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(previous)

@@ -1,0 +1,1 @@
+"""Symbolic integers, and the affine questions that isl and barvinok answer about them."""

@@ -1,0 +1,30 @@
+"""One isl context a thread, with a budget of operations that is the same on every machine."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import islpy as isl
+
+from loopfeat import limits
+
+_threads = threading.local()
+
+
+class OverBudgetError(Exception):
+    """A question needed more work than its budget allows."""
+
+
+@contextmanager
+def budgeted() -> Iterator[isl.Context]:
+    if not hasattr(_threads, "context"):
+        _threads.context = isl.Context()
+        _threads.context.set_max_operations(limits.OPERATIONS_PER_QUERY)
+    context: isl.Context = _threads.context
+    context.reset_operations()
+    try:
+        yield context
+    except isl.Error as error:
+        raise OverBudgetError from error
+    finally:
+        context.reset_operations()

@@ -1,0 +1,178 @@
+"""Counting the points of integer sets with barvinok, as one formula."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, lru_cache, reduce
+
+import islpy as isl
+
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.context import OverBudgetError, budgeted
+from loopfeat.polyhedra.terms import ONE, ZERO, Derived, Poly, Role, Symbol, total
+from loopfeat.polyhedra.writer import Region, Writer
+
+_MOST_PIECES = 24
+_PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
+_Piece = tuple[isl.Set, isl.QPolynomial]
+
+
+def count(
+    regions: Sequence[Region], dimensions: Sequence[Symbol], assumed: Sequence[Region]
+) -> Poly:
+    """The number of points in the union of the regions, in terms of the other symbols.
+
+    The formula holds wherever the assumed regions do. They are taken in order, and one that
+    contradicts those before it is passed over.
+    """
+    inner = frozenset(dimensions).union(*[region.hidden for region in regions])
+
+    def is_size(atom: Derived) -> bool:
+        return atom.kind == "wrap" and inner.isdisjoint(atom.symbols)
+
+    writer = Writer(with_ranges=False, is_opaque=is_size)
+    names = [writer.name(dimension) for dimension in dimensions]
+    formulas = dict.fromkeys(writer.formula(region) for region in regions)
+    contexts = dict.fromkeys(writer.formula(region) for region in assumed)
+    parameters = list(writer.shared.items())[len(names) :]
+    space = f"[{', '.join(name for _, name in parameters)}] -> "
+    formula = _count(
+        tuple(f"{space}{{ [{', '.join(names)}] : {formula} }}" for formula in formulas),
+        tuple(f"{space}{{ : {formula} }}" for formula in contexts),
+    )
+    if formula is None:
+        raise OverBudgetError
+    return fn.substitute(
+        formula, {_placeholder(name): Poly({monomial: 1}) for monomial, name in parameters}
+    )
+
+
+@cache
+def _placeholder(name: str) -> Symbol:
+    return Symbol(Role.VALUE, 0, name)
+
+
+@lru_cache(maxsize=5_000)
+def _count(sets: tuple[str, ...], contexts: tuple[str, ...]) -> Poly | None:
+    try:
+        with budgeted() as context:
+            points = reduce(isl.Set.union, [isl.Set.read_from_str(context, text) for text in sets])
+            assumed = isl.Set.universe(points.params().get_space())
+            for text in contexts:
+                narrowed = assumed.intersect(isl.Set.read_from_str(context, text))
+                assumed = assumed if narrowed.is_empty() else narrowed
+            assumed = assumed.coalesce()
+            points = points.intersect_params(assumed).coalesce()
+            if not points.is_bounded():
+                return None
+            return _as_formula(points.card(), assumed)
+    except OverBudgetError:
+        return None
+
+
+def _as_formula(counted: isl.PwQPolynomial, assumed: isl.Set) -> Poly | None:
+    pieces: list[_Piece] = list(counted.get_pieces())
+    if not pieces:
+        return ZERO
+    rest = reduce(isl.Set.subtract, [where for where, _ in pieces], assumed)
+    if not rest.is_empty():
+        pieces.append((rest, pieces[0][1].sub(pieces[0][1])))
+    pieces = _merged(pieces)
+    (_, general), *special = pieces
+    if len(pieces) > _MOST_PIECES:
+        return None
+    result = _polynomial(general)
+    for where, value in special:
+        correction = _polynomial(value.sub(general).gist_params(where))
+        basics = where.compute_divs().make_disjoint().get_basic_sets()
+        for basic in basics:
+            result = _corrected(result, correction, basic, assumed, alone=len(pieces) == 2)
+    return result
+
+
+def _merged(pieces: list[_Piece]) -> list[_Piece]:
+    """Join each piece to an earlier one whose polynomial is right on it too, general ones first."""
+
+    def generality(piece: _Piece) -> tuple[int, int]:
+        equalities = len(piece[0].affine_hull().get_constraints())
+        count = piece[0].dim(_PARAMETER)
+        bounded = sum(piece[0].dim_has_upper_bound(_PARAMETER, k) for k in range(count))
+        return equalities, bounded
+
+    merged: list[_Piece] = []
+    for where, value in sorted(pieces, key=generality) if len(pieces) > 1 else pieces:
+        for position, (earlier, known) in enumerate(merged):
+            difference = value.sub(known)
+            if all(_vanishes(difference, part) for part in where.get_basic_sets()):
+                merged[position] = (earlier.union(where).coalesce(), known)
+                break
+        else:
+            merged.append((where, value))
+    return merged
+
+
+def _vanishes(value: isl.QPolynomial, where: isl.BasicSet) -> bool:
+    return value.is_zero() or value.gist_params(isl.Set.from_basic_set(where)).is_zero()
+
+
+def _corrected(
+    formula: Poly, correction: Poly, where: isl.BasicSet, assumed: isl.Set, alone: bool
+) -> Poly:
+    """Add a correction that applies only on one piece."""
+    bounds = []
+    for basic in isl.Set.from_basic_set(where).gist(assumed).compute_divs().get_basic_sets()[:1]:
+        for constraint in basic.get_constraints():
+            bound = _affine(constraint.get_aff())
+            bounds += [bound, -bound] if constraint.is_equality() else [bound]
+    if len(bounds) == 1:
+        for edge in (bounds[0], bounds[0] + 1):
+            factor, remainder = _exact_division(correction, edge)
+            if remainder != ZERO:
+                continue
+            if alone and factor.is_constant:
+                extreme = fn.maximum if factor.offset > 0 else fn.minimum
+                return extreme(formula, formula + correction)
+            return formula + factor * fn.maximum(ZERO, edge)
+    for bound in bounds:
+        correction *= fn.minimum(ONE, fn.maximum(ZERO, bound + 1))
+    return formula + correction
+
+
+def _exact_division(value: Poly, divisor: Poly) -> tuple[Poly, Poly]:
+    if divisor.is_constant:
+        return ZERO, value
+    scale = value.denominator
+    factor, remainder = (value * scale).divide(divisor)
+    return factor / scale, remainder
+
+
+def _rational(value: isl.Val) -> Fraction:
+    return Fraction(value.to_str())
+
+
+def _parameters(space: isl.Space) -> list[Poly]:
+    names = [space.get_dim_name(_PARAMETER, k) or "" for k in range(space.dim(_PARAMETER))]
+    return [_placeholder(name).poly for name in names]
+
+
+def _affine(expression: isl.Aff) -> Poly:
+    result = Poly.of(_rational(expression.get_constant_val()))
+    for position, parameter in enumerate(_parameters(expression.get_space())):
+        result += parameter * _rational(expression.get_coefficient_val(_PARAMETER, position))
+    for position in range(expression.dim(_DIVISION)):
+        if coefficient := _rational(expression.get_coefficient_val(_DIVISION, position)):
+            result += fn.floor_divide(_affine(expression.get_div(position)), 1) * coefficient
+    return result
+
+
+def _polynomial(value: isl.QPolynomial) -> Poly:
+    parameters = _parameters(value.get_space())
+    terms = []
+    for term in value.get_terms():
+        product = Poly.of(_rational(term.get_coefficient_val()))
+        for position, parameter in enumerate(parameters):
+            product *= parameter ** term.get_exp(_PARAMETER, position)
+        for position in range(term.dim(_DIVISION)):
+            if exponent := term.get_exp(_DIVISION, position):
+                product *= fn.floor_divide(_affine(term.get_div(position)), 1) ** exponent
+        terms.append(product)
+    return total(terms)

@@ -1,0 +1,360 @@
+"""Building conditions and derived atoms, folded as far as their operands allow."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from math import comb, floor, inf, isqrt
+
+from loopfeat.polyhedra.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Atom,
+    Cond,
+    Derived,
+    Poly,
+    Symbol,
+    total,
+)
+
+Interval = tuple[float | Fraction, float | Fraction]
+# The kinds of atom that isl can express; the others are free variables to it.
+AFFINE_KINDS = frozenset(["floor", "truncate", "min", "max", "select", "wrap"])
+_LARGEST_EXPONENT = 4096
+
+
+def at_least(left: Poly, right: Poly | int) -> Cond:
+    poly = left - right
+    if poly.is_constant:
+        return TRUE if poly.offset >= 0 else FALSE
+    for monomial, coefficient in poly.terms.items():
+        atom = monomial[0] if len(monomial) == 1 else None
+        if isinstance(atom, Derived) and atom.kind == ("min" if coefficient > 0 else "max"):
+            rest = poly - atom.poly * coefficient
+            return all_of([at_least(rest + operand * coefficient, 0) for operand in atom.operands])
+    poly *= poly.denominator
+    if (stride := poly.stride) > 1:
+        poly = (poly - poly.offset % stride) / stride
+    return Cond(">=", poly)
+
+
+def less(left: Poly, right: Poly | int) -> Cond:
+    return at_least(Poly.of(right) - left, 1)
+
+
+def equal(left: Poly, right: Poly | int) -> Cond:
+    poly = left - right
+    poly *= poly.denominator
+    if poly.is_constant:
+        return FALSE if poly.offset else TRUE
+    if poly.offset % poly.stride:
+        return FALSE
+    atom = poly.as_atom
+    if isinstance(atom, Derived) and atom.condition and atom.operands == (ONE, ZERO):
+        return negate(atom.condition)
+    return Cond("=", poly / (poly.stride if poly.terms[max(poly.terms)] > 0 else -poly.stride))
+
+
+def within(value: Poly, start: Poly | int, end: Poly | int) -> Cond:
+    return all_of([at_least(value, start), less(value, end)])
+
+
+def negate(condition: Cond) -> Cond:
+    if condition.kind == ">=":
+        return less(condition.poly, 0)
+    if condition.kind in ("=", "!="):
+        return Cond("=" if condition.kind == "!=" else "!=", condition.poly)
+    negated = [negate(part) for part in condition.parts]
+    return any_of(negated) if condition.kind == "and" else all_of(negated)
+
+
+def all_of(conditions: Iterable[Cond]) -> Cond:
+    return _joined("and", conditions, FALSE)
+
+
+def any_of(conditions: Iterable[Cond]) -> Cond:
+    return _joined("or", conditions, TRUE)
+
+
+def _joined(kind: str, conditions: Iterable[Cond], decisive: Cond) -> Cond:
+    parts: dict[Cond, None] = {}
+    for condition in conditions:
+        parts.update(dict.fromkeys(condition.parts if condition.kind == kind else [condition]))
+    if decisive in parts:
+        return decisive
+    if not parts:
+        return TRUE if kind == "and" else FALSE
+    return next(iter(parts)) if len(parts) == 1 else Cond(kind, parts=tuple(parts))
+
+
+def floor_divide(value: Poly, divisor: int) -> Poly:
+    """The divisor is positive."""
+    scale = value.denominator
+    value, divisor = value * scale, divisor * scale
+    whole = Poly({m: c // divisor for m, c in value.terms.items() if c % divisor == 0})
+    rest = value - whole * divisor
+    if rest.is_constant:
+        return whole + rest.offset // divisor
+    carried = rest.offset // divisor
+    return whole + carried + Derived("floor", rest - carried * divisor, Poly.of(divisor)).poly
+
+
+def truncate(value: Poly, divisor: int) -> Poly:
+    """C's division by a positive constant."""
+    if value.is_constant:
+        return Poly.of(int(Fraction(value.offset) / divisor))
+    if value.stride % divisor == 0 and value.offset % divisor == 0:
+        return value / divisor
+    return Derived("truncate", value, Poly.of(divisor)).poly
+
+
+def quotient(value: Poly, divisor: Poly) -> Poly:
+    """C's division by anything."""
+    constant = divisor.as_int
+    if not constant:
+        return Derived("quotient", value, divisor).poly
+    return truncate(value, abs(constant)) * (1 if constant > 0 else -1)
+
+
+def ceiling_quotient(value: Poly, divisor: Poly) -> Poly:
+    """The divisor is positive wherever the result is used."""
+    if (constant := divisor.as_int) is not None:
+        return floor_divide(value + constant - 1, constant) if constant > 0 else ZERO
+    whole, remainder = value.divide(divisor)
+    return whole if remainder == ZERO else Derived("ceiling", value, divisor).poly
+
+
+def minimum(first: Poly, second: Poly) -> Poly:
+    low, high = interval(first - second)
+    if high <= 0 or low >= 0:
+        return first if high <= 0 else second
+    return Derived("min", *sorted((first, second), key=lambda poly: poly.key)).poly
+
+
+def maximum(first: Poly, second: Poly) -> Poly:
+    low, high = interval(first - second)
+    if high <= 0 or low >= 0:
+        return second if high <= 0 else first
+    return Derived("max", *sorted((first, second), key=lambda poly: poly.key)).poly
+
+
+def select(condition: Cond, if_true: Poly, if_false: Poly) -> Poly:
+    if condition == TRUE or if_true == if_false:
+        return if_true
+    if condition == FALSE:
+        return if_false
+    if condition in (at_least(if_true, if_false), less(if_false, if_true)):
+        return maximum(if_true, if_false)
+    if condition in (at_least(if_false, if_true), less(if_true, if_false)):
+        return minimum(if_true, if_false)
+    return Derived("select", if_true, if_false, condition=condition).poly
+
+
+def wrap(value: Poly, lowest: int, modulus: int) -> Poly:
+    """The number from `lowest` on that is congruent to the value."""
+    if (constant := value.as_int) is not None:
+        return Poly.of((constant - lowest) % modulus + lowest)
+    return Derived("wrap", value, Poly.of(lowest), Poly.of(modulus)).poly
+
+
+def unwrapped(value: Poly, modulus: int) -> Poly:
+    """A simpler value that is congruent to this one."""
+    inner = {
+        atom: unwrapped(atom.operands[0], modulus)
+        for atom in value.atoms
+        if isinstance(atom, Derived) and atom.kind == "wrap" and atom.operands[2].offset >= modulus
+    }
+    return value.with_atoms(dict(inner.items())) if inner and value.denominator == 1 else value
+
+
+def floor_log(value: Poly, unit: Poly, base: int) -> Poly:
+    """The greatest t with unit * base**t <= value, or -1 if there is none."""
+    top, reached = value.as_int, unit.as_int
+    if top is None or reached is None:
+        return Derived("log", value, unit, Poly.of(base)).poly
+    steps = -1
+    while 0 < reached <= top:
+        steps, reached = steps + 1, reached * base
+    return Poly.of(steps)
+
+
+def square_root(value: Poly) -> Poly:
+    constant = value.as_int
+    return Derived("root", value).poly if constant is None else Poly.of(isqrt(max(0, constant)))
+
+
+def power(base: int, exponent: Poly) -> Poly:
+    constant = exponent.as_int
+    if constant is None or constant > _LARGEST_EXPONENT:
+        return Derived("power", Poly.of(base), exponent).poly
+    return Poly.of(base ** max(0, constant))
+
+
+def rebuild(atom: Derived, operands: list[Poly], condition: Cond | None) -> Poly:
+    first, last = operands[0], operands[-1]
+    match atom.kind:
+        case "floor":
+            return floor_divide(first, int(last.offset))
+        case "truncate" | "quotient":
+            return quotient(first, last)
+        case "ceiling":
+            return ceiling_quotient(first, last)
+        case "min":
+            return minimum(first, last)
+        case "max":
+            return maximum(first, last)
+        case "wrap":
+            return wrap(first, int(operands[1].offset), int(last.offset))
+        case "log":
+            return floor_log(first, operands[1], int(last.offset))
+        case "root":
+            return square_root(first)
+        case "power":
+            return power(int(first.offset), last)
+    assert condition is not None
+    return select(condition, first, last)
+
+
+def map_condition(condition: Cond, change: Callable[[Poly], Poly]) -> Cond:
+    if condition.kind in ("and", "or"):
+        parts = [map_condition(part, change) for part in condition.parts]
+        return all_of(parts) if condition.kind == "and" else any_of(parts)
+    poly = change(condition.poly)
+    if poly is condition.poly:
+        return condition
+    if condition.kind == ">=":
+        return at_least(poly, 0)
+    return equal(poly, 0) if condition.kind == "=" else negate(equal(poly, 0))
+
+
+def rewrite(value: Poly, rule: Callable[[Atom], Poly | None]) -> Poly:
+    """Replace atoms from the inside out. The rule gives None to leave one alone."""
+    replaced: dict[Atom, Poly] = {}
+    for atom in value.atoms:
+        new = None
+        if isinstance(atom, Derived):
+            operands = [rewrite(operand, rule) for operand in atom.operands]
+            condition = atom.condition and rewrite_condition(atom.condition, rule)
+            if tuple(operands) != atom.operands or condition != atom.condition:
+                new = rebuild(atom, operands, condition)
+                fresh = [a for a in new.atoms if isinstance(a, Derived)]
+                new = new.with_atoms({a: result for a in fresh if (result := rule(a))})
+        if new := new or rule(atom):
+            replaced[atom] = new
+    return value.with_atoms(replaced) if replaced else value
+
+
+def rewrite_condition(condition: Cond, rule: Callable[[Atom], Poly | None]) -> Cond:
+    return map_condition(condition, lambda poly: rewrite(poly, rule))
+
+
+def substitute(value: Poly, values: Mapping[Symbol, Poly]) -> Poly:
+    if value.symbols.isdisjoint(values):
+        return value
+    return rewrite(value, lambda atom: values.get(atom) if isinstance(atom, Symbol) else None)
+
+
+def substitute_in(condition: Cond, values: Mapping[Symbol, Poly]) -> Cond:
+    if condition.symbols.isdisjoint(values):
+        return condition
+    return map_condition(condition, lambda poly: substitute(poly, values))
+
+
+def all_atoms(value: Poly | Cond) -> Iterator[Atom]:
+    """Every atom, those inside other atoms too."""
+    for poly in value.polys if isinstance(value, Cond) else (value,):
+        for atom in poly.atoms:
+            yield atom
+            if isinstance(atom, Derived):
+                for part in (*atom.operands, atom.condition or TRUE):
+                    yield from all_atoms(part)
+
+
+def is_affine(value: Poly | Cond, depth: int) -> bool:
+    """Whether the value is piecewise affine in whatever changes at `depth` or deeper."""
+    for poly in value.polys if isinstance(value, Cond) else (value,):
+        for monomial in poly.terms:
+            if any(atom.depth >= depth for atom in monomial):
+                atom = monomial[0]
+                if len(monomial) > 1:
+                    return False
+                if isinstance(atom, Derived):
+                    parts = (*atom.operands, atom.condition or TRUE)
+                    if atom.kind not in AFFINE_KINDS or not all(is_affine(p, depth) for p in parts):
+                        return False
+    return True
+
+
+def interval(value: Poly) -> Interval:
+    """Bounds that follow from the ranges of the symbols alone."""
+    low: float | Fraction = 0
+    high: float | Fraction = 0
+    for monomial, coefficient in value.terms.items():
+        term: Interval = (coefficient, coefficient)
+        for atom in monomial:
+            ends = [_times(a, b) for a in term for b in _atom_interval(atom)]
+            term = (min(ends), max(ends))
+        low, high = _plus(low, term[0]), _plus(high, term[1])
+    return low, high
+
+
+# The only floats are the infinities, which must not meet an integer too large to convert.
+def _times(a: float | Fraction, b: float | Fraction) -> float | Fraction:
+    if a == 0 or b == 0:
+        return 0
+    if isinstance(a, float) or isinstance(b, float):
+        return inf if (a > 0) == (b > 0) else -inf
+    return a * b
+
+
+def _plus(a: float | Fraction, b: float | Fraction) -> float | Fraction:
+    return a if isinstance(a, float) else b if isinstance(b, float) else a + b
+
+
+def _atom_interval(atom: Atom) -> Interval:
+    if isinstance(atom, Symbol):
+        return -inf if atom.low is None else atom.low, inf if atom.high is None else atom.high
+    assert isinstance(atom, Derived)
+    ranges = [interval(operand) for operand in atom.operands]
+    (low, high), (other_low, other_high) = ranges[0], ranges[-1]
+    match atom.kind:
+        case "floor" | "truncate":
+            rounded = floor if atom.kind == "floor" else int
+            low, high = (
+                end if isinstance(end, float) else rounded(Fraction(end) / Fraction(other_low))
+                for end in (low, high)
+            )
+            return low, high
+        case "min":
+            return min(low, other_low), min(high, other_high)
+        case "max":
+            return max(low, other_low), max(high, other_high)
+        case "select":
+            return min(low, other_low), max(high, other_high)
+        case "wrap":
+            return ranges[1][0], ranges[1][0] + other_low - 1
+        case "quotient" if low >= 0 and other_low >= 0:
+            return 0, high
+    return {"root": 0, "power": 1, "log": -1}.get(atom.kind, -inf), inf
+
+
+def sum_below(value: Poly, counter: Symbol, count: Poly) -> Poly | None:
+    """The sum of the value for counter = 0 .. count - 1, if it is a polynomial in the counter."""
+    powers = value.powers_of(counter)
+    if powers is None:
+        return None
+    return total(
+        coefficient * total(count**k * c for k, c in enumerate(_power_sum(exponent)))
+        for exponent, coefficient in enumerate(powers)
+    )
+
+
+@cache
+def _power_sum(exponent: int) -> tuple[Fraction, ...]:
+    """Coefficients of S_p(n) = sum of k**p below n, from n**(p+1) = sum of C(p+1, j) S_j(n)."""
+    result = [Fraction(0)] * (exponent + 1) + [Fraction(1)]
+    for lower in range(exponent):
+        for k, coefficient in enumerate(_power_sum(lower)):
+            result[k] -= comb(exponent + 1, lower) * coefficient
+    return tuple(coefficient / (exponent + 1) for coefficient in result)

@@ -1,0 +1,63 @@
+"""What the user chose: how to read C, and how to analyse it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from loopfeat.errors import UsageError
+
+_STANDARD = re.compile(r"(c|gnu)(89|90|99|9x|11|1x|17|18|23|2x)")
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    """A value of `--std`. No name means whatever the compiler accepts by default."""
+
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.name is not None and not is_dialect(self.name):
+            raise UsageError(
+                f"unknown C dialect '{self.name}': use c89, c99, c11, c17, c23 or their gnu forms"
+            )
+
+    @property
+    def is_iso(self) -> bool:
+        return self.name is not None and self.name.startswith("c")
+
+    @property
+    def is_c89(self) -> bool:
+        return self.name is not None and self.name.endswith(("89", "90"))
+
+    @property
+    def is_c23(self) -> bool:
+        return self.name is not None and self.name.endswith(("23", "2x"))
+
+
+def is_dialect(name: str) -> bool:
+    return _STANDARD.fullmatch(name) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class CompileFlags:
+    """Preprocessor flags as (flag, value) pairs, in the order that the compiler gets them."""
+
+    flags: tuple[tuple[str, str], ...] = ()
+    dialect: Dialect = Dialect()  # noqa: RUF009 - frozen, so safe to share
+
+    def then(self, later: "CompileFlags") -> "CompileFlags":
+        return CompileFlags(
+            self.flags + later.flags, later.dialect if later.dialect.name else self.dialect
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    compile_flags: CompileFlags = field(default_factory=CompileFlags)
+    params: Mapping[str, int] = field(default_factory=dict)
+    strict_aliasing: bool = False
+    refuse_guesses: bool = False
+    whole_program: bool = False
+    include_headers: bool = False
+    only_for_loops: bool = False
+    functions: tuple[str, ...] = ()
