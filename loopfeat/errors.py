@@ -21,5 +21,5 @@ class OutputError(LoopfeatError):
     """The result could not be written."""
 
 
-class GuessWarning(UserWarning):
-    """Something was missing from an input, and the work went on with a guess."""
+class LoopfeatWarning(UserWarning):
+    """The work went on with a guess, or without one of several files."""

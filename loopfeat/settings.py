@@ -1,11 +1,12 @@
 """What the user chose: how to read C, and how to analyse it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from loopfeat.errors import UsageError
 
+_MACRO = re.compile(r"[^\W\d][\w$]*([(=].*)?")
 _STANDARD = re.compile(r"(c|gnu)(89|90|99|9x|11|1x|17|18|23|2x)")
 
 
@@ -44,6 +45,22 @@ class CompileFlags:
 
     flags: tuple[tuple[str, str], ...] = ()
     dialect: Dialect = Dialect()  # noqa: RUF009 - frozen, so safe to share
+
+    @staticmethod
+    def of(
+        include_dirs: Iterable[str],
+        defines: Iterable[str],
+        undefines: Iterable[str],
+        std: str | None,
+    ) -> "CompileFlags":
+        groups = (("-I", include_dirs), ("-D", defines), ("-U", undefines))
+        flags = tuple((flag, value) for flag, values in groups for value in values)
+        for flag, value in flags:
+            if not (value if flag == "-I" else _MACRO.fullmatch(value)):
+                raise UsageError(
+                    f"{flag} '{value}': expected a {'folder' if flag == '-I' else 'macro name'}"
+                )
+        return CompileFlags(flags, Dialect(std))
 
     def then(self, later: "CompileFlags") -> "CompileFlags":
         return CompileFlags(

@@ -20,6 +20,7 @@ class Effects:
     """Writes to named scalars are in `assigned`, and only those made by name in this very code."""
 
     assigned: dict[ir.Variable, ir.Place] = field(default_factory=dict)
+    declared: set[ir.Variable] = field(default_factory=set)
     writes: set[Cell] = field(default_factory=set)
     reads: set[Target] = field(default_factory=set)
     outcomes: set[Outcome] = field(default_factory=set)
@@ -80,7 +81,9 @@ class EffectAnalysis:
         targets = self.points_to.resolve(self.points_to.of_value(call.callee))
         only = next(iter(targets)) if len(targets) == 1 else None
         is_function = only is not None and only.kind is Kind.FUNCTION
-        return only.origin if only and is_function and isinstance(only.origin, ir.Callable) else None
+        return (
+            only.origin if only and is_function and isinstance(only.origin, ir.Callable) else None
+        )
 
     def is_pure(self, call: ir.Call) -> bool:
         function = self.callee(call)
@@ -128,7 +131,9 @@ class EffectAnalysis:
         stack.append(function)
         for _, callee in self.own(function).calls:
             if callee not in self._summaries:
-                reached = order[callee] if callee in order else self._summarise(callee, stack, order)
+                reached = (
+                    order[callee] if callee in order else self._summarise(callee, stack, order)
+                )
                 lowest = min(lowest, reached)
         if lowest == order[function]:
             start = stack.index(function)
@@ -155,31 +160,35 @@ class EffectAnalysis:
                 summary.nodes = own.nodes
                 for call, callee in own.calls:
                     self._include(summary, call, callee, self._summaries[callee])
-                summary.writes = {cell for cell in summary.writes if cell[0] not in frames[function]}
+                summary.writes = {
+                    cell for cell in summary.writes if cell[0] not in frames[function]
+                }
                 summary.reads -= frames[function]
                 after = len(summary.writes), len(summary.reads), len(summary.outcomes)
                 changed |= is_recursive and before != after
 
     def _frame(self, function: ir.Function) -> set[Target]:
-        variables = list(function.parameters)
-        for node in walk(function.body):
-            if isinstance(node, ir.Declare):
-                variables.append(node.place.variable)
-            elif isinstance(node, ir.Temporary) or (
-                isinstance(node, ir.Named) and node.variable.is_hidden
-            ):
-                variables.append(node.variable)
+        own = self.own(function)
+        variables = [*function.parameters, *own.declared, *[v for v in own.assigned if v.is_hidden]]
         # A recursive call may be handed a pointer into its caller's frame, which this would hide.
         is_recursive = self._summaries[function].is_recursive
-        return {self.points_to.variable(v) for v in variables if not (is_recursive and v.address_taken)}
+        return {
+            self.points_to.variable(v) for v in variables if not (is_recursive and v.address_taken)
+        }
 
-    def _include(self, into: Effects, call: ir.Call, function: ir.Function, callee: Effects) -> None:
+    def _include(
+        self, into: Effects, call: ir.Call, function: ir.Function, callee: Effects
+    ) -> None:
         passed = dict(zip(function.parameters, call.arguments, strict=False))
 
         def at_call(target: Target) -> Iterable[Target]:
             if target.kind is Kind.ARGUMENT and isinstance(target.origin, ir.Variable):
                 argument = passed.get(target.origin)
-                return self.points_to.of_value(argument) if argument else self.points_to.resolve([target])
+                return (
+                    self.points_to.of_value(argument)
+                    if argument
+                    else self.points_to.resolve([target])
+                )
             return (target,)
 
         into.writes |= {(t, part) for target, part in callee.writes for t in at_call(target)}
@@ -207,6 +216,11 @@ class EffectAnalysis:
                 is_register = isinstance(place, ir.Named) and not is_exposed(place.variable)
                 if not isinstance(node, ir.Assign) and not is_register:
                     effects.reads |= self.points_to.of_place(place)
+            elif isinstance(node, ir.Declare):
+                effects.declared.add(node.place.variable)
+            elif isinstance(node, ir.Temporary) and node.value is not None:
+                effects.declared.add(node.variable)
+                effects.writes.add((self.points_to.variable(node.variable), None))
             elif isinstance(node, ir.Call):
                 self._scan_call(node, effects)
             elif isinstance(node, ir.Loop | ir.Label):
@@ -227,7 +241,9 @@ class EffectAnalysis:
             if entry.outcome:
                 effects.outcomes.add(entry.outcome)
             for position in entry.written(len(call.arguments)):
-                effects.writes |= {(t, None) for t in self.points_to.of_value(call.arguments[position])}
+                effects.writes |= {
+                    (t, None) for t in self.points_to.of_value(call.arguments[position])
+                }
             for position, argument in enumerate(call.arguments):
                 if position in entry.reads:
                     effects.reads |= self.points_to.of_value(argument)

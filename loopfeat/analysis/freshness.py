@@ -76,7 +76,9 @@ class Freshness:
             return self._uses[function]
         uses = self._uses[function] = defaultdict(_Uses)
         returned = self._returned[function] = []
-        stack: list[tuple[ir.Node, ir.Node, ir.Loop | None]] = [(function.body, function.body, None)]
+        stack: list[tuple[ir.Node, ir.Node, ir.Loop | None]] = [
+            (function.body, function.body, None)
+        ]
         while stack:
             node, user, loop = stack.pop()
             if isinstance(node, ir.Return) and node.value:

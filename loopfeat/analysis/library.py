@@ -79,7 +79,9 @@ _ENTRIES = {
     "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
     "memchr": LibraryFunction(reads=(0,), length=2, may_stop_short=True, returns_into=0),
     "strnlen": LibraryFunction(reads=(0,), length=1, may_stop_short=True),
-    "strncpy": LibraryFunction(reads=(1,), writes=(0,), length=2, may_stop_short=True, returns_into=0),
+    "strncpy": LibraryFunction(
+        reads=(1,), writes=(0,), length=2, may_stop_short=True, returns_into=0
+    ),
     "strlen wcslen atoi atol atoll atof": LibraryFunction(reads=(0,)),
     "strcmp strcasecmp strcoll strspn strcspn wcscmp": LibraryFunction(reads=(0, 1)),
     "strchr strrchr": LibraryFunction(reads=(0,), returns_into=0),

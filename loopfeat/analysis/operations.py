@@ -124,7 +124,9 @@ class _Counter:
         self.counts.has_unknown_class |= value_class is None
         return value_class
 
-    def common_class(self, operands: list[tuple[ir.Expr | None, ValueClass | None]]) -> ValueClass | None:
+    def common_class(
+        self, operands: list[tuple[ir.Expr | None, ValueClass | None]]
+    ) -> ValueClass | None:
         """The highest class, to which the others convert. An int constant takes no part."""
         varying = [c for operand, c in operands if operand is None or not _is_constant(operand)]
         fixed = [c for _, c in operands if c is not ValueClass.INTEGER or not varying]
@@ -141,7 +143,9 @@ class _Counter:
         right_class = self.value(right)
         if operator in ("<<", ">>"):
             return self.operation(operator, left_class)
-        return self.operation(operator, self.common_class([(left, left_class), (right, right_class)]))
+        return self.operation(
+            operator, self.common_class([(left, left_class), (right, right_class)])
+        )
 
     def value(self, expression: ir.Expr) -> ValueClass | None:
         """Count an expression, and give its class before any implicit conversion."""
@@ -168,7 +172,9 @@ class _Counter:
                 self.converted(node.value)
             case ir.Unary(operator=operator):
                 operand = self.value(node.operand)
-                return self.operation("unary " + operator, ValueClass.INTEGER if operator == "!" else operand)
+                return self.operation(
+                    "unary " + operator, ValueClass.INTEGER if operator == "!" else operand
+                )
             case ir.Logical():
                 self.parts(node)
                 self.operation(node.operator, ValueClass.INTEGER)

@@ -90,6 +90,9 @@ class PointsTo:
     def of_contents(self, place: ir.Place) -> Targets:
         return self._settled(self._contents(place))
 
+    def passed_as(self, parameter: ir.Variable) -> Targets:
+        return self._settled(self._nodes["in", parameter])
+
     def resolve(self, targets: Iterable[Target]) -> Targets:
         """Replace each argument by all that any call passes for it."""
         resolved: set[Target] = set()
@@ -104,11 +107,13 @@ class PointsTo:
             found += [t for t in self._nodes["all", target].targets if t not in found]
         return frozenset(found)
 
+    def is_stored(self, target: Target) -> bool:
+        """Whether a pointer into the object is put in memory anywhere."""
+        return target in self._copied.targets or ANYTHING in self._copied.targets
+
     def has_one_owner(self, target: Target) -> bool:
         """Whether no two cells are shown to hold pointers into one instance of the object."""
-        copied = self._copied.targets
-        is_unnamed = target.kind in (Kind.HEAP, Kind.OUTSIDE)
-        return is_unnamed and target not in copied and ANYTHING not in copied
+        return target.kind in (Kind.HEAP, Kind.OUTSIDE) and target not in self._copied.targets
 
     # The solver.
 
@@ -275,7 +280,9 @@ class PointsTo:
             case ir.Constant():
                 return self._nodes[None] if node.value == 0 else self._holding(ANYTHING)
             case ir.Convert() | ir.Unary():
-                if types.may_hold_pointer(node.operand.type) or isinstance(node.type, types.UnknownType):
+                if types.may_hold_pointer(node.operand.type) or isinstance(
+                    node.type, types.UnknownType
+                ):
                     return self._value(node.operand)
                 return self._holding(ANYTHING)
             case ir.Assign():

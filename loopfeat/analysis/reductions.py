@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from loopfeat.analysis.library import library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
+from loopfeat.ir.source import Span
 from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, UnknownType, VectorType
 from loopfeat.ir.walk import loaded_variable, same_code, walk, without_conversions
 
@@ -26,6 +27,7 @@ class Reduction:
     operator: str
     type: Type
     places: tuple[ir.Place, ...]
+    span: Span
     statements: int = 1
 
     @property
@@ -42,7 +44,7 @@ class ReductionMatcher:
         if isinstance(node, ir.Update):
             family = _FAMILIES.get(node.operator)
             if family and _keeps_order_free(node.type, node.computed_in, node.operand):
-                return Reduction(family, node.type, (node.place,))
+                return Reduction(family, node.type, (node.place,), node.span)
         elif isinstance(node, ir.Assign) and self._is_repeatable(node.place):
             return self._folded(node) or self._extreme(node)
         return None
@@ -60,7 +62,7 @@ class ReductionMatcher:
         found = self._choice(place, test, assignment.value, kept)
         if found is None or not self._is_repeatable(place):
             return None
-        return Reduction(found[0], assignment.type, (place, *found[1]), statements=2)
+        return Reduction(found[0], assignment.type, (place, *found[1]), node.span, statements=2)
 
     def _is_repeatable(self, node: ir.Node) -> bool:
         return not any(
@@ -84,10 +86,12 @@ class ReductionMatcher:
             if not is_logical and not _keeps_order_free(node.type, part.type, top):
                 continue
             if place := _reads(part, node.place):
-                return Reduction(family, node.type, (node.place, place))
+                return Reduction(family, node.type, (node.place, place), node.span)
             if isinstance(part, ir.Convert):
                 pending += [] if is_logical else [part.operand]
-            elif isinstance(part, ir.Binary | ir.Logical) and _FAMILIES.get(part.operator) == family:
+            elif (
+                isinstance(part, ir.Binary | ir.Logical) and _FAMILIES.get(part.operator) == family
+            ):
                 pending += [part.left] if part.operator == "-" else [part.right, part.left]
         return None
 
@@ -103,7 +107,7 @@ class ReductionMatcher:
                     found = (kind, [place])
         if found is None or not _is_monotone(node.value, value):
             return None
-        return Reduction(found[0], node.type, (node.place, *found[1]))
+        return Reduction(found[0], node.type, (node.place, *found[1]), node.span)
 
     def _extreme_function(self, call: ir.Call) -> str | None:
         """The program's own `max(a, b)`, whose body returns the choice between its parameters."""
@@ -117,7 +121,9 @@ class ReductionMatcher:
         arms = {loaded_variable(choice.if_true), loaded_variable(choice.if_false)}
         if arms != set(function.parameters) or not isinstance(choice.if_false, ir.Load):
             return None
-        found = self._choice(choice.if_false.place, choice.condition, choice.if_true, choice.if_false)
+        found = self._choice(
+            choice.if_false.place, choice.condition, choice.if_true, choice.if_false
+        )
         return found and found[0]
 
     def _choice(
@@ -167,7 +173,9 @@ def _is_monotone(value: ir.Expr, down_to: ir.Expr | None = None) -> bool:
     while isinstance(value, ir.Convert) and value is not down_to:
         source, target = value.operand.type, value.type
         fits = isinstance(source, IntType) and isinstance(target, IntType) and target.holds(source)
-        if not fits and not (isinstance(target, FloatType) and isinstance(source, FloatType | IntType)):
+        if not fits and not (
+            isinstance(target, FloatType) and isinstance(source, FloatType | IntType)
+        ):
             return False
         value = value.operand
     return True

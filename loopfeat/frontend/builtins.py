@@ -49,7 +49,9 @@ _SPECIAL_FLOAT = re.compile(r"__builtin_(?:inf|nans?|huge_val)([fl]?)")
 _BIT_COUNT = re.compile(r"(?:clz|ctz|clrsb|ffs|popcount|parity)(l*)")
 _BYTE_SWAPS = {"bswap16": "short", "bswap32": "int", "bswap64": "long"}
 _RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchronize|store\w*)")
-_RETURNS_TRUTH = re.compile(r"is\w+|signbit\w*|fpclassify|\w+_overflow|.*(compare_exchange|bool_).*")
+_RETURNS_TRUTH = re.compile(
+    r"is\w+|signbit\w*|fpclassify|\w+_overflow|.*(compare_exchange|bool_).*"
+)
 
 
 def is_builtin(name: str) -> bool:

@@ -94,7 +94,9 @@ class GuessingParser(GnuParser):
         if self.at in (0, self._parameter_start):
             return True
         before = self.stream[self.at - 1].type
-        if before in _BEFORE_DECLARATION or (self.at > 1 and self.stream[self.at - 2].type == "FOR"):
+        if before in _BEFORE_DECLARATION or (
+            self.at > 1 and self.stream[self.at - 2].type == "FOR"
+        ):
             return True
         ahead = 2
         while self._peek_type(ahead) in ("TIMES", "CONST", "RESTRICT"):

@@ -66,7 +66,9 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
                 kind = "STRING_LITERAL" if value[-1] == '"' else "CHAR_CONST"
             elif kind == "NUMBER":
                 kind = "INT_CONST_DEC"
-            tokens.append(Token(kind, value, len(tokens), line.file, line.number, match.start() + 1))
+            tokens.append(
+                Token(kind, value, len(tokens), line.file, line.number, match.start() + 1)
+            )
             if len(tokens) > limits.TOKENS:
                 raise SourceError(
                     f"{line.file.name}:{line.number}:1: more than {limits.TOKENS:,} tokens "

@@ -17,7 +17,11 @@ _FLOAT_SUFFIXES: dict[str, Type] = {
 }
 _CHARACTER = re.compile(r"\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|.", re.S)
 _SIMPLE_ESCAPES = dict(zip("abefnrtv", (7, 8, 27, 12, 10, 13, 9, 11), strict=True))
-_CHARACTER_TYPES = {"L": types.INT, "u": types.integer_type("unsigned short", 2), "U": types.UNSIGNED}
+_CHARACTER_TYPES = {
+    "L": types.INT,
+    "u": types.integer_type("unsigned short", 2),
+    "U": types.UNSIGNED,
+}
 
 
 def read_number(text: str) -> tuple[Type, int | float | None] | None:

@@ -225,7 +225,9 @@ class ExpressionLowering(TypeLowering):
             unknown = types.Field(name, UnknownType(name), 0, None)
             path = (self._unknown_fields.setdefault(name, unknown),)
         for field in path:
-            place = ir.Member(types.qualified(field.type, place.type.qualifiers), span, place, field)
+            place = ir.Member(
+                types.qualified(field.type, place.type.qualifiers), span, place, field
+            )
         return place
 
     def _conditional(self, node: AstNode) -> ir.Expr:
@@ -283,7 +285,9 @@ def _constant_address(place: ir.Place) -> int | None:
     if isinstance(place, ir.Element):
         start = _constant_address(place.array)
     else:
-        start = getattr(place.pointer, "value", None) if type(place.pointer) is ir.Constant else None
+        start = (
+            getattr(place.pointer, "value", None) if type(place.pointer) is ir.Constant else None
+        )
     size, index = types.size_of(place.type), place.index.value
     return None if start is None or size is None or index is None else start + size * int(index)
 
@@ -297,7 +301,9 @@ def _expose(place: ir.Place) -> None:
 def _rests_on_guess(value: ir.Expr) -> bool:
     if isinstance(value, ir.Load) and isinstance(value.place, ir.Named):
         return value.place.variable.is_undeclared
-    return isinstance(value, ir.Call) and value.function is not None and value.function.is_undeclared
+    return (
+        isinstance(value, ir.Call) and value.function is not None and value.function.is_undeclared
+    )
 
 
 def sequence(values: list[ir.Expr]) -> ir.Expr:

@@ -110,7 +110,9 @@ class InitialiserLowering(CallLowering):
         current = target
         for designator in designators:
             if isinstance(designator, syntax.Range):
-                cursors.append(_Cursor(current, max(0, self.integer_constant(designator.high) or 0)))
+                cursors.append(
+                    _Cursor(current, max(0, self.integer_constant(designator.high) or 0))
+                )
                 current = cursors[-1].part() or UnknownType("?")
                 continue
             path = current.record.find(designator.name) if isinstance(current, RecordType) else ()

@@ -56,7 +56,9 @@ class StatementLowering(InitialiserLowering):
                 return ir.Block(span, tuple(self.declarations(node.items, span)))
             case c_ast.If():
                 condition, if_true = self.value(node.cond), self.statement(node.iftrue)
-                return ir.If(span, condition, if_true, node.iffalse and self.statement(node.iffalse))
+                return ir.If(
+                    span, condition, if_true, node.iffalse and self.statement(node.iffalse)
+                )
             case c_ast.Return():
                 value = node.expr and operators.convert(self.value(node.expr), self.context.returns)
                 return ir.Return(span, value)

@@ -162,7 +162,9 @@ class TypeLowering(ABC):
             if name not in _INTEGER_WORDS:
                 found = _WHOLE_TYPES.get(name) or self.scopes.find(name)
                 return found if isinstance(found, Type) else types.UnknownType(name)
-        base = next((name for name in ("char", "short", "long", "__int128") if name in names), "int")
+        base = next(
+            (name for name in ("char", "short", "long", "__int128") if name in names), "int"
+        )
         base = "long long" if names.count("long") > 1 else base
         if "unsigned" in names:
             return types.integer_type("unsigned " + base, _INTEGER_SIZES[base])

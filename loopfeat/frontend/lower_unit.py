@@ -82,7 +82,9 @@ class UnitLowering(StatementLowering):
         """Declarations of one object, in any scope or file, give the same variable."""
         name, is_static = node.name, "static" in node.storage
         if not self.scopes.at_file_scope and "extern" not in node.storage:
-            variable = ir.Variable(name, type_, ir.Storage.STATIC if is_static else ir.Storage.AUTOMATIC)
+            variable = ir.Variable(
+                name, type_, ir.Storage.STATIC if is_static else ir.Storage.AUTOMATIC
+            )
         else:
             earlier = self.scopes.file_scope.get(name)
             if earlier is None and not is_static:
@@ -155,7 +157,9 @@ class UnitLowering(StatementLowering):
             return tuple(self.declare_parameters(listed))
         # In an old-style definition, a parameter that is not declared is an int.
         for name in listed:
-            self.scopes.innermost[name.name] = ir.Variable(name.name, types.INT, ir.Storage.PARAMETER)
+            self.scopes.innermost[name.name] = ir.Variable(
+                name.name, types.INT, ir.Storage.PARAMETER
+            )
         self.declare_parameters(node.param_decls or [])
         meanings = [self.scopes.innermost[name.name] for name in listed]
         return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))

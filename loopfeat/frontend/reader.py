@@ -84,7 +84,9 @@ def _read(main: SourceFile, flags: CompileFlags, externals: Externals | None) ->
     if known:
         headers = tuple(sorted(set(known.values())))
         message = f"{_listed(list(known))} not declared; read {_bracketed(headers)} first"
-        guesses.append(ir.Guess(attempt.undeclared[next(iter(known))].start, message, None, frozenset(known)))
+        guesses.append(
+            ir.Guess(attempt.undeclared[next(iter(known))].start, message, None, frozenset(known))
+        )
         text = preprocess(main, flags, headers)
     if known or externals is not None:
         attempt = _lower(text, main, flags.dialect, {} if externals is None else externals)
@@ -95,7 +97,9 @@ def _read(main: SourceFile, flags: CompileFlags, externals: Externals | None) ->
     return ir.Unit(main, unit.functions, unit.statics, unit.pragmas, (*unit.guesses, *guesses))
 
 
-def _lower(text: Preprocessed, main: SourceFile, dialect: Dialect, externals: Externals) -> _Attempt:
+def _lower(
+    text: Preprocessed, main: SourceFile, dialect: Dialect, externals: Externals
+) -> _Attempt:
     lexed = lex(text.text, main, dialect)
     pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
     parser = RecoveringParser(lexed)

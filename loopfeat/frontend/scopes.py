@@ -44,7 +44,9 @@ class Scopes:
         return None
 
     def local_variables(self) -> list[ir.Variable]:
-        return [m for scope in self._stack[2:] for m in scope.values() if isinstance(m, ir.Variable)]
+        return [
+            m for scope in self._stack[2:] for m in scope.values() if isinstance(m, ir.Variable)
+        ]
 
     @contextmanager
     def nested(self) -> Iterator[None]:

@@ -48,6 +48,9 @@ def count(
 
 @cache
 def _placeholder(name: str) -> Symbol:
+    """Made in order of their numbers, so that no result depends on what was counted before."""
+    if number := int(name[1:]):
+        _placeholder(f"v{number - 1}")
     return Symbol(Role.VALUE, 0, name)
 
 

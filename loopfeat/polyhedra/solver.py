@@ -14,7 +14,11 @@ _REMEMBERED = 20_000
 
 
 def _sets(regions: Sequence[Region], writer: Writer) -> list[str]:
-    formulas = [writer.formula(region) for region in regions]
+    formulas = []
+    for region in regions:
+        formulas.append(writer.formula(region))
+        # Ranges narrow the first set, which helps, and would narrow those that cover it too.
+        writer.with_ranges = False
     formulas[0] = " and ".join([formulas[0], *writer.shared_ranges()])
     space = ", ".join(writer.shared.values())
     return [f"{{ [{space}] : {formula} }}" for formula in formulas]
@@ -60,6 +64,8 @@ def _proves_one(facts: Sequence[Cond], goal: Cond) -> bool:
         return goal != FALSE
     relevant = connected([fact for fact in facts if fact != FALSE], goal.symbols)
     if goal.kind == ">=":
+        if not relevant and all(isinstance(atom, Symbol) for atom in goal.poly.atoms):
+            return False
         for fact in relevant:
             if fact.kind == ">=" and fn.interval(goal.poly - fact.poly)[0] >= 0:
                 return True

@@ -1,0 +1,23 @@
+"""Static loop features and parallelism verdicts for C."""
+
+from loopfeat.api import Loop, analyze, extract
+from loopfeat.errors import (
+    CompilerError,
+    LoopfeatError,
+    LoopfeatWarning,
+    SourceError,
+    UsageError,
+)
+from loopfeat.version import __version__
+
+__all__ = [
+    "CompilerError",
+    "Loop",
+    "LoopfeatError",
+    "LoopfeatWarning",
+    "SourceError",
+    "UsageError",
+    "__version__",
+    "analyze",
+    "extract",
+]

@@ -1,0 +1,115 @@
+"""Symbolic addresses: a base, and a path of subscripts and members below it."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from loopfeat.analysis.points_to import Targets
+from loopfeat.ir import nodes as ir
+from loopfeat.polyhedra.terms import ZERO, Poly, total
+
+
+class Origin(enum.Enum):
+    VARIABLE = enum.auto()  # a variable's own storage
+    PARAMETER = enum.auto()  # what a parameter pointed at on entry
+    FRESH = enum.auto()  # a new allocation
+    LOADED = enum.auto()  # a pointer read from memory
+    EITHER = enum.auto()  # one of several bases
+    OTHER = enum.auto()  # known only by what it may point into
+
+
+class Version(NamedTuple):
+    """The last write that may have changed a cell, and the depth of the loop that it is in."""
+
+    serial: int
+    depth: int
+
+
+@dataclass(eq=False)
+class Base:
+    """One address. It may differ between iterations of the loops at `depth` and above."""
+
+    origin: Origin
+    name: str
+    targets: Targets
+    depth: int
+    variable: ir.Variable | None = None
+    declared_size: Poly | None = None
+    source: Pointer | None = None
+    version: Version | None = None
+    options: tuple[Base, ...] = ()
+    # Pointers that a loop swaps never hold the same one of their options at once.
+    swapped_with: list[Base] = field(default_factory=list)
+    # Ordering or subtracting two pointers shows that they point into one array.
+    compared_with: list[Base] = field(default_factory=list)
+
+
+class Subscript(NamedTuple):
+    """`is_written` marks a subscript on a declared array, which C requires to be in range."""
+
+    stride: Poly
+    index: Poly  # type: ignore[assignment]
+    extent: Poly | None = None
+    is_written: bool = False
+
+    @property
+    def offset(self) -> Poly:
+        return self.stride * self.index
+
+
+class Selection(NamedTuple):
+    """A member. Its size is None if it may run past the end of its struct."""
+
+    start: int
+    size: int | None
+
+    @property
+    def offset(self) -> Poly:
+        return Poly.of(self.start)
+
+
+Step = Subscript | Selection
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """`restricted_by` is the `restrict` pointer that this one is based on, and its depth."""
+
+    base: Base
+    path: tuple[Step, ...] = ()
+    restricted_by: tuple[ir.Variable, int] | None = None
+
+    @cached_property
+    def offset(self) -> Poly:
+        return total([step.offset for step in self.path])
+
+    @property
+    def depth(self) -> int:
+        return max(self.base.depth, self.offset.depth)
+
+    def then(self, step: Step) -> Pointer:
+        return Pointer(self.base, (*self.path, step), self.restricted_by)
+
+    def advanced(self, elements: Poly, stride: Poly) -> Pointer:
+        last = self.path[-1] if self.path else None
+        if not isinstance(last, Subscript) or last.stride != stride:
+            return self.then(Subscript(stride, elements))
+        if elements == ZERO:
+            return self
+        moved = Subscript(stride, last.index + elements, last.extent)
+        return replace(self, path=(*self.path[:-1], moved))
+
+
+Value = Poly | Pointer | ir.Callable | None
+
+
+def in_elements(offset: Poly, stride: Poly) -> Poly | None:
+    """None unless the offset is a whole number of elements."""
+    if stride == ZERO:
+        return None
+    scale = offset.denominator
+    elements, rest = (offset * scale).divide(stride)
+    return elements / scale if rest == ZERO else None

@@ -1,0 +1,127 @@
+"""The pairs of accesses in one lane that may touch the same cell in different iterations."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from loopfeat.analysis.dependence.iterations import Copy, Iterations
+from loopfeat.analysis.dependence.ranges import never_catches_up
+from loopfeat.analysis.lanes import Lane, Member
+from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.trace import Guard
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ONE, Poly, Role, Symbol
+
+# This many pairs, sifted by the cheap test, cost about as much as one question to isl.
+_PAIRS_PER_QUERY = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Every one of `sources` conflicts with every one of `sinks`."""
+
+    sources: list[Member]
+    sinks: list[Member]
+    doubt: str
+    is_conditional: bool
+    collision: Guard
+
+
+def alike(members: list[Member]) -> list[list[Member]]:
+    groups: dict[Hashable, list[Member]] = defaultdict(list)
+    for member in members:
+        access = member.access
+        groups[
+            access.is_write, member.coordinates, member.span, member.is_whole, access.guard
+        ].append(member)
+    return list(groups.values())
+
+
+def carried_conflicts(lane: Lane, iterations: Iterations) -> list[Conflict]:
+    scope = iterations.scope
+    groups = alike(lane.members)
+    writes = [group for group in groups if group[0].access.is_write]
+    forms = {id(group): _forms(group[0], scope) for group in groups}
+    for column in zip(*forms.values(), strict=False):
+        if column[0] is not None and column[0][0] and len(set(column)) == 1:
+            return []
+    iterations.spend(len(writes) * len(groups) // _PAIRS_PER_QUERY)
+    conflicts = []
+    for sources in groups:
+        for sinks in groups if sources[0].access.is_write else writes:
+            is_possible = _may_be_later(forms[id(sources)], forms[id(sinks)])
+            if is_possible and (conflict := _conflict(sources, sinks, iterations)):
+                conflicts.append(conflict)
+    return conflicts
+
+
+_Form = tuple[int, Poly] | None
+
+
+def _forms(member: Member, scope: LoopScope) -> list[_Form]:
+    """Each coordinate as step*k + start, where it is so simple."""
+    forms: list[_Form] = []
+    for coordinate in member.coordinates:
+        step = coordinate.terms.get((scope.frame.counter,), 0)
+        start = coordinate - scope.frame.counter.poly * step
+        forms.append((step, start) if isinstance(step, int) and start.depth < scope.depth else None)
+    if member.span != ONE:
+        forms[-1] = None
+    return forms
+
+
+def _may_be_later(source: list[_Form], sink: list[_Form]) -> bool:
+    """step*k + a = step*k' + b needs k' - k = (a - b) / step to be a positive whole number."""
+    for one, other in zip(source, sink, strict=True):
+        if one and other and one[0] == other[0]:
+            gap = (one[1] - other[1]).as_int
+            if gap is not None and (gap != 0 if one[0] == 0 else gap % one[0] or gap * one[0] <= 0):
+                return False
+    return True
+
+
+def _conflict(
+    sources: list[Member], sinks: list[Member], iterations: Iterations
+) -> Conflict | None:
+    scope, source, sink = iterations.scope, sources[0], sinks[0]
+    collision = iterations.collision(source, sink)
+    iterations.spend()
+    exists = solver.has_point(collision)
+    if exists is False or never_catches_up(source, sink, scope):
+        return None
+    doubt = _doubt(source, sink, scope) if exists else "the test ran out of its work budget"
+    is_conditional = not all(scope.is_unconditional(member.access) for member in (source, sink))
+    return Conflict(sources, sinks, doubt, is_conditional, collision)
+
+
+def _doubt(source: Member, sink: Member, scope: LoopScope) -> str:
+    """Why a solution to the equations may not be a real collision. Imprecise, never unsound."""
+    if not source.is_whole or not sink.is_whole:
+        return "it is not known which bytes are touched"
+    later = Copy(scope.depth, 1)
+    gaps = [a - later.of(b) for a, b in zip(source.coordinates, sink.coordinates, strict=True)]
+    gaps += [source.span, sink.span]
+    symbols = frozenset().union(*[gap.symbols for gap in gaps])
+    if any(scope.varies(symbol) and symbol.role is Role.VALUE for symbol in symbols):
+        return "a subscript depends on data"
+    guard = [
+        c
+        for m in (source, sink)
+        for c in scope.inner_guard(m.access.guard)
+        if c not in scope.implied
+    ]
+    if not all(fn.is_affine(gap, 0) for gap in gaps) or any(
+        s.role is Role.GEOMETRIC for s in symbols
+    ):
+        return "a subscript is not affine, or is not proven to stay within its row"
+    if not all(fn.is_affine(condition, scope.depth) for condition in guard):
+        return "a condition is not affine"
+    bounded = frozenset().union(*[c.symbols for c in (*guard, *scope.outer_facts)])
+    if free := sorted(symbol for symbol in symbols - bounded if _is_input(symbol)):
+        return f"it depends on the value of {free[0].name or 'an offset'}"
+    return ""
+
+
+def _is_input(symbol: Symbol) -> bool:
+    return symbol.role in (Role.VALUE, Role.UNKNOWN_COUNT)

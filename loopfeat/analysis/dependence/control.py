@@ -1,0 +1,77 @@
+"""Obstacles that are no dependence between two references: exits, calls, I/O and the test."""
+
+from loopfeat import limits
+from loopfeat.analysis.dependence.reasons import Obstacle
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.trace import Event, LoopFrame
+from loopfeat.ir import nodes as ir
+from loopfeat.polyhedra.terms import Role
+
+_KINDS = {
+    Outcome.INPUT_OUTPUT: (
+        "io",
+        True,
+        "collect the results in an array, and do the I/O in another loop",
+    ),
+    Outcome.HIDDEN_STATE: ("library-state", True, ""),
+    Outcome.ALLOCATION: (
+        "allocation",
+        False,
+        "allocate before the loop, or use an array declared inside it",
+    ),
+    Outcome.EXIT: ("early-exit", True, "for an assert, analyse with -DNDEBUG"),
+    Outcome.VOLATILE: ("volatile", True, ""),
+    Outcome.ASSEMBLY: ("assembly", False, ""),
+    Outcome.UNKNOWN_CALL: (
+        "unknown-call",
+        False,
+        "declare the function __attribute__((pure)) or ((const)), or show its body with --whole-program",
+    ),
+    Outcome.UNREADABLE: (
+        "unreadable",
+        False,
+        "give the missing header's folder with -I, or fix the syntax",
+    ),
+    Outcome.GOTO_CYCLE: ("goto", False, ""),
+}
+_CALLS = (Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION, Outcome.EXIT)
+
+
+def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
+    obstacles = [
+        Obstacle(
+            "early-exit", f"`{jump.span.tokens[0].value}` leaves the loop early", True, (jump.span,)
+        )
+        for jump in frame.exits
+    ]
+    obstacles += [_of_event(event) for event in frame.events]
+    if not frame.trips.is_complete and not (
+        frame.exits and frame.trips.count is None and not frame.trips.unexplained
+    ):
+        obstacles.append(_of_test(frame))
+    return obstacles
+
+
+def _of_event(event: Event) -> Obstacle:
+    kind, is_proven, remedy = _KINDS[event.outcome]
+    if event.outcome is Outcome.UNKNOWN_CALL:
+        message = f"`{event.subject}()` is, or calls, code that is not visible"
+    else:
+        subject = f"{event.subject}()" if event.outcome in _CALLS else event.subject
+        message = f"`{subject}` {event.outcome.value}"
+    if event.calls:
+        message += f" (inside `{event.calls[0].callee.span.text}()`)"
+    spans = (event.calls[0].span, event.span) if event.calls else (event.span,)
+    return Obstacle(kind, message, is_proven, spans, remedy)
+
+
+def _of_test(frame: LoopFrame) -> Obstacle:
+    test: ir.Node = frame.node.test or frame.node
+    if frame.depth > limits.NEST_DEPTH:
+        return Obstacle("budget", f"nested more than {limits.NEST_DEPTH} deep", False, (test.span,))
+    symbols = [symbol for part in frame.trips.unexplained for symbol in part.symbols]
+    if any(s.depth >= frame.depth and s.role in (Role.VALUE, Role.TRUTH) for s in symbols):
+        message = "the number of iterations is not known when the loop starts"
+    else:
+        message = "the test gives no count of iterations; the index may wrap, or never reach it"
+    return Obstacle("trip-count", message, False, (test.span,))

@@ -1,0 +1,124 @@
+"""Which reads get their value from which writes, cell by cell."""
+
+from loopfeat.analysis.dependence.iterations import (
+    Copy,
+    Instance,
+    Iterations,
+    common_loops,
+    precedes,
+    touches,
+)
+from loopfeat.analysis.lanes import Lane, Member
+from loopfeat.analysis.scope import is_exact
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import FALSE, ONE, Cond, Poly, Role, Symbol
+from loopfeat.polyhedra.writer import Region
+
+
+class Coverage:
+    def __init__(self, lane: Lane, iterations: Iterations) -> None:
+        self.iterations = iterations
+        self.scope = iterations.scope
+        self.depth = self.scope.depth
+        self.writes = [member for member in lane.members if member.access.is_write]
+        self._last_cell = Symbol(Role.VALUE, 0).poly
+
+    def _cell(self, member: Member) -> tuple[tuple[Poly, ...], list[Cond]]:
+        """A cell that the access touches, with the conditions for that."""
+        conditions = self.iterations.reaches(Instance(member))
+        if member.span == ONE:
+            return member.coordinates, conditions
+        cell = (*member.coordinates[:-1], self._last_cell)
+        return cell, conditions + touches(Instance(member), cell)
+
+    def _surely_writes(
+        self, write: Instance, cell: tuple[Poly, ...], when: list[Cond]
+    ) -> list[Region]:
+        """Where an instance is certain to write the cell; nothing if that is not known exactly."""
+        member, copy = write.member, write.copy
+        guard = [
+            c for c in self.scope.inner_guard(member.access.guard) if c not in self.scope.implied
+        ]
+        terms: list[Poly | Cond] = [*member.coordinates, member.span, *guard]
+        if not member.is_whole or not all(is_exact(term, copy.depth) for term in terms):
+            return []
+        whole = fn.all_of([*touches(write, cell), *when])
+        if whole == FALSE:
+            return []
+        loops = member.access.loop.chain[copy.depth - 1 :]
+        hidden = frozenset(copy.symbol(loop.counter) for loop in loops)
+        return [Region((whole, *self.iterations.reaches(write, with_implied=False)), hidden)]
+
+    def _earlier_in_iteration(self, read: Member, cell: tuple[Poly, ...]) -> list[Region]:
+        """The writes of the cell that come before the read within its own iteration.
+
+        Whatever stands still in the loops that the two share is the same for both, be it data.
+        """
+        covers = []
+        for write in self.writes:
+            shared = common_loops(write.access, read.access, self.depth)
+            for loop, deeper in zip(shared, [*shared[1:], None], strict=True):
+                instance = Instance(write, Copy(loop.depth + 1, 2))
+                if deeper is not None:
+                    before = fn.less(instance.counter(deeper), deeper.counter.poly)
+                    covers += self._surely_writes(instance, cell, [before])
+                elif write.access.order < read.access.order:
+                    covers += self._surely_writes(instance, cell, [])
+        return covers
+
+    def _is_covered(self, conditions: list[Cond], covers: list[Region]) -> bool:
+        self.iterations.spend(1 + len(covers) // 4)
+        return solver.is_covered(Region(self.iterations.in_context(conditions)), covers)
+
+    def is_always_written_first(self, read: Member) -> bool:
+        cell, conditions = self._cell(read)
+        covers = self._earlier_in_iteration(read, cell)
+        return bool(covers) and self._is_covered(conditions, covers)
+
+    def is_shielded_from(self, read: Member, write: Member) -> bool:
+        """Whether its own iteration first writes each cell that another iteration's write touches."""
+        cell, conditions = self._cell(read)
+        covers = self._earlier_in_iteration(read, cell)
+        other, frame = Instance(write, Copy(self.depth, 1)), self.scope.frame
+        elsewhere = fn.negate(fn.equal(other.counter(frame), frame.counter.poly))
+        conditions += [*self.iterations.reaches(other), *touches(other, cell), elsewhere]
+        return bool(covers) and self._is_covered(conditions, covers)
+
+    def is_rewritten_last(self, write: Member) -> bool:
+        """Whether the last iteration writes each cell that this write touches in any iteration."""
+        frame = self.scope.frame
+        if frame.trips.count is None:
+            return False
+        cell, conditions = self._cell(write)
+        covers = []
+        for other in self.writes:
+            last = Instance(other, Copy(self.depth, 1))
+            is_last = fn.equal(last.counter(frame), frame.trips.count - 1)
+            covers += self._surely_writes(last, cell, [is_last])
+        return bool(covers) and self._is_covered(conditions, covers)
+
+    def may_flow(self, write: Member, read: Member, across: bool) -> bool:
+        """Whether the read may get the write's value, across iterations or within one."""
+        frame = self.scope.frame
+        source, sink = Instance(write, Copy(self.depth, 1)), Instance(read)
+        cell, conditions = self._cell(read)
+        if across:
+            order = [fn.less(source.counter(frame), sink.counter(frame))]
+        else:
+            order = [
+                fn.equal(source.counter(frame), sink.counter(frame)),
+                precedes(source, sink, self.depth + 1),
+            ]
+        meeting = fn.all_of([*touches(source, cell), *order])
+        if meeting == FALSE:
+            return False
+        conditions += [meeting, *self.iterations.reaches(source)]
+        if self._is_covered(conditions, []):
+            return False
+        kills = self._earlier_in_iteration(read, cell) if across else []
+        for other in self.writes:
+            between = Instance(other, Copy(self.depth, 2))
+            when = [precedes(source, between, self.depth), precedes(between, sink, self.depth)]
+            kills += self._surely_writes(between, cell, when)
+        return not kills or not self._is_covered(conditions, kills)

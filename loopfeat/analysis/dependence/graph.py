@@ -1,0 +1,86 @@
+"""The dependence graph of a loop and the loops in it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+
+from loopfeat.analysis.dependence.iterations import (
+    Copy,
+    Instance,
+    Iterations,
+    common_loops,
+    same_cell,
+)
+from loopfeat.analysis.dependence.reasons import Dependence
+from loopfeat.analysis.dependence.witness import distance
+from loopfeat.analysis.lanes import Lane
+from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.trace import Access
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.context import OverBudgetError
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    """`carried_by` is a loop's id, or None for a dependence within one iteration."""
+
+    dependence: Dependence
+    carried_by: str | None
+    distance: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    references: list[Access]
+    edges: list[Edge]
+
+
+def dependence_graph(loop: LoopAnalysis) -> Graph:
+    """Indices, and scalars that are only read or are a callee's own, are left out."""
+    frames = [frame for frame in loop.frame.nest() if not frame.calls]
+    indices = {
+        variable for frame in frames for variable in frame.tested.intersection(frame.inductions)
+    }
+    written = {access.scalar for access in loop.scope.accesses if access.is_write}
+
+    def is_shown(access: Access) -> bool:
+        variable = access.address.base.variable
+        if access.scalar is None:
+            return variable is None or not variable.is_hidden
+        is_callees = bool(access.calls) and access.address.base.depth >= loop.frame.depth
+        return access.scalar in written - indices and not is_callees and not access.scalar.is_hidden
+
+    references = [access for access in loop.scope.accesses if is_shown(access)]
+    shown = set(references)
+    edges = [
+        Edge(dependence, frame.node.id, distance(dependence, frame))
+        for frame in frames
+        for dependence in loop.program.analysis_of(loop.trace, frame).verdict.dependences
+        if dependence.source in shown and dependence.sink in shown
+    ]
+    iterations = Iterations(loop.scope)
+    with suppress(OverBudgetError):
+        for lane in (lane for family in loop.families for lane in family.lanes):
+            if lane.members[0].access in shown:
+                edges += (Edge(found, None, 0) for found in _within_iteration(lane, iterations))
+    return Graph(references, edges)
+
+
+def _within_iteration(lane: Lane, iterations: Iterations) -> Iterator[Dependence]:
+    scope = iterations.scope
+    if not any(member.access.is_write for member in lane.members):
+        return
+    for first, second in combinations(lane.members, 2):
+        if first.access.is_write or second.access.is_write:
+            shared = common_loops(first.access, second.access, scope.depth)
+            source, sink = Instance(first), Instance(second, Copy(shared[-1].depth + 1, 1))
+            conditions = (
+                same_cell(source, sink) + iterations.reaches(source) + iterations.reaches(sink)
+            )
+            iterations.spend()
+            if solver.may_hold(iterations.in_context(conditions)):
+                is_affine = all(scope.is_exact(c) for m in (first, second) for c in m.coordinates)
+                yield Dependence(
+                    first.access, second.access, "" if is_affine else "a subscript is not affine"
+                )

@@ -1,0 +1,221 @@
+"""The verdict on one lane: independent, a reduction, private, or in the way."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, product
+
+from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.dependence.conflicts import Conflict, alike, carried_conflicts
+from loopfeat.analysis.dependence.coverage import Coverage
+from loopfeat.analysis.dependence.iterations import Iterations
+from loopfeat.analysis.dependence.reasons import Dependence, Sharing
+from loopfeat.analysis.dependence.scalars import ScalarFlow
+from loopfeat.analysis.effects import is_exposed
+from loopfeat.analysis.facts import ProgramFacts
+from loopfeat.analysis.lanes import Family, Lane, is_local_to_iteration
+from loopfeat.analysis.trace import Access, Trace
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import outermost, walk, without_conversions
+
+# Edges listed for one conflict between two groups of like references.
+_MOST_EDGES = 400
+
+
+@dataclass(eq=False)
+class LaneVerdict:
+    lane: Lane
+    family: Family
+    iterations: Iterations
+    trace: Trace
+    facts: ProgramFacts
+    dependences: list[Dependence] = field(default_factory=list)
+    sharing: Sharing | None = None
+
+    @cached_property
+    def accesses(self) -> list[Access]:
+        return [member.access for member in self.lane.members]
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.lane, self.iterations)
+
+    @cached_property
+    def scalar(self) -> ScalarFlow | None:
+        variable, frame = self.accesses[0].scalar, self.iterations.scope.frame
+        if variable is None or not all(access.scalar for access in self.family.accesses):
+            return None
+        is_tracked = variable in frame.heads or self.is_local
+        return ScalarFlow(variable, self.accesses, frame) if is_tracked else None
+
+    @property
+    def is_local(self) -> bool:
+        return is_local_to_iteration(self.family, self.iterations.scope.depth)
+
+    @property
+    def is_wandering(self) -> bool:
+        """Whether its base itself may differ between iterations."""
+        root = self.family.root
+        return root is not None and root.depth >= self.iterations.scope.depth
+
+    @property
+    def stands_in_the_way(self) -> bool:
+        return self.sharing is None and bool(self.dependences)
+
+    def decide(self) -> None:
+        if self.is_local or (self.scalar and self._decide_scalar(self.scalar)):
+            return
+        conflicts = (
+            self._wandering_conflicts()
+            if self.is_wandering
+            else carried_conflicts(self.lane, self.iterations)
+        )
+        if not conflicts:
+            return
+        involved = {
+            m.access: None for c in conflicts for group in (c.sources, c.sinks) for m in group
+        }
+        self.sharing = self._as_reduction(list(involved))
+        if self.sharing is None and not self.is_wandering:
+            self.sharing = self._as_private(conflicts)
+        role = self.sharing.role if self.sharing else ""
+        self.dependences = [
+            Dependence(source.access, sink.access, c.doubt, c.is_conditional, c.collision, role)
+            for c in conflicts
+            for source, sink in islice(product(c.sources, c.sinks), _MOST_EDGES)
+        ]
+
+    def _share(
+        self,
+        role: str,
+        accesses: list[Access],
+        operator: str = "",
+        first: bool = False,
+        last: bool = False,
+    ) -> Sharing:
+        base = self.family.base
+        variable = base.variable if base.origin in (Origin.VARIABLE, Origin.PARAMETER) else None
+        return Sharing(base.name, role, variable, tuple(accesses), operator, first, last)
+
+    def _decide_scalar(self, flow: ScalarFlow) -> bool:
+        """The common cases, which need no arithmetic. False leaves it to the general method."""
+        frame, variable = flow.frame, flow.variable
+        is_live = self._is_live_after()
+        reduction = self._as_reduction(self.accesses) if flow.exposed_reads else None
+        if reduction and variable not in frame.tested:
+            self.sharing = reduction
+        elif variable in frame.inductions:
+            self.sharing = self._share("induction", self.accesses, last=is_live)
+            return True
+        elif not flow.exposed_reads and (flow.is_always_written or not is_live):
+            self.sharing = self._share("private", self.accesses, last=is_live)
+        else:
+            return False
+        # Each write and each read may meet, but one edge of each kind says as much.
+        write = next(access for access in self.accesses if access.is_write)
+        pairs = [
+            (write, write),
+            *[pair for read in flow.reads[:1] for pair in ((write, read), (read, write))],
+        ]
+        self.dependences = [Dependence(a, b, resolved_by=self.sharing.role) for a, b in pairs]
+        return True
+
+    def _wandering_conflicts(self) -> list[Conflict]:
+        groups = alike(self.lane.members)
+        doubt = f"`{self.family.base.name}` may point at the same memory in different iterations"
+        self.iterations.spend(len(groups) ** 2 // 50)
+        return [
+            Conflict(sources, sinks, doubt, False, ())
+            for sources, sinks in product(groups, groups)
+            if sources[0].access.is_write or sinks[0].access.is_write
+        ]
+
+    def _as_reduction(self, accesses: list[Access]) -> Sharing | None:
+        kinds = {
+            a.reduction and (a.reduction.operator, a.reduction.type, a.width) for a in accesses
+        }
+        only = kinds.pop()
+        if kinds or only is None or self.is_wandering:
+            return None
+        # Accumulators that overlap in part, through a cast, would not combine.
+        is_aligned = all(
+            member.span.as_int == 1 for member in self.lane.members if member.access in accesses
+        )
+        is_bit_field = (
+            isinstance(only[1], types.IntType)
+            and only[1].bits < 8 * only[1].size
+            and only[1].name != "_Bool"
+        )
+        return (
+            self._share("reduction", accesses, only[0]) if is_aligned and not is_bit_field else None
+        )
+
+    def _as_private(self, conflicts: list[Conflict]) -> Sharing | None:
+        """Private copies serve if no read sees another iteration's write, now or after the loop."""
+        coverage = self.coverage
+        written_first: dict[Access, bool] = {}
+        for conflict in conflicts:
+            reads, writes = conflict.sources, conflict.sinks
+            if reads[0].access.is_write:
+                reads, writes = writes, reads
+            for read in [] if reads[0].access.is_write else reads:
+                if read.access not in written_first:
+                    written_first[read.access] = coverage.is_always_written_first(read)
+                if not written_first[read.access] and not coverage.is_shielded_from(
+                    read, writes[0]
+                ):
+                    return None
+        reads_only_own = all(written_first.get(a) for a in self.accesses if not a.is_write)
+        is_live = self._is_live_after() or not reads_only_own
+        if is_live:
+            # An array that is only written is an output, and no temporary.
+            if not written_first and not self.scalar:
+                return None
+            if not all(coverage.is_rewritten_last(group[0]) for group in alike(coverage.writes)):
+                return None
+        return self._share("private", self.accesses, first=is_live, last=is_live)
+
+    def _is_live_after(self) -> bool:
+        base, frame = self.family.base, self.iterations.scope.frame
+        variable = base.variable
+        if base.origin is not Origin.VARIABLE or variable is None or variable.is_shared:
+            return True
+        if self.scalar and not is_exposed(variable):
+            return self.trace.has_goto_cycle or frame.after.get(variable) in self.trace.live
+        if self.facts.points_to.is_stored(next(iter(base.targets))):
+            return True
+        return not _is_confined(variable, frame.node, self.trace.function)
+
+    def flow_pairs(self) -> tuple[int, int]:
+        """The pairs of a write and a read that may get its value, and those that cross iterations."""
+        may_cross = self.stands_in_the_way and any(d.kind == "flow" for d in self.dependences)
+        if self.scalar:
+            everything, crossing = self.scalar.pairs()
+            return everything, crossing if may_cross else 0
+        everything = crossing = 0
+        carried = {(d.source, d.sink) for d in self.dependences}
+        for write in self.coverage.writes:
+            for read in [member for member in self.lane.members if not member.access.is_write]:
+                across = (write.access, read.access) in carried and (
+                    self.is_wandering or self.coverage.may_flow(write, read, across=True)
+                )
+                crossing += across and may_cross
+                everything += across or self.coverage.may_flow(write, read, across=False)
+        return everything, crossing
+
+
+def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) -> bool:
+    """Whether only this loop names a local, and lends its address to calls alone."""
+    lent: set[ir.Node] = set()
+    for node in walk(function.body):
+        if isinstance(node, ir.Declare):
+            lent.add(node.place)
+        elif isinstance(node, ir.Call) and not types.may_hold_pointer(node.type):
+            lent.update(without_conversions(argument) for argument in node.arguments)
+        elif isinstance(node, ir.AddressOf) and node not in lent:
+            if getattr(outermost(node.place), "variable", None) is variable:
+                return False
+        elif isinstance(node, ir.Named) and node.variable is variable and node not in lent:
+            if not loop.span.first <= node.span.first <= loop.span.last:
+                return False
+    return True

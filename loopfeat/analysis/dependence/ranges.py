@@ -1,0 +1,63 @@
+"""The range test, for subscripts that are not affine, such as those of a packed triangle.
+
+Let lo(k) and hi(k) bound a subscript within iteration k. If the source's hi(k) is below the sink's
+lo(k + 1), and that lo never falls, then no later sink can meet the source. Likewise downwards.
+"""
+
+from loopfeat.analysis.lanes import Member
+from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.trace import Guard, LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ONE, Poly
+
+
+def never_catches_up(source: Member, sink: Member, scope: LoopScope) -> bool:
+    if source.span != ONE or sink.span != ONE:
+        return False
+    for one, other in zip(source.coordinates, sink.coordinates, strict=True):
+        if fn.is_affine(one, scope.depth) and fn.is_affine(other, scope.depth):
+            continue
+        for sign in (1, -1):
+            highest = _greatest(one * sign, source.access.loop, scope)
+            negated_lowest = _greatest(other * -sign, sink.access.loop, scope)
+            if highest and negated_lowest and _stays_below(highest, -negated_lowest, scope):
+                return True
+    return False
+
+
+def _next(value: Poly, loop: LoopFrame) -> Poly:
+    return fn.substitute(value, {loop.counter: loop.counter.poly + 1})
+
+
+def _with_next(loop: LoopFrame, facts: Guard) -> Guard:
+    """What is known in an iteration that is not the last."""
+    following = {loop.counter: loop.counter.poly + 1}
+    return (*facts, *[fn.substitute_in(bound, following) for bound in loop.trips.bounds])
+
+
+def _greatest(value: Poly, innermost: LoopFrame, scope: LoopScope) -> Poly | None:
+    """An upper bound within one iteration of the scope's loop."""
+    for loop in reversed(innermost.chain[scope.depth :]):
+        if loop.counter not in value.symbols:
+            continue
+        if any(s.depth >= loop.depth and s is not loop.counter for s in value.symbols):
+            return None
+        rise, facts = _next(value, loop) - value, _with_next(loop, loop.body_guard)
+        if solver.proves(facts, fn.at_least(-rise, 0)):
+            value = fn.substitute(value, {loop.counter: Poly.of(0)})
+        elif loop.trips.count and solver.proves(facts, fn.at_least(rise, 0)):
+            value = fn.substitute(value, {loop.counter: loop.trips.count - 1})
+        else:
+            return None
+    counter = scope.frame.counter
+    return None if any(scope.varies(s) and s is not counter for s in value.symbols) else value
+
+
+def _stays_below(highest: Poly, lowest: Poly, scope: LoopScope) -> bool:
+    loop = scope.frame
+    facts = _with_next(loop, (*scope.outer_facts, *scope.inner_guard(loop.body_guard)))
+    following = _next(lowest, loop)
+    return solver.proves(
+        facts, fn.all_of([fn.less(highest, following), fn.at_least(following, lowest)])
+    )

@@ -1,0 +1,270 @@
+"""Whether a loop's iterations can run in any order."""
+
+from itertools import combinations
+
+from loopfeat import limits
+from loopfeat.analysis.addresses import Base, Origin
+from loopfeat.analysis.dependence.control import control_obstacles
+from loopfeat.analysis.dependence.iterations import Iterations
+from loopfeat.analysis.dependence.lane_verdicts import LaneVerdict
+from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Verdict
+from loopfeat.analysis.effects import is_exposed
+from loopfeat.analysis.lanes import Family, is_local_to_iteration
+from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
+from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.trace import Access, Trace
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
+from loopfeat.polyhedra.context import OverBudgetError
+
+
+def decide(
+    scope: LoopScope, families: list[Family], trace: Trace, overlaps: OverlapAnalysis
+) -> Verdict:
+    return _Judge(scope, families, trace, overlaps).decide()
+
+
+class _Judge:
+    def __init__(
+        self, scope: LoopScope, families: list[Family], trace: Trace, overlaps: OverlapAnalysis
+    ) -> None:
+        self.scope = scope
+        self.families = families
+        self.overlaps = overlaps
+        self.verdict = Verdict(control_obstacles(scope.frame))
+        self.iterations = Iterations(scope)
+        self.lanes = [
+            LaneVerdict(lane, family, self.iterations, trace, overlaps.facts)
+            for family in families
+            for lane in family.lanes
+            if any(member.access.is_write for member in lane.members)
+        ]
+        # Pairs of a write and a read that are taken to cross iterations, for want of better.
+        self.doubtful_pairs = 0
+        self.undecided: set[LaneVerdict] = set()
+
+    def decide(self) -> Verdict:
+        verdict = self.verdict
+        for lane in self.lanes:
+            self._take_lane(lane)
+        self._compare_families()
+        verdict.obstacles.sort(key=lambda obstacle: not obstacle.is_proven)
+        verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
+        verdict.reordered = list(dict.fromkeys(verdict.reordered))
+        verdict.reduction_statements = self._reduction_statements()
+        verdict.crossing_share = self._crossing_share()
+        return verdict
+
+    def _take_lane(self, lane: LaneVerdict) -> None:
+        verdict = self.verdict
+        try:
+            lane.decide()
+        except OverBudgetError:
+            lane.sharing = None
+            self.undecided.add(lane)
+            message = f"testing `{lane.family.base.name}` takes more than {limits.QUERIES_PER_LOOP:,} queries"
+            verdict.obstacles.append(Obstacle("budget", message, False, (lane.accesses[0].site,)))
+            return
+        verdict.dependences += lane.dependences
+        if lane.sharing is not None:
+            verdict.sharings.append(lane.sharing)
+            reduction = lane.sharing.accesses[0].reduction
+            if lane.sharing.role == "reduction" and reduction and reduction.reorders_floats:
+                verdict.reordered.append(lane.sharing.name)
+        else:
+            verdict.obstacles += [_obstacle(dependence) for dependence in _worth_showing(lane)]
+
+    def _compare_families(self) -> None:
+        depth = self.scope.depth
+        reachable = [family for family in self.families if _can_be_pointed_at(family.base)]
+        for family in self.families:
+            is_table = len(family.bases) > 1 or (
+                family.root is not family.base and family.base.depth >= depth
+            )
+            if is_table and family.is_written and family.root:
+                self.verdict.assumed_apart += _rows_assumed(family, depth)
+        written = {family for family in reachable if family.is_written}
+        for first, second in combinations(reachable, 2):
+            if first not in written and second not in written:
+                continue
+            overlap = self._overlap(first, second)
+            if overlap is Overlap.ASSUMED_NOT:
+                one, other = sorted((first.base.name, second.base.name))
+                self.verdict.assumed_apart.append((one, other))
+            elif overlap is Overlap.MAYBE:
+                self._take_overlap(first, second)
+
+    def _overlap(self, first: Family, second: Family) -> Overlap:
+        depth = self.scope.depth
+        if _keeps_apart(first, second, depth) or _keeps_apart(second, first, depth):
+            return Overlap.NO
+        for local, other in ((first, second), (second, first)):
+            # What an iteration makes anew is beyond the reach of a pointer that is older.
+            if is_local_to_iteration(local, depth) and all(
+                base.depth < depth for base in other.bases
+            ):
+                return Overlap.NO
+        return max(
+            self.overlaps.between(one, other, depth)
+            for one in first.bases
+            for other in second.bases
+        )
+
+    def _take_overlap(self, first: Family, second: Family) -> None:
+        writer, other = (first, second) if first.is_written else (second, first)
+        write = next(access for access in writer.accesses if access.is_write)
+        touch = next(
+            (access for access in other.accesses if not access.is_write), other.accesses[0]
+        )
+        doubt = f"`{writer.base.name}` and `{other.base.name}` may overlap"
+        dependence = Dependence(write, touch, doubt)
+        self.verdict.dependences += [dependence, Dependence(touch, write, doubt)]
+        are_parameters = Origin.PARAMETER in (writer.base.origin, other.base.origin)
+        remedy = (
+            "if they never overlap, declare the pointers `restrict`"
+            if are_parameters
+            else ("if they never overlap, reach them through `restrict` pointers")
+        )
+        spans = _spans(write, touch)
+        self.verdict.obstacles.append(Obstacle("overlap", doubt, False, spans, remedy, dependence))
+        self.doubtful_pairs += _pairs(first.accesses, second.accesses) + _pairs(
+            second.accesses, first.accesses
+        )
+
+    def _reduction_statements(self) -> int:
+        """A reduction inside a callee counts as the statement that calls it."""
+        body = self.scope.frame.node.body.span
+        counted: dict[object, int] = {}
+        for sharing in self.verdict.sharings:
+            for access in sharing.accesses if sharing.role == "reduction" else ():
+                if access.reduction and body.first <= access.site.first <= body.last:
+                    key = access.calls[0] if access.calls else access.reduction
+                    counted[key] = 1 if access.calls else access.reduction.statements
+        return sum(counted.values())
+
+    def _crossing_share(self) -> float:
+        flows = any(d.kind == "flow" and not d.resolved_by for d in self.verdict.dependences)
+        if not flows and not self.undecided and not self.doubtful_pairs:
+            return 0.0
+        indices = {
+            variable
+            for frame in self.scope.frame.nest()
+            for variable in frame.tested.intersection(frame.inductions)
+        }
+        everything = crossing = self.doubtful_pairs
+        for lane in self.lanes:
+            base = lane.family.base
+            is_callees_own = lane.is_local and all(access.calls for access in lane.accesses)
+            if (
+                (lane.scalar and base.variable in indices)
+                or is_callees_own
+                or _is_hidden(base.variable)
+            ):
+                continue
+            pairs, across = self._flow_pairs(lane)
+            everything, crossing = everything + pairs, crossing + across
+        return crossing / everything if everything else 0.0
+
+    def _flow_pairs(self, lane: LaneVerdict) -> tuple[int, int]:
+        pairs = _pairs(lane.accesses, lane.accesses)
+        try:
+            return (pairs, pairs) if lane in self.undecided else lane.flow_pairs()
+        except OverBudgetError:
+            if not any(obstacle.kind == "budget" for obstacle in self.verdict.obstacles):
+                message = (
+                    "the share of flow dependences ran out of its work budget, and is an estimate"
+                )
+                self.verdict.obstacles.append(
+                    Obstacle("budget", message, False, (lane.accesses[0].site,))
+                )
+            return pairs, pairs if lane.stands_in_the_way else 0
+
+
+def _is_hidden(variable: ir.Variable | None) -> bool:
+    return variable is not None and variable.is_hidden
+
+
+def _pairs(writers: list[Access], readers: list[Access]) -> int:
+    return sum(a.is_write for a in writers) * sum(not a.is_write for a in readers)
+
+
+def _can_be_pointed_at(base: Base) -> bool:
+    return base.origin is not Origin.VARIABLE or (
+        base.variable is not None and is_exposed(base.variable)
+    )
+
+
+def _rows_assumed(family: Family, depth: int) -> list[tuple[str, str]]:
+    assert family.root is not None
+    if any(base.depth >= depth for base in family.bases):
+        return [(family.root.name, family.root.name)]
+    written = {access.address.base for access in family.accesses if access.is_write}
+    pairs = [sorted((a.name, b.name)) for a, b in combinations(family.bases, 2) if written & {a, b}]
+    return [(one, other) for one, other in pairs]
+
+
+def _keeps_apart(promised: Family, other: Family, depth: int) -> bool:
+    """What is written through a `restrict` pointer is touched only through pointers based on it."""
+    promises = {access.address.restricted_by for access in promised.accesses}
+    promise = promises.pop()
+    if promises or promise is None or promise[1] >= depth:
+        return False
+    is_parameter = promise[0].storage is ir.Storage.PARAMETER
+    for access in other.accesses:
+        own, base = access.address.restricted_by, access.address.base
+        is_unrelated = base.origin in (Origin.VARIABLE, Origin.PARAMETER) or (
+            is_parameter
+            and base.origin is Origin.LOADED
+            and base.version is not None
+            and not base.version.serial
+        )
+        if own == promise or not (own or is_unrelated):
+            return False
+    return True
+
+
+def _worth_showing(lane: LaneVerdict) -> list[Dependence]:
+    """Flow first. For a scalar, only the values that really cross say anything new."""
+    order = {"flow": 0, "anti": 1, "output": 2}
+    found = sorted(
+        lane.dependences, key=lambda d: (bool(d.doubt), order[d.kind], _is_accumulation(d))
+    )
+    if lane.scalar is None or not found:
+        return found
+    exposed, surviving = lane.scalar.exposed_reads, lane.scalar.surviving_writes
+    crossing = [d for d in found if d.sink in exposed and d.source in surviving]
+    crossing.sort(key=_is_accumulation)
+    return crossing or [next((d for d in found if d.kind == "output"), found[0])]
+
+
+def _is_accumulation(dependence: Dependence) -> bool:
+    return bool(dependence.source.reduction and dependence.sink.reduction)
+
+
+def _spans(source: Access, sink: Access) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys([sink.site, source.site, sink.span, source.span]))
+
+
+def _obstacle(dependence: Dependence) -> Obstacle:
+    source, sink, kind = dependence.source, dependence.sink, dependence.kind
+    verb = "overwrite" if sink.is_write else "read"
+    verb = f"may {verb}" if dependence.doubt else verb + "s"
+    action = "written" if source.is_write else "read"
+    message = f"{kind} dependence: `{source.span.text}` is {action}, and `{sink.span.text}` {verb} it in a later iteration"
+    if dependence.doubt:
+        message += f" ({dependence.doubt})"
+    return Obstacle(
+        kind, message, not dependence.doubt, _spans(source, sink), _remedy(dependence), dependence
+    )
+
+
+def _remedy(dependence: Dependence) -> str:
+    if dependence.doubt:
+        return ""
+    if dependence.kind == "anti":
+        return "write the results to a second array"
+    if dependence.kind == "output" and dependence.source.scalar:
+        return (
+            "only some iterations write it and its value is used later; a max reduction may serve"
+        )
+    return ""

@@ -1,0 +1,69 @@
+"""Two concrete iterations that collide, and the distance between all that do."""
+
+from dataclasses import dataclass
+
+from loopfeat.analysis.dependence.iterations import ORIGINAL, Copy
+from loopfeat.analysis.dependence.reasons import Dependence
+from loopfeat.analysis.trace import Access, LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import Poly, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """Each iteration is the values of its indices. `sizes` are values that let it happen."""
+
+    source: dict[str, int]
+    sink: dict[str, int]
+    sizes: dict[str, int]
+
+
+def distance(dependence: Dependence, loop: LoopFrame) -> int | None:
+    """In iterations of the loop; None unless it is proven, and the same for every pair."""
+    point = (
+        solver.example(dependence.collision)
+        if dependence.collision and not dependence.doubt
+        else None
+    )
+    if point is None:
+        return None
+    gap = point[loop.counter.twin] - point[loop.counter]
+    is_fixed = solver.proves(
+        dependence.collision, fn.equal(loop.counter.twin.poly - loop.counter.poly, gap)
+    )
+    return gap if is_fixed else None
+
+
+def witness(dependence: Dependence, loop: LoopFrame) -> Witness | None:
+    if dependence.doubt or not dependence.collision:
+        return None
+    point = solver.example(
+        tuple(dict.fromkeys((*dependence.collision, *loop.outer_guard)))
+    ) or solver.example(dependence.collision)
+    if point is None:
+        return None
+    values = {symbol: Poly.of(value) for symbol, value in point.items()}
+
+    def indices(access: Access, copy: Copy) -> dict[str, int]:
+        found = {}
+        for frame in access.loop.chain:
+            if frame.calls != loop.calls:
+                break
+            name, value = f"iteration of {frame.node.id}", frame.counter.poly
+            if index := frame.index:
+                own = index.start + index.step * value
+                if fn.substitute(copy.of(own), values).as_int is not None:
+                    name, value = index.name, own
+            if (number := fn.substitute(copy.of(value), values).as_int) is not None:
+                found[name] = number
+        return found
+
+    sizes = {
+        s.name: value
+        for s, value in point.items()
+        if s.name and s.role is Role.VALUE and not s.depth
+    }
+    return Witness(
+        indices(dependence.source, ORIGINAL), indices(dependence.sink, Copy(loop.depth, 1)), sizes
+    )

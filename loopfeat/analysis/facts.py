@@ -1,0 +1,60 @@
+"""What is known about a whole program before any function is executed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.points_to import PointsTo
+from loopfeat.analysis.reductions import ReductionMatcher
+from loopfeat.ir import nodes as ir
+
+
+class ProgramFacts:
+    def __init__(self, units: Sequence[ir.Unit], strict_aliasing: bool, is_whole: bool) -> None:
+        self.strict_aliasing = strict_aliasing
+        self.is_whole = is_whole
+        self.functions = [function for unit in units for function in unit.functions]
+        statics = dict.fromkeys(variable for unit in units for variable in unit.statics)
+        self.points_to = PointsTo(self.functions, statics)
+        self.effects = EffectAnalysis(self.points_to)
+        self.reductions = ReductionMatcher(self.effects.is_pure)
+        self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
+
+    @cached_property
+    def callers(self) -> dict[ir.Function, list[ir.Function]]:
+        callers: dict[ir.Function, list[ir.Function]] = {
+            function: [] for function in self.functions
+        }
+        for function in self.functions:
+            for callee in dict.fromkeys(callee for _, callee in self.effects.own(function).calls):
+                callers.setdefault(callee, []).append(function)
+        return callers
+
+    @cached_property
+    def _assigned(self) -> set[ir.Variable] | None:
+        """None if some unreadable code may assign anything."""
+        own = [self.effects.own(function) for function in self.functions]
+        if any(Outcome.UNREADABLE in effects.outcomes for effects in own):
+            return None
+        return {variable for effects in own for variable in effects.assigned}
+
+    def never_changes(self, variable: ir.Variable) -> bool:
+        qualifiers = variable.type.qualifiers
+        if "volatile" in qualifiers or not variable.outlives_call:
+            return False
+        if "const" in qualifiers:
+            return True
+        is_sealed = variable.storage is ir.Storage.STATIC or (self.is_whole and variable.is_defined)
+        if not is_sealed or variable.address_taken or self._assigned is None:
+            return False
+        return variable not in self._assigned
+
+    def changed_in_loops(self, function: ir.Function) -> set[ir.Variable]:
+        if function not in self._changed_in_loops:
+            self._changed_in_loops[function] = {
+                variable
+                for loop in function.loops
+                for variable in self.effects.of_loop(loop).assigned
+            }
+        return self._changed_in_loops[function]

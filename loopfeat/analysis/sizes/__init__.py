@@ -1,0 +1,1 @@
+"""Iteration counts, footprints and growth."""

@@ -1,0 +1,225 @@
+"""How often a point inside a nest of loops is reached."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from loopfeat.analysis.scope import is_exact
+from loopfeat.analysis.sizes.naming import Names, has_name
+from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.trace import Geometric, Guard, LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.context import OverBudgetError
+from loopfeat.polyhedra.counting import count
+from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol, total
+from loopfeat.polyhedra.writer import Region, connected
+
+# A loop that no formula covers is summed one iteration at a time, up to this many in all.
+_MOST_ENUMERATED = 20_000
+
+
+@dataclass(slots=True)
+class Domain:
+    """The iterations of `loops` that reach a point, or more of them if it is not exact."""
+
+    loops: Sequence[LoopFrame]
+    conditions: list[Cond] = field(default_factory=list)
+    is_exact: bool = True
+    # False if some loop's own bound is not affine, so that the conditions do not bound it.
+    is_bounded: bool = True
+
+    @property
+    def counters(self) -> list[Symbol]:
+        return [loop.counter for loop in self.loops]
+
+    @property
+    def as_context(self) -> Region:
+        return Region(tuple(self.conditions), frozenset(self.counters))
+
+
+class Executions:
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self._derived: dict[LoopFrame, Poly | None] = {}
+        self._enumerated = 0
+
+    def trips(self, loop: LoopFrame) -> Poly | None:
+        """The loop's count, if it can be said in the program's names."""
+        if loop not in self._derived:
+            found = loop.trips.count and self.names.bind(loop.trips.count)
+            self._derived[loop] = (
+                found if found and self.names.in_indices(found, loop.parent) else None
+            )
+        return self._derived[loop]
+
+    def domain(self, guard: Guard, loops: Sequence[LoopFrame]) -> Domain:
+        """The guard's conditions from the first of the loops on."""
+        domain, depth = Domain(loops), loops[0].depth
+        skipped = {c for loop in loops for c in loop.trips.implied}
+        for condition in dict.fromkeys(guard[len(loops[0].outer_guard) :]):
+            if condition not in skipped:
+                self.restrict(domain, condition, depth)
+        for loop in loops:
+            if self.trips(loop) is None:
+                own = [
+                    c for c in domain.conditions if c.depth == loop.depth and _bounds_above(c, loop)
+                ]
+                domain.conditions = [c for c in domain.conditions if c not in own]
+                domain.conditions.append(
+                    fn.less(loop.counter.poly, self.names.unknown(loop.node.id))
+                )
+            elif not any(
+                _bounds_above(c, loop) and c.depth == loop.depth for c in domain.conditions
+            ):
+                domain.is_bounded = FALSE in domain.conditions and domain.is_bounded
+        return domain
+
+    def restrict(self, domain: Domain, condition: Cond, depth: int) -> None:
+        for part in self.names.bind(condition).conjuncts:
+            is_named = all(has_name(s) or s.role is Role.COUNTER for s in part.symbols)
+            if is_exact(part, depth) and is_named:
+                domain.conditions.append(part)
+            else:
+                domain.is_exact = False
+
+    def context(self, loop: LoopFrame, domains: Sequence[Domain]) -> list[Region]:
+        """What a formula may take for granted: this loop and those in it run, on ordinary sizes."""
+        own = [self.names.bind(c) for c in (*loop.trips.entry, *loop.trips.bounds)]
+        symbols = frozenset().union(*[c.symbols for d in domains for c in d.conditions])
+        outer = connected([self.names.bind(c) for c in loop.outer_guard], symbols)
+        hidden = frozenset([loop.counter])
+        runs = fn.all_of([fn.substitute_in(c, {loop.counter: ZERO}) for c in own])
+        regions = [Region((runs,), hidden), Region(tuple(c for c in outer if _is_simple(c)))]
+        enclosing = frozenset(frame.counter for frame in loop.chain[:-1])
+        for domain in domains:
+            regions.append(
+                Region(
+                    (*regions[1].conditions, *domain.conditions),
+                    enclosing | domain.as_context.hidden,
+                )
+            )
+        return regions + [Region((fact,)) for fact in natural_sizes(symbols)]
+
+    def of(self, domain: Domain, context: Sequence[Region]) -> Size:
+        if FALSE in domain.conditions:
+            return Size(ZERO)
+        if domain.is_bounded:
+            try:
+                return Size(count_domain(domain, context), domain.is_exact)
+            except OverBudgetError:
+                pass
+        self._enumerated = 0
+        summed = self._summed(domain.loops, {})
+        is_plain = all(_is_plain(loop, domain) for loop in domain.loops)
+        if summed is not None:
+            return Size(summed, is_plain)
+        *outer, last = domain.loops
+        mean = Size(self.names.unknown(last.node.id))
+        return self.of(self.domain(last.outer_guard, outer), context) * mean if outer else mean
+
+    def _summed(self, loops: Sequence[LoopFrame], values: Mapping[Symbol, Poly]) -> Poly | None:
+        """The iterations of the innermost loop, where the bounds are not affine."""
+        if not loops:
+            return ONE
+        loop = loops[0]
+        trips = fn.substitute(self.trips(loop) or self.names.unknown(loop.node.id), values)
+        entry = fn.substitute_in(self.names.bind(fn.all_of(loop.trips.entry)), values)
+        if entry == FALSE or (trips.is_constant and trips.offset <= 0):
+            return ZERO
+        if trips.depth >= loops[0].chain[0].depth and not self._never_negative(loop, trips, entry):
+            return None
+        inner = self._summed(loops[1:], values)
+        if inner is not None and (closed := self._closed_sum(inner, loop, trips, values)):
+            return closed
+        self._enumerated += trips.as_int or _MOST_ENUMERATED + 1
+        if self._enumerated > _MOST_ENUMERATED:
+            return None
+        parts = []
+        for iteration in range(trips.as_int or 0):
+            now = {**values, loop.counter: Poly.of(iteration)}
+            if index := loop.trips.geometric:
+                start, scale = (
+                    fn.substitute(self.names.bind(index.start), values),
+                    index.ratio**iteration,
+                )
+                now[index.symbol] = start * scale if index.grows else fn.truncate(start, scale)
+            if (part := self._summed(loops[1:], now)) is None:
+                return None
+            parts.append(part)
+        return total(parts)
+
+    def _never_negative(self, loop: LoopFrame, trips: Poly, entry: Cond) -> bool:
+        facts = [self.names.bind(c) for c in loop.outer_guard] + natural_sizes(trips.symbols)
+        if entry != TRUE and entry.depth > 0 and not solver.proves(facts, entry):
+            return False
+        return bool(loop.trips.entry) or solver.proves(facts, fn.at_least(trips, 0))
+
+    def _closed_sum(
+        self, inner: Poly, loop: LoopFrame, trips: Poly, values: Mapping[Symbol, Poly]
+    ) -> Poly | None:
+        index = loop.trips.geometric
+        if index is None or index.symbol not in inner.symbols:
+            return fn.sum_below(inner, loop.counter, trips)
+        start = fn.substitute(self.names.bind(index.start), values)
+        return None if loop.counter in inner.symbols else _geometric_sum(inner, index, start, trips)
+
+
+def _geometric_sum(value: Poly, index: Geometric, start: Poly, trips: Poly) -> Poly | None:
+    """The sum of (s * r**k)**p for k below T is s**p * (r**(p*T) - 1) / (r**p - 1)."""
+    powers = value.powers_of(index.symbol)
+    if powers is None or not index.grows:
+        return None
+    return powers[0] * trips + total(
+        coefficient * start**p * (fn.power(index.ratio, trips * p) - 1) / (index.ratio**p - 1)
+        for p, coefficient in enumerate(powers)
+        if p
+    )
+
+
+def count_domain(domain: Domain, context: Sequence[Region]) -> Poly:
+    """A loop whose range involves no other is a plain factor, and needs no counting."""
+    product, conditions, counters = ONE, list(domain.conditions), domain.counters
+    for counter in domain.counters:
+        own = [c for c in conditions if counter in c.symbols]
+        extent = _extent(own, counter, counters)
+        if extent is not None:
+            product *= extent
+            conditions = [c for c in conditions if c not in own]
+            counters.remove(counter)
+    return (
+        product * count([Region(tuple(conditions))], counters, context) if conditions else product
+    )
+
+
+def _extent(conditions: list[Cond], counter: Symbol, counters: list[Symbol]) -> Poly | None:
+    """The length of 0 <= counter < n, for an n that is a constant or a size."""
+    upper = [c for c in conditions if c != fn.at_least(counter.poly, 0)]
+    if len(upper) != 1 or upper[0].kind != ">=":
+        return None
+    length = upper[0].poly + counter.poly + 1
+    if length.depth > 0 or any(symbol in length.symbols for symbol in counters):
+        return None
+    return fn.maximum(ZERO, length) if length.is_constant else length
+
+
+def _bounds_above(condition: Cond, loop: LoopFrame) -> bool:
+    return condition.kind == ">=" and condition.poly.terms.get((loop.counter,), 0) < 0
+
+
+def _is_simple(condition: Cond) -> bool:
+    return all(symbol.role is not Role.TRUTH for symbol in condition.symbols)
+
+
+def _is_plain(loop: LoopFrame, domain: Domain) -> bool:
+    """Whether it always runs, and to its end, whenever the loop around it does."""
+    is_unconditional = loop is domain.loops[0] or (
+        loop.parent and loop.outer_guard == loop.parent.body_guard
+    )
+    return bool(is_unconditional) and loop.trips.is_complete and not loop.may_leave_early
+
+
+def natural_sizes(symbols: frozenset[Symbol]) -> list[Cond]:
+    sizes = [
+        s for s in sorted(symbols) if s.depth == 0 and s.role in (Role.VALUE, Role.UNKNOWN_COUNT)
+    ]
+    return [fn.at_least(size.poly, 0) for size in sizes]

@@ -1,0 +1,178 @@
+"""The distinct bytes that one execution of a loop loads or stores."""
+
+from collections import Counter
+from itertools import combinations
+
+from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.dependence.iterations import Instance, touches
+from loopfeat.analysis.lanes import Family, Lane, Member, is_local_to_iteration, unflattened
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
+from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.sizes.executions import Domain, Executions
+from loopfeat.analysis.sizes.iterations import tidied
+from loopfeat.analysis.sizes.naming import has_name
+from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.trace import Guard, LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.context import OverBudgetError
+from loopfeat.polyhedra.counting import count
+from loopfeat.polyhedra.terms import FALSE, ZERO, Poly, Role, Symbol
+from loopfeat.polyhedra.writer import Region
+
+# More distinct references to one array than this are not counted as a union.
+_MOST_REGIONS = 160
+
+
+def footprint(
+    scope: LoopScope, families: list[Family], executions: Executions, overlaps: OverlapAnalysis
+) -> Size:
+    return _Footprint(scope, executions).of(families, overlaps)
+
+
+class _Footprint:
+    def __init__(self, scope: LoopScope, executions: Executions) -> None:
+        self.scope = scope
+        self.executions = executions
+        self.names = executions.names
+        self.frame = scope.frame
+        self.has_uncounted = False
+        self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
+        nest = [frame for frame in self.frame.nest() if not frame.children]
+        self.context = executions.context(self.frame, [self._domain(f.body_guard, f) for f in nest])
+
+    def _domain(self, guard: Guard, loop: LoopFrame) -> Domain:
+        if (guard, loop) not in self._domains:
+            self._domains[guard, loop] = self.executions.domain(
+                guard, loop.chain[self.scope.depth - 1 :]
+            )
+        return self._domains[guard, loop]
+
+    def of(self, families: list[Family], overlaps: OverlapAnalysis) -> Size:
+        size = Size(ZERO)
+        touched = [family for family in families if any(a.is_memory for a in family.accesses)]
+        for family in touched:
+            size += self._family(family)
+        for name in dict.fromkeys(self._unseen()):
+            size += Size(self.names.unknown(f"{self.frame.node.id}_{name}"))
+        may_overlap = any(
+            overlaps.as_shown(one.base, other.base, self.scope.depth) is Overlap.MAYBE
+            for one, other in combinations(touched, 2)
+        )
+        return Size(size.value, size.is_exact and (not may_overlap or size.value == ZERO))
+
+    def _unseen(self) -> list[str]:
+        """The callees whose bytes cannot be counted."""
+        names = [work.name for work in self.frame.hidden_work if not work.is_library]
+        is_unread = any(
+            e.outcome in (Outcome.UNREADABLE, Outcome.GOTO_CYCLE) for e in self.frame.events
+        )
+        return [*names, "bytes"] if is_unread or self.has_uncounted else names
+
+    def _family(self, family: Family) -> Size:
+        size, is_derived = Size(ZERO), True
+        is_local = is_local_to_iteration(family, self.scope.depth)
+        # A local array of the body is at the same place in each iteration; a new allocation is not.
+        is_fixed = (family.root or family.base).depth < self.scope.depth or (
+            is_local and family.base.origin is Origin.VARIABLE
+        )
+        for lane in family.lanes:
+            members = [member for member in lane.members if member.access.is_memory]
+            members = (
+                unflattened([self._bound(member) for member in members], needs_proof=False)
+                if members
+                else []
+            )
+            derived = [member for member in members if is_fixed and self._is_derived(member)]
+            counted = self._distinct(derived, lane) if derived else Size(ZERO)
+            if counted is None:
+                counted, derived = Size(ZERO), []
+            is_proven = not members or len(members[0].coordinates) == len(
+                lane.members[0].coordinates
+            )
+            size += Size(counted.value, counted.is_exact and is_proven)
+            if len(derived) < len(members):
+                size += self._each_time([m for m in members if m not in derived])
+                is_derived = False
+        limit = family.base.declared_size and self._named(family.base.declared_size)
+        return size if is_derived or not limit else Size(fn.minimum(size.value, limit), False)
+
+    def _bound(self, member: Member) -> Member:
+        coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
+        return Member(member.access, coordinates, self.names.bind(member.span), member.is_whole)
+
+    def _named(self, value: Poly) -> Poly | None:
+        value = tidied(self.names.bind(value), self.frame, self.executions)
+        return self.names.in_indices(value, self.frame.parent)
+
+    def _is_derived(self, member: Member) -> bool:
+        access = member.access
+        is_affine = all(self.scope.is_exact(term) for term in (*member.coordinates, member.span))
+        return (
+            is_affine
+            and access.width is not None
+            and self._domain(access.guard, access.loop).is_bounded
+        )
+
+    def _distinct(self, members: list[Member], lane: Lane) -> Size | None:
+        """None if it takes too much work, or depends on something that has no name."""
+        dimensions = [Symbol(Role.COUNTER, self.scope.depth) for _ in members[0].coordinates]
+        cell = tuple([dimension.poly for dimension in dimensions])
+        origin = self._origin(members)
+        sure: dict[Region, None] = {}
+        perhaps: dict[Region, None] = {}
+        for member in members:
+            domain = self._domain(member.access.guard, member.access.loop)
+            moved = tuple([c - start for c, start in zip(member.coordinates, origin, strict=True)])
+            conditions = touches(Instance(Member(member.access, moved, member.span)), cell)
+            if FALSE not in domain.conditions:
+                is_sure = domain.is_exact and member.is_whole
+                region = Region((*conditions, *domain.conditions), frozenset(domain.counters))
+                (sure if is_sure else perhaps)[region] = None
+        regions = [*sure, *[region for region in perhaps if region not in sure]]
+        if not regions or len(regions) > _MOST_REGIONS:
+            return None if regions else Size(ZERO)
+        try:
+            cells = count(regions, dimensions, self.context)
+        except OverBudgetError:
+            return None
+        is_exact = all(
+            solver.is_covered(region, list(sure)) for region in regions[len(sure) :] if sure
+        )
+        named = self._named(cells * lane.cell_bytes)
+        return named and Size(named, bool(sure) and is_exact)
+
+    def _origin(self, members: list[Member]) -> list[Poly]:
+        """Moving every reference alike changes no count, and spares it offsets that have no name."""
+        return [
+            Poly(
+                {
+                    m: c
+                    for m, c in first.terms.items()
+                    if all(atom.depth < self.scope.depth for atom in m)
+                }
+            )
+            for first in members[0].coordinates
+        ]
+
+    def _each_time(self, members: list[Member]) -> Size:
+        """References whose addresses cannot be derived add their width each time they run.
+
+        A load and a store of the very same address add it once.
+        """
+        size = Size(ZERO, is_exact=False)
+        distinct = {
+            (m.access.address.base, m.coordinates, m.access.guard): m.access for m in members
+        }
+        widths = Counter((a.guard, a.loop, a.width) for a in distinct.values())
+        for (guard, loop, width), times in widths.items():
+            domain = self._domain(guard, loop)
+            runs = self._named(self.executions.of(domain, self.context).value)
+            width = width and self.names.bind(width)
+            is_known = width is not None and width.depth == 0 and all(map(has_name, width.symbols))
+            if runs and width and is_known:
+                size += Size(runs * width * times)
+            else:
+                self.has_uncounted = True
+        return size

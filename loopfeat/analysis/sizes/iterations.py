@@ -1,0 +1,68 @@
+"""A loop's iterations: in one execution of it, and in one call of its function."""
+
+from loopfeat.analysis.sizes.executions import Executions, natural_sizes
+from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.trace import LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Poly
+from loopfeat.polyhedra.writer import Region
+
+
+def tidied(value: Poly, loop: LoopFrame, executions: Executions) -> Poly:
+    """Take the branches that hold wherever the loop runs on ordinary sizes."""
+    if all(len(atom.symbols) == 1 and atom in atom.symbols for atom in value.atoms):
+        return value
+    return solver.simplified(value, _while_running(loop, value, executions))
+
+
+def _while_running(loop: LoopFrame, value: Poly, executions: Executions) -> list[Cond]:
+    """The loop is reached now, and runs at some time, though perhaps not now."""
+    bind = executions.names.bind
+    enclosing = {frame.counter: frame.counter.twin.poly for frame in loop.chain}
+    elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
+    outer = [bind(c) for c in loop.outer_guard]
+    for facts in ([*outer, *elsewhere, *natural_sizes(value.symbols)], [*outer, *elsewhere], outer):
+        if solver.may_hold(facts):
+            return facts
+    return []
+
+
+def per_execution(loop: LoopFrame, executions: Executions) -> Size:
+    names = executions.names
+    trips = executions.trips(loop)
+    if trips is None:
+        return Size(names.unknown(loop.node.id), is_exact=False)
+    entry = names.bind(fn.all_of(loop.trips.entry))
+    if entry == FALSE:
+        return Size(ZERO)
+    is_exact = loop.trips.is_complete and not loop.may_leave_early
+    if entry.depth > 0 and not loop.trips.implied:
+        trips = fn.select(entry, trips, ZERO)
+    elif not all(
+        s.name for s in entry.symbols if s.depth == 0
+    ) or not entry.symbols <= trips.symbols | _counters(loop):
+        is_exact = False
+    if trips.is_constant or (trips.depth > 0 and not loop.trips.implied):
+        trips = fn.maximum(ZERO, trips)
+    named = names.in_indices(tidied(trips, loop, executions), loop.parent)
+    return Size(named, is_exact) if named else Size(names.unknown(loop.node.id), is_exact=False)
+
+
+def _counters(loop: LoopFrame) -> frozenset[object]:
+    return frozenset(frame.counter for frame in loop.chain)
+
+
+def per_call(loop: LoopFrame, executions: Executions) -> Size:
+    domain = executions.domain(loop.body_guard, loop.chain)
+    sizes = frozenset().union(*[c.symbols for c in domain.conditions if c.depth > 0])
+    for condition in loop.chain[0].outer_guard:
+        executions.restrict(domain, condition, 1)
+    # A condition on something that is no size may be false for all that the formula can tell.
+    is_conditional = any(not condition.symbols <= sizes for condition in domain.conditions)
+    context = [domain.as_context, *[Region((fact,)) for fact in natural_sizes(sizes)]]
+    size = executions.of(domain, context)
+    value = tidied(size.value, loop, executions)
+    if any(frame.may_repeat for frame in loop.chain):
+        value *= executions.names.unknown(loop.chain[0].node.id + "_executions")
+    return Size(value, value == ZERO or (size.is_exact and not is_conditional))

@@ -1,0 +1,81 @@
+"""From the symbols of the analysis to the names of the program, and the values of `--param`."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from loopfeat.analysis.trace import LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Role, Symbol
+
+Term = TypeVar("Term", Poly, Cond)
+# A size does not wrap at 32 bits or more, but a narrower one really may.
+_WIDE = 1 << 32
+
+
+class Names:
+    def __init__(self, params: Mapping[str, int]) -> None:
+        self.params = params
+        self.bound: set[str] = set()
+        self._indices: dict[LoopFrame, Symbol] = {}
+        self._unknowns: dict[str, Symbol] = {}
+
+    def unknown(self, name: str) -> Poly:
+        """The symbol for a count that cannot be derived."""
+        name = "T_" + name.replace("#", "_")
+        symbol = self._unknowns.setdefault(name, Symbol(Role.UNKNOWN_COUNT, 0, name, 0))
+        return self.bind(symbol.poly)
+
+    def bind(self, term: Term) -> Term:
+        """Put in the values of `--param`, and take the sizes that remain for ordinary ones."""
+        values = {}
+        for symbol in term.symbols if self.params else ():
+            if symbol.depth == 0 and symbol.name is not None and symbol.name in self.params:
+                values[symbol] = Poly.of(self.params[symbol.name])
+                self.bound.add(symbol.name)
+        if isinstance(term, Poly):
+            return fn.rewrite(fn.substitute(term, values), _ordinary)
+        return fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
+
+    def in_indices(self, value: Poly, loop: LoopFrame | None) -> Poly | None:
+        """The value in terms of the indices of this loop and those around it; None if it has no name."""
+        for frame in reversed(loop.chain) if loop else ():
+            if frame.counter not in value.symbols:
+                continue
+            if frame.index is None:
+                return None
+            index = self._indices.setdefault(
+                frame, Symbol(Role.COUNTER, frame.depth, frame.index.name)
+            )
+            travelled, step = index.poly - self.bind(frame.index.start), self.bind(frame.index.step)
+            if constant := step.as_int:
+                value = fn.substitute(value, {frame.counter: travelled / constant})
+            elif not step.is_constant:
+                value = _replace_product(value, step * frame.counter.poly, travelled)
+        return value if all(map(has_name, value.symbols)) else None
+
+
+def has_name(symbol: Symbol) -> bool:
+    is_data = symbol.role is Role.VALUE and symbol.depth > 0
+    return symbol.name is not None and not is_data
+
+
+def _ordinary(atom: Atom) -> Poly | None:
+    if isinstance(atom, Derived) and atom.kind == "wrap" and atom.operands[2].offset >= _WIDE:
+        value = atom.operands[0]
+        grows = any(coefficient > 0 for monomial, coefficient in value.terms.items() if monomial)
+        return value if atom.depth == 0 and grows else None
+    return None
+
+
+def _replace_product(value: Poly, product: Poly, replacement: Poly) -> Poly:
+    def replaced(poly: Poly) -> Poly:
+        times, rest = poly.divide(product)
+        return times * replacement + rest
+
+    def inside(atom: Atom) -> Poly | None:
+        if not isinstance(atom, Derived):
+            return None
+        condition = atom.condition and fn.map_condition(atom.condition, replaced)
+        return fn.rebuild(atom, [replaced(operand) for operand in atom.operands], condition)
+
+    return replaced(fn.rewrite(value, inside))

@@ -1,0 +1,190 @@
+"""Executing calls.
+
+A visible callee is followed, so that its accesses appear in the caller's loops with the caller's
+own addresses. One that is recursive or too large is stood in for by its summary.
+"""
+
+from loopfeat import limits
+from loopfeat.analysis.addresses import Base, Origin, Pointer, Value
+from loopfeat.analysis.effects import Effects, declared_pure
+from loopfeat.analysis.library import (
+    LibraryFunction,
+    Outcome,
+    library_function,
+    library_name,
+    never_returns,
+)
+from loopfeat.analysis.points_to import ANYTHING, Targets
+from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecutor
+from loopfeat.analysis.trace import CallSite, HiddenWork
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.types import IntType, PointerType
+from loopfeat.ir.walk import as_written
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import Poly
+
+# Outside loops only a callee's result matters, and only a small one is likely to give a formula.
+_SMALL_CALLEE = 60
+_EXIT = "exit"
+
+
+class CallExecutor(StatementExecutor):
+    followed_nodes = 0
+
+    def call(self, node: ir.Call) -> Value:
+        known = self.value(node.callee)
+        function = known if isinstance(known, ir.Callable) else self.facts.effects.callee(node)
+        arguments = [self.value(argument) for argument in node.arguments]
+        name = function.name if function else node.callee.span.text
+        result: Value = None
+        if function is not None and function.definition is not None:
+            result = self._visible_call(node, function.definition, arguments)
+        elif entry := library_function(function):
+            result = self._library_call(node, name, entry, arguments)
+        elif function is not None and declared_pure(function):
+            if "const" not in function.attributes:
+                self._touch_unseen(node, self.facts.effects.read_by_pure_call(node), is_write=False)
+        elif not never_returns(function):
+            self.note(Outcome.UNKNOWN_CALL, node.span, name)
+            self.invalidate([ANYTHING], None)
+        if never_returns(function):
+            self.note(Outcome.EXIT, node.span, name)
+            self.jump(_EXIT)
+        if self.points_to.freshness.is_allocation(node):
+            targets = self.points_to.of_value(node)
+            return Pointer(Base(Origin.FRESH, f"{name}()", targets, self.depth))
+        if result is None and types.may_hold_pointer(node.type):
+            return self.as_pointer(None, node)
+        return result
+
+    def _visible_call(self, node: ir.Call, function: ir.Function, arguments: list[Value]) -> Value:
+        if self.is_recording and not self.calls:
+            self.trace.call_sites.append(CallSite(node, function, tuple(arguments)))
+        summary = self.facts.effects.of_function(function)
+        if self._should_follow(node, function, summary):
+            self.followed_nodes += self.facts.effects.own(function).nodes
+            return self._follow(node, function, arguments)
+        self.trace.skipped.add(function)
+        effects = self.facts.effects.of_call(node, function)
+        if self.frame is not None:
+            for outcome in sorted(effects.outcomes, key=lambda outcome: outcome.name):
+                self.note(outcome, node.span, function.name)
+            self._touch_unseen(node, frozenset(effects.reads), is_write=False)
+            self._touch_unseen(
+                node, frozenset(target for target, _ in effects.writes), is_write=True
+            )
+            if summary.has_loop or summary.is_recursive or summary.nodes > limits.CALLEE_NODES:
+                self._note_work(node, function.name, None)
+        self.invalidate_all(effects)
+        return None
+
+    def _should_follow(self, node: ir.Call, function: ir.Function, summary: Effects) -> bool:
+        if summary.is_recursive or function is self.trace.function or node in self.calls:
+            return False
+        if (
+            self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION
+            or self.depth > limits.NEST_DEPTH
+        ):
+            return False
+        if self.purpose is Purpose.WHOLE_PROGRAM:
+            return True
+        if self.frame is not None:
+            return summary.nodes <= limits.CALLEE_NODES
+        gives_formula = isinstance(node.type, IntType | PointerType) and not summary.has_loop
+        return gives_formula and summary.nodes <= _SMALL_CALLEE and not summary.outcomes
+
+    def _follow(self, node: ir.Call, function: ir.Function, arguments: list[Value]) -> Value:
+        caller = self.function, self.calls, self.jumps
+        result = ir.Variable(
+            function.name, function.callable.type.returns, ir.Storage.AUTOMATIC, is_hidden=True
+        )
+        may_repeat = node.span.first <= self.jumps.repeats_until
+        self.function, self.calls = function, (*self.calls, node)
+        self.jumps = Jumps(result=result, repeats_until=function.span.last if may_repeat else -1)
+        for position, parameter in enumerate(function.parameters):
+            value = None
+            if position < len(arguments):
+                value = self.converted(
+                    arguments[position], node.arguments[position].type, parameter.type
+                )
+            self.declare(ir.Named(parameter.type, function.span, parameter), value, True)
+        with self.landing(RETURN):
+            self.statement(function.body)
+            # Gotos have all landed by now, so only an exit can change the caller's guard.
+            self.jumps.log[:] = [target for target in self.jumps.log if target == _EXIT]
+        exits = self.jumps.log
+        self.function, self.calls, self.jumps = caller
+        self.jumps.log += exits[:1]
+        for local in (*function.parameters, *self.facts.effects.own(function).declared):
+            self.state.values.pop(local, None)
+            self.state.definitions.pop(local, None)
+        return self.converted(self.state.values.pop(result, None), result.type, node.type)
+
+    def _touch_unseen(self, node: ir.Call, targets: Targets, is_write: bool) -> None:
+        if targets and self.frame is not None:
+            address = self.unknown_pointer(f"what {node.callee.span.text}() touches", targets)
+            if access := self.record(node.span, is_write, address, None, is_memory=False):
+                access.is_certain = False
+
+    def _note_work(self, node: ir.Call, name: str, amount: Poly | None) -> None:
+        if self.frame is not None and self.is_recording:
+            for frame in self.frame.chain:
+                frame.hidden_work.append(
+                    HiddenWork(node, name, amount, bool(library_name(node)), self.frame)
+                )
+
+    def _library_call(
+        self, node: ir.Call, name: str, entry: LibraryFunction, arguments: list[Value]
+    ) -> Value:
+        if entry.outcome not in (None, Outcome.EXIT):
+            self.note(entry.outcome, node.span, name)
+        has_length = entry.length is not None and entry.length < len(arguments)
+        length = arguments[entry.length or 0] if has_length else None
+        length = fn.unwrapped(length, 1 << 64) if isinstance(length, Poly) else None
+        reads = [position for position in entry.reads if position < len(arguments)]
+        touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(len(arguments))]
+        seen: list[object] = [name]
+        for position, is_write in touched:
+            argument = node.arguments[position]
+            written_as = as_written(argument).type
+            if not types.may_hold_pointer(written_as):
+                continue
+            address = self.as_pointer(arguments[position], argument)
+            seen.append(self.versions.read(address.base.targets, None, self.depth))
+            width = length
+            if entry.touches_one and isinstance(written_as, PointerType):
+                width = self.size_of(written_as.target)
+            if entry.outcome is None and address.base.targets:
+                is_literal = address.base.variable is not None and address.base.variable.is_hidden
+                if access := self.record(node.span, is_write, address, width, not is_literal):
+                    access.is_certain = not entry.may_stop_short
+            if is_write:
+                self.invalidate(address.base.targets, None)
+        if touched and entry.outcome is None and not entry.touches_one:
+            self._note_work(node, name.removeprefix("__builtin_"), length)
+        return self._library_result(node, entry, arguments, seen)
+
+    def _library_result(
+        self, node: ir.Call, entry: LibraryFunction, arguments: list[Value], seen: list[object]
+    ) -> Value:
+        name = library_name(node)
+        first = arguments[0] if arguments else None
+        if (
+            isinstance(first, Pointer)
+            and entry.returns_into == 0
+            and isinstance(node.type, PointerType)
+        ):
+            return first if name.startswith("mem") and entry.writes else self.somewhere_in(first)
+        if isinstance(first, Poly) and name in ("abs", "labs", "llabs"):
+            return fn.maximum(first, -first)
+        known = [value for value in arguments if isinstance(value, Poly | Pointer)]
+        if not entry.is_pure or not isinstance(node.type, IntType) or len(known) < len(arguments):
+            return None
+        # A pure function gives the same result for the same arguments and the same memory.
+        key = (*seen, *[(v.base, v.offset) if isinstance(v, Pointer) else v for v in known])
+        if key not in self.remembered:
+            depth = max([getattr(part, "depth", 0) for part in (*seen, *known)])
+            self.remembered[key] = self.spelled_integer(node.type, depth, node.span)
+        return self.remembered[key]

@@ -1,0 +1,325 @@
+"""Executing expressions."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from loopfeat.analysis.addresses import (
+    Base,
+    Origin,
+    Pointer,
+    Selection,
+    Subscript,
+    Value,
+    in_elements,
+)
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.points_to import ANYTHING
+from loopfeat.analysis.reductions import Reduction
+from loopfeat.analysis.symbolic import integers
+from loopfeat.analysis.symbolic.machine import Machine, readable_name
+from loopfeat.analysis.symbolic.state import unknown_truth
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.types import ArrayType, IntType, PointerType, Type
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol
+
+_COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
+_ADDRESS_SPACE = 1 << 64
+
+
+class ExpressionExecutor(Machine, ABC):
+    @abstractmethod
+    def call(self, node: ir.Call) -> Value: ...
+
+    @abstractmethod
+    def statement(self, node: ir.Statement) -> None: ...
+
+    @abstractmethod
+    def branch(
+        self, condition: Cond, arms: tuple[ir.Node | None, ir.Node | None], as_truth: bool = False
+    ) -> list[Value | Cond]: ...
+
+    def discard(self, node: ir.Expr) -> None:
+        """Execute an expression whose value is unused, and so may be a reduction."""
+        if isinstance(node, ir.Comma):
+            self.discard(node.first)
+            self.discard(node.second)
+            return
+        if self.frame and self.is_recording:
+            self.mark_reduction(self.facts.reductions.in_expression(node))
+        self.value(node)
+
+    def mark_reduction(self, reduction: Reduction | None) -> None:
+        for place in reduction.places if reduction else ():
+            self.reductions.setdefault(place, reduction)  # type: ignore[arg-type]
+
+    def value(self, node: ir.Expr) -> Value:
+        """An integer expression always gives a polynomial."""
+        result = self._evaluate(node)
+        if not isinstance(node.type, IntType):
+            return None if isinstance(result, Poly) else result
+        if not isinstance(result, Poly):
+            return self.unknown_integer(node.type, self.depth)
+        return (
+            result
+            if integers.is_manageable(result)
+            else self.unknown_integer(node.type, result.depth)
+        )
+
+    def _evaluate(self, node: ir.Expr) -> Value:
+        match node:
+            case ir.Load():
+                return self.load(node.place, self.address(node.place))
+            case ir.Constant():
+                if isinstance(node.type, PointerType) and node.value == 0:
+                    return Pointer(Base(Origin.FRESH, "NULL", frozenset(), 0))
+                return Poly.of(node.value) if isinstance(node.value, int) else None
+            case ir.Binary() if node.operator not in _COMPARISONS:
+                left, right = self.value(node.left), self.value(node.right)
+                return self._binary(node.operator, left, right, node.left.type, node.type)
+            case ir.Binary() | ir.Logical() | ir.Unary(operator="!"):
+                return fn.select(self.condition(node), ONE, ZERO)
+            case ir.Convert():
+                return self.converted(self.value(node.operand), node.operand.type, node.type)
+            case ir.Assign():
+                value = self.value(node.value)
+                self.store(node.place, self.address(node.place), value)
+                return value
+            case ir.Update():
+                return self._update(node)
+            case ir.Call():
+                return self.call(node)
+            case ir.AddressOf():
+                return self._address_of(node)
+            case ir.Unary():
+                operand = self.value(node.operand)
+                if node.operator == "+" or not isinstance(operand, Poly):
+                    return operand
+                start = ZERO if node.operator == "-" else -ONE
+                return self._binary("-", start, operand, node.type, node.type)
+            case ir.Conditional():
+                return self._conditional(node)
+            case ir.Comma():
+                self.discard(node.first)
+                return self.value(node.second)
+            case ir.FunctionAddress():
+                return node.function
+            case ir.SizeOf():
+                return self.size_of(node.measured)
+            case ir.StatementExpr():
+                self.statement(node.body)
+                return self.value(node.result) if node.result else None
+            case ir.Braced():
+                for item in node.items:
+                    self.value(item)
+            case ir.Assembly():
+                self._assembly(node)
+            case ir.Unreadable():
+                self.note(Outcome.UNREADABLE, node.span, node.span.text[:40])
+                self.forget_everything()
+                self.trace.has_goto_cycle = True
+                self.assume(unknown_truth(self.depth))
+        return None
+
+    def _assembly(self, node: ir.Assembly) -> None:
+        self.note(Outcome.ASSEMBLY, node.span, node.span.text[:40])
+        for operand in node.inputs:
+            self.value(operand)
+        for place in node.outputs:
+            address = self.address(place)
+            self.load(place, address)
+            self.store(place, address, None)
+        self.invalidate([ANYTHING], None)
+
+    def converted(self, value: Value, source: Type, target: Type) -> Value:
+        if isinstance(value, Poly):
+            if isinstance(source, IntType) and isinstance(target, IntType):
+                return integers.fitted(value, target, self.known, source)
+            return None
+        return value if types.may_hold_pointer(target) else None
+
+    def _update(self, node: ir.Update) -> Value:
+        address = self.address(node.place)
+        operand = self.value(node.operand)
+        old = self.load(node.place, address)
+        widened = self.converted(old, node.type, node.computed_in)
+        result = self._binary(node.operator, widened, operand, node.computed_in, node.computed_in)
+        new = self.converted(result, node.computed_in, node.type)
+        if isinstance(new, Poly) and not integers.is_manageable(new):
+            new = None
+        self.store(node.place, address, new)
+        return old if node.yields_old else new
+
+    def _binary(
+        self, operator: str, left: Value, right: Value, source: Type, result: Type
+    ) -> Value:
+        if isinstance(left, Pointer) and isinstance(source, PointerType):
+            stride = self.size_of(source.target)
+            if isinstance(right, Pointer) and isinstance(result, IntType):
+                return self._distance(left, right, stride, shows_overlap=True)
+            offset = self._offset(right)
+            return left.advanced(offset if operator == "+" else -offset, stride)
+        if not (isinstance(left, Poly) and isinstance(right, Poly) and isinstance(result, IntType)):
+            return None
+        if exact := integers.arithmetic(operator, left, right, result, self.known):
+            return exact
+        key = (operator, left, right, result)
+        if key not in self.remembered:
+            low, high = result.lowest, result.highest
+            masks = [mask for mask in (left.as_int, right.as_int) if mask is not None and mask >= 0]
+            if operator == "&" and masks:
+                low, high = 0, masks[0]
+            depth = max(left.depth, right.depth)
+            self.remembered[key] = Symbol(Role.VALUE, depth, None, low, high).poly
+        return self.remembered[key]
+
+    def _offset(self, value: Value) -> Poly:
+        """Addresses wrap as 64-bit integers do, so an offset's own wrapping makes no difference."""
+        if not isinstance(value, Poly):
+            return Symbol(Role.VALUE, self.depth).poly
+        value = fn.unwrapped(value, _ADDRESS_SPACE)
+        if all(abs(coefficient) < _ADDRESS_SPACE >> 24 for coefficient in value.terms.values()):
+            return value
+        if value.denominator == 1:
+            value = Poly({m: c for m, v in value.terms.items() if (c := types.LONG.wrap(int(v)))})
+        is_small = all(abs(c) < _ADDRESS_SPACE >> 24 for c in value.terms.values())
+        return value if is_small else Symbol(Role.VALUE, value.depth).poly
+
+    def position(self, pointer: Pointer, stride: Poly) -> Poly | None:
+        """An address as a number of elements, so that `end - p` reads as it does in C."""
+        elements = in_elements(pointer.offset, stride)
+        if elements is None:
+            return None
+        base = pointer.base
+        if (base, stride) not in self.remembered:
+            name = readable_name(base.name) if base.depth == 0 else None
+            self.remembered[base, stride] = Symbol(Role.VALUE, base.depth, name or None).poly
+        start = self.remembered[base, stride]
+        return elements + start if isinstance(start, Poly) else None
+
+    def _distance(
+        self, left: Pointer, right: Pointer, stride: Poly, shows_overlap: bool
+    ) -> Poly | None:
+        if left.base is right.base:
+            return in_elements(left.offset - right.offset, stride)
+        if not left.base.targets or not right.base.targets:
+            return None
+        if shows_overlap and right.base not in left.base.compared_with:
+            left.base.compared_with.append(right.base)
+            right.base.compared_with.append(left.base)
+        one, other = self.position(left, stride), self.position(right, stride)
+        return one - other if one and other else None
+
+    def _conditional(self, node: ir.Conditional) -> Value:
+        condition = self.condition(node.condition)
+        first, second = self.branch(condition, (node.if_true, node.if_false))
+        if isinstance(first, Cond) or isinstance(second, Cond):
+            return None
+        if condition in (TRUE, FALSE) or first == second:
+            return second if condition == FALSE else first
+        if isinstance(first, Poly) and isinstance(second, Poly):
+            return fn.select(condition, first, second)
+        return self.join_pointers(node.span.text, [first, second])
+
+    def condition(self, node: ir.Expr) -> Cond:
+        match node:
+            case ir.Logical():
+                left = self.condition(node.left)
+                is_and = node.operator == "&&"
+                right, _ = self.branch(
+                    left if is_and else fn.negate(left), (node.right, None), True
+                )
+                assert isinstance(right, Cond)
+                both = (fn.all_of if is_and else fn.any_of)([left, right])
+                return both if len(both.polys) < 32 else unknown_truth(self.depth)
+            case ir.Unary(operator="!"):
+                return fn.negate(self.condition(node.operand))
+            case ir.Comma():
+                self.discard(node.first)
+                return self.condition(node.second)
+            case ir.Binary() if node.operator in _COMPARISONS:
+                return self._comparison(node)
+        value = self.value(node)
+        return (
+            fn.negate(fn.equal(value, 0)) if isinstance(value, Poly) else unknown_truth(self.depth)
+        )
+
+    def _comparison(self, node: ir.Binary) -> Cond:
+        left, right = self.value(node.left), self.value(node.right)
+        if isinstance(left, Poly) and isinstance(right, Poly):
+            return integers.compared(node.operator, left, right)
+        type_ = node.left.type
+        if (
+            isinstance(left, Pointer)
+            and isinstance(right, Pointer)
+            and isinstance(type_, PointerType)
+        ):
+            is_ordered = node.operator[0] in "<>" or (left.offset - right.offset).depth > 0
+            if distance := self._distance(left, right, self.size_of(type_.target), is_ordered):
+                return integers.compared(node.operator, distance, ZERO)
+        return unknown_truth(self.depth)
+
+    def pointer(self, node: ir.Expr) -> Pointer:
+        return self.as_pointer(self.value(node), node)
+
+    def as_pointer(self, value: Value, node: ir.Expr) -> Pointer:
+        if isinstance(value, Pointer):
+            return value
+        return self.unknown_pointer(
+            node.span.text, self.points_to.of_value(node) or frozenset([ANYTHING])
+        )
+
+    def _address_of(self, node: ir.AddressOf) -> Pointer:
+        address, array = self.address(node.place), node.place.type
+        if isinstance(array, ArrayType) and isinstance(node.type, PointerType):
+            if node.type.target == array.element:
+                return address.then(
+                    Subscript(self.size_of(array.element), ZERO, self._extent(node.place))
+                )
+        return address
+
+    def _extent(self, array: ir.Place) -> Poly | None:
+        if not isinstance(array.type, ArrayType):
+            return None
+        return (
+            None
+            if isinstance(array, ir.Member) and array.field.may_overrun
+            else self.length_of(array.type)
+        )
+
+    def address(self, place: ir.Place) -> Pointer:
+        match place:
+            case ir.Named():
+                return self.storage_of(place.variable)
+            case ir.Pointee():
+                pointer = self.pointer(place.pointer)
+                return pointer.advanced(
+                    self._offset(self.value(place.index)), self.size_of(place.type)
+                )
+            case ir.Element():
+                array, index = self.address(place.array), self._offset(self.value(place.index))
+                extent = self._extent(place.array)
+                return array.then(
+                    Subscript(self.size_of(place.type), index, extent, is_written=True)
+                )
+            case ir.Member(field=field):
+                record = self.address(place.record)
+                if field.size is None:
+                    return record
+                return record.then(
+                    Selection(field.offset, None if field.may_overrun else field.size)
+                )
+        assert isinstance(place, ir.Temporary)
+        if place.value is None:
+            return self.storage_of(place.variable)
+        value = self.value(place.value)
+        address = Pointer(self.allocate(place.variable, self.depth))
+        self.store(place, address, value)
+        return address
+
+    def restricted(self, variable: ir.Variable, value: Value) -> Value:
+        """A callee's own promise says nothing about the caller's other iterations."""
+        if isinstance(value, Pointer) and "restrict" in variable.type.qualifiers and not self.calls:
+            return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
+        return value

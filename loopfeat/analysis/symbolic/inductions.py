@@ -1,0 +1,267 @@
+"""Finding induction variables: run one iteration from unknown values, and see what each became."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from loopfeat import limits
+from loopfeat.analysis.addresses import Pointer, Value, in_elements
+from loopfeat.analysis.effects import Effects, is_exposed
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.symbolic import integers
+from loopfeat.analysis.symbolic.calls import CallExecutor
+from loopfeat.analysis.symbolic.state import State
+from loopfeat.analysis.symbolic.statements import Jumps
+from loopfeat.analysis.trace import Geometric, LoopFrame
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.types import IntType, PointerType
+from loopfeat.ir.walk import loaded_variable, walk, written_places
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ONE, TRUE, ZERO, Cond, Derived, Poly, Role, Symbol
+
+_MOST_TRIALS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Induction:
+    """Its value at the top of iteration k is `start` moved by `travelled`, a polynomial in k."""
+
+    start: Poly | Pointer
+    step: Poly
+    travelled: Poly
+    stride: Poly = ONE
+    wraps_as: IntType | None = None
+
+    def at(self, counter: Symbol, iteration: Poly) -> Poly | Pointer:
+        travelled = fn.substitute(self.travelled, {counter: iteration})
+        if isinstance(self.start, Pointer):
+            return self.start.advanced(travelled, self.stride)
+        value = self.start + travelled
+        return integers.fitted(value, self.wraps_as, ()) if self.wraps_as else value
+
+
+@dataclass(slots=True)
+class Recurrences:
+    """How the variables that a loop assigns change from one iteration to the next."""
+
+    frame: LoopFrame
+    effects: Effects
+    entry: State
+    inductions: dict[ir.Variable, Induction] = field(default_factory=dict)
+    geometrics: dict[ir.Variable, Geometric] = field(default_factory=dict)
+    # Pointers that stay within the array that they started in, or that take turns.
+    staying: set[ir.Variable] = field(default_factory=set)
+    swapped: list[ir.Variable] = field(default_factory=list)
+
+    @property
+    def changed(self) -> list[ir.Variable]:
+        return [v for v in self.effects.assigned if v not in self.effects.declared]
+
+
+class InductionFinder(CallExecutor):
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Execute without recording, and leave the state and the pending jumps as they were."""
+        saved = self.is_recording, self.jumps, self.state
+        self.is_recording = False
+        self.jumps = Jumps(switches=dict(self.jumps.switches), result=self.jumps.result)
+        self.state = self.state.copy()
+        yield
+        self.is_recording, self.jumps, self.state = saved
+
+    def begin_iteration(self, found: Recurrences, iteration: Poly | None = None) -> None:
+        """Set up the state at the top of an iteration: any iteration, unless one is given."""
+        counter = found.frame.counter
+        self.state = found.entry.copy()
+        self.invalidate_all(found.effects)
+        values = self.state.values
+        for variable in found.changed:
+            start = found.entry.values.get(variable)
+            if induction := found.inductions.get(variable):
+                values[variable] = induction.at(counter, iteration or counter.poly)
+            elif variable in found.geometrics and self.frame is found.frame:
+                values[variable] = found.geometrics[variable].symbol.poly
+            elif variable in found.staying and isinstance(start, Pointer):
+                values[variable] = self.somewhere_in(start)
+            else:
+                values[variable] = self.unknown_value(variable)
+        starts = [p for v in found.swapped if isinstance(p := found.entry.values[v], Pointer)]
+        turns = {v: self.either(v.name, starts, self.depth) for v in found.swapped}
+        for variable, pointer in turns.items():
+            pointer.base.swapped_with += [other.base for other in turns.values()]
+            values[variable] = pointer
+
+    def run_body(self, node: ir.Loop) -> None:
+        """The body and the step. A `break` is left waiting for the loop itself."""
+        next_pass = (node, "continue")
+        with self.landing(next_pass), self.targets(node, next_pass):
+            self.statement(node.body)
+        if node.step is not None:
+            self.discard(node.step)
+
+    def test_of(self, node: ir.Loop) -> Cond:
+        return TRUE if node.test is None else self.condition(node.test)
+
+    def find_recurrences(self, found: Recurrences) -> None:
+        node, effects = found.frame.node, found.effects
+        if Outcome.UNREADABLE in effects.outcomes or found.frame.depth > limits.NEST_DEPTH:
+            return
+        # A variable that a callee or a pointer may also write shows that when the body is run.
+        candidates = [v for v in found.changed if found.entry.values.get(v) is not None]
+        in_body, inner_indices = _assigned_in_body(node)
+        in_header = [v for v in candidates if v not in in_body and not is_exposed(v)]
+        if in_header:
+            self._try(found, in_header, runs_body=False)
+        rest = [v for v in candidates if v not in in_header and v not in inner_indices]
+        for _ in range(_MOST_TRIALS):
+            if not rest or self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION:
+                break
+            self.followed_nodes += effects.nodes
+            if not self._try(found, rest, runs_body=True):
+                break
+            rest = [v for v in rest if v not in found.inductions and v not in found.geometrics]
+
+    def _try(self, found: Recurrences, variables: list[ir.Variable], runs_body: bool) -> bool:
+        """True if another trial may find more."""
+        frame, node = found.frame, found.frame.node
+        with self.trial():
+            self.begin_iteration(found)
+            for variable in variables:
+                self.state.values[variable] = self.unknown_value(variable)
+            heads = dict(self.state.values)
+            frame.body_guard = self.state.guard
+            test = TRUE if node.kind == "do" else self.test_of(node)
+            self.assume(test)
+            frame.body_guard = self.state.guard
+            if runs_body:
+                self.run_body(node)
+            elif node.step is not None:
+                self.discard(node.step)
+            if node.kind == "do":
+                test = self.test_of(node)
+                self.assume(test)
+            ends = {variable: self.state.values.get(variable) for variable in variables}
+            for variable, end in ends.items():
+                if isinstance(end, Poly):
+                    ends[variable] = solver.simplified(end, self.state.guard)
+                self._classify(found, variable, heads[variable], ends[variable], test)
+        _find_swaps(found, heads, ends)
+        solved = [heads[v] for v in variables if v in found.inductions]
+        symbols = frozenset().union(*[head.symbols for head in solved if isinstance(head, Poly)])
+        unsolved = [end for variable, end in ends.items() if variable not in found.inductions]
+        offsets = [end.offset if isinstance(end, Pointer) else end for end in unsolved]
+        return any(isinstance(end, Poly) and not symbols.isdisjoint(end.symbols) for end in offsets)
+
+    def _classify(
+        self, found: Recurrences, variable: ir.Variable, head: Value, end: Value, test: Cond
+    ) -> None:
+        start, type_, frame = found.entry.values[variable], variable.type, found.frame
+        if isinstance(head, Pointer) and isinstance(end, Pointer) and isinstance(start, Pointer):
+            if end.base is head.base and isinstance(type_, PointerType):
+                found.staying.add(variable)
+                stride = self.size_of(type_.target)
+                step = in_elements(end.offset, stride)
+                step, stride = (step, stride) if step else (end.offset, ONE)
+                if travelled := _travelled(step, frame.counter):
+                    found.inductions[variable] = Induction(start, step, travelled, stride)
+            return
+        if not (isinstance(head, Poly) and isinstance(end, Poly) and isinstance(start, Poly)):
+            return
+        assert isinstance(type_, IntType)
+        exact = fn.unwrapped(end, 1 << type_.bits)
+        wraps = exact != end
+        if travelled := _travelled(exact - head, frame.counter):
+            wraps = wraps and not _would_never_end(frame, head, exact - head, test)
+            wraps_as = type_ if wraps else None
+            found.inductions[variable] = Induction(start, exact - head, travelled, ONE, wraps_as)
+        elif geometric := _geometric(variable, start, head, exact, frame):
+            is_one_bit = _is_power_of_two(start.as_int) and _is_power_of_two(geometric.ratio)
+            # A single bit that is shifted out leaves 0, and the loop would never end.
+            if not wraps or (geometric.grows and is_one_bit and not frame.may_leave_early):
+                found.geometrics[variable] = geometric
+
+
+def _assigned_in_body(loop: ir.Loop) -> tuple[set[ir.Variable], set[ir.Variable]]:
+    """All that the body assigns by name, and those that a nested `for` starts afresh."""
+    assigned, indices = set(), set()
+    for node in walk(loop.body):
+        assigned |= {p.variable for p in written_places(node) if isinstance(p, ir.Named)}
+        if isinstance(node, ir.Loop):
+            for part in walk(node.initialiser):
+                if isinstance(part, ir.Assign) and isinstance(part.place, ir.Named):
+                    indices.add(part.place.variable)
+    return assigned, indices
+
+
+def tested_variables(loop: ir.Loop) -> list[ir.Variable]:
+    found = []
+    for node in walk(loop.test):
+        if isinstance(node, ir.Update) and isinstance(node.place, ir.Named):
+            found.append(node.place.variable)
+        elif isinstance(node, ir.Load) and (variable := loaded_variable(node)):
+            found.append(variable)
+    return found
+
+
+def _travelled(step: Poly, counter: Symbol) -> Poly | None:
+    """The sum of the steps before iteration k, if they depend on nothing else that changes."""
+    if any(symbol.depth >= counter.depth and symbol is not counter for symbol in step.symbols):
+        return None
+    return fn.sum_below(step, counter, counter.poly)
+
+
+def _is_power_of_two(value: int | None) -> bool:
+    return value is not None and value > 0 and value & (value - 1) == 0
+
+
+def _would_never_end(frame: LoopFrame, head: Poly, step: Poly, test: Cond) -> bool:
+    """A step that divides the type's range revisits the same values after wrapping.
+
+    If the test bounds the index, and held for the last of those values, it holds for all of them.
+    """
+    size = step.as_int
+    if size is None or not _is_power_of_two(abs(size)) or frame.may_leave_early:
+        return False
+    index = head.as_atom
+    if test.kind != ">=" or not isinstance(index, Symbol) or fn.interval(test.poly)[0] >= 0:
+        return False
+    powers = test.poly.powers_of(index)
+    if powers is None or len(powers) != 2 or powers[0].depth >= frame.depth:
+        return False
+    return (powers[1].as_int or 0) * size < 0
+
+
+def _geometric(
+    variable: ir.Variable, start: Poly, head: Poly, end: Poly, frame: LoopFrame
+) -> Geometric | None:
+    ratio, atom = (in_elements(end, head) or ZERO).as_int or 0, end.as_atom
+    grows = ratio > 1
+    if not grows:
+        if not isinstance(atom, Derived) or atom.kind not in ("floor", "truncate"):
+            return None
+        if atom.operands[0] != head:
+            return None
+        ratio = int(atom.operands[1].offset)
+    assert isinstance(variable.type, IntType)
+    symbol = Symbol(
+        Role.GEOMETRIC, frame.depth, variable.name, variable.type.lowest, variable.type.highest
+    )
+    return Geometric(symbol, start, ratio, grows)
+
+
+def _find_swaps(
+    found: Recurrences, heads: dict[ir.Variable, Value], ends: dict[ir.Variable, Value]
+) -> None:
+    """Pointers whose values are, after an iteration, a rearrangement of those before it."""
+    starts = {
+        v: p for v in ends if isinstance(p := found.entry.values[v], Pointer) and p.base.targets
+    }
+    takes = {
+        v: other for v in starts for other in starts if ends[v] == heads[other] and other is not v
+    }
+    in_cycle = [v for v in takes if v in takes.values() and takes[v] in takes]
+    bases = {starts[v].base for v in in_cycle}
+    is_whole = all(starts[v].offset == ZERO and not starts[v].base.options for v in in_cycle)
+    if {takes[v] for v in in_cycle} == set(in_cycle) and len(bases) == len(in_cycle) and is_whole:
+        found.swapped = in_cycle or found.swapped

@@ -1,0 +1,105 @@
+"""C's integer arithmetic on symbolic values.
+
+Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrowed values wrap,
+unless the facts at hand prove that they are in range.
+"""
+
+from loopfeat.analysis.trace import Guard
+from loopfeat.ir.types import IntType
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly
+
+_MOST_TERMS = 16
+_HIGHEST_DEGREE = 5
+_LONGEST_ATOM = 600
+
+
+def is_manageable(value: Poly) -> bool:
+    return len(value.terms) <= _MOST_TERMS and all(
+        len(monomial) <= _HIGHEST_DEGREE and sum(map(len, monomial)) <= _LONGEST_ATOM
+        for monomial in value.terms
+    )
+
+
+def fitted(value: Poly, target: IntType, facts: Guard, source: IntType | None = None) -> Poly:
+    """The value converted to a type. `source` is a type that it is known to fit."""
+    if source is not None and target.holds(source):
+        return value
+    if target.name == "_Bool":
+        return fn.select(fn.equal(value, 0), ZERO, ONE)
+    return _reduced(value, target.lowest, 1 << target.bits, facts, source)
+
+
+def _reduced(value: Poly, lowest: int, modulus: int, facts: Guard, source: IntType | None) -> Poly:
+    simpler = fn.unwrapped(value, modulus)
+    source = source if simpler is value else None
+    goals = []
+    if source is None or source.lowest < lowest:
+        goals.append(fn.at_least(simpler, lowest))
+    if source is None or source.highest >= lowest + modulus:
+        goals.append(fn.less(simpler, lowest + modulus))
+    return simpler if solver.proves(facts, fn.all_of(goals)) else fn.wrap(simpler, lowest, modulus)
+
+
+def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Guard) -> Poly | None:
+    """None for an operation that has no symbolic form."""
+    if operator in ("/", "%"):
+        result = _divided(left, right, type_, facts)
+        if operator == "%":
+            return left - result * right if right.as_int else None
+        return result
+    if operator == ">>":
+        count = right.as_int
+        if count is not None:
+            return fn.floor_divide(left, 1 << count) if 0 <= count < type_.bits else None
+        is_natural = solver.proves(facts, fn.at_least(left, 0))
+        return fn.quotient(left, fn.power(2, right)) if is_natural else None
+    if operator == "&":
+        return _masked(left, right, type_, facts) or _masked(right, left, type_, facts)
+    exact = _exact(operator, left, right, type_)
+    # gcc defines a signed left shift to wrap, but C leaves it undefined like other overflow.
+    return exact if exact is None or type_.signed else fitted(exact, type_, facts)
+
+
+def _exact(operator: str, left: Poly, right: Poly, type_: IntType) -> Poly | None:
+    match operator:
+        case "+":
+            return left + right
+        case "-":
+            return left - right
+        case "*":
+            return left * right
+        case "<<" if 0 <= (right.as_int or 0) < type_.bits:
+            return left * fn.power(2, right)
+    one, other = left.as_int, right.as_int
+    if one is None or other is None or operator not in "|^":
+        return None
+    return Poly.of(one | other if operator == "|" else one ^ other)
+
+
+def _divided(left: Poly, right: Poly, type_: IntType, facts: Guard) -> Poly:
+    divisor = right.as_int or 0
+    if divisor > 0 and (not type_.signed or solver.proves(facts, fn.at_least(left, 0))):
+        return fn.floor_divide(left, divisor)
+    return fn.quotient(left, right)
+
+
+def _masked(value: Poly, mask: Poly, type_: IntType, facts: Guard) -> Poly | None:
+    """A mask of the low bits takes a remainder, and its complement rounds down."""
+    bits = mask.as_int
+    if bits is None:
+        return None
+    if (constant := value.as_int) is not None:
+        return Poly.of(constant & bits)
+    if bits >= 0 and bits & (bits + 1) == 0:
+        return _reduced(value, 0, bits + 1, facts, None)
+    unit = -bits % (1 << type_.bits)
+    return fn.floor_divide(value, unit) * unit if unit and unit & (unit - 1) == 0 else None
+
+
+def compared(operator: str, left: Poly, right: Poly) -> Cond:
+    if operator in ("==", "!="):
+        return fn.equal(left, right) if operator == "==" else fn.negate(fn.equal(left, right))
+    smaller, larger = (left, right) if operator[0] == "<" else (right, left)
+    return fn.at_least(larger, smaller) if "=" in operator else fn.less(smaller, larger)

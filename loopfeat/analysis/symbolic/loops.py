@@ -1,0 +1,257 @@
+"""Executing a loop once, for an iteration that stands for all of them."""
+
+from collections.abc import Hashable
+
+from loopfeat.analysis.addresses import Base, Origin, Pointer
+from loopfeat.analysis.effects import is_scalar, jumps_out
+from loopfeat.analysis.facts import ProgramFacts
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.points_to import Kind
+from loopfeat.analysis.symbolic import integers
+from loopfeat.analysis.symbolic.inductions import InductionFinder, Recurrences, tested_variables
+from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.analysis.symbolic.state import unknown_truth
+from loopfeat.analysis.symbolic.statements import Jumps
+from loopfeat.analysis.symbolic.trips import runs, solve_trips, with_first_pass
+from loopfeat.analysis.trace import Definition, Index, LoopFrame, Trace, Trips
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import walk
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import FALSE, Poly, Role, Symbol
+
+# More iterations than a machine can run, which is why a 64-bit index that counts up never wraps.
+_MOST_ITERATIONS = 1 << 56
+
+
+def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> Trace:
+    executor = _Executor(facts, function, purpose)
+    executor.run()
+    return executor.trace
+
+
+class _Executor(InductionFinder):
+    def run(self) -> None:
+        self.jumps = Jumps()
+        bases = {}
+        for parameter in self.function.parameters:
+            value = self.unknown_value(parameter)
+            if isinstance(value, Pointer) and is_scalar(parameter):
+                targets = self.points_to.passed_as(parameter)
+                bases[parameter] = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter)
+                value = self.restricted(parameter, Pointer(bases[parameter]))
+            if is_scalar(parameter):
+                self.state.values[parameter] = value
+        self.statement(self.function.body)
+        for parameter, base in bases.items():
+            if isinstance(parameter.written_type, types.ArrayType):
+                base.declared_size = self.declared_size(parameter.written_type)
+
+    def loop(self, node: ir.Loop) -> None:
+        if node.initialiser is not None:
+            self.statement(node.initialiser)
+        found = self._open(node)
+        frame, parent = found.frame, self.frame
+        waiting = {target: len(states) for target, states in self.jumps.waiting.items()}
+        logged = len(self.jumps.log)
+        self.frame = frame
+        is_regular = not _is_entered_sideways(node)
+        if is_regular:
+            self.find_recurrences(found)
+            frame.trips = self._count(found)
+        self._name_index(found)
+        leaves_otherwise = any(not isinstance(jump, ir.Break) for jump in frame.exits)
+        finished = None
+        if self.is_recording or leaves_otherwise or not is_regular:
+            finished = self._iterate(found)
+        self.frame = parent
+        self._close(found, finished, waiting)
+        log = self.jumps.log
+        log[logged:] = [target for target in log[logged:] if target is not node]
+        if leaves_otherwise or Outcome.EXIT in found.effects.outcomes or not is_regular:
+            log.append((node, "left"))
+            if not is_regular:
+                self.state.guard = self.state.guard[: self.settled]
+            self.assume(unknown_truth(self.depth))
+
+    def _open(self, node: ir.Loop) -> Recurrences:
+        effects, exits = self.facts.effects.of_loop(node), jumps_out(node)
+        counter = Symbol(Role.COUNTER, self.depth + 1, None, 0, _MOST_ITERATIONS)
+        may_stop = not effects.outcomes.isdisjoint((Outcome.EXIT, Outcome.UNREADABLE))
+        may_repeat = node.span.first <= self.jumps.repeats_until
+        frame = LoopFrame(
+            node,
+            self.frame,
+            counter,
+            self.state.guard,
+            self.calls,
+            exits,
+            bool(exits) or may_stop,
+            may_repeat,
+        )
+        if self.is_recording:
+            self.trace.frames.append(frame)
+            if self.frame:
+                self.frame.children.append(frame)
+        entry = self.state
+        for variable in effects.assigned:
+            if variable.is_shared and variable not in entry.values:
+                entry.values[variable] = self.value_of(variable)
+        entry.guard += (fn.at_least(counter.poly, 0),)
+        frame.body_guard = entry.guard
+        return Recurrences(frame, effects, entry)
+
+    def _count(self, found: Recurrences) -> Trips:
+        frame, node = found.frame, found.frame.node
+        with self.trial():
+            self.begin_iteration(found)
+            frame.body_guard = self.state.guard
+            if node.kind == "do":
+                self.run_body(node)
+            test = self.test_of(node)
+        # An index that can wrap may meet its test by wrapping, so the loop's ending proves nothing.
+        tested = [v for v in tested_variables(node) if v in found.inductions]
+        may_wrap = any(
+            isinstance(v.type, types.IntType) and (not v.type.signed or v.type.bits < 32)
+            for v in tested
+        )
+        must_end = not frame.may_leave_early and not may_wrap
+        geometrics = [] if node.kind == "do" else list(found.geometrics.values())
+        trips = solve_trips(test, frame.counter, frame.outer_guard, geometrics, must_end)
+        return (
+            with_first_pass(trips, frame.counter, frame.outer_guard) if node.kind == "do" else trips
+        )
+
+    def _name_index(self, found: Recurrences) -> None:
+        frame = found.frame
+        frame.tested = set(tested_variables(frame.node))
+        for variable in sorted(found.inductions, key=lambda variable: variable not in frame.tested):
+            induction = found.inductions[variable]
+            is_steady = induction.step.depth < frame.depth
+            frame.inductions[variable] = induction.step if is_steady else None
+            start: Poly | Pointer | None = induction.start
+            if isinstance(start, Pointer):
+                start = self.position(start, induction.stride)
+            if start and is_steady and induction.step.terms and frame.index is None:
+                frame.index = Index(variable.name, start, induction.step)
+        for variable, geometric in found.geometrics.items():
+            if geometric is frame.trips.geometric:
+                frame.inductions[variable] = None
+
+    def _iterate(self, found: Recurrences) -> dict[ir.Variable, Definition]:
+        """Run the iteration, and give the definitions that hold when the test fails."""
+        frame, node, trips = found.frame, found.frame.node, found.frame.trips
+        self.begin_iteration(found)
+        for variable in self._written_scalars(found) if self.is_recording else ():
+            earlier = self.state.definitions.get(variable)
+            head = frame.heads[variable] = Definition(None, [earlier] if earlier else [])
+            self.state.definitions[variable] = head
+        top = self.state.guard
+        # An iteration that the bounds allow may still not be reached.
+        is_certain = trips.is_complete and not frame.may_leave_early
+        reached = () if is_certain else (unknown_truth(frame.depth),)
+        within = (*trips.entry, *trips.bounds, *trips.implied, *reached)
+        if node.kind != "do":
+            tested = (fn.less(frame.counter.poly, runs(trips, ()) + 1),) if trips.count else ()
+            frame.body_guard = self.state.guard = (*top, *tested, *reached)
+            test = self.test_of(node)
+            failed = dict(self.state.definitions)
+            within += test.conjuncts if trips.unexplained else ()
+        frame.body_guard = self.state.guard = (*top, *within)
+        for variable in frame.tested.intersection(found.inductions):
+            if isinstance(value := self.state.values.get(variable), Poly):
+                self.state.values[variable] = solver.simplified(value, self.state.guard)
+        self.run_body(node)
+        if node.kind == "do":
+            self.test_of(node)
+            failed = dict(self.state.definitions)
+        repeats = FALSE not in self.state.guard[self.settled :]
+        for variable, head in frame.heads.items():
+            last = frame.at_end[variable] = (
+                self.state.definitions.get(variable) if repeats else None
+            )
+            head.merged += [last] if last else []
+        return failed
+
+    def _written_scalars(self, found: Recurrences) -> list[ir.Variable]:
+        targets = self.points_to.resolve(target for target, _ in found.effects.writes)
+        indirect = [t.origin for t in targets if t.kind is Kind.VARIABLE]
+        return found.changed + [
+            variable
+            for variable in indirect
+            if isinstance(variable, ir.Variable)
+            and is_scalar(variable)
+            and variable not in found.effects.assigned
+        ]
+
+    def _close(
+        self,
+        found: Recurrences,
+        failed: dict[ir.Variable, Definition] | None,
+        waiting: dict[Hashable, int],
+    ) -> None:
+        """Nothing that names this loop's iteration may outlive it."""
+        frame, node = found.frame, found.frame.node
+        found.entry.guard = frame.outer_guard
+        broken = self.jumps.waiting.pop(node, [])
+        left = [
+            s
+            for target, states in self.jumps.waiting.items()
+            for s in states[waiting.get(target, 0) :]
+        ]
+        definitions = dict(found.entry.definitions)
+        for variable in frame.heads:
+            ends = [failed or {}, *[state.definitions for state in (*broken, *left)]]
+            last = Definition(None, [end[variable] for end in ends if variable in end])
+            definitions[variable] = frame.after[variable] = last
+        is_exact = frame.trips.is_complete and not frame.may_leave_early
+        count = (
+            runs(frame.trips, frame.outer_guard)
+            if is_exact
+            else Symbol(Role.VALUE, self.depth, None, 0).poly
+        )
+        if not integers.is_manageable(count):
+            count, is_exact = Symbol(Role.VALUE, self.depth, None, 0).poly, False
+        for state in left:
+            self._leave(found, None)
+            if FALSE in state.guard[len(frame.body_guard) :]:
+                self.assume(FALSE)
+            self.assume(unknown_truth(self.depth))
+            if result := self.jumps.result:
+                self.state.values[result] = None
+            state.values, state.guard = self.state.values, self.state.guard
+            state.definitions = dict(definitions)
+        self._leave(found, count if is_exact else None)
+        self.state.definitions = definitions
+
+    def _leave(self, found: Recurrences, count: Poly | None) -> None:
+        """Set the state after the loop, which ran `count` times if that is known."""
+        node = found.frame.node
+        if count is None:
+            unsure = Recurrences(found.frame, found.effects, found.entry, staying=found.staying)
+            self.begin_iteration(unsure)
+            return
+        self.begin_iteration(found, count)
+        if node.kind != "do" and any(isinstance(n, ir.Assign | ir.Update) for n in walk(node.test)):
+            with self.trial():
+                self.test_of(node)
+                values = self.state.values
+            self.state.values = values
+
+
+def _is_entered_sideways(loop: ir.Loop) -> bool:
+    """Whether a jump can land inside it from outside, or from later in its own body."""
+    own_cases: set[ir.Case] = set()
+    for node in walk(loop.body):
+        if isinstance(node, ir.Switch):
+            own_cases.update(node.cases)
+        elif isinstance(node, ir.Case) and node not in own_cases:
+            return True
+        elif isinstance(node, ir.Label):
+            sources = node.target.sources
+            if node.target.address_taken or any(
+                not loop.span.first < s < node.span.first for s in sources
+            ):
+                return True
+    return False

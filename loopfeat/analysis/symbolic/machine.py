@@ -1,0 +1,351 @@
+"""The executor's memory: variables, loads and stores, and the record of them."""
+
+import enum
+import re
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+
+from loopfeat.analysis.addresses import Base, Origin, Pointer, Subscript, Value
+from loopfeat.analysis.effects import Effects, Part, is_exposed, is_scalar, is_volatile, part_of
+from loopfeat.analysis.facts import ProgramFacts
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.points_to import ANYTHING, Kind, Target, Targets
+from loopfeat.analysis.reductions import Reduction
+from loopfeat.analysis.symbolic import integers
+from loopfeat.analysis.symbolic.state import State, merged, narrowed
+from loopfeat.analysis.symbolic.versions import MemoryVersions
+from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import IntType, PointerType, Type
+from loopfeat.ir.walk import goes_through_memory
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Derived, Poly, Role, Symbol
+
+_LONGEST_NAME = 40
+
+
+class Purpose(enum.Enum):
+    FUNCTION = enum.auto()
+    # For Big-O: a variable that holds a constant size keeps its name.
+    NAMED_SIZES = enum.auto()
+    # Every call is followed, and not only those inside loops.
+    WHOLE_PROGRAM = enum.auto()
+
+
+def readable_name(text: str) -> str:
+    """`m->rows` is `m_rows`, and `dims[0]` is `dims_0`."""
+    return "_".join(re.findall(r"\w+", text))[:_LONGEST_NAME]
+
+
+class Machine:
+    def __init__(self, facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> None:
+        self.facts = facts
+        self.points_to = facts.points_to
+        self.purpose = purpose
+        self.trace = Trace(function)
+        self.state = State()
+        self.function = function
+        self.frame: LoopFrame | None = None
+        self.calls: tuple[ir.Call, ...] = ()
+        # False while a loop is tried out to find its induction variables.
+        self.is_recording = True
+        self.versions = MemoryVersions(facts.strict_aliasing)
+        self.storage: dict[ir.Variable, Base] = {}
+        self.remembered: dict[Hashable, Value] = {}
+        self.reductions: dict[ir.Place, Reduction] = {}
+        self._spelled_names: set[Symbol] = set()
+        self._order = 0
+
+    @property
+    def depth(self) -> int:
+        return self.frame.depth if self.frame else 0
+
+    @property
+    def settled(self) -> int:
+        """How many of the guard's conditions hold throughout the current loop's body."""
+        return len(self.frame.body_guard) if self.frame else 0
+
+    @property
+    def known(self) -> Guard:
+        """The facts worth a proof. Outside loops, the ranges of the types must do."""
+        return self.state.guard if self.frame else ()
+
+    def assume(self, condition: Cond) -> None:
+        self.state.guard = narrowed(self.state.guard, condition, self.settled, self.depth)
+
+    def merge(self, states: list[State]) -> None:
+        self.state = merged(states, self.settled, self.depth, self._join)
+
+    # Values that the source does not fix.
+
+    def unknown_integer(self, type_: IntType, depth: int, name: str | None = None) -> Poly:
+        return Symbol(Role.VALUE, depth, name, type_.lowest, type_.highest).poly
+
+    def spelled_integer(self, type_: IntType, depth: int, span: Span) -> Poly:
+        """Named after its text until a variable takes it."""
+        name = readable_name(span.text) if depth == 0 else None
+        value = self.unknown_integer(type_, depth, name if name and name.isidentifier() else None)
+        self._spelled_names |= value.symbols
+        return value
+
+    def unknown_pointer(self, name: str, targets: Targets) -> Pointer:
+        return Pointer(Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth))
+
+    def unknown_value(self, variable: ir.Variable) -> Value:
+        if isinstance(variable.type, IntType):
+            name = None if variable.is_hidden else variable.name
+            return self.unknown_integer(variable.type, self.depth, name)
+        if types.may_hold_pointer(variable.type):
+            place = ir.Named(variable.type, self.function.span, variable)
+            return self.unknown_pointer(variable.name, self.points_to.of_contents(place))
+        return None
+
+    def somewhere_in(self, pointer: Pointer) -> Pointer:
+        offset = Symbol(Role.VALUE, self.depth).poly
+        return Pointer(pointer.base, (Subscript(ONE, offset),), pointer.restricted_by)
+
+    def either(self, name: str, pointers: list[Pointer], depth: int) -> Pointer:
+        options = tuple(dict.fromkeys(b for p in pointers for b in p.base.options or (p.base,)))
+        targets = frozenset().union(*[base.targets for base in options])
+        return Pointer(Base(Origin.EITHER, name, targets, depth, options=options))
+
+    def _join(self, variable: ir.Variable, values: list[Value], condition: Cond | None) -> Value:
+        first, last = values[0], values[-1]
+        if condition and isinstance(first, Poly) and isinstance(last, Poly):
+            choice = fn.select(condition, first, last)
+            is_extreme = getattr(choice.as_atom, "kind", "") in ("min", "max")
+            is_affine = all(symbol.role is not Role.TRUTH for symbol in condition.symbols)
+            if (is_extreme or (self.frame and is_affine)) and integers.is_manageable(choice):
+                return choice
+        return self.join_pointers(variable.name, values) or self.unknown_value(variable)
+
+    def join_pointers(self, name: str, values: list[Value]) -> Pointer | None:
+        pointers = [value for value in values if isinstance(value, Pointer)]
+        if len(pointers) < len(values):
+            return None
+        if all(pointer.base is pointers[0].base for pointer in pointers):
+            return self.somewhere_in(replace(pointers[0], restricted_by=None))
+        return self.either(name, pointers, self.depth)
+
+    # Sizes and storage.
+
+    def size_of(self, type_: Type) -> Poly:
+        if (size := types.size_of(type_)) is not None:
+            return Poly.of(size)
+        if isinstance(type_, types.ArrayType) and (length := self.length_of(type_)):
+            return length * self.size_of(type_.element)
+        name = "sizeof_" + readable_name(types.unknown_part(type_) or "array")
+        size_symbol = self.remembered.setdefault(name, Symbol(Role.UNKNOWN_COUNT, 0, name, 1).poly)
+        assert isinstance(size_symbol, Poly)
+        return size_symbol
+
+    def length_of(self, array: types.ArrayType) -> Poly | None:
+        if not isinstance(array.length, ir.Variable):
+            return None if array.length is None else Poly.of(array.length)
+        if array.length not in self.state.values:
+            self.state.values[array.length] = self.unknown_value(array.length)
+        length = self.state.values[array.length]
+        return length if isinstance(length, Poly) else None
+
+    def declared_size(self, type_: Type | None) -> Poly | None:
+        is_open = type_ is None or (isinstance(type_, types.ArrayType) and type_.length is None)
+        return None if type_ is None or is_open else self.size_of(type_)
+
+    def allocate(self, variable: ir.Variable, depth: int) -> Base:
+        targets = frozenset([self.points_to.variable(variable)])
+        size = self.declared_size(variable.type)
+        base = Base(Origin.VARIABLE, variable.name, targets, depth, variable, size)
+        self.storage[variable] = base
+        return base
+
+    def storage_of(self, variable: ir.Variable) -> Pointer:
+        return Pointer(self.storage.get(variable) or self.allocate(variable, 0))
+
+    # Loads and stores.
+
+    def record(
+        self, span: Span, is_write: bool, address: Pointer, width: Poly | None, is_memory: bool
+    ) -> Access | None:
+        if not self.is_recording or self.frame is None or self.purpose is Purpose.NAMED_SIZES:
+            return None
+        self._order += 1
+        guard, frame = self.state.guard, self.frame
+        access = Access(
+            span, is_write, address, width, guard, frame, self._order, self.calls, is_memory
+        )
+        for enclosing in frame.chain:
+            enclosing.accesses.append(access)
+        return access
+
+    def note(self, outcome: Outcome, span: Span, subject: str) -> None:
+        for frame in self.frame.chain if self.frame and self.is_recording else ():
+            frame.events.append(Event(outcome, span, subject, self.calls))
+
+    def _touch(
+        self, place: ir.Place, address: Pointer, is_write: bool, scalar: ir.Variable | None
+    ) -> Access | None:
+        if self.frame is None:
+            return None
+        if is_volatile(place):
+            self.note(Outcome.VOLATILE, place.span, place.span.text)
+        field = place.field if isinstance(place, ir.Member) else None
+        is_partial = field is not None and (field.bits is not None or field.size is None)
+        width = Poly.of(field.size) if field and field.bits and field.size else None
+        if field is not None and field.size is None:
+            width = self.size_of(place.record.type)  # type: ignore[attr-defined]
+        width = width or self.size_of(place.type)
+        access = self.record(place.span, is_write, address, width, goes_through_memory(place))
+        if access:
+            access.scalar, access.is_certain = scalar, not is_partial
+            access.reduction = self.reductions.get(place)
+        return access
+
+    def _scalar_at(self, place: ir.Place, address: Pointer) -> ir.Variable | None:
+        base, variable = address.base, address.base.variable
+        if base.origin is not Origin.VARIABLE or variable is None or not is_scalar(variable):
+            return None
+        is_whole = isinstance(place, ir.Named) or (
+            isinstance(place, ir.Pointee)
+            and address.offset == ZERO
+            and types.unqualified(place.type) == types.unqualified(variable.type)
+        )
+        return variable if is_whole else None
+
+    def load(self, place: ir.Place, address: Pointer) -> Value:
+        variable = self._scalar_at(place, address)
+        access = self._touch(place, address, False, variable)
+        if variable is not None:
+            definition = self.state.definitions.get(variable)
+            if definition and self.is_recording:
+                self.trace.used.append(definition)
+            if access:
+                access.reads = definition
+        if is_volatile(place):
+            return (
+                self.unknown_integer(place.type, self.depth)
+                if isinstance(place.type, IntType)
+                else None
+            )
+        return self.value_of(variable) if variable else self._contents(place, address)
+
+    def value_of(self, variable: ir.Variable) -> Value:
+        if variable in self.state.values:
+            return self.state.values[variable]
+        if not is_exposed(variable):
+            return self.state.values.setdefault(variable, self.unknown_value(variable))
+        address = self.storage_of(variable)
+        place = ir.Named(variable.type, self.function.span, variable)
+        is_constant = self.facts.never_changes(variable)
+        at_start = self.trace.function.name == "main" and variable.outlives_call
+        if is_constant or (
+            at_start and not self.versions.read(address.base.targets, None, 0).serial
+        ):
+            initial = variable.initialiser
+            if isinstance(initial, ir.Constant) and isinstance(variable.type, IntType):
+                if isinstance(initial.value, int):
+                    return self._size_value(variable, Poly.of(initial.value))
+            elif isinstance(initial, ir.FunctionAddress):
+                return initial.function
+        if is_constant and isinstance(variable.type, IntType):
+            return self.remembered.setdefault(
+                variable, self.unknown_integer(variable.type, 0, variable.name)
+            )
+        return self._contents(place, address)
+
+    def _contents(self, place: ir.Place, address: Pointer) -> Value:
+        type_ = place.type
+        if not isinstance(type_, IntType | PointerType | types.UnknownType):
+            return None
+        version = self.versions.read(address.base.targets, part_of(place), self.depth)
+        bits = place.field if isinstance(place, ir.Member) and place.field.bits else None
+        key = (address.base, address.offset, types.unqualified(type_), bits, version)
+        if key not in self.remembered:
+            depth = max(address.depth, version.depth)
+            name = place.variable.name if isinstance(place, ir.Named) else None
+            if not isinstance(type_, IntType):
+                targets = self.points_to.resolve(self.points_to.of_contents(place))
+                base = Base(Origin.LOADED, name or place.span.text, targets, depth)
+                base.source, base.version = address, version
+                self.remembered[key] = Pointer(base)
+            elif name:
+                self.remembered[key] = self.unknown_integer(type_, depth, name)
+            else:
+                self.remembered[key] = self.spelled_integer(type_, depth, place.span)
+        return self.remembered[key]
+
+    def store(self, place: ir.Place, address: Pointer, value: Value) -> None:
+        variable = self._scalar_at(place, address)
+        access = self._touch(place, address, True, variable)
+        if variable is None or is_exposed(variable):
+            self.invalidate(address.base.targets, part_of(place))
+        if variable is not None:
+            self.state.values[variable] = self._taken_by(variable, value)
+            if self.is_recording:
+                self.state.definitions[variable] = Definition(access)
+
+    def _taken_by(self, variable: ir.Variable, value: Value) -> Value:
+        """A size that has no better name takes that of the variable that it is put in."""
+        if value is None:
+            return self.unknown_value(variable)
+        if not isinstance(value, Poly) or not isinstance(variable.type, IntType):
+            return value
+        if (
+            self.frame
+            or variable.is_hidden
+            or variable in self.facts.changed_in_loops(self.function)
+        ):
+            return value
+        if value.is_constant:
+            return (
+                value
+                if self.calls and variable.storage is ir.Storage.PARAMETER
+                else self._size_value(variable, value)
+            )
+        atom = value.as_atom
+        if isinstance(atom, Symbol) and (atom.name is None or atom in self._spelled_names):
+            atom.name = variable.name
+            self._spelled_names.discard(atom)
+        elif any(symbol.name is None for symbol in value.symbols) or (
+            isinstance(atom, Derived) and not self._spelled_names.isdisjoint(atom.symbols)
+        ):
+            return self.unknown_value(variable)
+        return value
+
+    def _size_value(self, variable: ir.Variable, value: Poly) -> Value:
+        self.trace.has_constant_size |= value.offset > 0
+        if self.purpose is not Purpose.NAMED_SIZES or value.offset <= 0:
+            return value
+        size = Symbol(Role.VALUE, 0, variable.name, 1, int(value.offset) + 1)
+        return self.remembered.setdefault((variable, value), size.poly)
+
+    def invalidate(self, targets: Iterable[Target], part: Part) -> None:
+        """Forget what is known of whatever a write to these objects may change."""
+        targets = list(targets)
+        self.versions.write(targets, part, self.depth)
+        values = self.state.values
+        for target in targets:
+            if self.versions.is_wild(target):
+                self.state.values = values = {v: values[v] for v in values if not is_exposed(v)}
+            elif target.kind is Kind.VARIABLE and isinstance(target.origin, ir.Variable):
+                values.pop(target.origin, None)
+
+    def invalidate_all(self, effects: Effects) -> None:
+        for target, part in effects.writes:
+            self.invalidate(self.points_to.resolve([target]), part)
+        self.invalidate(
+            [self.points_to.variable(v) for v in effects.assigned if is_exposed(v)], None
+        )
+        if Outcome.UNREADABLE in effects.outcomes:
+            self.forget_everything()
+        elif effects.clobbers_all:
+            self.invalidate([ANYTHING], None)
+
+    def forget_everything(self, variables: Iterable[ir.Variable] | None = None) -> None:
+        """Forget all of memory, and these variables or else all of them."""
+        self.versions.write_everything(self.depth)
+        self.invalidate([ANYTHING], None)
+        for variable in list(self.state.values) if variables is None else variables:
+            if not is_exposed(variable):
+                self.state.values[variable] = self.unknown_value(variable)

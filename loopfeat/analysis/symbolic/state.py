@@ -1,0 +1,74 @@
+"""The scalars' values at one point, and the conditions under which that point is reached."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from loopfeat.analysis.addresses import Value
+from loopfeat.analysis.trace import Definition, Guard
+from loopfeat.ir import nodes as ir
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import FALSE, TRUE, Cond, Role, Symbol
+
+# Past these sizes a condition is replaced by an unknown one, as isl's work grows exponentially.
+_MOST_CONDITIONS = 12
+_MOST_COMPARISONS = 10
+
+
+@dataclass(slots=True)
+class State:
+    values: dict[ir.Variable, Value] = field(default_factory=dict)
+    definitions: dict[ir.Variable, Definition] = field(default_factory=dict)
+    guard: Guard = ()
+
+    def copy(self) -> State:
+        return State(dict(self.values), dict(self.definitions), self.guard)
+
+
+def unknown_truth(depth: int) -> Cond:
+    return fn.at_least(Symbol(Role.TRUTH, depth).poly, 0)
+
+
+def narrowed(guard: Guard, condition: Cond, settled: int, depth: int) -> Guard:
+    """The first `settled` conditions belong to enclosing loops, and stay as they are."""
+    if len(condition.polys) > _MOST_COMPARISONS:
+        condition = unknown_truth(depth)
+    if FALSE in guard[settled:]:
+        return guard
+    for part in condition.conjuncts:
+        if part != FALSE and len(guard) - settled >= _MOST_CONDITIONS:
+            return (*guard[:-1], unknown_truth(depth))
+        guard = (*guard, part)
+    return guard
+
+
+def merged(
+    states: Sequence[State],
+    settled: int,
+    depth: int,
+    join: Callable[[ir.Variable, list[Value], Cond | None], Value],
+) -> State:
+    """The state where several paths meet. `join` is given the first path's condition, if known."""
+    reached = [state for state in states if FALSE not in state.guard[settled:]]
+    if len(reached) < 2:
+        return reached[0] if reached else states[0]
+    first = reached[0]
+    shared = 0
+    while all(len(s.guard) > shared and s.guard[shared] == first.guard[shared] for s in reached):
+        shared += 1
+    paths = list(dict.fromkeys(fn.all_of(state.guard[shared:]) for state in reached))
+    is_fork = len(paths) == len(reached) == 2 and paths[0] == fn.negate(paths[1])
+    either = TRUE if is_fork else fn.any_of(paths)
+    result = State(guard=narrowed(first.guard[:shared], either, min(settled, shared), depth))
+    for variable, value in first.values.items():
+        if all(variable in state.values for state in reached):
+            values = [state.values[variable] for state in reached]
+            is_same = all(other is value or other == value for other in values)
+            condition = paths[0] if is_fork else None
+            result.values[variable] = value if is_same else join(variable, values, condition)
+    for variable in {variable: None for state in reached for variable in state.definitions}:
+        found = list(dict.fromkeys(state.definitions.get(variable) for state in reached))
+        known = [definition for definition in found if definition]
+        result.definitions[variable] = known[0] if len(found) == 1 else Definition(None, known)
+    return result

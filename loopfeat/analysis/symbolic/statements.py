@@ -1,0 +1,211 @@
+"""Executing statements other than loops, and the jumps between them."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from loopfeat.analysis.addresses import Pointer, Value
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
+from loopfeat.analysis.symbolic.state import State, unknown_truth
+from loopfeat.analysis.trace import Definition
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import FALSE, Cond, Poly
+
+RETURN = "return"
+
+
+@dataclass(slots=True)
+class Jumps:
+    """The jumps of one function's execution that have not yet landed."""
+
+    waiting: dict[Hashable, list[State]] = field(default_factory=lambda: defaultdict(list))
+    # Every jump and label so far, but for those that a finished statement kept inside itself.
+    log: list[Hashable] = field(default_factory=list)
+    break_to: Hashable = None
+    continue_to: Hashable = None
+    # The switch that each case label belongs to.
+    switches: dict[ir.Case, ir.Switch] = field(default_factory=dict)
+    # Token positions up to which a backward goto may repeat the code.
+    repeats_until: int = -1
+    result: ir.Variable | None = None
+
+
+class StatementExecutor(ExpressionExecutor):
+    jumps: Jumps
+
+    @abstractmethod
+    def loop(self, node: ir.Loop) -> None: ...
+
+    def statement(self, node: ir.Statement) -> None:
+        match node:
+            case ir.Evaluate():
+                self.discard(node.expression)
+            case ir.Block():
+                for inner in node.statements:
+                    self.statement(inner)
+            case ir.Declare():
+                self.declare(
+                    node.place, self.value(node.value) if node.value else None, bool(node.value)
+                )
+            case ir.If():
+                if self.frame and self.is_recording:
+                    self.mark_reduction(self.facts.reductions.in_branch(node))
+                self.branch(self.condition(node.condition), (node.if_true, node.if_false))
+            case ir.Loop():
+                self.loop(node)
+            case ir.Directed():
+                self.statement(node.body)
+            case ir.Once():
+                with self.landing(node), self.targets(node, node):
+                    self.statement(node.body)
+            case ir.Switch():
+                self._switch(node)
+            case ir.Case():
+                self._case(node)
+            case ir.Label():
+                self._label(node)
+            case ir.Goto():
+                if isinstance(node.target, ir.Expr):
+                    self.value(node.target)
+                self.jump(node.target)
+            case ir.Break():
+                self.jump(self.jumps.break_to)
+            case ir.Continue():
+                self.jump(self.jumps.continue_to)
+            case ir.Return():
+                value = self.value(node.value) if node.value else None
+                if self.jumps.result:
+                    self.state.values[self.jumps.result] = value
+                self.jump(RETURN)
+            case ir.UnderUnreadable():
+                self.value(node.head)
+                self.jumps.repeats_until = max(self.jumps.repeats_until, node.span.last)
+                with self.landing(node), self.targets(node, node):
+                    self.statement(node.body)
+                self.forget_everything()
+
+    def declare(self, place: ir.Named, value: Value, is_initialised: bool) -> None:
+        variable = place.variable
+        address = Pointer(self.allocate(variable, self.depth))
+        if is_initialised:
+            self.store(place, address, self.restricted(variable, value))
+        else:
+            self.invalidate(address.base.targets, None)
+            self.state.definitions[variable] = Definition()
+
+    def branch(
+        self, condition: Cond, arms: tuple[ir.Node | None, ir.Node | None], as_truth: bool = False
+    ) -> list[Value | Cond]:
+        before, logged = self.state, len(self.jumps.log)
+        guard = before.guard
+        results: list[Value | Cond] = []
+        ends = []
+        for arm, taken, state in zip(
+            arms, (condition, fn.negate(condition)), (before.copy(), before), strict=True
+        ):
+            self.state = state
+            self.assume(taken)
+            if isinstance(arm, ir.Expr):
+                results.append(self.condition(arm) if as_truth else self.value(arm))
+            else:
+                results.append(None)
+                if isinstance(arm, ir.Statement):
+                    self.statement(arm)
+            ends.append(self.state)
+        self.merge(ends)
+        if len(self.jumps.log) == logged:
+            self.state.guard = guard
+        return results
+
+    def jump(self, target: Hashable) -> None:
+        self.jumps.waiting[target].append(self.state.copy())
+        self.jumps.log.append(target)
+        self.assume(FALSE)
+
+    def land(self, target: Hashable) -> None:
+        self.merge([self.state, *self.jumps.waiting.pop(target, [])])
+
+    @contextmanager
+    def landing(self, target: Hashable) -> Iterator[None]:
+        """Around a statement whose end is the target of jumps inside it."""
+        guard, logged = self.state.guard, len(self.jumps.log)
+        yield
+        self.land(target)
+        log = self.jumps.log
+        log[logged:] = [other for other in log[logged:] if other != target]
+        if len(log) == logged:
+            self.state.guard = guard
+
+    @contextmanager
+    def targets(self, break_to: Hashable, continue_to: Hashable) -> Iterator[None]:
+        jumps = self.jumps
+        outer = jumps.break_to, jumps.continue_to
+        jumps.break_to, jumps.continue_to = break_to, continue_to
+        yield
+        jumps.break_to, jumps.continue_to = outer
+
+    def _switch(self, node: ir.Switch) -> None:
+        selector = self.value(node.selector)
+        start = self.state
+        tests = {case: self._matches(selector, case) for case in node.cases if case.values}
+        otherwise = fn.negate(fn.any_of(tests.values()))
+        with self.landing(node), self.targets(node, self.jumps.continue_to):
+            default = next((case for case in node.cases if case.values is None), node)
+            for target, test in (*tests.items(), (default, otherwise)):
+                self.state = start.copy()
+                self.assume(test)
+                self.jumps.waiting[target].append(self.state)
+            self.jumps.switches |= dict.fromkeys(node.cases, node)
+            self.state = start
+            self.assume(FALSE)
+            self.statement(node.body)
+
+    def _matches(self, selector: Value, case: ir.Case) -> Cond:
+        assert case.values is not None
+        low, high = (self.value(end) for end in case.values)
+        if not (isinstance(selector, Poly) and isinstance(low, Poly) and isinstance(high, Poly)):
+            return unknown_truth(self.depth)
+        return fn.equal(selector, low) if low == high else fn.within(selector, low, high + 1)
+
+    def _case(self, node: ir.Case) -> None:
+        switch = self.jumps.switches.get(node)
+        self.jumps.log.append(switch)
+        if switch is None or self._is_outside_loop(switch.span.first):
+            self._arrive_from_anywhere(node, node.span)
+        else:
+            self.land(node)
+
+    def _label(self, node: ir.Label) -> None:
+        target = node.target
+        self.jumps.log.append(target)
+        latest = (
+            self.function.span.last if target.address_taken else max(target.sources, default=-1)
+        )
+        if latest > node.span.first:
+            self.jumps.repeats_until = max(self.jumps.repeats_until, latest)
+            self.trace.has_goto_cycle = True
+            self._arrive_from_anywhere(target, node.span)
+        elif any(self._is_outside_loop(source) for source in target.sources):
+            self._arrive_from_anywhere(target, node.span)
+        else:
+            self.land(target)
+
+    def _is_outside_loop(self, position: int) -> bool:
+        frame = self.frame
+        return frame is not None and frame.calls == self.calls and position < frame.node.span.first
+
+    def _arrive_from_anywhere(self, target: Hashable, span: Span) -> None:
+        self.note(Outcome.GOTO_CYCLE, span, span.text)
+        self.trace.has_goto_cycle = True
+        arrivals = [self.state, *self.jumps.waiting.pop(target, [])]
+        guard = self.state.guard[: self.settled]
+        for state in arrivals:
+            state.guard = guard
+        self.merge(arrivals)
+        self.assume(unknown_truth(self.depth))
+        self.forget_everything(self.facts.effects.own(self.function).assigned)

@@ -1,0 +1,64 @@
+"""Which write last may have changed each object.
+
+Writes are logged in the order of the text, whichever branch they are in. Two loads of one address
+that see the same version have no write between them on any path, so they get the same value.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from loopfeat.analysis.addresses import Version
+from loopfeat.analysis.effects import Part, is_exposed, parts_overlap
+from loopfeat.analysis.points_to import ANYTHING, Kind, Target
+from loopfeat.ir import nodes as ir
+
+_AT_ENTRY = Version(0, 0)
+
+
+class MemoryVersions:
+    def __init__(self, strict_aliasing: bool) -> None:
+        self._strict = strict_aliasing
+        self._serial = 0
+        self._by_target: dict[Target, dict[Part, Version]] = defaultdict(dict)
+        self._to_everything = self._to_anything_exposed = self._to_something_exposed = _AT_ENTRY
+
+    def _next(self, depth: int) -> Version:
+        self._serial += 1
+        return Version(self._serial, depth)
+
+    def is_wild(self, target: Target) -> bool:
+        """Whether it may be any object that a pointer can reach."""
+        if target.kind is Kind.OUTSIDE and self._strict:
+            origin = target.origin
+            is_parameter = isinstance(origin, ir.Variable) and target.level == 0
+            return not (is_parameter and "restrict" in origin.type.qualifiers)  # type: ignore[attr-defined]
+        return target is ANYTHING
+
+    def write(self, targets: Iterable[Target], part: Part, depth: int) -> None:
+        version = self._next(depth)
+        for target in targets:
+            self._by_target[target][part] = version
+            if self.is_wild(target):
+                self._to_anything_exposed = version
+            if _is_exposed(target):
+                self._to_something_exposed = version
+
+    def write_everything(self, depth: int) -> None:
+        self._to_everything = self._next(depth)
+
+    def read(self, targets: Iterable[Target], part: Part, depth: int) -> Version:
+        found = [self._to_everything]
+        for target in targets:
+            written = self._by_target.get(target, {})
+            found += [version for other, version in written.items() if parts_overlap(part, other)]
+            if _is_exposed(target):
+                found.append(self._to_anything_exposed)
+            if self.is_wild(target):
+                found.append(self._to_something_exposed)
+        latest = max(found)
+        return latest if latest.depth <= depth else Version(latest.serial, depth)
+
+
+def _is_exposed(target: Target) -> bool:
+    is_variable = target.kind is Kind.VARIABLE and isinstance(target.origin, ir.Variable)
+    return not is_variable or is_exposed(target.origin)  # type: ignore[arg-type]

@@ -1,0 +1,180 @@
+"""What symbolic execution records about one function."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loopfeat.analysis.addresses import Pointer, Value
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.reductions import Reduction
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
+from loopfeat.polyhedra.terms import Cond, Poly, Symbol
+
+Guard = tuple[Cond, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Definition:
+    """Where a scalar's value came from: a write, or a meeting of other definitions."""
+
+    write: Access | None = None
+    merged: list[Definition] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Access:
+    """One read or write. `width` is None where its extent is not known."""
+
+    span: Span
+    is_write: bool
+    address: Pointer
+    width: Poly | None
+    guard: Guard
+    loop: LoopFrame
+    order: int
+    calls: tuple[ir.Call, ...]
+    # Whether it is a load or store as the columns count them, and not a named scalar.
+    is_memory: bool
+    # False if it may touch less than its width, or nothing.
+    is_certain: bool = True
+    # The scalar variable, if the access is to the whole of one.
+    scalar: ir.Variable | None = None
+    reads: Definition | None = None
+    reduction: Reduction | None = None
+
+    @property
+    def site(self) -> Span:
+        """Where it happens in the function being analysed: a callee's accesses are at the call."""
+        return self.calls[0].span if self.calls else self.span
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    outcome: Outcome
+    span: Span
+    subject: str
+    calls: tuple[ir.Call, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HiddenWork:
+    """Work inside a call that no loop of the trace shows. `amount` is None if it is not known."""
+
+    call: ir.Call
+    name: str
+    amount: Poly | None
+    is_library: bool
+    loop: LoopFrame
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    """A variable whose value in iteration k is start + step * k."""
+
+    name: str
+    start: Poly
+    step: Poly
+
+
+@dataclass(frozen=True, slots=True)
+class Geometric:
+    """An index that is multiplied by `ratio` in each iteration, or divided if it shrinks."""
+
+    symbol: Symbol
+    start: Poly
+    ratio: int
+    grows: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Trips:
+    """How often a loop's test lets it run: `count` times if `entry` holds, else never."""
+
+    count: Poly | None = None
+    entry: Guard = ()
+    bounds: Guard = ()
+    # Facts that follow from the bounds, though not by affine reasoning.
+    implied: Guard = ()
+    # The parts of the test that gave no bound.
+    unexplained: Guard = ()
+    geometric: Geometric | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.count is not None and not self.unexplained
+
+
+@dataclass(eq=False)
+class LoopFrame:
+    """One loop, as reached through one chain of calls."""
+
+    node: ir.Loop
+    parent: LoopFrame | None
+    counter: Symbol
+    outer_guard: Guard
+    calls: tuple[ir.Call, ...]
+    exits: list[ir.Statement]
+    may_leave_early: bool
+    # Whether a backward goto may run it again.
+    may_repeat: bool
+    body_guard: Guard = ()
+    trips: Trips = field(default_factory=Trips)
+    index: Index | None = None
+    # The induction variables, each with its step if that is an integer that never changes.
+    inductions: dict[ir.Variable, Poly | None] = field(default_factory=dict)
+    tested: set[ir.Variable] = field(default_factory=set)
+    heads: dict[ir.Variable, Definition] = field(default_factory=dict)
+    at_end: dict[ir.Variable, Definition | None] = field(default_factory=dict)
+    after: dict[ir.Variable, Definition] = field(default_factory=dict)
+    children: list[LoopFrame] = field(default_factory=list)
+    # These three hold what nested loops and followed callees do as well.
+    accesses: list[Access] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    hidden_work: list[HiddenWork] = field(default_factory=list)
+
+    @property
+    def depth(self) -> int:
+        return self.counter.depth
+
+    @cached_property
+    def chain(self) -> tuple[LoopFrame, ...]:
+        """The enclosing loops, outermost first, and this one."""
+        return (*self.parent.chain, self) if self.parent else (self,)
+
+    def nest(self) -> list[LoopFrame]:
+        frames = [self]
+        for frame in frames:
+            frames += frame.children
+        return frames
+
+
+@dataclass(frozen=True, slots=True)
+class CallSite:
+    call: ir.Call
+    callee: ir.Function
+    arguments: tuple[Value, ...]
+
+
+@dataclass(eq=False)
+class Trace:
+    function: ir.Function
+    frames: list[LoopFrame] = field(default_factory=list)
+    call_sites: list[CallSite] = field(default_factory=list)
+    # The visible functions that were called but not followed.
+    skipped: set[ir.Function] = field(default_factory=set)
+    used: list[Definition] = field(default_factory=list)
+    has_goto_cycle: bool = False
+    has_constant_size: bool = False
+
+    @cached_property
+    def live(self) -> set[Definition]:
+        """The definitions that some read may get its value from."""
+        found = set(self.used)
+        pending = list(found)
+        while pending:
+            fresh = [earlier for earlier in pending.pop().merged if earlier not in found]
+            found.update(fresh)
+            pending += fresh
+        return found

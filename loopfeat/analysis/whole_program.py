@@ -1,0 +1,82 @@
+"""Sizes in one run of `main`, from following every call down from it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from loopfeat.analysis.program import LoopAnalysis, Program
+from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.ir import nodes as ir
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import ZERO
+
+
+@dataclass(frozen=True, slots=True)
+class LoopSizes:
+    data_size: Size
+    iterations: Size
+    total_iterations: Size
+
+    @staticmethod
+    def in_one_call(loop: LoopAnalysis) -> "LoopSizes":
+        return LoopSizes(loop.data_size, loop.iterations, loop.total_iterations)
+
+
+class WholeRun:
+    def __init__(self, program: Program, main: ir.Function, has_every_file: bool) -> None:
+        self.program = program
+        self.trace = program.trace(main, Purpose.WHOLE_PROGRAM)
+        self.reached: dict[ir.Loop, list[LoopAnalysis]] = defaultdict(list)
+        for frame in self.trace.frames:
+            self.reached[frame.node].append(program.analysis_of(self.trace, frame))
+        # Functions that may run more often than the trace shows, and all that they call.
+        unseen = [
+            f for f in program.facts.functions if f in self.trace.skipped or _is_called_unseen(f)
+        ]
+        if not has_every_file:
+            unseen += [
+                f for f in program.facts.functions if not f.callable.is_static and f is not main
+            ]
+        for function in unseen:
+            calls = program.facts.effects.own(function).calls
+            unseen += dict.fromkeys(callee for _, callee in calls if callee not in unseen)
+        self.unseen = set(unseen)
+
+    def sizes(self, loop: LoopAnalysis) -> LoopSizes:
+        function = loop.trace.function
+        if function in self.unseen:
+            total = Size(self.program.names.unknown(loop.node.id + "_total"))
+            return LoopSizes(loop.data_size, loop.iterations, total)
+        contexts = self.reached[loop.node]
+        total = sum((context.total_iterations for context in contexts), Size(ZERO))
+        running = [
+            context for context in contexts if context.total_iterations.value != ZERO
+        ] or contexts
+        if not running:
+            return LoopSizes(loop.data_size, loop.iterations, total)
+        data_size = _agreed([context.data_size for context in running], loop) or loop.data_size
+        iterations = _agreed([context.iterations for context in running], loop) or loop.iterations
+        return LoopSizes(data_size, iterations, total)
+
+
+def _is_called_unseen(function: ir.Function) -> bool:
+    return function.callable.address_taken or "constructor" in function.callable.attributes
+
+
+def _agreed(sizes: list[Size], loop: LoopAnalysis) -> Size | None:
+    """One size for all calls: the greatest, if they are numbers that differ.
+
+    None where it would name an index of a caller, which means nothing beside this loop.
+    """
+    own_indices = {frame.index.name for frame in loop.frame.chain[:-1] if frame.index}
+    symbols = [symbol for size in sizes for symbol in size.value.symbols]
+    if any(symbol.depth > 0 and symbol.name not in own_indices for symbol in symbols):
+        return None
+    if all(size.value == sizes[0].value for size in sizes):
+        return Size(sizes[0].value, all(size.is_exact for size in sizes))
+    if symbols:
+        return None
+    greatest = ZERO
+    for size in sizes:
+        greatest = fn.maximum(greatest, size.value)
+    return Size(greatest, is_exact=False)

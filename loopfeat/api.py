@@ -1,0 +1,206 @@
+"""The library's two entry points. Nothing heavy is imported until one is called."""
+
+from __future__ import annotations
+
+import operator
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypedDict, TypeVar, Unpack
+
+from loopfeat.errors import LoopfeatWarning, SourceError, UsageError
+from loopfeat.settings import CompileFlags, Settings
+
+if TYPE_CHECKING:
+    import networkx
+    import pandas
+    import sympy
+
+    from loopfeat.features.loop import LoopFeatures
+
+T = TypeVar("T")
+PathName = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """Each means what the command-line option of the same name does."""
+
+    include_dirs: Iterable[PathName]
+    defines: Iterable[str] | Mapping[str, object]
+    undefines: Iterable[str]
+    std: str | None
+    build_dir: PathName | None
+    exclude: Iterable[str]
+    include_headers: bool
+    functions: Iterable[str]
+    loops: Literal["all", "for"]
+    params: Mapping[str, int]
+    alias: Literal["assume", "strict"]
+    whole_program: bool
+    strict: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Loop:
+    """One loop. `features` is its row, with the extended columns."""
+
+    application_name: str
+    id: str
+    parent_id: str | None
+    kind: str
+    file: str
+    function: str
+    line: int
+    column: int
+    iterations: sympy.Expr
+    total_iterations: sympy.Expr
+    data_size: sympy.Expr
+    big_o: str
+    parallelism: str
+    dependence_free: bool
+    reasons: tuple[str, ...]
+    assumptions: tuple[str, ...]
+    graph: networkx.MultiDiGraph[int]
+    features: Mapping[str, str | int | float | bool | None]
+
+
+def extract(
+    paths: PathName | Iterable[PathName] = (),
+    *,
+    source: str | None = None,
+    extended: bool = False,
+    **options: Unpack[Options],
+) -> pandas.DataFrame:
+    """One row for each loop of these files and folders, or of `source`, which is C text."""
+    from loopfeat.features.columns import EXTENDED, STANDARD, row_of
+    from loopfeat.output.frame import to_frame
+
+    found = _run(paths, source, options, partial(row_of, extended=extended))
+    rows = [row | {"application_name": name} for name, row in found]
+    return to_frame(EXTENDED if extended else STANDARD, rows)
+
+
+def analyze(
+    paths: PathName | Iterable[PathName] = (),
+    *,
+    source: str | None = None,
+    **options: Unpack[Options],
+) -> list[Loop]:
+    """The same loops as `extract` finds, with sympy sizes and a networkx dependence graph."""
+    return [
+        replace(loop, application_name=name, features={**loop.features, "application_name": name})
+        for name, loop in _run(paths, source, options, _as_loop)
+    ]
+
+
+def _as_loop(loop: LoopFeatures) -> Loop:
+    import networkx
+
+    from loopfeat.features.columns import row_of
+    from loopfeat.features.explanation import graph_of
+    from loopfeat.features.formulas import to_sympy
+
+    graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
+    references, edges = graph_of(loop)
+    for attributes in map(asdict, references):
+        graph.add_node(attributes.pop("id"), **attributes)
+    for attributes in map(asdict, edges):
+        graph.add_edge(attributes.pop("source"), attributes.pop("sink"), **attributes)
+    verdict, parent = loop.analysis.verdict, loop.analysis.frame.parent
+    return Loop(
+        application_name=loop.application,
+        id=loop.node.id,
+        parent_id=parent.node.id if parent else None,
+        kind=loop.node.kind,
+        file=loop.position.file,
+        function=loop.function.name,
+        line=loop.position.line,
+        column=loop.position.column,
+        iterations=to_sympy(loop.sizes.iterations.value).doit(),
+        total_iterations=to_sympy(loop.sizes.total_iterations.value).doit(),
+        data_size=to_sympy(loop.sizes.data_size.value).doit(),
+        big_o=loop.analysis.big_o,
+        parallelism=verdict.parallelism.value,
+        dependence_free=verdict.is_free,
+        reasons=tuple(dict.fromkeys(obstacle.message for obstacle in verdict.obstacles)),
+        assumptions=tuple(verdict.assumptions),
+        graph=graph,
+        features=row_of(loop, extended=True),
+    )
+
+
+def _strings(values: PathName | Iterable[PathName]) -> list[str]:
+    """One string is a list of one, and never a list of its letters."""
+    items = [values] if isinstance(values, str | os.PathLike) else values
+    try:
+        return [os.fspath(item) for item in items]
+    except TypeError:
+        raise UsageError(
+            f"expected a string or a path, or a list of them, not {values!r}"
+        ) from None
+
+
+def _settings(options: Options) -> Settings:
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise UsageError(f"unknown option '{unknown[0]}'")
+    for name, choices in (("loops", ("all", "for")), ("alias", ("assume", "strict"))):
+        if options.get(name, choices[0]) not in choices:
+            raise UsageError(
+                f"{name} is '{choices[0]}' or '{choices[1]}', not {options.get(name)!r}"
+            )
+    defines = options.get("defines", ())
+    if isinstance(defines, Mapping):
+        defines = [name if value is None else f"{name}={value}" for name, value in defines.items()]
+    try:
+        params = {name: operator.index(value) for name, value in options.get("params", {}).items()}
+    except (TypeError, AttributeError):
+        raise UsageError("params maps each name to an integer") from None
+    folders, undefines = (
+        _strings(v) for v in (options.get("include_dirs", ()), options.get("undefines", ()))
+    )
+    return Settings(
+        CompileFlags.of(folders, _strings(defines), undefines, options.get("std")),
+        params,
+        strict_aliasing=options.get("alias") == "strict",
+        refuse_guesses=options.get("strict", False),
+        whole_program=options.get("whole_program", False),
+        include_headers=options.get("include_headers", False),
+        only_for_loops=options.get("loops") == "for",
+        functions=tuple(_strings(options.get("functions", ()))),
+    )
+
+
+def _run(
+    paths: PathName | Iterable[PathName],
+    source: str | None,
+    options: Options,
+    describe: Callable[[LoopFeatures], T],
+) -> list[tuple[str, T]]:
+    from loopfeat.corpus.extraction import Extraction
+    from loopfeat.corpus.inputs import Input, find_inputs
+
+    settings, files, build_dir = _settings(options), _strings(paths), options.get("build_dir")
+    if any("\n" in file for file in files) and not all(map(os.path.exists, files)):
+        raise UsageError("this looks like C text and not a path: pass it as source=")
+    inputs = []
+    if files or source is None:
+        exclude = _strings(options.get("exclude", ()))
+        inputs = find_inputs(
+            [Path(file) for file in files], exclude, Path(build_dir) if build_dir else None
+        )
+    if source is not None:
+        inputs.append(Input("<source>", data=source.encode(errors="replace")))
+    if not inputs:
+        raise UsageError("no C files found")
+    notices: list[str] = []
+    failures: list[str] = []
+    extraction = Extraction(inputs, settings, describe, notices.append, failures.append)
+    found = list(extraction)
+    if failures and (not extraction.files or settings.refuse_guesses):
+        raise SourceError("\n".join(failures))
+    for message in notices + failures:
+        warnings.warn(message, LoopfeatWarning, stacklevel=3)
+    return found

@@ -1,0 +1,55 @@
+"""The `loopfeat` command. Each command imports the analysis only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from loopfeat.cli import explain, extract
+from loopfeat.cli.shared import EXIT_FAILED, report
+from loopfeat.errors import LoopfeatError
+from loopfeat.version import __version__
+
+# What a shell reports for a program that SIGPIPE ended.
+_EXIT_BROKEN_PIPE = 141
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(extract.extract)
+app.command()(explain.explain)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"loopfeat {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Static loop features and parallelism verdicts for C."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="loopfeat")
+    except LoopfeatError as error:
+        report(str(error))
+        sys.exit(EXIT_FAILED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_EXIT_BROKEN_PIPE)
+    except OSError as error:
+        report(f"{error.filename or 'loopfeat'}: {error.strerror}")
+        sys.exit(EXIT_FAILED)

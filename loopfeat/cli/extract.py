@@ -1,0 +1,144 @@
+"""`loopfeat extract`."""
+
+import enum
+import os
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from loopfeat.cli import shared
+from loopfeat.errors import UsageError
+from loopfeat.features.columns import EXTENDED, STANDARD, Row, row_of
+from loopfeat.output.csv_file import append_csv, write_csv
+from loopfeat.output.files import refuse_to_overwrite
+from loopfeat.settings import CompileFlags, Settings
+
+if TYPE_CHECKING:
+    from loopfeat.corpus.extraction import Extraction
+
+
+class Loops(enum.StrEnum):
+    ALL = "all"
+    FOR = "for"
+
+
+def extract(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="PATH...", help="C files, folders, or - for standard input.", readable=False
+        ),
+    ] = None,
+    output: shared.Output = None,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add the rows to the output file.")
+    ] = False,
+    extended: Annotated[bool, typer.Option("--extended", help="Add columns after the 26.")] = False,
+    loops: Annotated[
+        Loops, typer.Option(help="`for` gives just the rows that Cetus would.")
+    ] = Loops.ALL,
+    include_dirs: shared.IncludeDirs = None,
+    defines: shared.Defines = None,
+    undefines: shared.Undefines = None,
+    std: shared.Standard = None,
+    build_dir: shared.BuildDir = None,
+    exclude: Annotated[
+        shared.Strings, typer.Option(metavar="GLOB", help="Skip these files and folders.")
+    ] = None,
+    files_from: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Read more paths, one a line; - for standard input."),
+    ] = None,
+    include_headers: shared.IncludeHeaders = False,
+    functions: shared.Functions = None,
+    params: shared.Params = None,
+    alias: shared.AliasMode = shared.Alias.ASSUME,
+    whole_program: shared.WholeProgram = False,
+    strict: shared.Strict = False,
+    jobs: shared.Jobs = None,
+) -> None:
+    """Write 26 features for every loop. The input is never run."""
+    if append and output in (None, shared.STANDARD_STREAM):
+        raise UsageError("--append needs a file to append to: add -o FILE")
+    settings = Settings(
+        CompileFlags.of(include_dirs or (), defines or (), undefines or (), std),
+        shared.parse_params(params),
+        strict_aliasing=alias is shared.Alias.STRICT,
+        refuse_guesses=strict,
+        whole_program=whole_program,
+        include_headers=include_headers,
+        only_for_loops=loops is Loops.FOR,
+        functions=tuple(functions or ()),
+    )
+    listed = _listed_paths(files_from, output) if files_from else []
+    inputs = shared.gather_inputs([*(paths or ()), *listed], exclude or (), build_dir, output)
+
+    from loopfeat.corpus.extraction import Extraction
+
+    is_table = output is None and sys.stdout.isatty()
+    columns = EXTENDED if extended or is_table else STANDARD
+    describe = partial(row_of, extended=columns is EXTENDED)
+    extraction = Extraction(
+        inputs, settings, describe, shared.warn, shared.report, jobs or shared.all_cores()
+    )
+    rows = _rows(extraction)
+    if is_table:
+        from loopfeat.output.table import print_table
+
+        print_table(rows)
+    elif append and output:
+        append_csv(output, columns, rows)
+    else:
+        with shared.opened(output) as stream:
+            # No header is written for a job that fails at once, or whose --param is wrong.
+            first = list(islice(rows, None if settings.params and output is None else 1))
+            write_csv(stream, columns, chain(first, rows))
+    _summarise(extraction, output, is_table)
+    raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
+
+
+def _listed_paths(listing: Path, output: Path | None) -> list[Path]:
+    if output is not None:
+        refuse_to_overwrite(output, [listing])
+    data = sys.stdin.buffer.read() if listing == shared.STANDARD_STREAM else listing.read_bytes()
+    if b"\0" in data:
+        raise UsageError(f"{listing}: holds NUL bytes; save it as UTF-8, with one path a line")
+    lines = [
+        line.strip() for line in data.decode("utf-8-sig", errors="surrogateescape").splitlines()
+    ]
+    if not any(lines):
+        raise UsageError(f"{listing}: lists no files")
+    return [Path(os.path.join(".", line)) for line in lines if line]
+
+
+def _rows(extraction: "Extraction[Row]") -> Iterator[Row]:
+    for name, row in extraction:
+        yield row | {"application_name": name}
+    if not extraction.files:
+        raise typer.Exit(shared.EXIT_FAILED)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _summarise(extraction: "Extraction[Row]", output: Path | None, is_table: bool) -> None:
+    summary = f"{_counted(extraction.loops, 'loop')} in {_counted(extraction.files, 'file')}"
+    if extraction.failed:
+        summary += f"; {_counted(extraction.failed, 'file')} failed"
+    if output is not None and output != shared.STANDARD_STREAM:
+        summary += f"; written to {output}"
+    shared.report(summary + ("; add -o FILE for every column" if is_table else ""))
+    if count := extraction.needing_no_overlap:
+        shared.report(
+            f"assumed for {_counted(count, 'loop')}: distinct pointers do not overlap (--alias strict drops this)"
+        )
+    if count := extraction.reordering:
+        shared.report(
+            f"assumed for {_counted(count, 'loop')}: a floating-point reduction may be reordered"
+        )

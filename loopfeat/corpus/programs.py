@@ -1,0 +1,115 @@
+"""Reading inputs as one program, and picking out the loops that the user asked for."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from loopfeat import limits
+from loopfeat.analysis.program import Program
+from loopfeat.analysis.whole_program import WholeRun
+from loopfeat.corpus.inputs import Input
+from loopfeat.errors import LoopfeatError, SourceError, UsageError
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.frontend.reader import open_source, read_unit, source_from_bytes
+from loopfeat.frontend.scopes import Externals
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import walk
+from loopfeat.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    program: Program
+    loops: list[LoopFeatures]
+    warnings: list[str]
+    failures: list[str]
+
+    def variable_names(self) -> set[str]:
+        functions = self.program.facts.functions
+        names = {parameter.name for function in functions for parameter in function.parameters}
+        for function in functions:
+            names |= {
+                node.variable.name for node in walk(function.body) if isinstance(node, ir.Named)
+            }
+        return names
+
+
+@contextmanager
+def contained(name: str) -> Iterator[None]:
+    """Whatever goes wrong inside costs this input alone."""
+    try:
+        with limits.deep_stack():
+            yield
+    except LoopfeatError:
+        raise
+    except RecursionError:
+        raise SourceError(f"{name}: statements or operators nest too deeply") from None
+    except MemoryError:
+        raise SourceError(f"{name}: ran out of memory") from None
+    except Exception as error:
+        raise SourceError(
+            f"{name}: loopfeat failed on this file, which is a bug: {error!r}"
+        ) from error
+
+
+def load(inputs: Sequence[Input], settings: Settings) -> Loaded:
+    """Several inputs are linked into one program."""
+    externals: Externals | None = {} if len(inputs) > 1 else None
+    units: list[tuple[Input, ir.Unit]] = []
+    failures = []
+    for entry in inputs:
+        try:
+            with contained(str(entry.path or entry.name)):
+                units.append((entry, _read(entry, settings, externals)))
+        except SourceError as error:
+            failures.append(str(error))
+    if not units:
+        raise SourceError("\n".join(failures))
+    # With a file lost, what is left may not be all of the program.
+    is_whole = settings.whole_program and not failures
+    program = Program(
+        [unit for _, unit in units], settings.params, settings.strict_aliasing, is_whole
+    )
+    run = WholeRun(program, _main(units), is_whole) if settings.whole_program else None
+    loops = [
+        LoopFeatures(entry.name, unit, analysis, run)
+        for entry, unit in units
+        for function in unit.functions
+        if _is_wanted(function, settings)
+        for analysis in program.loops_of(function)
+        if analysis.node.kind == "for" or not settings.only_for_loops
+    ]
+    warnings = [str(guess) for _, unit in units for guess in unit.guesses]
+    return Loaded(program, loops, warnings, failures)
+
+
+def _read(entry: Input, settings: Settings, externals: Externals | None) -> ir.Unit:
+    source = (
+        open_source(entry.path) if entry.path else source_from_bytes(entry.name, entry.data or b"")
+    )
+    unit = read_unit(source, entry.flags.then(settings.compile_flags), externals)
+    if settings.refuse_guesses and unit.guesses:
+        raise SourceError(f"{unit.guesses[0]} (an error under --strict)")
+    return unit
+
+
+def _is_wanted(function: ir.Function, settings: Settings) -> bool:
+    file = function.span.file
+    if not file.is_main and (file.is_system or not settings.include_headers):
+        return False
+    return not settings.functions or any(
+        fnmatchcase(function.name, glob) for glob in settings.functions
+    )
+
+
+def _main(units: list[tuple[Input, ir.Unit]]) -> ir.Function:
+    mains = [(entry, f) for entry, unit in units for f in unit.functions if f.name == "main"]
+    if not mains:
+        raise UsageError("--whole-program needs a file that defines `main`")
+    if len(mains) > 1:
+        raise UsageError(
+            f"--whole-program takes the files of one program, but both {mains[0][0].name} and "
+            f"{mains[1][0].name} define `main`"
+        )
+    return mains[0][1]

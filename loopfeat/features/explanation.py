@@ -1,0 +1,169 @@
+"""Why a loop is or is not parallel, as plain data. `explain --format json` prints exactly this."""
+
+from dataclasses import dataclass
+
+from loopfeat.analysis.dependence.graph import dependence_graph
+from loopfeat.analysis.dependence.reasons import Obstacle
+from loopfeat.analysis.dependence.witness import Witness, distance, witness
+from loopfeat.analysis.openmp import directive_for
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.ir.source import Span
+
+_MOST_OBSTACLES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A stretch of a file. It ends just before `end_column`."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ExplainedObstacle:
+    kind: str
+    proven: bool
+    conditional: bool
+    message: str
+    marks: list[Mark]
+    distance: int | None
+    collision: Witness | None
+    remedy: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class OpenMp:
+    """`pragma` is complete, with the `protected` statements, if there are no `changes`."""
+
+    pragma: str
+    protected: list[Mark]
+    changes: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    id: int
+    text: str
+    access: str
+    file: str
+    line: int
+    column: int
+
+
+@dataclass(frozen=True, slots=True)
+class GraphEdge:
+    source: int
+    sink: int
+    kind: str
+    carried_by: str | None
+    distance: int | None
+    proven: bool
+    resolved_by: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    loop_id: str
+    location: Mark
+    parallelism: str
+    obstacles: list[ExplainedObstacle]
+    obstacles_left_out: int
+    assumptions: list[str]
+    guesses: list[str]
+    openmp: OpenMp | None
+    references: list[Reference]
+    dependences: list[GraphEdge]
+
+
+def mark(span: Span, label: str = "", text: str | None = None) -> Mark:
+    start, end = span.start, span.end
+    end = end if end.file == start.file and end > start else start
+    return Mark(
+        start.file,
+        start.line,
+        start.column,
+        end.line,
+        end.column,
+        span.text if text is None else text,
+        label,
+    )
+
+
+def explain(loop: LoopFeatures, with_graph: bool) -> Explanation:
+    verdict = loop.analysis.verdict
+    distinct = list({(o.kind, o.message, o.spans): o for o in verdict.obstacles}.values())
+    openmp = None
+    if verdict.is_free:
+        directive = directive_for(loop.analysis)
+        openmp = OpenMp(
+            directive.pragma, [mark(*pair) for pair in directive.protected], directive.changes
+        )
+    references, edges = graph_of(loop) if with_graph else ([], [])
+    return Explanation(
+        loop.node.id,
+        mark(loop.node.span, text=loop.node.kind),
+        verdict.parallelism.value,
+        [_explained(obstacle, loop) for obstacle in distinct[:_MOST_OBSTACLES]],
+        len(distinct[_MOST_OBSTACLES:]),
+        verdict.assumptions,
+        loop.guesses,
+        openmp,
+        references,
+        edges,
+    )
+
+
+def _explained(obstacle: Obstacle, loop: LoopFeatures) -> ExplainedObstacle:
+    dependence, frame = obstacle.dependence, loop.analysis.frame
+    labels = dict.fromkeys(obstacle.spans, "")
+    if dependence is not None:
+        for access, when in ((dependence.source, "first"), (dependence.sink, "later")):
+            label = "written" if access.is_write else "read"
+            label += "" if obstacle.kind == "overlap" else f" {when}"
+            labels[access.span] = (
+                f"{labels[access.span]}, {label}" if labels[access.span] else label
+            )
+            if access.site != access.span and not labels[access.site]:
+                labels[access.site] = "in this call"
+    return ExplainedObstacle(
+        obstacle.kind,
+        obstacle.is_proven,
+        dependence is not None and dependence.is_conditional,
+        obstacle.message,
+        [mark(span, label) for span, label in labels.items()],
+        distance(dependence, frame) if dependence else None,
+        dependence and witness(dependence, frame),
+        obstacle.remedy or None,
+    )
+
+
+def graph_of(loop: LoopFeatures) -> tuple[list[Reference], list[GraphEdge]]:
+    graph = dependence_graph(loop.analysis)
+    ids = {access: number for number, access in enumerate(graph.references)}
+    references = []
+    for access, number in ids.items():
+        start = access.span.start
+        kind = "write" if access.is_write else "read"
+        references.append(
+            Reference(number, access.span.text, kind, start.file, start.line, start.column)
+        )
+    edges = [
+        GraphEdge(
+            ids[d.source],
+            ids[d.sink],
+            d.kind,
+            edge.carried_by,
+            edge.distance,
+            not d.doubt,
+            d.resolved_by or None,
+        )
+        for edge in graph.edges
+        for d in [edge.dependence]
+    ]
+    return references, edges
