@@ -46,7 +46,8 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
                 database[file] = _flags(words[1:], folder)
         except (KeyError, TypeError, ValueError, AttributeError):
             raise UsageError(
-                f"{path}: entry {number} needs `directory`, `file`, and a valid `arguments` or `command`"
+                f"{path}: entry {number} needs `directory`, `file`, "
+                "and a valid `arguments` or `command`"
             ) from None
     return database
 

@@ -502,7 +502,7 @@ class GnuParser(CParser):
     def _parse_arguments(self) -> AstNode:
         """Builtins, and macros from missing headers, take types as arguments too."""
         self._advance()
-        arguments = []
+        arguments: list[AstNode] = []
         while not self._accept("RPAREN"):
             if arguments:
                 self._expect("COMMA")

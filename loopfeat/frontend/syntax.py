@@ -90,7 +90,7 @@ class Declarations:
     items: list[AstNode]
 
 
-class SyntaxProblem(Exception):  # noqa: N818 - caught by recovery, never shown as an error
+class SyntaxProblem(Exception):
     def __init__(self, span: Span, message: str) -> None:
         super().__init__(message)
         self.span = span
