@@ -44,7 +44,7 @@ class CompileFlags:
     """Preprocessor flags as (flag, value) pairs, in the order that the compiler gets them."""
 
     flags: tuple[tuple[str, str], ...] = ()
-    dialect: Dialect = Dialect()  # noqa: RUF009 - frozen, so safe to share
+    dialect: Dialect = Dialect()
 
     @staticmethod
     def of(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from loopfeat.analysis.library import library_function, library_name
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import PointerType
+from loopfeat.ir.types import PointerType, RecordType, may_hold_pointer
 from loopfeat.ir.walk import children, loaded_variable, outermost, without_conversions
 
 
@@ -37,13 +37,35 @@ class Freshness:
 
     def is_only_copy(self, value: ir.Expr, function: ir.Function) -> bool:
         """Whether storing this value puts a new allocation in its one and only cell."""
-        if self.is_allocation(value):
+        if self.is_allocation(value) or (isinstance(value, ir.Constant) and value.value == 0):
             return True
+        if isinstance(value, ir.Braced):
+            items = [item for item in value.items if may_hold_pointer(item.type)]
+            return all(self.is_only_copy(item, function) for item in items)
+        if isinstance(value.type, RecordType):
+            return self._is_moved(value)
         uses = self._fresh_local(value, function)
         if uses is None or uses.is_returned or len(uses.stores) != 1:
             return False
         is_new_each_time = len(uses.sources) == 1 and uses.sources[0][1] is uses.stores[0]
         return is_new_each_time or uses.stores[0] is None
+
+    def _is_moved(self, value: ir.Expr) -> bool:
+        """A struct that is made on the spot, or that its maker returns, leaves no copy behind."""
+        if isinstance(value, ir.Load):
+            return isinstance(value.place, ir.Temporary)
+        function = (
+            value.function.definition if isinstance(value, ir.Call) and value.function else None
+        )
+        if function is None:
+            return False
+        self._scan(function)
+        places = [v.place if isinstance(v, ir.Load) else None for v in self._returned[function]]
+        return all(
+            isinstance(place, ir.Named | ir.Temporary)
+            and place.variable.storage is ir.Storage.AUTOMATIC
+            for place in places
+        )
 
     def _is_allocator(self, function: ir.Function) -> bool:
         if function not in self._allocates:
@@ -96,7 +118,9 @@ class Freshness:
             elif isinstance(node, ir.Load) and (variable := loaded_variable(node)):
                 if isinstance(user, ir.Return):
                     uses[variable].is_returned = True
-                elif isinstance(user, ir.Assign) and not _is_local(user.place):
+                elif isinstance(user, ir.Braced) or (
+                    isinstance(user, ir.Assign) and not _is_local(user.place)
+                ):
                     uses[variable].stores.append(loop)
                 elif not _only_inspects(user):
                     uses[variable].escapes = True

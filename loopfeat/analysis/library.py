@@ -46,11 +46,11 @@ class LibraryFunction:
         return self.outcome is None and not self.writes and self.writes_from is None
 
 
-_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2
-expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10 log1p
-log2 logb lrint lround nearbyint nextafter nexttoward pow remainder rint round scalbln scalbn sin
-sinh sqrt tan tanh tgamma trunc y0 y1 yn cabs cacos cacosh carg casin casinh catan catanh ccos ccosh
-cexp cimag clog conj cpow cproj creal csin csinh csqrt ctan ctanh powi"""
+_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10
+exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10
+log1p log2 logb lrint lround nearbyint nextafter nexttoward pow remainder rint round scalbln scalbn
+sin sinh sqrt tan tanh tgamma trunc y0 y1 yn cabs cacos cacosh carg casin casinh catan catanh ccos
+ccosh cexp cimag clog conj cpow cproj creal csin csinh csqrt ctan ctanh powi"""
 _ARITHMETIC = """abs labs llabs imaxabs div ldiv lldiv difftime htonl htons ntohl ntohs isalnum
 isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit
 tolower toupper toascii towlower towupper ffs ffsl ffsll"""

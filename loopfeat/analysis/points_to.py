@@ -197,7 +197,8 @@ class PointsTo:
                     )
                     self._store(node.place, self._value(node.value), is_copy)
             elif isinstance(node, ir.Temporary) and node.value is not None:
-                self._store(node, self._value(node.value), is_copy=True)
+                is_copy = not self.freshness.is_only_copy(node.value, function)
+                self._store(node, self._value(node.value), is_copy)
             elif isinstance(node, ir.Return) and node.value is not None:
                 self._flow(self._value(node.value), self._nodes["returned", function])
             elif isinstance(node, ir.Call):

@@ -60,7 +60,7 @@ class LoopAnalysis:
     def __init__(self, program: Program, trace: Trace, frame: LoopFrame) -> None:
         self.program = program
         self.trace = trace
-        self.frame = frame
+        self.frame: LoopFrame = frame
         self.node = frame.node
         self.scope = LoopScope(frame)
 

@@ -41,7 +41,7 @@ class LoopScope:
         return symbol.depth >= self.depth
 
     def is_exact(self, value: Poly | Cond, depth: int | None = None) -> bool:
-        """Whether it is affine in the iteration numbers, and depends on nothing else that changes."""
+        """Whether it is affine in the iteration numbers, and nothing else in it changes."""
         return is_exact(value, depth or self.depth)
 
     def is_unconditional(self, access: Access) -> bool:

@@ -136,7 +136,8 @@ def _summarise(extraction: "Extraction[Row]", output: Path | None, is_table: boo
     shared.report(summary + ("; add -o FILE for every column" if is_table else ""))
     if count := extraction.needing_no_overlap:
         shared.report(
-            f"assumed for {_counted(count, 'loop')}: distinct pointers do not overlap (--alias strict drops this)"
+            f"assumed for {_counted(count, 'loop')}: distinct pointers do not overlap "
+            "(--alias strict drops this)"
         )
     if count := extraction.reordering:
         shared.report(

@@ -109,7 +109,7 @@ def gather_inputs(
     if STANDARD_STREAM in paths:
         inputs.append(Input("<stdin>", data=sys.stdin.buffer.read(limits.SOURCE_BYTES + 1)))
     if not inputs:
-        searched = ", ".join(map(str, paths or [build_dir]))
+        searched = ", ".join(map(str, paths)) or build_dir
         raise UsageError(
             f"{searched}: no C files found"
             if paths or build_dir

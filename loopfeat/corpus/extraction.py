@@ -95,7 +95,9 @@ class Extraction(Generic[T]):
         )
         bound: set[str] = set()
         named: set[str] = set()
-        for outcome in in_order(self.job, groups, self.jobs, _lost):
+        job: Callable[[Sequence[Input]], Outcome[T]] = self.job
+        outcomes: Iterator[Outcome[T]] = in_order(job, groups, self.jobs, _lost)
+        for outcome in outcomes:
             self._report(outcome)
             bound |= outcome.bound_params
             named |= outcome.named_params

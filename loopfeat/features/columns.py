@@ -107,7 +107,7 @@ STANDARD: tuple[Column, ...] = (
     Column("loop_id", Kind.TEXT, "The loop's id, unique in its file.", lambda loop: loop.node.id),
     _size(
         "data_size",
-        "Distinct bytes that one execution loads or stores, nested loops and visible callees included.",
+        "Distinct bytes that one execution loads or stores, with nested loops and visible callees.",
         lambda loop: loop.sizes.data_size,
     ),
     _size("no_iterations", "Iterations in one execution.", lambda loop: loop.sizes.iterations),

@@ -138,7 +138,7 @@ def _explained(obstacle: Obstacle, loop: LoopFeatures) -> ExplainedObstacle:
         obstacle.message,
         [mark(span, label) for span, label in labels.items()],
         distance(dependence, frame) if dependence else None,
-        dependence and witness(dependence, frame),
+        witness(dependence, frame) if dependence else None,
         obstacle.remedy or None,
     )
 

@@ -41,17 +41,21 @@ class _Converter:
         assert isinstance(atom, Derived)
         first, *rest = [self.poly(operand) for operand in atom.operands]
         match atom.kind:
+            case "floor" if atom.operands[0].offset == atom.operands[1].offset - 1 > 0:
+                return sympy.ceiling(_fraction(first - rest[0] + 1, rest[0]), evaluate=False)
             case "floor" | "truncate" | "quotient":
-                return sympy.floor(first / rest[0], evaluate=False)
+                return sympy.floor(_fraction(first, rest[0]), evaluate=False)
             case "ceiling":
-                return sympy.ceiling(first / rest[0], evaluate=False)
+                return sympy.ceiling(_fraction(first, rest[0]), evaluate=False)
             case "min" | "max":
                 return (sympy.Min if atom.kind == "min" else sympy.Max)(
                     first, rest[0], evaluate=False
                 )
             case "wrap":
                 lowest, modulus = rest
-                return first - modulus * sympy.floor((first - lowest) / modulus, evaluate=False)
+                return first - modulus * sympy.floor(
+                    _fraction(first - lowest, modulus), evaluate=False
+                )
             case "log":
                 ratio = sympy.log(first / rest[0], evaluate=False) / sympy.log(rest[1])
                 return sympy.floor(ratio, evaluate=False)
@@ -79,13 +83,18 @@ class _Converter:
         return 1 - holds if condition.kind == "=" else holds
 
 
+def _fraction(top: sympy.Expr, bottom: sympy.Expr) -> sympy.Expr:
+    """One division, as `n/3 + 2/3` in floating point may fall just short of a whole number."""
+    return sympy.Mul(1 / bottom, top, evaluate=False) if top.is_Add else top / bottom
+
+
 class _Printer(StrPrinter):
     def _as_ordered_terms(self, expr: Any, order: Any = None) -> list[Any]:
         terms: list[Any] = super()._as_ordered_terms(expr, order)
         first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
         return [first, *[term for term in terms if term is not first]]
 
-    def _print_Pow(self, expr: Any, rational: bool = False) -> str:  # noqa: N802 - sympy's name
+    def _print_Pow(self, expr: Any, rational: bool = False) -> str:
         text: str = super()._print_Pow(expr, rational=True)
         return text
 

@@ -125,9 +125,10 @@ def as_dot(explanations: Sequence[Explanation]) -> str:
             colour = (
                 "grey55" if edge.resolved_by or not edge.carried_by else _EDGE_COLOURS[edge.kind]
             )
+            label = _quoted(", ".join(str(word) for word in words if word))
             lines.append(
                 f"    r{number}_{edge.source} -> r{number}_{edge.sink} "
-                f"[label={_quoted(', '.join(str(word) for word in words if word))}, color={colour}, "
+                f"[label={label}, color={colour}, "
                 f"fontcolor={colour}, style={'solid' if edge.proven else 'dashed'}];"
             )
         lines.append("  }")

@@ -1,6 +1,7 @@
 """Rows as a pandas DataFrame."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -13,11 +14,9 @@ def to_frame(columns: Sequence[Column], rows: Sequence[Row]) -> pd.DataFrame:
     return pd.DataFrame({c.name: _series(c, [row[c.name] for row in rows]) for c in columns})
 
 
-def _series(
-    column: Column, cells: list[Cell]
-) -> "pd.Series[int] | pd.Series[float] | pd.Series[str] | pd.Series[bool]":
+def _series(column: Column, cells: list[Cell]) -> "pd.Series[Any]":
     if column.choices:
-        return pd.Series(cells, dtype=pd.CategoricalDtype(column.choices))
+        return pd.Series(pd.Categorical(cells, categories=list(column.choices)))
     is_numeric = all(isinstance(cell, int) and cell <= _LARGEST_INT64 for cell in cells)
     if column.kind is Kind.COUNT or (column.kind is Kind.SIZE and is_numeric):
         return pd.Series(cells, dtype="Int64" if None in cells else "int64")

@@ -8,7 +8,7 @@ import islpy as isl
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
-from loopfeat.polyhedra.terms import ONE, ZERO, Derived, Poly, Role, Symbol, total
+from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Derived, Poly, Role, Symbol, total
 from loopfeat.polyhedra.writer import Region, Writer
 
 _MOST_PIECES = 24
@@ -24,6 +24,42 @@ def count(
     The formula holds wherever the assumed regions do. They are taken in order, and one that
     contradicts those before it is passed over.
     """
+    if len(regions) == 1:
+        factors = [
+            _count_factor(part, own, assumed) for part, own in _independent(regions[0], dimensions)
+        ]
+        return reduce(Poly.__mul__, factors, ONE)
+    return _count_union(regions, dimensions, assumed)
+
+
+def _independent(region: Region, dimensions: Sequence[Symbol]) -> list[tuple[Region, list[Symbol]]]:
+    """Split a set into a product of sets, whose counts multiply."""
+    inner = region.hidden.union(dimensions)
+    groups: list[tuple[frozenset[Symbol], list[Cond]]] = [(frozenset([d]), []) for d in dimensions]
+    for condition in fn.all_of(region.conditions).conjuncts:
+        symbols = condition.symbols & inner
+        joined = [group for group in groups if not group[0].isdisjoint(symbols)]
+        groups = [group for group in groups if group[0].isdisjoint(symbols)]
+        conditions = [c for _, earlier in joined for c in earlier]
+        groups.append((symbols.union(*[own for own, _ in joined]), [*conditions, condition]))
+    return [
+        (Region(tuple(conditions), region.hidden & own), [d for d in dimensions if d in own])
+        for own, conditions in groups
+    ]
+
+
+def _count_factor(region: Region, dimensions: list[Symbol], assumed: Sequence[Region]) -> Poly:
+    if len(dimensions) == 1 and len(region.conditions) == 1 and not region.hidden:
+        (only,) = region.conditions
+        is_point = only.kind == "=" and only.poly.terms.get((dimensions[0],)) in (1, -1)
+        if is_point and only.poly.powers_of(dimensions[0]) is not None:
+            return ONE
+    return _count_union([region], dimensions, assumed)
+
+
+def _count_union(
+    regions: Sequence[Region], dimensions: Sequence[Symbol], assumed: Sequence[Region]
+) -> Poly:
     inner = frozenset(dimensions).union(*[region.hidden for region in regions])
 
     def is_size(atom: Derived) -> bool:

@@ -1,6 +1,6 @@
 """Building conditions and derived atoms, folded as far as their operands allow."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from math import comb, floor, inf, isqrt
@@ -261,16 +261,6 @@ def substitute_in(condition: Cond, values: Mapping[Symbol, Poly]) -> Cond:
     return map_condition(condition, lambda poly: substitute(poly, values))
 
 
-def all_atoms(value: Poly | Cond) -> Iterator[Atom]:
-    """Every atom, those inside other atoms too."""
-    for poly in value.polys if isinstance(value, Cond) else (value,):
-        for atom in poly.atoms:
-            yield atom
-            if isinstance(atom, Derived):
-                for part in (*atom.operands, atom.condition or TRUE):
-                    yield from all_atoms(part)
-
-
 def is_affine(value: Poly | Cond, depth: int) -> bool:
     """Whether the value is piecewise affine in whatever changes at `depth` or deeper."""
     for poly in value.polys if isinstance(value, Cond) else (value,):
@@ -279,10 +269,10 @@ def is_affine(value: Poly | Cond, depth: int) -> bool:
                 atom = monomial[0]
                 if len(monomial) > 1:
                     return False
-                if isinstance(atom, Derived):
-                    parts = (*atom.operands, atom.condition or TRUE)
-                    if atom.kind not in AFFINE_KINDS or not all(is_affine(p, depth) for p in parts):
-                        return False
+                if isinstance(atom, Derived) and not (
+                    atom.kind in AFFINE_KINDS and all(is_affine(p, depth) for p in atom.parts)
+                ):
+                    return False
     return True
 
 

@@ -67,11 +67,12 @@ class Derived(Atom):
     kind: str
     operands: tuple[Poly, ...]
     condition: Cond | None
+    parts: list[Poly | Cond]
 
     def __new__(cls, kind: str, *operands: Poly, condition: Cond | None = None) -> Derived:
         parts: list[Poly | Cond] = [*operands, condition] if condition else [*operands]
         atom = super().__new__(cls, f"{kind}({','.join([part.key for part in parts])})")
-        atom.kind, atom.operands, atom.condition = kind, operands, condition
+        atom.kind, atom.operands, atom.condition, atom.parts = kind, operands, condition, parts
         atom.symbols = frozenset().union(*[part.symbols for part in parts])
         atom.depth = max([part.depth for part in parts])
         return atom

@@ -25,7 +25,7 @@ _KINDS = {
     Outcome.UNKNOWN_CALL: (
         "unknown-call",
         False,
-        "declare the function __attribute__((pure)) or ((const)), or show its body with --whole-program",
+        "declare it __attribute__((pure)) or ((const)), or show its body with --whole-program",
     ),
     Outcome.UNREADABLE: (
         "unreadable",

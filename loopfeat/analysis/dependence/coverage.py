@@ -77,7 +77,7 @@ class Coverage:
         return bool(covers) and self._is_covered(conditions, covers)
 
     def is_shielded_from(self, read: Member, write: Member) -> bool:
-        """Whether its own iteration first writes each cell that another iteration's write touches."""
+        """Whether its own iteration first writes each cell that the write touches in another."""
         cell, conditions = self._cell(read)
         covers = self._earlier_in_iteration(read, cell)
         other, frame = Instance(write, Copy(self.depth, 1)), self.scope.frame

@@ -32,9 +32,11 @@ class Copy:
         if not self.times or term.depth < self.depth:
             return term
         twins = {s: self.symbol(s).poly for s in sorted(term.symbols) if s.depth >= self.depth}
-        return (
-            fn.substitute(term, twins) if isinstance(term, Poly) else fn.substitute_in(term, twins)
-        )
+        if isinstance(term, Poly):
+            copied: Term = fn.substitute(term, twins)
+        else:
+            copied = fn.substitute_in(term, twins)
+        return copied
 
 
 ORIGINAL = Copy(0, 0)
@@ -132,7 +134,8 @@ def common_loops(first: Access, second: Access, depth: int) -> list[LoopFrame]:
 
 def precedes(first: Instance, second: Instance, depth: int) -> Cond:
     """Execution order: by the iterations of the loops that they share, and then by the text."""
-    ways, so_far = [], []
+    ways: list[Cond] = []
+    so_far: list[Cond] = []
     for loop in common_loops(first.access, second.access, depth):
         ways.append(fn.all_of([*so_far, fn.less(first.counter(loop), second.counter(loop))]))
         so_far.append(fn.equal(first.counter(loop), second.counter(loop)))

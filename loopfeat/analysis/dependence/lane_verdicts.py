@@ -17,6 +17,7 @@ from loopfeat.analysis.trace import Access, Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk, without_conversions
+from loopfeat.polyhedra.terms import ONE
 
 # Edges listed for one conflict between two groups of like references.
 _MOST_EDGES = 400
@@ -131,24 +132,17 @@ class LaneVerdict:
         ]
 
     def _as_reduction(self, accesses: list[Access]) -> Sharing | None:
-        kinds = {
-            a.reduction and (a.reduction.operator, a.reduction.type, a.width) for a in accesses
-        }
-        only = kinds.pop()
-        if kinds or only is None or self.is_wandering:
+        first = accesses[0].reduction
+        if first is None or self.is_wandering:
             return None
-        # Accumulators that overlap in part, through a cast, would not combine.
-        is_aligned = all(
-            member.span.as_int == 1 for member in self.lane.members if member.access in accesses
-        )
-        is_bit_field = (
-            isinstance(only[1], types.IntType)
-            and only[1].bits < 8 * only[1].size
-            and only[1].name != "_Bool"
-        )
-        return (
-            self._share("reduction", accesses, only[0]) if is_aligned and not is_bit_field else None
-        )
+        kinds = {a.reduction and (a.reduction.operator, a.reduction.type) for a in accesses}
+        # Accumulators that overlap in part, through a cast or as bit-fields, would not combine.
+        involved = set(accesses)
+        members = [member for member in self.lane.members if member.access in involved]
+        is_aligned = all(m.span == ONE and m.is_whole for m in members)
+        if len(kinds) > 1 or not is_aligned:
+            return None
+        return self._share("reduction", accesses, first.operator)
 
     def _as_private(self, conflicts: list[Conflict]) -> Sharing | None:
         """Private copies serve if no read sees another iteration's write, now or after the loop."""
@@ -187,7 +181,7 @@ class LaneVerdict:
         return not _is_confined(variable, frame.node, self.trace.function)
 
     def flow_pairs(self) -> tuple[int, int]:
-        """The pairs of a write and a read that may get its value, and those that cross iterations."""
+        """The pairs of a write and a read that may get its value, and those that cross."""
         may_cross = self.stands_in_the_way and any(d.kind == "flow" for d in self.dependences)
         if self.scalar:
             everything, crossing = self.scalar.pairs()
@@ -212,10 +206,10 @@ def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) ->
             lent.add(node.place)
         elif isinstance(node, ir.Call) and not types.may_hold_pointer(node.type):
             lent.update(without_conversions(argument) for argument in node.arguments)
-        elif isinstance(node, ir.AddressOf) and node not in lent:
-            if getattr(outermost(node.place), "variable", None) is variable:
-                return False
-        elif isinstance(node, ir.Named) and node.variable is variable and node not in lent:
-            if not loop.span.first <= node.span.first <= loop.span.last:
+        elif node not in lent and isinstance(node, ir.AddressOf | ir.Named):
+            place = outermost(node.place) if isinstance(node, ir.AddressOf) else node
+            is_inside = loop.span.first <= node.span.first <= loop.span.last
+            is_own = isinstance(place, ir.Named) and place.variable is variable
+            if is_own and (place is not node or not is_inside):
                 return False
     return True

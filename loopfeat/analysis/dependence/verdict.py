@@ -2,7 +2,6 @@
 
 from itertools import combinations
 
-from loopfeat import limits
 from loopfeat.analysis.addresses import Base, Origin
 from loopfeat.analysis.dependence.control import control_obstacles
 from loopfeat.analysis.dependence.iterations import Iterations
@@ -62,7 +61,7 @@ class _Judge:
         except OverBudgetError:
             lane.sharing = None
             self.undecided.add(lane)
-            message = f"testing `{lane.family.base.name}` takes more than {limits.QUERIES_PER_LOOP:,} queries"
+            message = f"testing `{lane.family.base.name}` is over the loop's work budget"
             verdict.obstacles.append(Obstacle("budget", message, False, (lane.accesses[0].site,)))
             return
         verdict.dependences += lane.dependences
@@ -250,7 +249,10 @@ def _obstacle(dependence: Dependence) -> Obstacle:
     verb = "overwrite" if sink.is_write else "read"
     verb = f"may {verb}" if dependence.doubt else verb + "s"
     action = "written" if source.is_write else "read"
-    message = f"{kind} dependence: `{source.span.text}` is {action}, and `{sink.span.text}` {verb} it in a later iteration"
+    later = "a later iteration" if sink.span.text == source.span.text else f"`{sink.span.text}`"
+    message = f"{kind} dependence: `{source.span.text}` is {action}, and {later} {verb} it"
+    if sink.span.text != source.span.text:
+        message += " in a later iteration"
     if dependence.doubt:
         message += f" ({dependence.doubt})"
     return Obstacle(

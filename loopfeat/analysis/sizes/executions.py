@@ -105,7 +105,10 @@ class Executions:
             return Size(ZERO)
         if domain.is_bounded:
             try:
-                return Size(count_domain(domain, context), domain.is_exact)
+                return Size(
+                    count([Region(tuple(domain.conditions))], domain.counters, context),
+                    domain.is_exact,
+                )
             except OverBudgetError:
                 pass
         self._enumerated = 0
@@ -174,32 +177,6 @@ def _geometric_sum(value: Poly, index: Geometric, start: Poly, trips: Poly) -> P
         for p, coefficient in enumerate(powers)
         if p
     )
-
-
-def count_domain(domain: Domain, context: Sequence[Region]) -> Poly:
-    """A loop whose range involves no other is a plain factor, and needs no counting."""
-    product, conditions, counters = ONE, list(domain.conditions), domain.counters
-    for counter in domain.counters:
-        own = [c for c in conditions if counter in c.symbols]
-        extent = _extent(own, counter, counters)
-        if extent is not None:
-            product *= extent
-            conditions = [c for c in conditions if c not in own]
-            counters.remove(counter)
-    return (
-        product * count([Region(tuple(conditions))], counters, context) if conditions else product
-    )
-
-
-def _extent(conditions: list[Cond], counter: Symbol, counters: list[Symbol]) -> Poly | None:
-    """The length of 0 <= counter < n, for an n that is a constant or a size."""
-    upper = [c for c in conditions if c != fn.at_least(counter.poly, 0)]
-    if len(upper) != 1 or upper[0].kind != ">=":
-        return None
-    length = upper[0].poly + counter.poly + 1
-    if length.depth > 0 or any(symbol in length.symbols for symbol in counters):
-        return None
-    return fn.maximum(ZERO, length) if length.is_constant else length
 
 
 def _bounds_above(condition: Cond, loop: LoopFrame) -> bool:

@@ -141,10 +141,10 @@ class _Footprint:
             solver.is_covered(region, list(sure)) for region in regions[len(sure) :] if sure
         )
         named = self._named(cells * lane.cell_bytes)
-        return named and Size(named, bool(sure) and is_exact)
+        return Size(named, bool(sure) and is_exact) if named else None
 
     def _origin(self, members: list[Member]) -> list[Poly]:
-        """Moving every reference alike changes no count, and spares it offsets that have no name."""
+        """Moving every reference alike changes no count, and drops offsets that have no name."""
         return [
             Poly(
                 {

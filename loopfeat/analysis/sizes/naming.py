@@ -33,11 +33,13 @@ class Names:
                 values[symbol] = Poly.of(self.params[symbol.name])
                 self.bound.add(symbol.name)
         if isinstance(term, Poly):
-            return fn.rewrite(fn.substitute(term, values), _ordinary)
-        return fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
+            bound: Term = fn.rewrite(fn.substitute(term, values), _ordinary)
+        else:
+            bound = fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
+        return bound
 
     def in_indices(self, value: Poly, loop: LoopFrame | None) -> Poly | None:
-        """The value in terms of the indices of this loop and those around it; None if it has no name."""
+        """The value in the indices of this loop and those around it; None if that fails."""
         for frame in reversed(loop.chain) if loop else ():
             if frame.counter not in value.symbols:
                 continue

@@ -26,6 +26,7 @@ from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, S
 
 _COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
 _ADDRESS_SPACE = 1 << 64
+_LARGEST_STRIDE = 1 << 40
 
 
 class ExpressionExecutor(Machine, ABC):
@@ -179,12 +180,9 @@ class ExpressionExecutor(Machine, ABC):
         if not isinstance(value, Poly):
             return Symbol(Role.VALUE, self.depth).poly
         value = fn.unwrapped(value, _ADDRESS_SPACE)
-        if all(abs(coefficient) < _ADDRESS_SPACE >> 24 for coefficient in value.terms.values()):
-            return value
-        if value.denominator == 1:
+        if value.denominator == 1 and not _is_small(value):
             value = Poly({m: c for m, v in value.terms.items() if (c := types.LONG.wrap(int(v)))})
-        is_small = all(abs(c) < _ADDRESS_SPACE >> 24 for c in value.terms.values())
-        return value if is_small else Symbol(Role.VALUE, value.depth).poly
+        return value if _is_small(value) else Symbol(Role.VALUE, value.depth).poly
 
     def position(self, pointer: Pointer, stride: Poly) -> Poly | None:
         """An address as a number of elements, so that `end - p` reads as it does in C."""
@@ -272,11 +270,9 @@ class ExpressionExecutor(Machine, ABC):
 
     def _address_of(self, node: ir.AddressOf) -> Pointer:
         address, array = self.address(node.place), node.place.type
-        if isinstance(array, ArrayType) and isinstance(node.type, PointerType):
-            if node.type.target == array.element:
-                return address.then(
-                    Subscript(self.size_of(array.element), ZERO, self._extent(node.place))
-                )
+        if isinstance(array, ArrayType) and node.type == PointerType(array.element):
+            extent = self._extent(node.place)
+            return address.then(Subscript(self.size_of(array.element), ZERO, extent))
         return address
 
     def _extent(self, array: ir.Place) -> Poly | None:
@@ -323,3 +319,8 @@ class ExpressionExecutor(Machine, ABC):
         if isinstance(value, Pointer) and "restrict" in variable.type.qualifiers and not self.calls:
             return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
         return value
+
+
+def _is_small(offset: Poly) -> bool:
+    """Whether an offset could wrap only by leaving every object far behind."""
+    return all(-_LARGEST_STRIDE < c < _LARGEST_STRIDE for c in offset.terms.values())
