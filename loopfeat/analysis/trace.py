@@ -10,7 +10,7 @@ from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.reductions import Reduction
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
-from loopfeat.polyhedra.terms import Cond, Poly, Symbol
+from loopfeat.polyhedra.terms import TRUE, Cond, Poly, Symbol
 
 Guard = tuple[Cond, ...]
 
@@ -100,6 +100,8 @@ class Trips:
     # The parts of the test that gave no bound.
     unexplained: Guard = ()
     geometric: Geometric | None = None
+    # Where this fails, a narrow index wraps before it meets the test, and the loop never ends.
+    ends_if: Cond = TRUE
 
     @property
     def is_complete(self) -> bool:

@@ -68,7 +68,7 @@ def _of_event(event: Event) -> Obstacle:
 def _of_test(frame: LoopFrame) -> Obstacle:
     test: ir.Node = frame.node.test or frame.node
     if frame.depth > limits.NEST_DEPTH:
-        return Obstacle("budget", f"nested more than {limits.NEST_DEPTH} deep", False, (test.span,))
+        return Obstacle("depth", f"nested more than {limits.NEST_DEPTH} deep", False, (test.span,))
     symbols = [symbol for part in frame.trips.unexplained for symbol in part.symbols]
     if any(s.depth >= frame.depth and s.role in (Role.VALUE, Role.TRUTH) for s in symbols):
         message = "the number of iterations is not known when the loop starts"

@@ -1,7 +1,7 @@
 """Conditions that relate two iterations. The second one's symbols are twins of the first one's."""
 
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import overload
 
 from loopfeat import limits
 from loopfeat.analysis.lanes import Member
@@ -12,8 +12,6 @@ from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 from loopfeat.polyhedra.terms import ONE, Cond, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import connected
-
-Term = TypeVar("Term", Poly, Cond)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +26,17 @@ class Copy:
             symbol = symbol.twin
         return symbol
 
-    def of(self, term: Term) -> Term:
+    @overload
+    def of(self, term: Poly) -> Poly: ...
+    @overload
+    def of(self, term: Cond) -> Cond: ...
+    def of(self, term: Poly | Cond) -> Poly | Cond:
         if not self.times or term.depth < self.depth:
             return term
         twins = {s: self.symbol(s).poly for s in sorted(term.symbols) if s.depth >= self.depth}
         if isinstance(term, Poly):
-            copied: Term = fn.substitute(term, twins)
-        else:
-            copied = fn.substitute_in(term, twins)
-        return copied
+            return fn.substitute(term, twins)
+        return fn.substitute_in(term, twins)
 
 
 ORIGINAL = Copy(0, 0)

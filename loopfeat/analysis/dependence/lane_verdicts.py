@@ -32,6 +32,8 @@ class LaneVerdict:
     facts: ProgramFacts
     dependences: list[Dependence] = field(default_factory=list)
     sharing: Sharing | None = None
+    # True if private copies would serve, but for the values that they must leave behind.
+    lacks_only_last_values: bool = False
 
     @cached_property
     def accesses(self) -> list[Access]:
@@ -80,6 +82,10 @@ class LaneVerdict:
         if self.sharing is None and not self.is_wandering:
             self.sharing = self._as_private(conflicts)
         role = self.sharing.role if self.sharing else ""
+        if self.lacks_only_last_values and not role:
+            conflicts = [
+                c for c in conflicts if c.sources[0].access.is_write and c.sinks[0].access.is_write
+            ] or conflicts
         self.dependences = [
             Dependence(source.access, sink.access, c.doubt, c.is_conditional, c.collision, role)
             for c in conflicts
@@ -162,6 +168,7 @@ class LaneVerdict:
         reads_only_own = all(written_first.get(a) for a in self.accesses if not a.is_write)
         is_live = self._is_live_after() or not reads_only_own
         if is_live:
+            self.lacks_only_last_values = True
             # An array that is only written is an output, and no temporary.
             if not written_first and not self.scalar:
                 return None

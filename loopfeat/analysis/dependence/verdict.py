@@ -16,6 +16,9 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.polyhedra.context import OverBudgetError
 
+# With one of these the loop's own index is not understood, so its dependences prove nothing.
+_BLINDING = ("goto", "unreadable", "depth")
+
 
 def decide(
     scope: LoopScope, families: list[Family], trace: Trace, overlaps: OverlapAnalysis
@@ -47,6 +50,8 @@ class _Judge:
         for lane in self.lanes:
             self._take_lane(lane)
         self._compare_families()
+        if any(obstacle.kind in _BLINDING for obstacle in verdict.obstacles):
+            verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
         verdict.obstacles.sort(key=lambda obstacle: not obstacle.is_proven)
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))

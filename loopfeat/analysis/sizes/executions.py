@@ -46,7 +46,8 @@ class Executions:
     def trips(self, loop: LoopFrame) -> Poly | None:
         """The loop's count, if it can be said in the program's names."""
         if loop not in self._derived:
-            found = loop.trips.count and self.names.bind(loop.trips.count)
+            ends = self.names.bind(loop.trips.ends_if) != FALSE
+            found = self.names.bind(loop.trips.count) if loop.trips.count and ends else None
             self._derived[loop] = (
                 found if found and self.names.in_indices(found, loop.parent) else None
             )

@@ -14,6 +14,7 @@ from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.sizes.naming import has_name
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ZERO, Atom, Derived, Poly, Role, Symbol
 
 _SMALL_CONSTANT = 16
@@ -135,6 +136,9 @@ def _trips(loop: LoopFrame) -> Growth:
     # A tile has a fixed width, and slides along with the index around it.
     if starts_at_index and _is_fixed_width(count):
         return _CONSTANT
+    has_floor = any(isinstance(atom, Derived) for atom in count.atoms)
+    if has_floor and solver.proves(loop.body_guard, fn.less(count, _SMALL_CONSTANT + 1)):
+        return _CONSTANT
     if count.is_constant and loop.trips.geometric and count.offset > 4:
         return _single(Factor(_FIXED_SIZE, "log"))
     return _of_count(count) or _unknown(loop.node.id)
@@ -187,14 +191,12 @@ def _of_atom(atom: Atom) -> Growth | None:
         return None
     match atom.kind:
         case "min":
-            return min(
-                first,
-                second,
-                key=lambda growth: (
-                    max(map(_degree, growth)),
-                    _spelled(max(growth, key=_degree), ""),
-                ),
-            )
+            # Of two bounds that grow alike, the one that names no index is the tile's width.
+            ranked = [
+                (max(map(_degree, growth)), operand.depth, min(_spelled(t, "") for t in growth))
+                for growth, operand in zip((first, second), atom.operands, strict=True)
+            ]
+            return first if ranked[0] <= ranked[1] else second
         case "max" | "select":
             return _dominant(first | second)
         case "quotient" | "ceiling":

@@ -5,13 +5,13 @@ from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Poly
+from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Derived, Poly, Symbol
 from loopfeat.polyhedra.writer import Region
 
 
 def tidied(value: Poly, loop: LoopFrame, executions: Executions) -> Poly:
     """Take the branches that hold wherever the loop runs on ordinary sizes."""
-    if all(len(atom.symbols) == 1 and atom in atom.symbols for atom in value.atoms):
+    if all(isinstance(atom, Symbol) for atom in value.atoms):
         return value
     return solver.simplified(value, _while_running(loop, value, executions))
 
@@ -22,10 +22,24 @@ def _while_running(loop: LoopFrame, value: Poly, executions: Executions) -> list
     enclosing = {frame.counter: frame.counter.twin.poly for frame in loop.chain}
     elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
     outer = [bind(c) for c in loop.outer_guard]
-    for facts in ([*outer, *elsewhere, *natural_sizes(value.symbols)], [*outer, *elsewhere], outer):
+    natural = natural_sizes(value.symbols) + _natural_products(value)
+    for facts in ([*outer, *elsewhere, *natural], [*outer, *elsewhere], outer):
         if solver.may_hold(facts):
             return facts
     return []
+
+
+def _natural_products(value: Poly) -> list[Cond]:
+    products = [
+        m
+        for m in value.terms
+        if len(m) > 1 and all(isinstance(a, Symbol) and not a.depth for a in m)
+    ]
+    facts = [fn.at_least(Poly({product: 1}), 0) for product in products]
+    for atom in value.atoms:
+        for operand in atom.operands if isinstance(atom, Derived) else ():
+            facts += _natural_products(operand)
+    return facts
 
 
 def per_execution(loop: LoopFrame, executions: Executions) -> Size:

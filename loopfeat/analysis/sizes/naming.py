@@ -1,13 +1,12 @@
 """From the symbols of the analysis to the names of the program, and the values of `--param`."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import overload
 
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Role, Symbol
 
-Term = TypeVar("Term", Poly, Cond)
 # A size does not wrap at 32 bits or more, but a narrower one really may.
 _WIDE = 1 << 32
 
@@ -25,7 +24,11 @@ class Names:
         symbol = self._unknowns.setdefault(name, Symbol(Role.UNKNOWN_COUNT, 0, name, 0))
         return self.bind(symbol.poly)
 
-    def bind(self, term: Term) -> Term:
+    @overload
+    def bind(self, term: Poly) -> Poly: ...
+    @overload
+    def bind(self, term: Cond) -> Cond: ...
+    def bind(self, term: Poly | Cond) -> Poly | Cond:
         """Put in the values of `--param`, and take the sizes that remain for ordinary ones."""
         values = {}
         for symbol in term.symbols if self.params else ():
@@ -33,10 +36,8 @@ class Names:
                 values[symbol] = Poly.of(self.params[symbol.name])
                 self.bound.add(symbol.name)
         if isinstance(term, Poly):
-            bound: Term = fn.rewrite(fn.substitute(term, values), _ordinary)
-        else:
-            bound = fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
-        return bound
+            return fn.rewrite(fn.substitute(term, values), _ordinary)
+        return fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
 
     def in_indices(self, value: Poly, loop: LoopFrame | None) -> Poly | None:
         """The value in the indices of this loop and those around it; None if that fails."""

@@ -1,6 +1,7 @@
 """Executing a loop once, for an iteration that stands for all of them."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer
 from loopfeat.analysis.effects import is_scalar, jumps_out
@@ -19,7 +20,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, TRUE, Cond, Poly, Role, Symbol
 
 # More iterations than a machine can run, which is why a 64-bit index that counts up never wraps.
 _MOST_ITERATIONS = 1 << 56
@@ -119,6 +120,9 @@ class _Executor(InductionFinder):
         must_end = not frame.may_leave_early and not may_wrap
         geometrics = [] if node.kind == "do" else list(found.geometrics.values())
         trips = solve_trips(test, frame.counter, frame.outer_guard, geometrics, must_end)
+        trips = replace(
+            trips, ends_if=fn.all_of([_stays_in_range(v, found, trips) for v in tested])
+        )
         return (
             with_first_pass(trips, frame.counter, frame.outer_guard) if node.kind == "do" else trips
         )
@@ -238,6 +242,22 @@ class _Executor(InductionFinder):
                 self.test_of(node)
                 values = self.state.values
             self.state.values = values
+
+
+def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Cond:
+    """Whether the index still fits its type in the last iteration, and one step after if it rises."""
+    induction, type_ = found.inductions[index], index.type
+    if trips.count is None or induction.wraps_as or not isinstance(type_, types.IntType):
+        return TRUE
+    if (
+        not isinstance(induction.start, Poly)
+        or not induction.step.is_constant
+        or (type_.signed and type_.bits >= 32)
+    ):
+        return TRUE
+    past = int(induction.step.offset > 0)
+    last = induction.start + induction.step * (trips.count - 1 + past)
+    return fn.any_of([fn.less(trips.count, 1), fn.within(last, type_.lowest, type_.highest + 1)])
 
 
 def _is_entered_sideways(loop: ir.Loop) -> bool:

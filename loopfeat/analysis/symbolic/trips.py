@@ -151,6 +151,7 @@ def with_first_pass(repeats: Trips, counter: Symbol, facts: Guard) -> Trips:
     """A `do` loop runs once more than its test holds."""
     if repeats.count is None:
         return Trips(unexplained=repeats.unexplained)
-    count = runs(repeats, facts) + 1
+    count = fn.select(fn.all_of(repeats.entry), fn.maximum(ONE, repeats.count + 1), ONE)
+    count = solver.simplified(count, facts)
     bounds = fn.less(counter.poly, count).conjuncts
     return replace(Trips(count, (), bounds), unexplained=repeats.unexplained)
