@@ -1,0 +1,1 @@
+"""Random loops, and an oracle that runs their iterations in other orders."""
