@@ -7,11 +7,13 @@ from functools import cache, lru_cache, reduce
 import islpy as isl
 
 from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
 from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Derived, Poly, Role, Symbol, total
-from loopfeat.polyhedra.writer import Region, Writer
+from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
+_MOST_DIMENSIONS = 8
 _PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
 _Piece = tuple[isl.Set, isl.QPolynomial]
 
@@ -68,8 +70,14 @@ def _count_union(
     writer = Writer(with_ranges=False, is_opaque=is_size)
     names = [writer.name(dimension) for dimension in dimensions]
     formulas = dict.fromkeys(writer.formula(region) for region in regions)
-    contexts = dict.fromkeys(writer.formula(region) for region in assumed)
+    sizes = frozenset().union(*[c.symbols for region in regions for c in region.conditions]) - inner
+    bearing = dict.fromkeys(_bearing_on(region, sizes) for region in assumed)
+    contexts = dict.fromkeys(writer.formula(region) for region in bearing if region.conditions)
     parameters = list(writer.shared.items())[len(names) :]
+    # barvinok's own work is outside isl's budget, and grows exponentially with these.
+    is_affordable = all(solver.is_affordable(region.conditions) for region in regions)
+    if not is_affordable or len(names) > _MOST_DIMENSIONS or len(parameters) > _MOST_DIMENSIONS:
+        raise OverBudgetError
     space = f"[{', '.join(name for _, name in parameters)}] -> "
     formula = _count(
         tuple(f"{space}{{ [{', '.join(names)}] : {formula} }}" for formula in formulas),
@@ -80,6 +88,13 @@ def _count_union(
     return fn.substitute(
         formula, {_placeholder(name): Poly({monomial: 1}) for monomial, name in parameters}
     )
+
+
+def _bearing_on(region: Region, sizes: frozenset[Symbol]) -> Region:
+    """What a region says of these sizes alone. To assume less is always safe."""
+    allowed = sizes | region.hidden
+    conditions = [c for c in region.conditions if c.symbols and c.symbols <= allowed]
+    return Region(solver.affordable(connected(conditions, sizes - region.hidden)), region.hidden)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import prod
 
 import islpy as isl
 
@@ -11,6 +12,46 @@ from loopfeat.polyhedra.terms import FALSE, TRUE, Atom, Cond, Derived, Poly, Rol
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _REMEMBERED = 20_000
+_MOST_CASES = 64
+
+
+def _cases(condition: Cond) -> int:
+    """How many convex pieces isl splits a condition into, apart from its atoms."""
+    if condition.kind in ("and", "or"):
+        parts = [_cases(part) for part in condition.parts]
+        return prod(parts) if condition.kind == "and" else max(1, sum(parts))
+    return 2 if condition.kind == "!=" else 1
+
+
+def _piecewise_atoms(term: Poly | Cond) -> set[Atom]:
+    found: set[Atom] = set()
+    for poly in term.polys if isinstance(term, Cond) else (term,):
+        for atom in poly.atoms:
+            if isinstance(atom, Derived) and atom.kind in fn.AFFINE_KINDS and (atom,) in poly.terms:
+                found |= set() if atom.kind in ("floor", "wrap") else {atom}
+                found = found.union(*[_piecewise_atoms(part) for part in atom.parts])
+    return found
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _cost(condition: Cond) -> tuple[int, frozenset[Atom]]:
+    return _cases(condition), frozenset(_piecewise_atoms(condition))
+
+
+def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
+    """Leave out the later conditions that would split the set too often. That only enlarges it."""
+    kept = []
+    cases, atoms = 1, frozenset[Atom]()
+    for condition in conditions:
+        own_cases, own_atoms = _cost(condition)
+        if (cases * own_cases) << len(atoms | own_atoms) <= _MOST_CASES:
+            kept.append(condition)
+            cases, atoms = cases * own_cases, atoms | own_atoms
+    return tuple(kept)
+
+
+def is_affordable(conditions: Sequence[Cond]) -> bool:
+    return len(affordable(conditions)) == len(conditions)
 
 
 def _sets(regions: Sequence[Region], writer: Writer) -> list[str]:
@@ -39,20 +80,28 @@ def _has_point_outside(target: str, *covers: str) -> bool | None:
 
 
 def has_point(conditions: Iterable[Cond]) -> bool | None:
-    """None if the budget ran out."""
+    """None if the budget ran out. True is sure only if the conditions are affordable."""
     whole = fn.all_of(conditions)
     if whole in (TRUE, FALSE):
         return whole == TRUE
-    return _has_point_outside(*_sets([Region(whole.conjuncts)], Writer(with_ranges=True)))
+    return _has_point_outside(
+        *_sets([Region(affordable(whole.conjuncts))], Writer(with_ranges=True))
+    )
 
 
 def may_hold(conditions: Iterable[Cond]) -> bool:
     return has_point(conditions) is not False
 
 
-def is_covered(target: Region, covers: Sequence[Region]) -> bool:
+def has_point_outside(target: Region, covers: Sequence[Region]) -> bool | None:
     """A cover must be exact, for a free variable that is hidden would make it too large."""
-    return _has_point_outside(*_sets([target, *covers], Writer(with_ranges=True))) is False
+    target = Region(affordable(fn.all_of(target.conditions).conjuncts), target.hidden)
+    covers = [cover for cover in dict.fromkeys(covers) if is_affordable(cover.conditions)]
+    return _has_point_outside(*_sets([target, *covers], Writer(with_ranges=True)))
+
+
+def is_covered(target: Region, covers: Sequence[Region]) -> bool:
+    return has_point_outside(target, covers) is False
 
 
 def proves(facts: Sequence[Cond], goal: Cond) -> bool:
@@ -69,7 +118,7 @@ def _proves_one(facts: Sequence[Cond], goal: Cond) -> bool:
         for fact in relevant:
             if fact.kind == ">=" and fn.interval(goal.poly - fact.poly)[0] >= 0:
                 return True
-    return not may_hold([*relevant, fn.negate(goal)])
+    return not may_hold([fn.negate(goal), *reversed(relevant)])
 
 
 def simplified(value: Poly, facts: Sequence[Cond]) -> Poly:

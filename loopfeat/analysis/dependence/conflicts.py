@@ -87,10 +87,13 @@ def _conflict(
     scope, source, sink = iterations.scope, sources[0], sinks[0]
     collision = iterations.collision(source, sink)
     iterations.spend()
-    exists = solver.has_point(collision)
+    exists = iterations.answered(solver.has_point(collision))
     if exists is False or never_catches_up(source, sink, scope):
         return None
-    doubt = _doubt(source, sink, scope) if exists else "the test ran out of its work budget"
+    is_decided = exists and solver.is_affordable(fn.all_of(collision).conjuncts)
+    doubt = _doubt(source, sink, scope) or (
+        "" if is_decided else "the test is over its work budget"
+    )
     is_conditional = not all(scope.is_unconditional(member.access) for member in (source, sink))
     return Conflict(sources, sinks, doubt, is_conditional, collision)
 

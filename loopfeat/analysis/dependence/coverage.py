@@ -1,5 +1,9 @@
 """Which reads get their value from which writes, cell by cell."""
 
+from collections import defaultdict
+from collections.abc import Hashable
+from math import inf
+
 from loopfeat.analysis.dependence.iterations import (
     Copy,
     Instance,
@@ -16,6 +20,10 @@ from loopfeat.polyhedra.terms import FALSE, ONE, Cond, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region
 
 
+def _chain_key(member: Member) -> Hashable:
+    return member.coordinates, member.span, member.access.guard, member.access.loop
+
+
 class Coverage:
     def __init__(self, lane: Lane, iterations: Iterations) -> None:
         self.iterations = iterations
@@ -23,6 +31,19 @@ class Coverage:
         self.depth = self.scope.depth
         self.writes = [member for member in lane.members if member.access.is_write]
         self._last_cell = Symbol(Role.VALUE, 0).poly
+        # Writes that always run together and touch the same cell, in the order of the text.
+        self._chains: dict[Hashable, list[Member]] = defaultdict(list)
+        for write in self.writes:
+            if write.is_whole:
+                self._chains[_chain_key(write)].append(write)
+
+    def _written_just_before(self, read: Member) -> Member | None:
+        chain = self._chains.get(_chain_key(read), [])
+        return next((w for w in reversed(chain) if w.access.order < read.access.order), None)
+
+    def _overwritten_at(self, write: Member) -> float:
+        chain = self._chains.get(_chain_key(write), []) if write.is_whole else []
+        return next((w.access.order for w in chain if w.access.order > write.access.order), inf)
 
     def _cell(self, member: Member) -> tuple[tuple[Poly, ...], list[Cond]]:
         """A cell that the access touches, with the conditions for that."""
@@ -56,7 +77,7 @@ class Coverage:
         Whatever stands still in the loops that the two share is the same for both, be it data.
         """
         covers = []
-        for write in self.writes:
+        for write, *_ in self._chains.values():
             shared = common_loops(write.access, read.access, self.depth)
             for loop, deeper in zip(shared, [*shared[1:], None], strict=True):
                 instance = Instance(write, Copy(loop.depth + 1, 2))
@@ -68,10 +89,13 @@ class Coverage:
         return covers
 
     def _is_covered(self, conditions: list[Cond], covers: list[Region]) -> bool:
-        self.iterations.spend(1 + len(covers) // 4)
-        return solver.is_covered(Region(self.iterations.in_context(conditions)), covers)
+        self.iterations.spend(1 + len(covers))
+        target = Region(self.iterations.in_context(conditions))
+        return self.iterations.answered(solver.has_point_outside(target, covers)) is False
 
     def is_always_written_first(self, read: Member) -> bool:
+        if self._written_just_before(read):
+            return True
         cell, conditions = self._cell(read)
         covers = self._earlier_in_iteration(read, cell)
         return bool(covers) and self._is_covered(conditions, covers)
@@ -92,7 +116,7 @@ class Coverage:
             return False
         cell, conditions = self._cell(write)
         covers = []
-        for other in self.writes:
+        for other, *_ in self._chains.values():
             last = Instance(other, Copy(self.depth, 1))
             is_last = fn.equal(last.counter(frame), frame.trips.count - 1)
             covers += self._surely_writes(last, cell, [is_last])
@@ -100,6 +124,16 @@ class Coverage:
 
     def may_flow(self, write: Member, read: Member, across: bool) -> bool:
         """Whether the read may get the write's value, across iterations or within one."""
+        written, read_at = write.access.order, read.access.order
+        latest, overwritten = self._written_just_before(read), self._overwritten_at(write)
+        if latest or overwritten < inf:
+            if (
+                across
+                or not (latest.access.order if latest else 0) <= written < read_at < overwritten
+            ):
+                return False
+            if write is latest and not any(written < w.access.order < read_at for w in self.writes):
+                return True
         frame = self.scope.frame
         source, sink = Instance(write, Copy(self.depth, 1)), Instance(read)
         cell, conditions = self._cell(read)
@@ -117,8 +151,10 @@ class Coverage:
         if self._is_covered(conditions, []):
             return False
         kills = self._earlier_in_iteration(read, cell) if across else []
-        for other in self.writes:
-            between = Instance(other, Copy(self.depth, 2))
-            when = [precedes(source, between, self.depth), precedes(between, sink, self.depth)]
-            kills += self._surely_writes(between, cell, when)
+        for chain in self._chains.values():
+            before_read = [other for other in chain if other.access.order < read_at]
+            for other in dict.fromkeys([*before_read[-1:], chain[-1]]):
+                between = Instance(other, Copy(self.depth, 2))
+                when = [precedes(source, between, self.depth), precedes(between, sink, self.depth)]
+                kills += self._surely_writes(between, cell, when)
         return not kills or not self._is_covered(conditions, kills)

@@ -68,6 +68,12 @@ class Iterations:
         if self.queries > limits.QUERIES_PER_LOOP:
             raise OverBudgetError
 
+    def answered(self, answer: bool | None) -> bool | None:
+        """A query that ran out of its own budget has cost as much as very many others."""
+        if answer is None:
+            self.spend(limits.QUERIES_PER_LOOP // 4)
+        return answer
+
     def reaches(self, instance: Instance, with_implied: bool = True) -> list[Cond]:
         """The conditions under which the instance happens."""
         conditions = []

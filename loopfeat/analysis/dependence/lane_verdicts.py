@@ -181,8 +181,8 @@ class LaneVerdict:
         variable = base.variable
         if base.origin is not Origin.VARIABLE or variable is None or variable.is_shared:
             return True
-        if self.scalar and not is_exposed(variable):
-            return self.trace.has_goto_cycle or frame.after.get(variable) in self.trace.live
+        if self.scalar and not is_exposed(variable) and not self.trace.has_goto_cycle:
+            return frame.after.get(variable) in self.trace.live
         if self.facts.points_to.is_stored(next(iter(base.targets))):
             return True
         return not _is_confined(variable, frame.node, self.trace.function)
@@ -195,8 +195,10 @@ class LaneVerdict:
             return everything, crossing if may_cross else 0
         everything = crossing = 0
         carried = {(d.source, d.sink) for d in self.dependences}
+        reads = [member for member in self.lane.members if not member.access.is_write]
+        self.iterations.spend(len(reads) * len(self.coverage.writes) // 200)
         for write in self.coverage.writes:
-            for read in [member for member in self.lane.members if not member.access.is_write]:
+            for read in reads:
                 across = (write.access, read.access) in carried and (
                     self.is_wandering or self.coverage.may_flow(write, read, across=True)
                 )

@@ -90,7 +90,7 @@ class Executions:
         outer = connected([self.names.bind(c) for c in loop.outer_guard], symbols)
         hidden = frozenset([loop.counter])
         runs = fn.all_of([fn.substitute_in(c, {loop.counter: ZERO}) for c in own])
-        regions = [Region((runs,), hidden), Region(tuple(c for c in outer if _is_simple(c)))]
+        regions = [Region(runs.conjuncts, hidden), Region(tuple(c for c in outer if _is_simple(c)))]
         enclosing = frozenset(frame.counter for frame in loop.chain[:-1])
         for domain in domains:
             regions.append(

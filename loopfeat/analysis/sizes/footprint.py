@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.dependence.conflicts import alike
 from loopfeat.analysis.dependence.iterations import Instance, touches
 from loopfeat.analysis.lanes import Family, Lane, Member, is_local_to_iteration, unflattened
 from loopfeat.analysis.library import Outcome
@@ -78,7 +79,7 @@ class _Footprint:
             is_local and family.base.origin is Origin.VARIABLE
         )
         for lane in family.lanes:
-            members = [member for member in lane.members if member.access.is_memory]
+            members = [group[0] for group in alike([m for m in lane.members if m.access.is_memory])]
             members = (
                 unflattened([self._bound(member) for member in members], needs_proof=False)
                 if members

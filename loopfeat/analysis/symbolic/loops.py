@@ -245,7 +245,7 @@ class _Executor(InductionFinder):
 
 
 def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Cond:
-    """Whether the index still fits its type in the last iteration, and one step after if it rises."""
+    """Whether the index fits its type in the last iteration, and one step after if it rises."""
     induction, type_ = found.inductions[index], index.type
     if trips.count is None or induction.wraps_as or not isinstance(type_, types.IntType):
         return TRUE
