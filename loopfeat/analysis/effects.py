@@ -263,7 +263,9 @@ class EffectAnalysis:
 def jumps_out(loop: ir.Loop) -> list[ir.Statement]:
     """The statements that leave a loop before its test fails."""
     found: list[ir.Statement] = []
-    stack: list[tuple[ir.Node, bool]] = [(part, True) for part in (loop.step, loop.body) if part]
+    stack: list[tuple[ir.Node, bool]] = [
+        (part, True) for part in (loop.step, loop.body, loop.test) if part
+    ]
     while stack:
         node, breaks_this = stack.pop()
         if isinstance(node, ir.Return) or (isinstance(node, ir.Break) and breaks_this):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from loopfeat.analysis.library import library_function, library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import PointerType, RecordType, may_hold_pointer
-from loopfeat.ir.walk import children, loaded_variable, outermost, without_conversions
+from loopfeat.ir.walk import children, loaded_variable, outermost, walk, without_conversions
 
 
 @dataclass(slots=True)
@@ -47,8 +47,23 @@ class Freshness:
         uses = self._fresh_local(value, function)
         if uses is None or uses.is_returned or len(uses.stores) != 1:
             return False
-        is_new_each_time = len(uses.sources) == 1 and uses.sources[0][1] is uses.stores[0]
-        return is_new_each_time or uses.stores[0] is None
+        labels = [node for node in walk(function.body) if isinstance(node, ir.Label)]
+        if (loop := uses.stores[0]) is None:
+            return not any(
+                label.target.address_taken
+                or max(label.target.sources, default=0) > label.span.first
+                for label in labels
+            )
+        source = uses.sources[0][0] if len(uses.sources) == 1 else None
+        is_new_each_time = (
+            source is not None and uses.sources[0][1] is loop and _always_runs(source, loop.body)
+        )
+        return (
+            is_new_each_time
+            and not labels
+            and source is not None
+            and source.span.first < value.span.first
+        )
 
     def _is_moved(self, value: ir.Expr) -> bool:
         """A struct that is made on the spot, or that its maker returns, leaves no copy behind."""
@@ -141,6 +156,20 @@ def _note_address(
             uses[whole.variable].escapes = True
     elif isinstance(whole, ir.Pointee) and (variable := loaded_variable(whole.pointer)):
         uses[variable].escapes |= not _only_inspects(user)
+
+
+def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
+    """Whether it is reached in each iteration that gets past it."""
+    pending: list[ir.Node] = [body]
+    while pending:
+        node = pending.pop()
+        if node is expression:
+            return True
+        is_branching = isinstance(node, ir.If | ir.Switch | ir.Conditional | ir.Logical)
+        pending += (
+            [] if isinstance(node, ir.Once) else children(node)[: 1 if is_branching else None]
+        )
+    return False
 
 
 def _is_local(place: ir.Place) -> bool:

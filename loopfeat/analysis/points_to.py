@@ -16,7 +16,7 @@ from loopfeat.analysis.freshness import Freshness
 from loopfeat.analysis.library import library_function, library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import walk
+from loopfeat.ir.walk import walk, without_conversions
 
 _MOST_TARGETS = 64
 _DEEPEST_TABLE = 4
@@ -186,7 +186,8 @@ class PointsTo:
         for parameter in function.parameters:
             if types.may_hold_pointer(parameter.type):
                 incoming = self._nodes["in", parameter]
-                self._add(incoming, self.outside(parameter))
+                if not types.is_aggregate(parameter.type):
+                    self._add(incoming, self.outside(parameter))
                 place = ir.Named(parameter.type, function.span, parameter)
                 self._store(place, self._holding(self._target(Kind.ARGUMENT, parameter)), True)
         for node in walk(function.body):
@@ -196,6 +197,8 @@ class PointsTo:
                         node.value, function
                     )
                     self._store(node.place, self._value(node.value), is_copy)
+                elif isinstance(node, ir.Assign):
+                    self._store_disguised(node.place)
             elif isinstance(node, ir.Temporary) and node.value is not None:
                 is_copy = not self.freshness.is_only_copy(node.value, function)
                 self._store(node, self._value(node.value), is_copy)
@@ -203,9 +206,32 @@ class PointsTo:
                 self._flow(self._value(node.value), self._nodes["returned", function])
             elif isinstance(node, ir.Call):
                 self._value(node)
+            elif isinstance(node, ir.Convert) and _renames_fields(node):
+                holders = self._value(node.operand)
+                self._store_in(holders, None, self._load_from(holders, None), is_copy=False)
             elif isinstance(node, ir.Assembly):
                 for output in node.outputs:
                     self._store(output, self._holding(ANYTHING), is_copy=False)
+
+    def _store_disguised(self, place: ir.Place) -> None:
+        """An integer in a union, or a byte of a variable, may be a pointer or a part of one."""
+        size = types.size_of(place.type)
+        if not isinstance(place.type, types.IntType) or isinstance(place, ir.Named):
+            return
+        if size == types.POINTER_BYTES and _shares_union_with_pointer(place):
+            self._store_in(self._holders(place), None, self._holding(ANYTHING), is_copy=False)
+
+        def overwrite(holder: Target) -> None:
+            origin = holder.origin
+            if (
+                holder.kind is Kind.VARIABLE
+                and isinstance(origin, ir.Variable)
+                and isinstance(origin.type, types.PointerType)
+            ):
+                self._add(self._cell(holder, None), ANYTHING)
+
+        if isinstance(place, ir.Pointee):
+            self._watch(self._resolved(self._holders(place)), overwrite)
 
     def _holders(self, place: ir.Place) -> _Node:
         while isinstance(place, ir.Element | ir.Member):
@@ -230,7 +256,17 @@ class PointsTo:
     def _contents(self, place: ir.Place) -> _Node:
         if isinstance(place, ir.Named) and _is_register(place):
             return self._nodes[place.variable]
-        return self._load_from(self._holders(place), _field_name(place))
+        return self._load_typed(self._holders(place), _field_name(place), place.type)
+
+    def _load_typed(self, holders: _Node, name: str | None, type_: types.Type) -> _Node:
+        """To read a whole struct is to read each pointer in it."""
+        names = _pointer_fields(type_)
+        if not names:
+            return self._load_from(holders, name)
+        result = self._nodes["whole", holders, type_]
+        for field_name in (None, *names):
+            self._flow(self._load_from(holders, field_name), result)
+        return result
 
     def _load_from(self, holders: _Node, name: str | None) -> _Node:
         is_new = ("loaded", holders, name) not in self._nodes
@@ -326,6 +362,8 @@ class PointsTo:
                 self._flow(arguments[entry.returns_into], returned)
             elif not is_fresh:
                 enter(ANYTHING)
+            if library_name(call) == "va_arg" and types.may_hold_pointer(call.type):
+                self._flow(self._nodes["variadic"], returned)
         else:
             self._watch(self._resolved(self._value(call.callee)), enter)
         if is_fresh:
@@ -349,6 +387,9 @@ class PointsTo:
         for parameter, argument in passed.items():
             self._flow(self._resolved(argument), self._nodes["in", parameter])
 
+        for extra in arguments[len(passed) :]:
+            self._flow(self._resolved(extra), self._nodes["variadic"])
+
         def give_back(target: Target) -> None:
             if target.kind is Kind.ARGUMENT and isinstance(target.origin, ir.Variable):
                 self._flow(passed.get(target.origin) or self._nodes["in", target.origin], result)
@@ -360,8 +401,11 @@ class PointsTo:
     def _library_call(self, call: ir.Call, arguments: list[_Node]) -> None:
         name = library_name(call)
         if name in ("memcpy", "memmove") and len(arguments) > 1:
-            if any(_may_point_at_pointers(argument) for argument in call.arguments[:2]):
-                self._store_in(arguments[0], None, self._load_from(arguments[1], None), True)
+            for copied in map(_pointee_type, call.arguments[:2]):
+                if types.may_hold_pointer(copied) or isinstance(copied, types.VoidType):
+                    self._store_in(
+                        arguments[0], None, self._load_typed(arguments[1], None, copied), True
+                    )
         elif name == "posix_memalign" and arguments:
             self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
         elif name.startswith(("strto", "__atomic", "__sync")) and len(arguments) > 1:
@@ -369,11 +413,35 @@ class PointsTo:
             self._store_in(into, None, source, True)
 
 
-def _may_point_at_pointers(argument: ir.Expr) -> bool:
-    while isinstance(argument, ir.Convert):
-        argument = argument.operand
-    target = argument.type.target if isinstance(argument.type, types.PointerType) else argument.type
-    return types.may_hold_pointer(target)
+def _pointee_type(argument: ir.Expr) -> types.Type:
+    type_ = without_conversions(argument).type
+    return type_.target if isinstance(type_, types.PointerType) else type_
+
+
+def _pointer_fields(type_: types.Type) -> list[str]:
+    while isinstance(type_, types.ArrayType):
+        type_ = type_.element
+    names = []
+    for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
+        if types.may_hold_pointer(member.type):
+            names += _pointer_fields(member.type) or ([member.name] if member.name else [])
+    return names
+
+
+def _renames_fields(cast: ir.Convert) -> bool:
+    """A cast between pointers to two structs lets one cell be read under two names."""
+    source, target = (getattr(t, "target", None) for t in (cast.operand.type, cast.type))
+    if not (isinstance(source, types.RecordType) and isinstance(target, types.RecordType)):
+        return False
+    return source.record is not target.record and types.may_hold_pointer(target)
+
+
+def _shares_union_with_pointer(place: ir.Place) -> bool:
+    while isinstance(place, ir.Element | ir.Member):
+        place = place.array if isinstance(place, ir.Element) else place.record
+        if isinstance(place.type, types.RecordType) and place.type.record.is_union:
+            return types.may_hold_pointer(place.type)
+    return False
 
 
 def _is_register(place: ir.Place) -> bool:
