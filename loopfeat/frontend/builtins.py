@@ -39,18 +39,20 @@ _PLAIN_TYPES: dict[str, Type] = {
     "void": types.VOID,
     "int": types.INT,
     "long": types.LONG,
-    "long long": types.LONG,
+    "long long": types.integer_type("long long", 8),
     "size_t": types.UNSIGNED_LONG,
     "float": types.FLOAT,
     "double": types.DOUBLE,
     "long double": types.LONG_DOUBLE,
 }
 _SPECIAL_FLOAT = re.compile(r"__builtin_(?:inf|nans?|huge_val)([fl]?)")
+_REAL_VALUED = re.compile(r"(powi|creal|cimag|cabs|carg)([fl]?)")
+_FLOATS_BY_SUFFIX = {"": types.DOUBLE, "f": types.FLOAT, "l": types.LONG_DOUBLE}
 _BIT_COUNT = re.compile(r"(?:clz|ctz|clrsb|ffs|popcount|parity)(l*)")
 _BYTE_SWAPS = {"bswap16": "short", "bswap32": "int", "bswap64": "long"}
 _RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchronize|store\w*)")
 _RETURNS_TRUTH = re.compile(
-    r"is\w+|signbit\w*|fpclassify|\w+_overflow|.*(compare_exchange|bool_).*"
+    r"is\w+|signbit\w*|fpclassify|\w+_overflow|.*(compare_exchange|bool_|lock_free|cpu_).*"
 )
 
 
@@ -61,7 +63,7 @@ def is_builtin(name: str) -> bool:
 def special_float_type(name: str) -> Type | None:
     """The type of `__builtin_inf()` and its kin, which are constants."""
     match = _SPECIAL_FLOAT.fullmatch(name)
-    return match and {"": types.DOUBLE, "f": types.FLOAT, "l": types.LONG_DOUBLE}[match[1]]
+    return match and _FLOATS_BY_SUFFIX[match[1]]
 
 
 def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
@@ -79,6 +81,12 @@ def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
         return FunctionType(types.VOID, generic)
     if _RETURNS_TRUTH.fullmatch(short):
         return FunctionType(types.INT, generic)
+    if match := _REAL_VALUED.fullmatch(short):
+        real = _FLOATS_BY_SUFFIX[match[2]]
+        is_power = match[1] == "powi"
+        return FunctionType(real, (real, types.INT) if is_power else (types.ComplexType(real),))
+    if short == "__atomic_test_and_set":
+        return FunctionType(types.BOOL, generic)
     if short in ("alloca", "frame_address", "return_address"):
         return FunctionType(types.VOID_POINTER, generic)
     if short == "complex" and arguments:
@@ -93,7 +101,7 @@ def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
 def _library_type(prototype: str, name: str) -> FunctionType:
     def plain(words: str) -> Type:
         if "*" in words:
-            return types.VOID_POINTER
+            return types.PointerType(types.CHAR) if "char" in words else types.VOID_POINTER
         return _PLAIN_TYPES.get(words.replace("_Noreturn", "").strip(), types.INT)
 
     returns, _, rest = prototype.partition(name + "(")

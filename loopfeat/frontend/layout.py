@@ -44,6 +44,7 @@ def lay_out(record: Record, members: list[MemberDeclaration], pack: int, aligned
             overruns = is_last_array and getattr(member.type, "length", None) in (None, 0, 1)
             fields.append(Field(member.name, member.type, start // 8, width, None, overruns))
         else:
+            start = _round_up(start, 8 * member.aligned_to or 1)
             straddles = start % (8 * natural) + member.bits > 8 * width
             if member.bits == 0 or (straddles and not member.is_packed and not pack):
                 start = _round_up(start, 8 * natural)

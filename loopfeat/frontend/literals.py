@@ -85,6 +85,8 @@ def read_character(text: str) -> tuple[IntType, int]:
     prefix, _, body = text[:-1].partition("'")
     unit = _CHARACTER_TYPES.get(prefix, types.CHAR)
     units = _code_units(body, unit)
+    if prefix == "u8":
+        return types.integer_type("unsigned char", 1), units[-1] & 0xFF
     if prefix in _CHARACTER_TYPES:
         return unit, unit.wrap(units[-1])
     if len(units) == 1:

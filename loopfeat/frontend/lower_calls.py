@@ -56,13 +56,14 @@ class CallLowering(ExpressionLowering):
             return self.value(arguments[0])
         match name.removeprefix("__builtin_"), arguments:
             case "constant_p", [operand]:
-                is_constant = isinstance(self.value(operand), ir.Constant)
+                with self.unevaluated():
+                    is_constant = isinstance(self.value(operand), ir.Constant)
                 return ir.Constant(types.INT, span, int(is_constant))
             case "choose_expr", [condition, if_true, if_false]:
                 return self.operand(if_true if self.integer_constant(condition) else if_false)
             case "types_compatible_p", [first, second]:
                 one, other = (types.unqualified(self.type_of_operand(t)) for t in (first, second))
-                return ir.Constant(types.INT, span, int(one == other))
+                return ir.Constant(types.INT, span, int(types.are_compatible(one, other)))
             case "object_size" | "dynamic_object_size", _:
                 return ir.Constant(types.UNSIGNED_LONG, span, None)
             case "offsetof", [record, member]:

@@ -49,9 +49,11 @@ class ExpressionLowering(TypeLowering):
     def type_of_operand(self, node: AstNode) -> Type:
         if isinstance(node, c_ast.Typename):
             return self.type_of(node)
-        operand = self.operand(node)
-        is_function = isinstance(operand, ir.FunctionAddress) and isinstance(node, c_ast.ID)
-        return operand.function.type if is_function else operand.type  # type: ignore[union-attr]
+        with self.unevaluated():
+            operand = self.operand(node)
+        if isinstance(operand, ir.FunctionAddress) and isinstance(node, c_ast.ID):
+            return operand.function.type
+        return operand.type
 
     def operand(self, node: AstNode) -> ir.Expr | ir.Place:
         span = node.coord
@@ -245,12 +247,13 @@ class ExpressionLowering(TypeLowering):
         return operators.conditional(condition, if_true, self.value(node.iffalse), node.coord)
 
     def _generic(self, node: AstNode) -> ir.Expr | ir.Place:
-        selector = self.value(node.expr).type
+        with self.unevaluated():
+            selector = self.value(node.expr).type
         chosen = None
         for association in node.associations:
             if association.type is None:
                 chosen = chosen or association
-            elif self.type_of(association.type) == selector:
+            elif types.are_compatible(self.type_of(association.type), selector):
                 chosen = association
         if chosen is None or isinstance(selector, UnknownType):
             return self.unreadable(node.coord, "no association of this _Generic is known to fit")

@@ -1,7 +1,6 @@
 """Statements, and the ids of loops."""
 
 from abc import abstractmethod
-from collections import Counter
 from dataclasses import dataclass, field
 
 from pycparser import c_ast
@@ -29,7 +28,6 @@ class FunctionContext:
 
 class StatementLowering(InitialiserLowering):
     context: FunctionContext
-    loops_numbered: Counter[str]
 
     @abstractmethod
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]: ...
@@ -91,6 +89,8 @@ class StatementLowering(InitialiserLowering):
 
     def statement_expression(self, node: AstNode) -> ir.Expr:
         items = node.block_items
+        if items and isinstance(last := items[-1], syntax.Labelled) and last.statement:
+            items = [*items[:-1], syntax.Labelled(last.coord, last.labels, None), last.statement]
         has_value = bool(items) and isinstance(items[-1], syntax.ExpressionStatement)
         with self.scopes.nested():
             body = self.block(items[:-1] if has_value else items, node.coord)
@@ -119,8 +119,9 @@ class StatementLowering(InitialiserLowering):
         return ir.Loop(span, loop_id, kind, initialiser, test, step, body, pragmas)
 
     def _is_zero(self, node: AstNode) -> bool:
-        is_simple = isinstance(node, c_ast.Constant | c_ast.ID | c_ast.Cast | c_ast.UnaryOp)
-        return is_simple and self.integer_constant(node) == 0
+        """A test that holds a block is not tried, or nested ones would be lowered over and over."""
+        has_block = any(token.type == "LBRACE" for token in node.coord.tokens)
+        return not has_block and self.integer_constant(node) == 0
 
     def _goto(self, name: str, span: Span) -> ir.Goto:
         target = self.jump_target(name)

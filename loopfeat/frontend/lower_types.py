@@ -1,6 +1,9 @@
 """Declarators and type specifiers to types."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from pycparser import c_ast
@@ -17,6 +20,7 @@ from loopfeat.ir.types import ArrayType, FunctionType, IntType, PointerType, Rec
 
 _INTEGER_SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "long long": 8, "__int128": 16}
 _MODE_SIZES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "TI": 16}
+_FLOAT_MODES = {"SF": types.FLOAT, "DF": types.DOUBLE, "XF": types.LONG_DOUBLE}
 _WHOLE_TYPES: dict[str, Type] = {
     "void": types.VOID,
     "_Bool": types.BOOL,
@@ -35,6 +39,7 @@ class TypeLowering(ABC):
         self.scopes = Scopes()
         # The lengths of variable arrays met so far, for the caller to place where they are set.
         self.pending_lengths: list[ir.Assign] = []
+        self.loops_numbered: Counter[str] = Counter()
         self._tagged: dict[int, Type] = {}
         self._pack_changes = layout.pack_changes(lexed.pragmas)
 
@@ -44,10 +49,18 @@ class TypeLowering(ABC):
     @abstractmethod
     def type_of_operand(self, node: AstNode) -> Type: ...
 
+    @contextmanager
+    def unevaluated(self) -> Iterator[None]:
+        """A loop in an operand that never runs has no row, so it must use up no id."""
+        numbered, self.loops_numbered = self.loops_numbered, Counter()
+        yield
+        self.loops_numbered = numbered
+
     def integer_constant(self, node: AstNode) -> int | None:
-        value = self.value(node)
-        is_known = isinstance(value, ir.Constant) and isinstance(value.value, int)
-        return int(value.value or 0) if isinstance(value, ir.Constant) and is_known else None
+        with self.unevaluated():
+            value = self.value(node)
+        number = value.value if isinstance(value, ir.Constant) else None
+        return number if isinstance(number, int) else None
 
     def type_of(self, node: AstNode) -> Type:
         match node:
@@ -70,7 +83,8 @@ class TypeLowering(ABC):
             case c_ast.BitIntType():
                 bits = min(max(self.integer_constant(node.width) or 1, 1), 1 << 16)
                 size = next((size for size in (1, 2, 4) if bits <= 8 * size), -(-bits // 64) * 8)
-                return IntType(f"_BitInt({bits})", size, node.signedness != "unsigned", bits)
+                is_signed = node.signedness != "unsigned"
+                return IntType(f"_BitInt({bits})", size, is_signed, bits, aligned_to=min(size, 8))
             case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
                 # The declarators of one declaration share their specifier, which is read once.
                 if id(node) not in self._tagged:
@@ -93,6 +107,9 @@ class TypeLowering(ABC):
                 mode = getattr(attribute.argument, "name", "")
                 size = _MODE_SIZES.get(str(mode).strip("_"), base.size)
                 base = _sized_integer(size, base.signed)
+            elif attribute.name == "mode" and isinstance(base, types.FloatType):
+                mode = getattr(attribute.argument, "name", "")
+                base = _FLOAT_MODES.get(str(mode).strip("_"), base)
         return base
 
     def _requested_alignment(self, node: AstNode) -> int:
@@ -109,7 +126,7 @@ class TypeLowering(ABC):
         return max(alignments)
 
     def _array_length(self, node: AstNode) -> int | ir.Variable | None:
-        if node is None or (isinstance(node, c_ast.ID) and node.name == "*"):
+        if node is None:
             return None
         length = self.value(node)
         if isinstance(length, ir.Constant):
@@ -199,8 +216,10 @@ class TypeLowering(ABC):
             bits = min(max(bits, 0), 8 * (types.size_of(type_) or 8))
             if bits and isinstance(type_, IntType):
                 type_ = replace(type_, bits=min(bits, type_.bits))
-        elif node.name is None and not isinstance(type_, RecordType | types.UnknownType):
-            return None
+        elif node.name is None and not isinstance(type_, types.UnknownType):
+            # Only a struct or union with no tag is an anonymous member.
+            if not isinstance(node.type, c_ast.Struct | c_ast.Union) or node.type.name:
+                return None
         is_packed = is_packed or has_attribute(node, "packed")
         aligned_to = self._requested_alignment(node)
         return layout.MemberDeclaration(node.name, type_, bits, is_packed, aligned_to)

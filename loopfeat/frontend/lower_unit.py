@@ -1,7 +1,5 @@
 """Declarations and function definitions, and with them a whole translation unit."""
 
-from collections import Counter
-
 from pycparser import c_ast
 
 from loopfeat.frontend.lexer import Lexed
@@ -22,7 +20,6 @@ class UnitLowering(StatementLowering):
     def __init__(self, lexed: Lexed, externals: Externals) -> None:
         super().__init__(lexed, externals)
         self.context = FunctionContext(types.VOID, "", "")
-        self.loops_numbered = Counter()
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
 
@@ -48,8 +45,10 @@ class UnitLowering(StatementLowering):
         ]
 
     def _declare(self, node: AstNode, span: Span) -> list[ir.Statement]:
+        value = None
         if isinstance(getattr(node.type, "type", None), c_ast.InferredType):
-            type_ = self.value(node.init).type
+            value = self.value(node.init)
+            type_ = types.qualified(value.type, frozenset(node.quals))
         else:
             type_ = self.type_of(node)
         if node.name is None:
@@ -59,8 +58,7 @@ class UnitLowering(StatementLowering):
             return []
         variable = self._variable(node, type_)
         self.scopes.innermost[node.name] = variable
-        value = None
-        if node.init is not None:
+        if node.init is not None and value is None:
             value, variable.type = self.initialiser(node.init, variable.type)
         if "constexpr" in node.storage and isinstance(value, ir.Constant):
             self.scopes.innermost[node.name] = NamedConstant(value.type, value.value)

@@ -91,16 +91,26 @@ def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
     elif symbol == "-" and isinstance(right_type, PointerType):
         result = types.LONG
     if isinstance(left, ir.Constant) and isinstance(right, ir.Constant):
-        is_scaled = isinstance(left.type, PointerType) and symbol in "+-"
-        value = None if is_scaled else folding.binary(symbol, left.value, right.value, result)
-        return ir.Constant(result, span, value)
+        return ir.Constant(result, span, _folded(symbol, left, right, result))
     return ir.Binary(result, span, symbol, left, right)
+
+
+def _folded(symbol: str, left: ir.Constant, right: ir.Constant, result: Type) -> folding.Number:
+    """Pointer arithmetic counts in elements."""
+    if not isinstance(left.type, PointerType) or symbol not in "+-":
+        return folding.binary(symbol, left.value, right.value, result)
+    size = types.size_of(left.type.target)
+    if isinstance(right.type, PointerType):
+        distance = folding.binary(symbol, left.value, right.value, types.LONG)
+        return folding.binary("/", distance, size, result)
+    offset = folding.binary("*", right.value, size, types.LONG)
+    return folding.binary(symbol, left.value, offset, result)
 
 
 def conditional(condition: ir.Expr, if_true: ir.Expr, if_false: ir.Expr, span: Span) -> ir.Expr:
     result = common_type(if_true.type, if_false.type)
-    if result == types.VOID_POINTER and isinstance(if_true, ir.Constant):
-        result = common_type(if_false.type, if_true.type)
+    if isinstance(if_true.type, PointerType) and isinstance(if_false.type, PointerType):
+        result = _common_pointer(if_true, if_false)
     if types.VOID in (if_true.type, if_false.type):
         result = types.VOID
     if isinstance(condition, ir.Constant) and condition.value is not None:
@@ -110,6 +120,17 @@ def conditional(condition: ir.Expr, if_true: ir.Expr, if_false: ir.Expr, span: S
     return ir.Conditional(
         result, span, condition, convert(if_true, result), convert(if_false, result)
     )
+
+
+def _common_pointer(one: ir.Expr, other: ir.Expr) -> Type:
+    """A null pointer takes the other's type; else `void *` wins, and the qualifiers add up."""
+    for null, rest in ((one, other), (other, one)):
+        if isinstance(null, ir.Constant) and null.value == 0 and null.type == types.VOID_POINTER:
+            return rest.type
+    assert isinstance(one.type, PointerType) and isinstance(other.type, PointerType)
+    first, second = one.type.target, other.type.target
+    target = second if isinstance(second, types.VoidType) else first
+    return PointerType(types.qualified(target, first.qualifiers | second.qualifiers))
 
 
 def update(symbol: str, place: ir.Place, operand: ir.Expr, span: Span, yields_old: bool) -> ir.Expr:

@@ -188,6 +188,13 @@ class GnuParser(CParser):
             node.attributes += self._take_attributes(self.at, self.at)
         return node
 
+    def _parse_struct_declarator(self) -> dict[str, AstNode]:
+        """A bit-field's attributes follow its width."""
+        member: dict[str, AstNode] = super()._parse_struct_declarator()
+        name = declared_name_node(member["decl"])
+        name.attributes = [*name.attributes, *self._take_attributes(self.at, self.at)]
+        return member
+
     def _parse_enumerator(self) -> AstNode:
         if (token := self._peek()) and token.type == "TYPEID":
             self._add_identifier(token.value, None)
@@ -205,24 +212,31 @@ class GnuParser(CParser):
             return []
         if self._peek_type() in ("ID", "TIMES") and not self._starts_declaration():
             return self._parse_definition_or_declaration(_implicit_int())
-        items: list[AstNode] = super()._parse_external_declaration()
-        return items
+        return [] if self._accept("SEMI") else self._parse_declaration()
 
     def _parse_definition_or_declaration(self, spec: Any) -> list[AstNode]:
         declarator = self._parse_declarator()
         is_function = isinstance(declarator, c_ast.FuncDecl)
         if is_function and (self._peek_type() == "LBRACE" or self._starts_declaration()):
             return [self._parse_function_definition(spec, declarator)]
-        first = {"decl": declarator}
-        if self._accept("EQUALS"):
-            first["init"] = self._parse_initializer()
-        declarators = self._parse_init_declarator_list(first=first)
+        declarators = [self._initialised(spec, declarator)]
+        while self._accept("COMMA"):
+            declarators.append(self._initialised(spec, self._parse_declarator()))
         return self._parse_declaration_end(self._build_declarations(spec, declarators, True))
+
+    def _initialised(self, spec: Any, declarator: AstNode) -> dict[str, AstNode]:
+        """A name is in scope from the end of its declarator."""
+        declare = self._add_typedef_name if "typedef" in spec["storage"] else self._add_identifier
+        declare(declared_name_node(declarator).declname, None)
+        value = self._parse_initializer() if self._accept("EQUALS") else None
+        return {"decl": declarator, "init": value}
 
     def _parse_declaration(self) -> list[AstNode]:
         if self._peek_type() == "_STATIC_ASSERT":
             return [self._parse_static_assert()]
         spec, saw_type, _ = self._parse_declaration_specifiers(allow_no_type=True)
+        if self._peek_type() == "SEMI" and not _names_tag(spec):
+            return self._parse_declaration_end([])
         if self._is_inferred_auto(spec) or not self._starts_declarator():
             return self._parse_declaration_end(self._parse_decl_body_with_spec(spec, saw_type))
         return self._parse_definition_or_declaration(spec)
@@ -232,6 +246,38 @@ class GnuParser(CParser):
             self._parse_error("", None)
         self._add_identifier(declared_name_node(decl).declname, None)
         return super()._parse_function_definition(spec, decl)
+
+    def _parse_function_decl(self, base_decl: AstNode) -> AstNode:
+        self._push_scope()
+        declarator = super()._parse_function_decl(base_decl)
+        self._pop_scope()
+        return declarator
+
+    def _parse_parameter_declaration(self) -> AstNode:
+        parameter = super()._parse_parameter_declaration()
+        if parameter.name:
+            self._add_identifier(parameter.name, None)
+        return parameter
+
+    def _parse_array_decl_common(self, base_type: AstNode, coord: object = None) -> AstNode:
+        """pycparser takes the star of `[*p]` for that of `[*]`."""
+        start = self.at
+        self._expect("LBRACKET")
+        words = []
+        while self._peek_type() in ("STATIC", "_ATOMIC", *_QUALIFIERS):
+            words.append(self._advance().value)
+        if self._peek_type(2) == "RBRACKET":
+            self._accept("TIMES")
+        length = None if self._peek_type() == "RBRACKET" else self._parse_assignment_expression()
+        self._expect("RBRACKET")
+        return c_ast.ArrayDecl(base_type, length, words, coord=self.span_from(start))
+
+    def _parse_initializer(self) -> AstNode:
+        start = self.at
+        node = super()._parse_initializer()
+        if isinstance(node, c_ast.InitList):
+            node.coord = self.span_from(start)
+        return node
 
     def _parse_initializer_item(self) -> AstNode:
         if self._peek_type() in NAMES and self._peek_type(2) == "COLON":
@@ -316,13 +362,6 @@ class GnuParser(CParser):
             case "WHILE":
                 self._advance()
                 return c_ast.While(self.parse_condition(), self._parse_statement())
-            case "DO":
-                self._advance()
-                body = self._parse_statement()
-                self._expect("WHILE")
-                loop = c_ast.DoWhile(self.parse_condition(), body)
-                self._accept("SEMI")
-                return loop
             case "FOR":
                 self._advance()
                 self._push_scope()
@@ -342,12 +381,6 @@ class GnuParser(CParser):
         expression = self._parse_expression()
         self._expect("SEMI")
         return syntax.ExpressionStatement(self.span_from(start), expression)
-
-    def _parse_compound_statement(self, *, new_scope: bool = True) -> AstNode:
-        start = self.at
-        block = super()._parse_compound_statement(new_scope=new_scope)
-        block.coord = self.span_from(start)
-        return block
 
     def parse_condition(self) -> AstNode:
         self._expect("LPAREN")
@@ -530,6 +563,10 @@ def declared_name_node(declarator: AstNode) -> AstNode:
     while declarator is not None and not isinstance(declarator, c_ast.TypeDecl):
         declarator = getattr(declarator, "type", None)
     return declarator
+
+
+def _names_tag(spec: Any) -> bool:
+    return any(isinstance(type_, c_ast.Struct | c_ast.Union | c_ast.Enum) for type_ in spec["type"])
 
 
 def _implicit_int() -> dict[str, list[AstNode]]:

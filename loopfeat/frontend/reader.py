@@ -1,6 +1,5 @@
 """Reading one input as C, from its bytes to a `Unit`."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,12 +20,6 @@ _CPP_SUFFIXES = frozenset([".cc", ".cpp", ".cxx", ".c++", ".C", ".hpp", ".hh", "
 _CPP_SYNTAX = re.compile(
     r'template ?<|using namespace |namespace \w+ ?\{|class \w+ ?[:{]|\bstd ?::|extern "C"'
 )
-_WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "UTF-32",
-    codecs.BOM_UTF32_BE: "UTF-32",
-    codecs.BOM_UTF16_LE: "UTF-16",
-    codecs.BOM_UTF16_BE: "UTF-16",
-}
 _NAMES_SHOWN = 5
 
 
@@ -47,10 +40,7 @@ def source_from_bytes(name: str, data: bytes, path: Path | None = None) -> Sourc
     if len(data) > limits.SOURCE_BYTES:
         raise SourceError(f"{name}: larger than {limits.SOURCE_BYTES // limits.MEGABYTE} MB")
     if b"\0" in data.rstrip(b"\0"):
-        for mark, encoding in _WIDE_MARKS.items():
-            if data.startswith(mark):
-                raise SourceError(f"{name}: saved as {encoding}; save it as UTF-8")
-        raise SourceError(f"{name}: holds NUL bytes, so it is a binary or UTF-16, not C source")
+        raise SourceError(f"{name}: holds NUL bytes, so it is binary or UTF-16; save C as UTF-8")
     text = data.decode("utf-8-sig", errors="surrogateescape")
     return SourceFile(name, path, re.sub(r"\r\n?", "\n", text), is_main=True)
 

@@ -171,6 +171,21 @@ def unqualified(type_: Type) -> Type:
     return replace(type_, qualifiers=frozenset()) if type_.qualifiers else type_
 
 
+def are_compatible(one: Type, other: Type) -> bool:
+    """Equal, but for lengths and parameter lists that one of them leaves open."""
+    if one.qualifiers != other.qualifiers:
+        return False
+    match one, other:
+        case PointerType(), PointerType():
+            return are_compatible(one.target, other.target)
+        case ArrayType(), ArrayType():
+            lengths = {length for length in (one.length, other.length) if isinstance(length, int)}
+            return len(lengths) < 2 and are_compatible(one.element, other.element)
+        case FunctionType(), FunctionType() if None in (one.parameters, other.parameters):
+            return are_compatible(one.returns, other.returns)
+    return one == other
+
+
 def size_of(type_: Type) -> int | None:
     """The size in bytes, or None where it is variable or not known."""
     match type_:
@@ -193,6 +208,8 @@ def size_of(type_: Type) -> int | None:
 def alignment_of(type_: Type) -> int:
     if type_.aligned_to:
         return type_.aligned_to
+    if "_Atomic" in type_.qualifiers and (size := size_of(type_)) in (2, 4, 8, 16):
+        return size or 1
     match type_:
         case ArrayType() | ComplexType():
             return alignment_of(type_.element)
