@@ -89,12 +89,13 @@ CASES = [
     ("void g(int n, int x[*], int y[static const 2]);", "g(i, a, a);", "instructions=4"),
     ("struct p { int x, y; } *s;", "s[i] = (struct p){.y = i};", "stores=1 bits=64 free=1"),
     ("", "int twice(int x) { return 2 * x; } a[i] = twice(i);", "pure=1"),
+    ('int x[9]; extern int y[9] __attribute__((alias("x")));', "y[i + 1] = x[i];", "free=0"),
     ("", "a<:i:> = 1; <% %>", "stores=1 free=1"),
     ("int é, a$b;", "a[i] = é + a$b;", "int=3"),
     ("_Thread_local int t; __thread int u;", "a[i] = t + u;", "int=3"),
     ("union u { int x; float y; } *s;", "s[i] = (union u)i;", "stores=1"),
     ("", "do { a[i] = 0; } while (0); do a[i]++; while (1 == 0);", "free=1 int=3"),
-    ("", "a[i] =\n#pragma anything at all\n 1 _Pragma(\"more\") + i;", "int=3 free=1"),
+    ("", 'a[i] =\n#pragma anything at all\n 1 _Pragma("more") + i;', "int=3 free=1"),
 ]
 
 

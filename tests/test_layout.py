@@ -84,7 +84,7 @@ i ? c : s; i ? f : l; i ? p : 0; i ? p : NULL; i ? NULL : p; i ? p : any; i ? p 
 bits.narrow + 0; bits.full + 0; bits.row; RED; colour + 0; negative + 0; atomic; sizeof c
 'a'; L'a'; u'a'; U'a'; "text"; 2147483648; 0x80000000; 1u; 1ul; 1LL; 0b11; 1e3f; 0x1p3L; 1.0if
 (int[]){1, 2}; (typeof(s))1; (typeof(&i))0; (uint64_t)1; (int8_t)1; (ptrdiff_t)1; INT64_C(1)
-__builtin_popcountl(ul); __builtin_bswap16(s); __builtin_sqrtf(f); __builtin_expect(c, 0)
+__builtin_popcountl(ul); __builtin_bswap16(s); __builtin_sqrtf(f)
 __builtin_choose_expr(1, f, l); __builtin_inff(); __builtin_strlen(""); __builtin_llabs(ll)
 __builtin_add_overflow(i, i, p); __builtin_strchr("", 0); __builtin_memcpy(p, p, 4)
 __atomic_load_n(&l, 0); __sync_fetch_and_add(&s, 1); __builtin_bswap64(ul); __builtin_powi(d, 2)

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from loopfeat.errors import UsageError
@@ -40,10 +41,12 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
             words = (
                 entry["arguments"] if "arguments" in entry else shlex.split(entry["command"] + "")
             )
-            if not isinstance(words, list):
+            if not isinstance(words, list) or "\0" in "".join(words):
                 raise TypeError
             if file.endswith(".c") and file not in database:
-                database[file] = _flags(words[1:], folder)
+                database[file] = _flags(_expanded(words[1:], folder, set()), folder)
+        except OSError as error:
+            raise UsageError(f"{error.filename}: {error.strerror}") from None
         except (KeyError, TypeError, ValueError, AttributeError):
             raise UsageError(
                 f"{path}: entry {number} needs `directory`, `file`, "
@@ -52,15 +55,21 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
     return database
 
 
-def _flags(words: list[str], folder: str) -> CompileFlags:
+def _expanded(words: list[str], folder: str, opened: set[str]) -> Iterator[str]:
+    """The words, with those that `-Wp,` and each `@file` stand for."""
+    for word in words:
+        if word.startswith("-Wp,"):
+            yield from word.split(",")[1:]
+        elif not word.startswith("@"):
+            yield word
+        elif os.path.isfile(file := os.path.join(folder, word[1:])) and file not in opened:
+            opened.add(file)
+            text = Path(file).read_text(encoding="utf-8-sig", errors="surrogateescape")
+            yield from _expanded(shlex.split(text), folder, opened)
+
+
+def _flags(remaining: Iterator[str], folder: str) -> CompileFlags:
     flags, dialect = [], Dialect()
-    remaining = iter(
-        [
-            part
-            for word in words
-            for part in (word.split(",")[1:] if word.startswith("-Wp,") else [word])
-        ]
-    )
     for word in remaining:
         if word in _SKIPPED_WITH_VALUE:
             next(remaining, None)

@@ -52,7 +52,7 @@ _BIT_COUNT = re.compile(r"(?:clz|ctz|clrsb|ffs|popcount|parity)(l*)")
 _BYTE_SWAPS = {"bswap16": "short", "bswap32": "int", "bswap64": "long"}
 _RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchronize|store\w*)")
 _RETURNS_TRUTH = re.compile(
-    r"is\w+|signbit\w*|fpclassify|\w+_overflow|.*(compare_exchange|bool_|lock_free|cpu_).*"
+    r"is\w+|signbit\w*|fpclassify|.*(compare_exchange|bool_|lock_free|cpu_).*"
 )
 
 
@@ -85,7 +85,7 @@ def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
         real = _FLOATS_BY_SUFFIX[match[2]]
         is_power = match[1] == "powi"
         return FunctionType(real, (real, types.INT) if is_power else (types.ComplexType(real),))
-    if short == "__atomic_test_and_set":
+    if short == "__atomic_test_and_set" or short.endswith(("_overflow", "_overflow_p")):
         return FunctionType(types.BOOL, generic)
     if short in ("alloca", "frame_address", "return_address"):
         return FunctionType(types.VOID_POINTER, generic)

@@ -140,6 +140,19 @@ class GuessingParser(GnuParser):
             self._ignore_macro(token, self.at, end - self.at)
         return declarator
 
+    def _parse_primary_expression(self) -> AstNode:
+        """Ignore the macros in `PREFIX "%" PRIu64 "\\n"`, which can only be strings."""
+        if "STRING_LITERAL" in (self._peek_type(), self._peek_type(2)):
+            ahead = 1
+            while token := self._peek(ahead):
+                if token.type == "STRING_LITERAL":
+                    ahead += 1
+                elif _looks_like_macro(token) and self._is_undeclared(token):
+                    self._ignore_macro(token, self.at + ahead - 1, 1)
+                else:
+                    break
+        return super()._parse_primary_expression()
+
     def _take_for_type(self, token: Token) -> None:
         self._scope_stack[0][token.value] = True
         self.type_names.add(token.value)
@@ -154,4 +167,5 @@ class GuessingParser(GnuParser):
 
 
 def _looks_like_macro(token: Token) -> bool:
-    return len(token.value) > 2 and (token.value.isupper() or token.value.startswith("__"))
+    name = token.value
+    return len(name) > 2 and (name.isupper() or name.startswith(("__", "PRI", "SCN")))

@@ -147,7 +147,9 @@ class _LineReader:
             is_system = is_system or name.startswith(str(HEADER_FOLDER))
             if not is_system and not os.path.isabs(self.main.name) and os.path.isabs(name):
                 name = os.path.relpath(name)
-            self.files[key] = SourceFile(name, Path(name), None, not self.includers, is_system)
+            is_itself = name == os.path.normpath(self.main.name)
+            file = SourceFile(name, Path(name), None, not self.includers, is_system)
+            self.files[key] = self.main if is_itself else file
         return self.files[key]
 
     def _note_missing(self, header: str) -> None:

@@ -56,7 +56,7 @@ class UnitLowering(StatementLowering):
         if isinstance(type_, FunctionType):
             self._declare_function(node, type_)
             return []
-        variable = self._variable(node, type_)
+        variable = self._aliased(node) or self._variable(node, type_)
         self.scopes.innermost[node.name] = variable
         if node.init is not None and value is None:
             value, variable.type = self.initialiser(node.init, variable.type)
@@ -75,6 +75,15 @@ class UnitLowering(StatementLowering):
             address = address_of(place, types.PointerType(type_), span)
             statements.append(ir.Evaluate(span, ir.Assembly(types.VOID, span, (), (address,))))
         return statements
+
+    def _aliased(self, node: AstNode) -> ir.Variable | None:
+        """`alias("x")` makes the declared name a second name for `x`."""
+        for attribute in attributes_of(node):
+            if attribute.name == "alias" and isinstance(attribute.argument, c_ast.Constant):
+                name = "".join(piece.strip('"') for piece in attribute.argument.value)
+                if isinstance(target := self.scopes.file_scope.get(name), ir.Variable):
+                    return target
+        return None
 
     def _variable(self, node: AstNode, type_: Type) -> ir.Variable:
         """Declarations of one object, in any scope or file, give the same variable."""

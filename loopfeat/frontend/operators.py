@@ -27,6 +27,8 @@ def common_type(left: Type, right: Type) -> Type:
     """The usual arithmetic conversions."""
     left, right = promoted(left), promoted(right)
     if isinstance(left, IntType) and isinstance(right, IntType):
+        if {left.name, right.name} == {"unsigned long", "long long"}:
+            return types.integer_type("unsigned long long", 8)
         return max(left, right, key=lambda type_: (type_.bits, not type_.signed, len(type_.name)))
     if isinstance(left, FloatType) and isinstance(right, FloatType):
         return left if left.size >= right.size else right

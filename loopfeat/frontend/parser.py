@@ -13,9 +13,9 @@ from loopfeat.ir.source import Span, Token
 
 NAMES = ("ID", "TYPEID")
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
-_ATTRIBUTES_WITH_VALUE = frozenset(["aligned", "vector_size", "mode", "cleanup"])
+_ATTRIBUTES_WITH_VALUE = frozenset(["aligned", "vector_size", "mode", "cleanup", "alias"])
 _FLAG_ATTRIBUTES = frozenset(
-    ["const", "pure", "noreturn", "packed", "malloc", "weak", "constructor", "alias"]
+    ["const", "pure", "noreturn", "packed", "malloc", "weak", "constructor"]
 )
 _QUALIFIERS = {"CONST": "const", "VOLATILE": "volatile", "RESTRICT": "restrict"}
 

@@ -21,6 +21,7 @@ _MISSING = re.compile(r"fatal error: .*(No such file|file not found)|no include 
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|bad_alloc|Cannot allocate", re.I)
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 _LINE_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:line[ \t]+)?\d+[ \t]*(?:\"[^\n]*)?$", re.MULTILINE)
+_SELF_INCLUDE = re.compile(r"^[ \t]*#[ \t]*include[ \t]+__FILE__", re.MULTILINE)
 _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 # Deep enough that `#include "../../config.h"` stays inside the scratch folder.
 _STUB_DEPTH = 8
@@ -38,6 +39,10 @@ def preprocess(main: SourceFile, flags: CompileFlags, implied: tuple[str, ...]) 
     _refuse_special_includes(main, folder)
     # Without its #line directives, every line of the file keeps its true number.
     text = _LINE_DIRECTIVE.sub("", main.text)
+    if main.path:
+        # The preprocessor reads standard input, so it does not know the file's name.
+        own_name = f'#include "{main.path.name}"'
+        text = _SELF_INCLUDE.sub(lambda _: own_name, text)
     arguments = _arguments(flags, implied)
     run = run_preprocessor(["-E", *arguments], text, folder, main.name)
     if not run.succeeded and _MISSING.search(run.messages):

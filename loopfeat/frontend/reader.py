@@ -20,13 +20,15 @@ _CPP_SUFFIXES = frozenset([".cc", ".cpp", ".cxx", ".c++", ".C", ".hpp", ".hh", "
 _CPP_SYNTAX = re.compile(
     r'template ?<|using namespace |namespace \w+ ?\{|class \w+ ?[:{]|\bstd ?::|extern "C"'
 )
+_IS_CPP = "this is C++, and loopfeat reads only C"
+_IS_NOT_TEXT = "holds NUL bytes, so it is binary or UTF-16; save C as UTF-8"
 _NAMES_SHOWN = 5
 
 
 def open_source(path: Path) -> SourceFile:
     name = str(path)
     if path.suffix in _CPP_SUFFIXES:
-        raise SourceError(f"{name}: this is C++, and loopfeat reads only C")
+        raise SourceError(f"{name}: {_IS_CPP}")
     try:
         if path.exists() and not path.is_file():
             raise SourceError(f"{name}: not a regular file; give '-' to read standard input")
@@ -40,7 +42,7 @@ def source_from_bytes(name: str, data: bytes, path: Path | None = None) -> Sourc
     if len(data) > limits.SOURCE_BYTES:
         raise SourceError(f"{name}: larger than {limits.SOURCE_BYTES // limits.MEGABYTE} MB")
     if b"\0" in data.rstrip(b"\0"):
-        raise SourceError(f"{name}: holds NUL bytes, so it is binary or UTF-16; save C as UTF-8")
+        raise SourceError(f"{name}: {_IS_NOT_TEXT}")
     text = data.decode("utf-8-sig", errors="surrogateescape")
     return SourceFile(name, path, re.sub(r"\r\n?", "\n", text), is_main=True)
 
@@ -94,6 +96,8 @@ def _lower(
     pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
     parser = RecoveringParser(lexed)
     items = parser.parse_unit()
+    if keyword := parser.guessed_types.get("namespace"):
+        raise SourceError(f"{token_span(lexed.source, keyword).start}: {_IS_CPP}")
     _refuse_other_languages(lexed, items, main)
     lowering = UnitLowering(lexed, externals)
     lowering.declarations(items, Span(lexed.source, 0, 0))
@@ -108,11 +112,14 @@ def _lower(
 
 def _refuse_other_languages(lexed: Lexed, items: list[object], main: SourceFile) -> None:
     problems = [guess for guess in lexed.guesses if guess.span]
+    for file in dict.fromkeys(guess.span.file for guess in problems if guess.span):
+        if not file.is_main and "\0" in file.text:
+            raise SourceError(f"{file.name}: {_IS_NOT_TEXT}")
     for guess in problems:
         assert guess.span is not None
         context = Span(lexed.source, max(0, guess.span.first - 3), guess.span.last + 1).tokens
         if _CPP_SYNTAX.search(" ".join(token.value for token in context)):
-            raise SourceError(f"{guess.position}: this is C++, and loopfeat reads only C")
+            raise SourceError(f"{guess.position}: {_IS_CPP}")
     is_own = [getattr(item, "coord", None) for item in items]
     if problems and not any(span and not span.file.is_system for span in is_own):
         raise SourceError(f"{problems[0]}; nothing in {main.name} could be read as C")

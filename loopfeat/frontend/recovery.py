@@ -6,7 +6,7 @@ from pycparser import c_ast
 
 from loopfeat.frontend import syntax
 from loopfeat.frontend.guessing import GuessingParser
-from loopfeat.frontend.lexer import past_brackets
+from loopfeat.frontend.lexer import Lexed, past_brackets
 from loopfeat.frontend.parser import bracket_change
 from loopfeat.frontend.syntax import AstNode, SyntaxProblem
 from loopfeat.ir.nodes import Guess
@@ -18,6 +18,11 @@ _PARSER_FAULTS = (AssertionError, AttributeError, IndexError, TypeError)
 
 
 class RecoveringParser(GuessingParser):
+    def __init__(self, lexed: Lexed) -> None:
+        super().__init__(lexed)
+        # By its opening brace: each block read so far, its length in tokens, and its guesses.
+        self._blocks: dict[Token, tuple[AstNode, int, list[Guess]]] = {}
+
     def _attempt(self, parse: Callable[[], AstNode]) -> AstNode | SyntaxProblem:
         """On failure, go back to where the attempt began."""
         start, depth, guesses = self.at, len(self._scope_stack), len(self.lexed.guesses)
@@ -76,7 +81,7 @@ class RecoveringParser(GuessingParser):
         return any(token.type == "SEMI" for token in inside)
 
     def _parse_do(self) -> AstNode:
-        """Never parsed twice, as going back over nested bodies would take exponential time."""
+        """A missing `while` costs the test alone, so the loop keeps its id."""
         start = self.at
         self._advance()
         body = self._parse_statement()
@@ -112,8 +117,19 @@ class RecoveringParser(GuessingParser):
         return self._skipped(start, problem)
 
     def _parse_compound_statement(self, *, new_scope: bool = True) -> AstNode:
-        start = self.at
-        self._expect("LBRACE")
+        """Recovery goes back over blocks, and parsing nested ones again is exponential."""
+        start, known = self.at, len(self.lexed.guesses)
+        brace = self._expect("LBRACE")
+        if brace in self._blocks:
+            block, length, guesses = self._blocks[brace]
+            self.at = start + length
+            self.lexed.guesses += guesses
+            return block
+        block = self._parse_rest_of_block(start)
+        self._blocks[brace] = block, self.at - start, self.lexed.guesses[known:]
+        return block
+
+    def _parse_rest_of_block(self, start: int) -> AstNode:
         self._push_scope()
         items = self._parse_block_item_list()
         self._pop_scope()

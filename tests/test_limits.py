@@ -1,0 +1,92 @@
+"""Runaway input is refused within 2 GB of memory, and large real input works."""
+
+import os
+import resource
+
+import pytest
+from frontend_support import clean_rows, extracted, run_extract
+
+from loopfeat import limits
+from loopfeat.errors import SourceError
+
+MEMORY_CAP = 2 * 1024 * limits.MEGABYTE
+DOUBLINGS = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
+RUNAWAYS = {
+    "bomb.c": (f"#define M0 {'x' * 500}\n{DOUBLINGS}M40", "runaway macro"),
+    "cycle.c": ('#include "cycle.c"\n', "form a cycle"),
+    "forked.c": ('#include "forked.c"\n#include "forked.c"\n', "form a cycle"),
+    "pipe.c": ('#include "pipe.h"\n', "a device or a pipe"),
+    "parentheses.c": (f"int x = {'(' * 100_000}1{')' * 100_000};", "nest more than 1,000 deep"),
+    "braces.c": ("void f(void) " + "{" * 100_000, "nest more than 1,000 deep"),
+    "negations.c": (f"int x = {'!' * 100_000}1;", "nest too deeply"),
+    "conditions.c": (f"void f(int n) {{ {'if (n) ' * 30_000}; }}", "nest too deeply"),
+}
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+
+
+def test_each_runaway_is_refused_and_the_rest_is_written(tmp_path):
+    for name, (text, _) in RUNAWAYS.items():
+        (tmp_path / name).write_text(text)
+    os.mkfifo(tmp_path / "pipe.h")
+    os.mkfifo(tmp_path / "fifo.c")
+    with (tmp_path / "huge.c").open("wb") as huge:
+        huge.truncate(8 * MEMORY_CAP)
+    (tmp_path / "sound.c").write_text("void f(void) { for (;;); }")
+    status, rows, messages = run_extract(".", cwd=tmp_path, preexec_fn=cap_memory)
+    assert (status, [row["application_name"] for row in rows]) == (1, ["sound.c"])
+    by_file = {line.partition(":")[0]: line for line in messages.splitlines()}
+    causes = {name: cause for name, (_, cause) in RUNAWAYS.items()}
+    for name, cause in (causes | {"fifo.c": "not a regular file", "huge.c": "larger"}).items():
+        assert cause in by_file[name]
+
+
+def test_a_preprocessor_that_waits_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PREPROCESSOR_SECONDS", 0.5)
+    os.mkfifo(tmp_path / "pipe.h")
+    with pytest.raises(SourceError, match="pipe"):
+        extracted("#include <pipe.h>\n", include_dirs=[tmp_path])
+
+
+def test_too_many_tokens_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "TOKENS", 100)
+    with pytest.raises(SourceError, match="more than 100 tokens"):
+        extracted("int a[] = {" + "1, " * 100 + "};")
+
+
+def only_row(body, declarations=""):
+    source = (
+        f"{declarations} void f(int n, int *a, int *b) {{ for (int i = 0; i < n; i++) {body} }}"
+    )
+    return clean_rows(source)["f#0"]
+
+
+def test_a_sum_of_5000_terms():
+    row = only_row("a[i] = " + " + ".join(f"b[{k}]" for k in range(5000)) + ";")
+    assert (row["no_sums"], row["no_loads"]) == (4999 + 1, 5000)
+
+
+def test_2000_else_ifs():
+    row = only_row(" else ".join(f"if (b[i] == {k}) a[i] = {k};" for k in range(2000)))
+    assert (row["no_statements"], row["no_stores"]) == (4000, 2000)
+
+
+def test_an_initialiser_of_100000_elements():
+    table = "short table[] = {" + ", ".join(str(k % 999) for k in range(100_000)) + "};"
+    row = only_row("for (int j = 0; j < sizeof table / 2; j++) a[i] += table[j];", table)
+    assert row["data_size"] == "4*n + 200000"
+
+
+def test_a_nest_15_deep():
+    heads = "".join(f"for (int i{k} = 0; i{k} < 2; i{k}++) " for k in range(15))
+    rows = list(clean_rows(f"void f(int *a) {{ {heads} a[i14] += i0; }}").values())
+    assert [row["loopness_level"] for row in rows] == list(range(1, 16))
+    assert int(rows[-1]["total_iterations"]) == 2**15
+
+
+def test_a_body_of_2000_statements():
+    row = only_row("{" + "".join(f"a[2000 * i + {k}] = b[i] + {k};" for k in range(2000)) + "}")
+    assert (row["no_statements"], row["no_iterations"]) == (2000, "n")
+    assert row["data_dependence_free"] or row["parallelism"] == "unknown"
