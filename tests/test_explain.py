@@ -1,0 +1,115 @@
+"""`loopfeat explain`, and whether the pragmas that it suggests really work."""
+
+import json
+import re
+import subprocess
+
+import pytest
+from support import SAMPLES, run_loopfeat
+
+SOURCE = """void unseen(int);
+double f(int n, double *a, double *b, int *at) {
+  double t, last, sum = 0;
+  int i, k = 0;
+  for (i = 2; i < n; i++)
+    a[i] = a[i - 2] + 1;
+  for (i = 0; i < n; i++) { a[at[i]] = 0; unseen(i); }
+  for (i = 0; i < n; i++) { t = a[i]; last = t * t; b[k] = last; k += 2; sum += t; }
+  while (n--) a[n] = 0;
+  return last + sum;
+}
+"""
+
+
+def explain(*arguments):
+    return run_loopfeat("explain", "-", *arguments, input=SOURCE)
+
+
+def test_a_proven_dependence_is_underlined_with_its_distance_and_a_collision():
+    assert (
+        "     6 |     a[i] = a[i - 2] + 1;\n"
+        "       |     ^^^^ written first\n"
+        "       |            ^^^^^^^^ read later\n"
+        "    distance: 2\n"
+        "    collide: (i = 2) and (i = 4) with n = 5\n"
+    ) in explain("f#0").stdout
+
+
+def test_what_is_not_proven_is_kept_apart_and_gets_help():
+    text = explain("f#1").stdout
+    assert text.count("could not be ruled out") == 2
+    assert "proven" not in text and "collide" not in text
+    assert "__attribute__((pure))" in text
+
+
+def test_a_parallel_loop_gets_its_assumptions_and_every_clause():
+    (loop,) = json.loads(explain("8", "--format", "json").stdout)["loops"]
+    assert loop["assumptions"] == ["no overlap: a, b", "reordered floating-point reduction: sum"]
+    assert loop["openmp"] == {
+        "pragma": "#pragma omp parallel for "
+        "private(t) lastprivate(last) linear(k:2) reduction(+:sum)",
+        "protected": [],
+        "changes": [],
+    }
+
+
+def test_a_while_loop_must_first_be_rewritten():
+    assert "first write the loop as `for" in explain("f#w0").stdout
+
+
+def test_dot():
+    drawing = explain("f#0", "--format", "dot").stdout
+    assert drawing.startswith("digraph") and drawing.count("->") == 1
+    assert '"flow, f#0, distance 2"' in drawing
+
+
+def test_an_unknown_id_lists_the_known_ones():
+    result = explain("f#9")
+    assert result.returncode == 2 and "f#0, f#1, f#2, f#w0" in result.stderr
+
+
+def with_pragmas(text, loops):
+    marks = {
+        (m["line"], m["column"]): m["label"] for loop in loops for m in loop["openmp"]["protected"]
+    }
+    marks |= {
+        (p["location"]["line"], p["location"]["column"]): p["openmp"]["pragma"] for p in loops
+    }
+    lines = text.split("\n")
+    for (line, column), pragma in sorted(marks.items(), reverse=True):
+        lines[line - 1] = (
+            f"{lines[line - 1][: column - 1]}\n{pragma}\n{lines[line - 1][column - 1 :]}"
+        )
+    return "\n".join(lines)
+
+
+def output_of(text, folder):
+    program = folder / "program"
+    subprocess.run(
+        ["cc", "-fopenmp", "-x", "c", "-", "-o", program, "-lm"], input=text, text=True, check=True
+    )
+    environment = {"OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive"}
+    printed = subprocess.run(
+        [program], capture_output=True, text=True, check=True, env=environment
+    ).stdout
+    return re.split(r"(-?\d+\.?\d*(?:e[-+]\d+)?)", printed)
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.c")), ids=lambda path: path.name)
+def test_suggested_pragmas_give_the_serial_results(sample, tmp_path):
+    probe = ["cc", "-fopenmp", "-x", "c", "-", "-o", tmp_path / "probe"]
+    if subprocess.run(probe, input=b"#include <omp.h>\nint main(void) {}", check=False).returncode:
+        pytest.skip("this C compiler has no OpenMP")
+    loops = json.loads(run_loopfeat("explain", sample, "--format", "json").stdout)["loops"]
+    ready = [loop for loop in loops if loop["openmp"] and not loop["openmp"]["changes"]]
+    assert ready
+    serial = output_of(sample.read_text(), tmp_path)
+    # A region inside another gets one thread, so each level of nesting has a build of its own.
+    for level in {loop["loop_id"].count("#") for loop in ready}:
+        chosen = [loop for loop in ready if loop["loop_id"].count("#") == level]
+        parallel = output_of(with_pragmas(sample.read_text(), chosen), tmp_path)
+        assert parallel[::2] == serial[::2]
+        numbers = [float(number) for number in serial[1::2]]
+        assert [float(number) for number in parallel[1::2]] == pytest.approx(
+            numbers, rel=1e-4, abs=1e-9
+        )
