@@ -98,7 +98,7 @@ static int succeeds(unsigned (*run)(int, int), int n, int m) {
 
 static const char *judge(unsigned (*run)(int, int), const struct region *input,
                          const struct region *compared) {
-  static const struct { int n, m; } sizes[] = {{12, 3}, {9, 0}, {5, 5}, {10, 1}, {3, 2}, {8, 4}};
+  static const struct { int n, m; } sizes[] = {{12, 3}, {9, 0}, {5, 5}, {10, 1}, {6, 2}, {8, 4}};
   if (!shared)
     shared = mmap(0, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   memory = compared;

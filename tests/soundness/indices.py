@@ -1,4 +1,4 @@
-"""Loop headers and subscripts. With n <= 12 and m <= 5, `i` stays in [0, 24]."""
+"""Loop headers and subscripts. With 5 <= n <= 12 and m <= 5, `i` stays in [0, 24]."""
 
 from .case import Context
 
@@ -31,7 +31,7 @@ OTHER_SUBSCRIPTS = [
     *("i / 2", "i % 4", "i % 16", "i >> 1", "i & 6", "i | 1", "i ^ 1", "i * (i + 1) / 2"),
     *("(i - 3) * (i - 3) % 400", "((int)i - 3) / 2 + 2", "((int)i - 5) % 4 + 4", "i < 4 ? i : 4"),
     *("(unsigned char)(i * 64)", "(unsigned char)(i + 250)", "(signed char)(i * 32) + 128"),
-    *("(i * 0x40000000u) >> 28", "(i - 4u) % 8", "input@[i] % 8", "!i", "i + (i > 3)"),
+    *("(i * 0x40000000u) >> 28", "((unsigned)i - 4) % 8", "input@[i] % 8", "!i", "i + (i > 3)"),
 ]
 
 

@@ -45,12 +45,13 @@ _ACCUMULATIONS = [
     "for (int r = 0; r < m; r++) T += $value;",
     # Each of the rest differs from a reduction in one respect.
     *("T = $value - T;", "T = T * 3u + $value;", "T += $value; T ^= $input;", "T += T + $input;"),
-    *("$place = T += $input;", "T += $input; $place = T;", "if (T & 1) T += $input;"),
+    *("T += $input; $place = T;", "if (T & 1) T += $input;"),
     *("T = (T + $input) / 2;", "T = (unsigned char)T + $input;", "T = (T + $input) % 1000;"),
     "if (input@[i] > T) T = input@[i] / 2;",
     "if ((int)input@[i] > (int)T) T = input@[i]; if (input@[i + 1] > T) T = input@[i + 1];",
     "if (input@[i] > T) { T = input@[i]; $place = i; }",
     "T += $input; if ($condition) T = 0;",
+    "{ unsigned sum = T += $input; $place = sum; }",
 ]
 
 # What `T` may stand for.

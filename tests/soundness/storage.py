@@ -67,7 +67,7 @@ STORAGES = [
     _pointers(_PAIR, advance=_SWAP, inductions=("p", "q")),
     _pointers(_PAIR, advance="p++; q += $small;", inductions=("p", "q")),
     _pointers("unsigned *p, *q;", advance="p = $pointer + i; q = $pointer;"),
-    _pointers("unsigned *p, *q = $pointer;", advance="p = $condition ? $pointer : $pointer;"),
+    _pointers("unsigned *p, *q = $pointer;", advance="p = $input & 1 ? $pointer : $pointer;"),
     _pointers(
         "unsigned *p = $pointer, *q = shifted@($pointer, $small);",
         definitions="unsigned *shifted@(unsigned *from, int by) { return from + by; }",
