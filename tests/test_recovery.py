@@ -95,12 +95,22 @@ def test_nested_broken_statements_are_not_parsed_over_and_over():
     assert loop_ids(f"void f(void) {{ {nest} }}") == ["f#0"]
 
 
-# Findings of benchmarks/fuzz_frontend.py.
+# Each once gave a traceback or a hang, or is near one that did.
 @pytest.mark.parametrize(
     "source",
     [
         "build ( ) { Csr m = { . rows side } ;",
         "void f ( void ) { " + "int t = ( { " * 80 + "; }",
+        "struct s { struct s a; } x = {1};",
+        "struct s { struct t a[1]; }; struct t { struct s b; } x = {1, 2};",
+        "struct s { struct t { struct s { int a; } b; } c; } x = {1};",
+        "struct s { int : 3; struct { int a; } : 2; } x = {.a = 1};",
+        "typedef int V __attribute__((vector_size(-1))); struct { V a; V b : 1; } x;",
+        "void f(){ double x = (unsigned _BitInt(60000))-1; }",
+        "void f(){ 1.0 * 0x" + "f" * 300 + "; }",
+        "void f(){ &((int *)0)[1e999]; }",
+        "void f(){ _Atomic(int[3]) a; _Atomic(_Atomic(int)) b; }",
+        "int x = __builtin_offsetof(struct { int a; }, a + 1);",
     ],
 )
 def test_nonsense_is_read_or_refused(source):

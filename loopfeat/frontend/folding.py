@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -36,6 +37,8 @@ def convert(value: Number, target: Type) -> Number:
     if isinstance(target, IntType):
         return target.wrap(int(value != 0) if target.name == "_Bool" else int(value))
     if isinstance(target, FloatType):
+        if abs(value) > sys.float_info.max:
+            return None
         # Python computes in double, which gives another type's result only where it is exact.
         is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
         return float(value) if target.size == 8 or is_exact else None

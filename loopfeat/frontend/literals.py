@@ -31,7 +31,11 @@ def read_number(text: str) -> tuple[Type, int | float | None] | None:
         digits, suffix = match.groups()
         value = int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
         type_ = _integer_type(value, suffix, is_decimal=digits[0] != "0")
-        return (types.ComplexType(type_), None) if _is_imaginary(suffix) else (type_, value)
+        return (
+            (types.ComplexType(type_), None)
+            if _is_imaginary(suffix)
+            else (type_, type_.wrap(value))
+        )
     match = _FLOATING.fullmatch(text)
     real = match and _FLOAT_SUFFIXES.get(match[2].strip("ij"))
     if not match or not real:

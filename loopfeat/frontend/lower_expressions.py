@@ -292,7 +292,9 @@ def _constant_address(place: ir.Place) -> int | None:
             getattr(place.pointer, "value", None) if type(place.pointer) is ir.Constant else None
         )
     size, index = types.size_of(place.type), place.index.value
-    return None if start is None or size is None or index is None else start + size * int(index)
+    if start is None or size is None or not isinstance(index, int):
+        return None
+    return start + size * index
 
 
 def _expose(place: ir.Place) -> None:

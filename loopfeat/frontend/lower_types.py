@@ -41,6 +41,7 @@ class TypeLowering(ABC):
         self.pending_lengths: list[ir.Assign] = []
         self.loops_numbered: Counter[str] = Counter()
         self._tagged: dict[int, Type] = {}
+        self._defined_records: set[types.Record] = set()
         self._pack_changes = layout.pack_changes(lexed.pragmas)
 
     @abstractmethod
@@ -102,7 +103,8 @@ class TypeLowering(ABC):
     def _with_attributes(self, base: Type, name: AstNode) -> Type:
         for attribute in name.attributes:
             if attribute.name == "vector_size" and attribute.argument:
-                base = types.VectorType(base, self.integer_constant(attribute.argument) or 16)
+                size = max(0, self.integer_constant(attribute.argument) or 0)
+                base = types.VectorType(base, size or 16)
             elif attribute.name == "mode" and isinstance(base, IntType):
                 mode = getattr(attribute.argument, "name", "")
                 size = _MODE_SIZES.get(str(mode).strip("_"), base.size)
@@ -194,11 +196,14 @@ class TypeLowering(ABC):
         found = None
         if node.name:
             found = self.scopes.find(tag) if node.decls is None else self.scopes.innermost.get(tag)
-        if not isinstance(found, RecordType) or (node.decls and found.record.fields is not None):
+        if not isinstance(found, RecordType) or (
+            node.decls is not None and found.record in self._defined_records
+        ):
             found = RecordType(types.Record(tag, is_union))
             if node.name:
                 self.scopes.innermost[tag] = found
         if node.decls is not None:
+            self._defined_records.add(found.record)
             is_packed = has_attribute(node, "packed")
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
             pack = [limit for start, limit in self._pack_changes if start <= node.coord.first][-1]
@@ -211,15 +216,17 @@ class TypeLowering(ABC):
         if not isinstance(node, c_ast.Decl):
             return None
         type_ = self.type_of(node)
-        bits = None if node.bitsize is None else self.integer_constant(node.bitsize)
+        if record := _undefined_record(type_):
+            # Its definition is in a missing header, or the record would contain itself.
+            type_ = types.UnknownType(record.tag)
+        is_bit_field = node.bitsize is not None and not types.is_aggregate(type_)
+        bits = self.integer_constant(node.bitsize) if is_bit_field else None
         if bits is not None:
             bits = min(max(bits, 0), 8 * (types.size_of(type_) or 8))
             if bits and isinstance(type_, IntType):
                 type_ = replace(type_, bits=min(bits, type_.bits))
-        elif node.name is None and not isinstance(type_, types.UnknownType):
-            # Only a struct or union with no tag is an anonymous member.
-            if not isinstance(node.type, c_ast.Struct | c_ast.Union) or node.type.name:
-                return None
+        elif node.name is None and not _is_anonymous(node, type_):
+            return None
         is_packed = is_packed or has_attribute(node, "packed")
         aligned_to = self._requested_alignment(node)
         return layout.MemberDeclaration(node.name, type_, bits, is_packed, aligned_to)
@@ -252,6 +259,19 @@ class TypeLowering(ABC):
     def unreadable(self, span: Span, why: str) -> ir.Unreadable:
         self.lexed.guesses.append(ir.Guess(span.start, why, span))
         return ir.Unreadable(types.UnknownType("?"), span, why)
+
+
+def _is_anonymous(member: AstNode, type_: Type) -> bool:
+    """Only a struct or union with no tag is an anonymous member."""
+    if isinstance(member.type, c_ast.Struct | c_ast.Union):
+        return not member.type.name
+    return isinstance(type_, types.UnknownType)
+
+
+def _undefined_record(type_: Type) -> types.Record | None:
+    while isinstance(type_, ArrayType):
+        type_ = type_.element
+    return type_.record if isinstance(type_, RecordType) and type_.record.fields is None else None
 
 
 def _sized_integer(size: int, signed: bool) -> IntType:

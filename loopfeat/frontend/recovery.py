@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pycparser import c_ast
+from pycparser.c_parser import ParseError
 
 from loopfeat.frontend import syntax
 from loopfeat.frontend.guessing import GuessingParser
@@ -13,8 +14,8 @@ from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import Token
 
 _STATEMENT_KEYWORDS = frozenset(["FOR", "WHILE", "DO", "IF", "SWITCH", "RETURN"])
-# pycparser raises these on some malformed declarations, in place of a parse error.
-_PARSER_FAULTS = (AssertionError, AttributeError, IndexError, TypeError)
+# pycparser raises these on some malformed declarations, and not through `_parse_error`.
+_PARSER_FAULTS = (ParseError, AssertionError, AttributeError, IndexError, TypeError)
 
 
 class RecoveringParser(GuessingParser):
