@@ -16,7 +16,7 @@ BRACKET_DEPTH = 1_000
 STACK_FRAMES = 100_000
 
 # Work past one of these gives conservative values. None is a time, so all machines agree.
-OPERATIONS_PER_QUERY = 300_000
+OPERATIONS_PER_QUERY = 100_000
 QUERIES_PER_LOOP = 4_000
 CALLEE_NODES = 20_000
 FOLLOWED_NODES_PER_FUNCTION = 200_000

@@ -7,6 +7,11 @@ import subprocess
 import pytest
 from support import SAMPLES, run_loopfeat
 
+from loopfeat.analysis.openmp import directive_for
+from loopfeat.corpus.inputs import Input
+from loopfeat.corpus.programs import load
+from loopfeat.settings import Settings
+
 SOURCE = """void unseen(int);
 double f(int n, double *a, double *b, int *at) {
   double t, last, sum = 0;
@@ -47,7 +52,7 @@ def test_a_parallel_loop_gets_its_assumptions_and_every_clause():
     assert loop["assumptions"] == ["no overlap: a, b", "reordered floating-point reduction: sum"]
     assert loop["openmp"] == {
         "pragma": "#pragma omp parallel for "
-        "private(t) lastprivate(last) linear(k:2) reduction(+:sum)",
+        "private(t) firstprivate(last) lastprivate(last) linear(k:2) reduction(+:sum)",
         "protected": [],
         "changes": [],
     }
@@ -113,3 +118,29 @@ def test_suggested_pragmas_give_the_serial_results(sample, tmp_path):
         assert [float(number) for number in parallel[1::2]] == pytest.approx(
             numbers, rel=1e-4, abs=1e-9
         )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int t = n; for (int i = t; i < 2 * n; i++) { t = a[i]; b[i] = t; }",
+        "for (int i = 0; i < n; i++) z[0] += 2, b[i] = 1;",
+        "for (int i = 0; i < n; i++) ADD(a[i]);",
+        "for (int i = 0; i < n; i++) z[0] = z[0] + bump();",
+        "for (int i = 0; i < n; i++) { static int t; t = a[i]; b[i] = t; }",
+        "int k = 0, s = n; { int n = 3; for (int i = 0; i < 9; i++) { k += s; b[i] = k + n; } }",
+        "int *p = a; for (int i = 0; i < n; i++) { *p = i; p = (int *)((char *)p + 6); }",
+        "int t = 0, *p = &t; for (int i = 0; i < n; i++) { t = a[i]; b[i] = *p; }",
+        "for (unsigned char i = 0; i < n - 5; i++) b[i] = 0;",
+        "for (int i = 0; i < n - i; i++) b[i] = 0;",
+        "int i; for (i = 3; i < n; i++) b[i] = 0; z[0] = i;",
+    ],
+)
+def test_no_pragma_is_called_complete_where_it_would_go_wrong(body, tmp_path):
+    (tmp_path / "k.c").write_text(
+        "int a[99], b[99], z[2];\n#define ADD(x) do { z[0] += x; } while (0)\n"
+        f"int bump(void) {{ z[1] = z[1] + 1; return 2; }}\nvoid f(int n) {{ {body} }}"
+    )
+    (loop,) = load([Input("k.c", tmp_path / "k.c")], Settings()).loops
+    assert loop.analysis.verdict.is_free
+    assert directive_for(loop.analysis).changes

@@ -139,6 +139,9 @@ class Freshness:
                     uses[variable].stores.append(loop)
                 elif not _only_inspects(user):
                     uses[variable].escapes = True
+            elif isinstance(node, ir.Evaluate) and _discards_pointer(node.expression):
+                stack += [(part, node, loop) for part in children(node.expression)]
+                continue
             inner = node if isinstance(node, ir.Loop) else loop
             is_cast = isinstance(node, ir.Convert) and isinstance(node.type, PointerType)
             stack += [(child, user if is_cast else node, inner) for child in children(node)]
@@ -172,6 +175,12 @@ def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
     return False
 
 
+def _discards_pointer(expression: ir.Expr) -> bool:
+    """`memset(p, ...);` gives its argument back, but to no one."""
+    entry = library_function(expression.function) if isinstance(expression, ir.Call) else None
+    return entry is not None and entry.returns_into is not None
+
+
 def _is_local(place: ir.Place) -> bool:
     return isinstance(place, ir.Named) and not place.variable.is_shared
 
@@ -179,7 +188,7 @@ def _is_local(place: ir.Place) -> bool:
 def _only_inspects(user: ir.Node) -> bool:
     if isinstance(user, ir.Call):
         entry = library_function(user.function)
-        return entry is not None and (entry.returns_into is None or library_name(user) == "memset")
+        return entry is not None and entry.returns_into is None
     if isinstance(user, ir.Binary):
         return not isinstance(user.type, PointerType)
-    return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop)
+    return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop | ir.Evaluate)

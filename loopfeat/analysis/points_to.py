@@ -10,7 +10,7 @@ from __future__ import annotations
 import enum
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from loopfeat.analysis.freshness import Freshness
 from loopfeat.analysis.library import library_function, library_name
@@ -206,12 +206,22 @@ class PointsTo:
                 self._flow(self._value(node.value), self._nodes["returned", function])
             elif isinstance(node, ir.Call):
                 self._value(node)
+            elif isinstance(node, ir.AddressOf) and types.may_hold_pointer(node.place.type):
+                self._lend_fields(node.place)
             elif isinstance(node, ir.Convert) and _renames_fields(node):
                 holders = self._value(node.operand)
                 self._store_in(holders, None, self._load_from(holders, None), is_copy=False)
             elif isinstance(node, ir.Assembly):
                 for output in node.outputs:
                     self._store(output, self._holding(ANYTHING), is_copy=False)
+
+    def _lend_fields(self, place: ir.Place) -> None:
+        """Through its address a field is read without its name, so its cell must be filled."""
+        element = place.type
+        while isinstance(element, types.ArrayType):
+            element = element.element
+        if name := _field_name(replace(place, type=element)):
+            self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
 
     def _store_disguised(self, place: ir.Place) -> None:
         """An integer in a union, or a byte of a variable, may be a pointer or a part of one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import comb, floor, inf, isqrt
 
 from loopfeat.polyhedra.terms import (
@@ -13,6 +13,7 @@ from loopfeat.polyhedra.terms import (
     Atom,
     Cond,
     Derived,
+    Monomial,
     Poly,
     Symbol,
     total,
@@ -281,11 +282,8 @@ def interval(value: Poly) -> Interval:
     low: float | Fraction = 0
     high: float | Fraction = 0
     for monomial, coefficient in value.terms.items():
-        term: Interval = (coefficient, coefficient)
-        for atom in monomial:
-            ends = [_times(a, b) for a in term for b in _atom_interval(atom)]
-            term = (min(ends), max(ends))
-        low, high = _plus(low, term[0]), _plus(high, term[1])
+        least, most = _monomial_interval(monomial)[:: 1 if coefficient > 0 else -1]
+        low, high = _plus(low, _times(least, coefficient)), _plus(high, _times(most, coefficient))
     return low, high
 
 
@@ -300,6 +298,15 @@ def _times(a: float | Fraction, b: float | Fraction) -> float | Fraction:
 
 def _plus(a: float | Fraction, b: float | Fraction) -> float | Fraction:
     return a if isinstance(a, float) else b if isinstance(b, float) else a + b
+
+
+@lru_cache(maxsize=20_000)
+def _monomial_interval(monomial: Monomial) -> Interval:
+    term: Interval = (1, 1)
+    for atom in monomial:
+        ends = [_times(a, b) for a in term for b in _atom_interval(atom)]
+        term = (min(ends), max(ends))
+    return term
 
 
 def _atom_interval(atom: Atom) -> Interval:

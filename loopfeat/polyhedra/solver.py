@@ -8,6 +8,7 @@ import islpy as isl
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
+from loopfeat.polyhedra.elimination import quick_test
 from loopfeat.polyhedra.terms import FALSE, TRUE, Atom, Cond, Derived, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
@@ -50,6 +51,13 @@ def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
     return tuple(kept)
 
 
+def weight(conditions: Iterable[Cond]) -> int:
+    """Roughly how many plain questions one question about these conditions costs."""
+    costs = [_cost(condition) for condition in conditions]
+    atoms = frozenset().union(*[own for _, own in costs])
+    return min(_MOST_CASES, prod([cases for cases, _ in costs]) << len(atoms))
+
+
 def is_affordable(conditions: Sequence[Cond]) -> bool:
     return len(affordable(conditions)) == len(conditions)
 
@@ -84,9 +92,15 @@ def has_point(conditions: Iterable[Cond]) -> bool | None:
     whole = fn.all_of(conditions)
     if whole in (TRUE, FALSE):
         return whole == TRUE
-    return _has_point_outside(
-        *_sets([Region(affordable(whole.conjuncts))], Writer(with_ranges=True))
-    )
+    return _has_point(affordable(whole.conjuncts))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _has_point(conditions: tuple[Cond, ...]) -> bool | None:
+    answer = quick_test(conditions)
+    if answer is not None:
+        return answer
+    return _has_point_outside(*_sets([Region(conditions)], Writer(with_ranges=True)))
 
 
 def may_hold(conditions: Iterable[Cond]) -> bool:
@@ -96,8 +110,21 @@ def may_hold(conditions: Iterable[Cond]) -> bool:
 def has_point_outside(target: Region, covers: Sequence[Region]) -> bool | None:
     """A cover must be exact, for a free variable that is hidden would make it too large."""
     target = Region(affordable(fn.all_of(target.conditions).conjuncts), target.hidden)
-    covers = [cover for cover in dict.fromkeys(covers) if is_affordable(cover.conditions)]
+    exists = has_point(target.conditions)
+    covers = [
+        c
+        for c in dict.fromkeys(covers)
+        if exists and is_affordable(c.conditions) and _meet(target, c)
+    ]
+    if not covers:
+        return exists
     return _has_point_outside(*_sets([target, *covers], Writer(with_ranges=True)))
+
+
+def _meet(target: Region, cover: Region) -> bool:
+    if not target.hidden.isdisjoint(cover.hidden):
+        return True
+    return quick_test((*target.conditions, *cover.conditions)) is not False
 
 
 def is_covered(target: Region, covers: Sequence[Region]) -> bool:

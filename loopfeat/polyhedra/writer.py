@@ -65,13 +65,12 @@ class Writer:
             name = self.shared[monomial] = f"v{len(self.shared)}"
         if is_defined:
             assert isinstance(atom, Derived)
-            self._definitions.append(self._condition(_definition(atom, self._hide)))
+            condition, helpers = definition(atom)
+            self._hidden |= helpers
+            self._definitions.append(self._condition(condition))
         elif self.with_ranges and monomial in self._local:
             self._definitions += _range(monomial, name)
         return name
-
-    def _hide(self, symbol: Symbol) -> None:
-        self._hidden |= {symbol}
 
     def shared_ranges(self) -> list[str]:
         return [bound for monomial, name in self.shared.items() for bound in _range(monomial, name)]
@@ -83,8 +82,13 @@ def _range(monomial: Monomial, name: str) -> list[str]:
     return [*bounds, f"{name} <= {high}"] if isinstance(high, int) else bounds
 
 
-def _definition(atom: Derived, hide: Callable[[Symbol], None]) -> Cond:
-    """A condition that holds for exactly one value of the atom."""
+def definition(atom: Derived) -> tuple[Cond, frozenset[Symbol]]:
+    """A condition that holds for exactly one value of the atom, and the symbols it adds."""
+    laps = Symbol(Role.VALUE, atom.depth)
+    return _defining_condition(atom, laps), laps.symbols
+
+
+def _defining_condition(atom: Derived, laps: Symbol) -> Cond:
     value, first, last = atom.poly, atom.operands[0], atom.operands[-1]
 
     def holds(kind: str, poly: Poly) -> Cond:
@@ -103,8 +107,6 @@ def _definition(atom: Derived, hide: Callable[[Symbol], None]) -> Cond:
         rounded_up = between(first, value * last - last + 1, value * last)
         return cases(fn.at_least(first, 0), rounded_down, rounded_up)
     if atom.kind == "wrap":
-        laps = Symbol(Role.VALUE, atom.depth)
-        hide(laps)
         lowest = atom.operands[1]
         congruent = holds("=", first - value - laps.poly * last)
         return fn.all_of([congruent, between(value, lowest, lowest + last - 1)])

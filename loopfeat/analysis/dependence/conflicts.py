@@ -86,7 +86,7 @@ def _conflict(
 ) -> Conflict | None:
     scope, source, sink = iterations.scope, sources[0], sinks[0]
     collision = iterations.collision(source, sink)
-    iterations.spend()
+    iterations.spend(1 + solver.weight(collision) // 8)
     exists = iterations.answered(solver.has_point(collision))
     if exists is False or never_catches_up(source, sink, scope):
         return None

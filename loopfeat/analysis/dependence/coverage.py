@@ -89,8 +89,8 @@ class Coverage:
         return covers
 
     def _is_covered(self, conditions: list[Cond], covers: list[Region]) -> bool:
-        self.iterations.spend(1 + len(covers))
         target = Region(self.iterations.in_context(conditions))
+        self.iterations.spend((1 + len(covers)) * solver.weight(target.conditions))
         return self.iterations.answered(solver.has_point_outside(target, covers)) is False
 
     def is_always_written_first(self, read: Member) -> bool:

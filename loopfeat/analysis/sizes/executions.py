@@ -11,11 +11,25 @@ from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 from loopfeat.polyhedra.counting import count
-from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol, total
+from loopfeat.polyhedra.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Atom,
+    Cond,
+    Derived,
+    Poly,
+    Role,
+    Symbol,
+    total,
+)
 from loopfeat.polyhedra.writer import Region, connected
 
 # A loop that no formula covers is summed one iteration at a time, up to this many in all.
 _MOST_ENUMERATED = 20_000
+_MOST_PERIODS = 2
+_LONGEST_PERIOD = 1 << 16
 
 
 @dataclass(slots=True)
@@ -62,10 +76,9 @@ class Executions:
                 self.restrict(domain, condition, depth)
         for loop in loops:
             if self.trips(loop) is None:
-                own = [
-                    c for c in domain.conditions if c.depth == loop.depth and _bounds_above(c, loop)
-                ]
-                domain.conditions = [c for c in domain.conditions if c not in own]
+                own = [self.names.bind(c) for c in loop.body_guard[len(loop.outer_guard) + 1 :]]
+                tested = {part for condition in own for part in condition.conjuncts}
+                domain.conditions = [c for c in domain.conditions if c not in tested]
                 domain.conditions.append(
                     fn.less(loop.counter.poly, self.names.unknown(loop.node.id))
                 )
@@ -78,7 +91,7 @@ class Executions:
     def restrict(self, domain: Domain, condition: Cond, depth: int) -> None:
         for part in self.names.bind(condition).conjuncts:
             is_named = all(has_name(s) or s.role is Role.COUNTER for s in part.symbols)
-            if is_exact(part, depth) and is_named:
+            if is_countable(part, depth) and is_named:
                 domain.conditions.append(part)
             else:
                 domain.is_exact = False
@@ -178,6 +191,28 @@ def _geometric_sum(value: Poly, index: Geometric, start: Poly, trips: Poly) -> P
         for p, coefficient in enumerate(powers)
         if p
     )
+
+
+def is_countable(term: Poly | Cond, depth: int) -> bool:
+    """Whether barvinok can count with it in good time, and give a formula that can be read."""
+    periods = _periods(term, depth)
+    return (
+        is_exact(term, depth)
+        and len(periods) <= _MOST_PERIODS
+        and all(p <= _LONGEST_PERIOD for p in periods.values())
+    )
+
+
+def _periods(term: Poly | Cond, depth: int) -> dict[Atom, int]:
+    found: dict[Atom, int] = {}
+    for poly in term.polys if isinstance(term, Cond) else (term,):
+        for atom in poly.atoms:
+            if isinstance(atom, Derived) and atom.depth >= depth:
+                if atom.kind in ("floor", "truncate", "wrap"):
+                    found[atom] = int(atom.operands[-1].offset)
+                for part in atom.parts:
+                    found |= _periods(part, depth)
+    return found
 
 
 def _bounds_above(condition: Cond, loop: LoopFrame) -> bool:

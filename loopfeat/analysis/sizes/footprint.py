@@ -1,6 +1,7 @@
 """The distinct bytes that one execution of a loop loads or stores."""
 
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations
 
 from loopfeat.analysis.addresses import Origin
@@ -10,7 +11,7 @@ from loopfeat.analysis.lanes import Family, Lane, Member, is_local_to_iteration,
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
 from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.sizes.executions import Domain, Executions
+from loopfeat.analysis.sizes.executions import Domain, Executions, is_countable
 from loopfeat.analysis.sizes.iterations import tidied
 from loopfeat.analysis.sizes.naming import has_name
 from loopfeat.analysis.sizes.size import Size
@@ -19,11 +20,12 @@ from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 from loopfeat.polyhedra.counting import count
-from loopfeat.polyhedra.terms import FALSE, ZERO, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, ONE, ZERO, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region
 
 # More distinct references to one array than this are not counted as a union.
 _MOST_REGIONS = 160
+_NARROW_REACH = 1 << 16
 
 
 def footprint(
@@ -94,7 +96,10 @@ class _Footprint:
             )
             size += Size(counted.value, counted.is_exact and is_proven)
             if len(derived) < len(members):
-                size += self._each_time([m for m in members if m not in derived])
+                rest = [member for member in members if member not in derived]
+                each_time = self._each_time(rest)
+                reach = _reach(rest, lane) if is_fixed and not self.has_uncounted else None
+                size += Size(fn.minimum(each_time.value, reach), False) if reach else each_time
                 is_derived = False
         limit = family.base.declared_size and self._named(family.base.declared_size)
         return size if is_derived or not limit else Size(fn.minimum(size.value, limit), False)
@@ -109,7 +114,9 @@ class _Footprint:
 
     def _is_derived(self, member: Member) -> bool:
         access = member.access
-        is_affine = all(self.scope.is_exact(term) for term in (*member.coordinates, member.span))
+        is_affine = all(
+            is_countable(term, self.scope.depth) for term in (*member.coordinates, member.span)
+        )
         return (
             is_affine
             and access.width is not None
@@ -177,3 +184,16 @@ class _Footprint:
             else:
                 self.has_uncounted = True
         return size
+
+
+def _reach(members: list[Member], lane: Lane) -> Poly | None:
+    """The bytes that narrow subscripts can reach at all, as a byte reaches 256 counters."""
+    cells: float | Fraction = 1
+    for column in zip(*[member.coordinates for member in members], strict=True):
+        ranges = [fn.interval(coordinate) for coordinate in column]
+        lows, highs = [low for low, _ in ranges], [high for _, high in ranges]
+        if any(isinstance(end, float) for end in (*lows, *highs)):
+            return None
+        cells *= max(highs) - min(lows) + 1
+    is_narrow = cells <= _NARROW_REACH and all(member.span == ONE for member in members)
+    return lane.cell_bytes * int(cells) if is_narrow and lane.cell_bytes.is_constant else None

@@ -1,6 +1,7 @@
 """A loop's iterations: in one execution of it, and in one call of its function."""
 
 from loopfeat.analysis.sizes.executions import Executions, natural_sizes
+from loopfeat.analysis.sizes.naming import is_readable
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
@@ -11,7 +12,7 @@ from loopfeat.polyhedra.writer import Region
 
 def tidied(value: Poly, loop: LoopFrame, executions: Executions) -> Poly:
     """Take the branches that hold wherever the loop runs on ordinary sizes."""
-    if all(isinstance(atom, Symbol) for atom in value.atoms):
+    if all(isinstance(atom, Symbol) for atom in value.atoms) or not is_readable(value):
         return value
     return solver.simplified(value, _while_running(loop, value, executions))
 
@@ -77,6 +78,8 @@ def per_call(loop: LoopFrame, executions: Executions) -> Size:
     context = [domain.as_context, *[Region((fact,)) for fact in natural_sizes(sizes)]]
     size = executions.of(domain, context)
     value = tidied(size.value, loop, executions)
+    if not is_readable(value):
+        return Size(executions.names.unknown(loop.node.id + "_total"))
     if any(frame.may_repeat for frame in loop.chain):
         value *= executions.names.unknown(loop.chain[0].node.id + "_executions")
     return Size(value, value == ZERO or (size.is_exact and not is_conditional))

@@ -9,6 +9,7 @@ from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Role, Symbol
 
 # A size does not wrap at 32 bits or more, but a narrower one really may.
 _WIDE = 1 << 32
+_LONGEST_FORMULA = 2_500
 
 
 class Names:
@@ -44,7 +45,7 @@ class Names:
         for frame in reversed(loop.chain) if loop else ():
             if frame.counter not in value.symbols:
                 continue
-            if frame.index is None:
+            if frame.index is None or not is_readable(value):
                 return None
             index = self._indices.setdefault(
                 frame, Symbol(Role.COUNTER, frame.depth, frame.index.name)
@@ -54,7 +55,12 @@ class Names:
                 value = fn.substitute(value, {frame.counter: travelled / constant})
             elif not step.is_constant:
                 value = _replace_product(value, step * frame.counter.poly, travelled)
-        return value if all(map(has_name, value.symbols)) else None
+        return value if all(map(has_name, value.symbols)) and is_readable(value) else None
+
+
+def is_readable(value: Poly) -> bool:
+    """A formula that would fill a screen serves no one, and gives way to a bound or a symbol."""
+    return len(value.key) <= _LONGEST_FORMULA
 
 
 def has_name(symbol: Symbol) -> bool:

@@ -140,6 +140,8 @@ class CallExecutor(StatementExecutor):
     ) -> Value:
         if entry.outcome not in (None, Outcome.EXIT):
             self.note(entry.outcome, node.span, name)
+        if entry.outcome is Outcome.UNKNOWN_CALL:
+            self.invalidate([ANYTHING], None)
         has_length = entry.length is not None and entry.length < len(arguments)
         length = arguments[entry.length or 0] if has_length else None
         length = fn.unwrapped(length, 1 << 64) if isinstance(length, Poly) else None
@@ -176,7 +178,7 @@ class CallExecutor(StatementExecutor):
             and entry.returns_into == 0
             and isinstance(node.type, PointerType)
         ):
-            return first if name.startswith("mem") and entry.writes else self.somewhere_in(first)
+            return first if name in ("memcpy", "memmove", "memset") else self.somewhere_in(first)
         if isinstance(first, Poly) and name in ("abs", "labs", "llabs"):
             return fn.maximum(first, -first)
         known = [value for value in arguments if isinstance(value, Poly | Pointer)]

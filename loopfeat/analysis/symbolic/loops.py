@@ -35,19 +35,14 @@ def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> Tra
 class _Executor(InductionFinder):
     def run(self) -> None:
         self.jumps = Jumps()
-        bases = {}
-        for parameter in self.function.parameters:
+        for parameter in filter(is_scalar, self.function.parameters):
             value = self.unknown_value(parameter)
-            if isinstance(value, Pointer) and is_scalar(parameter):
+            if isinstance(value, Pointer):
                 targets = self.points_to.passed_as(parameter)
-                bases[parameter] = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter)
-                value = self.restricted(parameter, Pointer(bases[parameter]))
-            if is_scalar(parameter):
-                self.state.values[parameter] = value
+                base = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter)
+                value = self.restricted(parameter, Pointer(base))
+            self.state.values[parameter] = value
         self.statement(self.function.body)
-        for parameter, base in bases.items():
-            if isinstance(parameter.written_type, types.ArrayType):
-                base.declared_size = self.declared_size(parameter.written_type)
 
     def loop(self, node: ir.Loop) -> None:
         if node.initialiser is not None:
@@ -133,7 +128,9 @@ class _Executor(InductionFinder):
         for variable in sorted(found.inductions, key=lambda variable: variable not in frame.tested):
             induction = found.inductions[variable]
             is_steady = induction.step.depth < frame.depth
-            frame.inductions[variable] = induction.step if is_steady else None
+            target = getattr(variable.type, "target", None)
+            is_whole = target is None or induction.stride == self.size_of(target)
+            frame.inductions[variable] = induction.step if is_steady and is_whole else None
             start: Poly | Pointer | None = induction.start
             if isinstance(start, Pointer):
                 start = self.position(start, induction.stride)

@@ -84,7 +84,7 @@ class StatementExecutor(ExpressionExecutor):
                 self.jump(RETURN)
             case ir.UnderUnreadable():
                 self.value(node.head)
-                self.jumps.repeats_until = max(self.jumps.repeats_until, node.span.last)
+                self.jumps.repeats_until = max(self.jumps.repeats_until, node.body.span.last)
                 with self.landing(node), self.targets(node, node):
                     self.statement(node.body)
                 self.forget_everything()
