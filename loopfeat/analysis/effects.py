@@ -44,7 +44,15 @@ def is_exposed(variable: ir.Variable) -> bool:
 
 
 def is_volatile(place: ir.Place) -> bool:
-    return "volatile" in place.type.qualifiers or "_Atomic" in place.type.qualifiers
+    return _has_volatile_part(place.type)
+
+
+def _has_volatile_part(type_: types.Type) -> bool:
+    if "volatile" in type_.qualifiers or "_Atomic" in type_.qualifiers:
+        return True
+    if isinstance(type_, types.RecordType):
+        return any(_has_volatile_part(member.type) for member in type_.record.fields or ())
+    return isinstance(type_, types.ArrayType) and _has_volatile_part(type_.element)
 
 
 def part_of(place: ir.Place) -> Part:
@@ -240,7 +248,7 @@ class EffectAnalysis:
         elif entry := library_function(function):
             if entry.outcome:
                 effects.outcomes.add(entry.outcome)
-            for position in entry.written(len(call.arguments)):
+            for position in entry.written(call):
                 effects.writes |= {
                     (t, None) for t in self.points_to.of_value(call.arguments[position])
                 }

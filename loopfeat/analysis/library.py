@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.types import IntType, PointerType
 
 
 class Outcome(enum.Enum):
@@ -36,14 +37,27 @@ class LibraryFunction:
     may_stop_short: bool = False
     returns_into: int | None = None
     returns_fresh: bool = False
+    # Whether it takes a printf format, whose %n writes through an argument.
+    is_formatted: bool = False
 
-    def written(self, arguments: int) -> list[int]:
-        rest = range(self.writes_from, arguments) if self.writes_from is not None else ()
-        return [position for position in (*self.writes, *rest) if position < arguments]
+    def written(self, call: ir.Call) -> list[int]:
+        count = len(call.arguments)
+        rest = range(self.writes_from, count) if self.writes_from is not None else ()
+        counters = [
+            p for p in range(count) if self.is_formatted and _points_at_counter(call.arguments[p])
+        ]
+        return [position for position in (*self.writes, *rest, *counters) if position < count]
 
     @property
     def is_pure(self) -> bool:
         return self.outcome is None and not self.writes and self.writes_from is None
+
+
+def _points_at_counter(argument: ir.Expr) -> bool:
+    target = argument.type.target if isinstance(argument.type, PointerType) else None
+    return (
+        isinstance(target, IntType) and target.name != "char" and "const" not in target.qualifiers
+    )
 
 
 _MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10
@@ -100,15 +114,19 @@ _ENTRIES = {
     "realloc": LibraryFunction(_HEAP, returns_fresh=True, returns_into=0),
     "posix_memalign": LibraryFunction(_HEAP, writes=(0,)),
     "free": LibraryFunction(_HEAP),
-    """printf fprintf dprintf vprintf vfprintf puts fputs putchar putc fputc perror fwrite write
+    "printf fprintf dprintf": LibraryFunction(_IO, is_formatted=True),
+    "fwrite": LibraryFunction(_IO, reads=(0,)),
+    "write": LibraryFunction(_IO, reads=(1,), length=2, may_stop_short=True),
+    "read": LibraryFunction(_IO, writes=(1,), length=2, may_stop_short=True),
+    """vprintf vfprintf puts fputs putchar putc fputc perror
     fflush getchar getc fgetc ungetc fopen fclose open close fseek ftell rewind lseek feof ferror
     remove rename sleep usleep""": LibraryFunction(_IO),
-    "scanf read": LibraryFunction(_IO, writes_from=1),
+    "scanf": LibraryFunction(_IO, writes_from=1),
     "fscanf": LibraryFunction(_IO, writes_from=2),
     "fread fgets": LibraryFunction(_IO, writes=(0,), returns_into=0),
-    "sprintf snprintf vsprintf vsnprintf": LibraryFunction(_IO, writes=(0,)),
+    "sprintf snprintf vsprintf vsnprintf": LibraryFunction(_IO, writes=(0,), is_formatted=True),
     "sscanf": LibraryFunction(_IO, writes_from=2),
-    """rand srand random srandom drand48 lrand48 mrand48 srand48 lgamma lgammaf lgammal clock getenv
+    """rand srand random srandom drand48 lrand48 mrand48 srand48 clock getenv
     strerror omp_get_wtime omp_get_thread_num omp_get_num_threads omp_get_max_threads
     omp_set_num_threads""": LibraryFunction(_STATE),
     "time gettimeofday clock_gettime va_start va_end va_copy va_arg": LibraryFunction(

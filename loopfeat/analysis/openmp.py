@@ -54,6 +54,9 @@ class _Builder:
                 self._induction(sharing)
             else:
                 self._private(sharing)
+        for access in self.loop.scope.accesses:
+            if (variable := access.address.base.variable) and variable.is_thread_local:
+                self._ask(f"replace `{variable.name}`, of which each thread has its own")
         ordered = sorted(self.clauses.items(), key=lambda item: _CLAUSE_ORDER.index(item[0][0]))
         clauses = [
             f"{name}({before}{', '.join(names)}{after})" for (name, before, after), names in ordered

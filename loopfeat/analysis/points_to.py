@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 
 from loopfeat.analysis.freshness import Freshness
-from loopfeat.analysis.library import library_function, library_name
+from loopfeat.analysis.library import Outcome, library_function, library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import walk, without_conversions
@@ -372,6 +372,12 @@ class PointsTo:
                 self._flow(arguments[entry.returns_into], returned)
             elif not is_fresh:
                 enter(ANYTHING)
+            if (
+                entry.outcome is Outcome.VOLATILE
+                and arguments
+                and types.may_hold_pointer(call.type)
+            ):
+                self._add(returned, ANYTHING)
             if library_name(call) == "va_arg" and types.may_hold_pointer(call.type):
                 self._flow(self._nodes["variadic"], returned)
         else:

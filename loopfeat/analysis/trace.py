@@ -86,6 +86,8 @@ class Geometric:
     start: Poly
     ratio: int
     grows: bool
+    # A shift rounds down, so a negative index sticks at -1 where a division reaches 0.
+    is_shifted: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,11 +45,23 @@ def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
         for jump in frame.exits
     ]
     obstacles += [_of_event(event) for event in frame.events]
+    obstacles += [
+        Obstacle("early-exit", "a loop inside it never ends", True, (inner.node.span,))
+        for inner in frame.nest()[1:]
+        if inner.trips.count is None
+        and not inner.trips.unexplained
+        and not inner.may_leave_early
+        and _has_no_test(inner.node)
+    ]
     if not frame.trips.is_complete and not (
         frame.exits and frame.trips.count is None and not frame.trips.unexplained
     ):
         obstacles.append(_of_test(frame))
     return obstacles
+
+
+def _has_no_test(loop: ir.Loop) -> bool:
+    return loop.test is None or isinstance(loop.test, ir.Constant)
 
 
 def _of_event(event: Event) -> Obstacle:

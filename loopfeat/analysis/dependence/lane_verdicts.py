@@ -210,6 +210,7 @@ class LaneVerdict:
 def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) -> bool:
     """Whether only this loop names a local, and lends its address to calls alone."""
     lent: set[ir.Node] = set()
+    start = loop.initialiser.span.last + 1 if loop.initialiser else loop.span.first
     for node in walk(function.body):
         if isinstance(node, ir.Declare):
             lent.add(node.place)
@@ -217,7 +218,7 @@ def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) ->
             lent.update(without_conversions(argument) for argument in node.arguments)
         elif node not in lent and isinstance(node, ir.AddressOf | ir.Named):
             place = outermost(node.place) if isinstance(node, ir.AddressOf) else node
-            is_inside = loop.span.first <= node.span.first <= loop.span.last
+            is_inside = start <= node.span.first <= loop.span.last
             is_own = isinstance(place, ir.Named) and place.variable is variable
             if is_own and (place is not node or not is_inside):
                 return False

@@ -60,7 +60,12 @@ class Executions:
     def trips(self, loop: LoopFrame) -> Poly | None:
         """The loop's count, if it can be said in the program's names."""
         if loop not in self._derived:
-            ends = self.names.bind(loop.trips.ends_if) != FALSE
+            # What the count takes for granted may be false for the values that were given.
+            granted = fn.all_of(
+                [loop.trips.ends_if, *[c for c in loop.trips.implied if not c.depth]]
+            )
+            is_skipped = self.names.bind(fn.all_of(loop.trips.entry)) == FALSE
+            ends = is_skipped or self.names.bind(granted) != FALSE
             found = self.names.bind(loop.trips.count) if loop.trips.count and ends else None
             self._derived[loop] = (
                 found if found and self.names.in_indices(found, loop.parent) else None

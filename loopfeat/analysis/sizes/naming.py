@@ -60,7 +60,16 @@ class Names:
 
 def is_readable(value: Poly) -> bool:
     """A formula that would fill a screen serves no one, and gives way to a bound or a symbol."""
-    return len(value.key) <= _LONGEST_FORMULA
+    return len(value.key) <= _LONGEST_FORMULA and not _divides_by_zero(value)
+
+
+def _divides_by_zero(value: Poly) -> bool:
+    return any(
+        (atom.kind == "quotient" and not atom.operands[1].terms)
+        or any(map(_divides_by_zero, atom.operands))
+        for atom in value.atoms
+        if isinstance(atom, Derived)
+    )
 
 
 def has_name(symbol: Symbol) -> bool:

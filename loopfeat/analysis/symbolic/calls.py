@@ -146,7 +146,7 @@ class CallExecutor(StatementExecutor):
         length = arguments[entry.length or 0] if has_length else None
         length = fn.unwrapped(length, 1 << 64) if isinstance(length, Poly) else None
         reads = [position for position in entry.reads if position < len(arguments)]
-        touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(len(arguments))]
+        touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(node)]
         seen: list[object] = [name]
         for position, is_write in touched:
             argument = node.arguments[position]
@@ -158,7 +158,10 @@ class CallExecutor(StatementExecutor):
             width = length
             if entry.touches_one and isinstance(written_as, PointerType):
                 width = self.size_of(written_as.target)
-            if entry.outcome is None and address.base.targets:
+            is_buffer = (
+                entry.outcome is Outcome.INPUT_OUTPUT and position in entry.reads + entry.writes
+            )
+            if (entry.outcome is None or is_buffer) and address.base.targets:
                 is_literal = address.base.variable is not None and address.base.variable.is_hidden
                 if access := self.record(node.span, is_write, address, width, not is_literal):
                     access.is_certain = not entry.may_stop_short

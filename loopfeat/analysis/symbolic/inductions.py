@@ -247,7 +247,7 @@ def _geometric(
     symbol = Symbol(
         Role.GEOMETRIC, frame.depth, variable.name, variable.type.lowest, variable.type.highest
     )
-    return Geometric(symbol, start, ratio, grows)
+    return Geometric(symbol, start, ratio, grows, getattr(atom, "kind", "") == "floor")
 
 
 def _find_swaps(

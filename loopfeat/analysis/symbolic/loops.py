@@ -47,12 +47,15 @@ class _Executor(InductionFinder):
     def loop(self, node: ir.Loop) -> None:
         if node.initialiser is not None:
             self.statement(node.initialiser)
+        is_regular = not _is_entered_sideways(node)
+        if not is_regular:
+            self.state.guard = self.state.guard[: self.settled]
+            self.assume(unknown_truth(self.depth))
         found = self._open(node)
         frame, parent = found.frame, self.frame
         waiting = {target: len(states) for target, states in self.jumps.waiting.items()}
         logged = len(self.jumps.log)
         self.frame = frame
-        is_regular = not _is_entered_sideways(node)
         if is_regular:
             self.find_recurrences(found)
             frame.trips = self._count(found)

@@ -109,6 +109,11 @@ class _Solver:
                 if constant != ZERO:
                     return False
                 is_natural = solver.proves(self.facts, fn.at_least(start, 0))
+                if index.is_shifted and not is_natural:
+                    if not self.must_end:
+                        return False
+                    self.implied.append(fn.at_least(start, 0))
+                    is_natural = True
                 largest, smallest = start if is_natural else fn.maximum(start, -start), ONE
                 if is_natural:
                     self.implied.append(fn.within(value, 1, start + 1))
