@@ -15,6 +15,7 @@ RUNAWAYS = {
     "bomb.c": (f"#define M0 {'x' * 500}\n{DOUBLINGS}M40", "runaway macro"),
     "cycle.c": ('#include "cycle.c"\n', "form a cycle"),
     "forked.c": ('#include "forked.c"\n#include "forked.c"\n', "form a cycle"),
+    "device.c": (f'#include "{os.devnull}"\n', "a device or a pipe"),
     "pipe.c": ('#include "pipe.h"\n', "a device or a pipe"),
     "parentheses.c": (f"int x = {'(' * 100_000}1{')' * 100_000};", "nest more than 1,000 deep"),
     "braces.c": ("void f(void) " + "{" * 100_000, "nest more than 1,000 deep"),
