@@ -233,9 +233,9 @@ def _canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
     if len(writes) != 2 or isinstance(writes[0], ir.Update) or writes[1] is not node.step:
         return None
     index, stepped = (getattr(written_places(part)[0], "variable", None) for part in writes)
-    step = (
-        frame.inductions.get(index) if isinstance(index, ir.Variable) and index is stepped else None
-    )
+    if not isinstance(index, ir.Variable) or index is not stepped:
+        return None
+    step = frame.inductions.get(index)
     if step is None or not isinstance(test, ir.Binary) or _is_bracketed(test.span):
         return None
     if test.operator not in ("<", "<=", ">", ">=") and not (

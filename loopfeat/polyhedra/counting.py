@@ -13,7 +13,7 @@ from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Derived, Poly, Role, Symbo
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
-_MOST_DIMENSIONS = 8
+_MOST_DIMENSIONS = 9
 _PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
 _Piece = tuple[isl.Set, isl.QPolynomial]
 
@@ -76,7 +76,7 @@ def _count_union(
     parameters = list(writer.shared.items())[len(names) :]
     # barvinok's own work is outside isl's budget, and grows exponentially with these.
     is_affordable = all(solver.is_affordable(region.conditions) for region in regions)
-    if not is_affordable or len(names) > _MOST_DIMENSIONS or len(parameters) > _MOST_DIMENSIONS:
+    if not is_affordable or len(names) + len(parameters) > _MOST_DIMENSIONS:
         raise OverBudgetError
     space = f"[{', '.join(name for _, name in parameters)}] -> "
     formula = _count(

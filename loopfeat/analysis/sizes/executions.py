@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import prod
 
 from loopfeat.analysis.scope import is_exact
 from loopfeat.analysis.sizes.naming import Names, has_name
@@ -28,7 +29,7 @@ from loopfeat.polyhedra.writer import Region, connected
 
 # A loop that no formula covers is summed one iteration at a time, up to this many in all.
 _MOST_ENUMERATED = 20_000
-_MOST_PERIODS = 2
+_LONGEST_JOINT_PERIOD = 256
 _LONGEST_PERIOD = 1 << 16
 
 
@@ -96,7 +97,7 @@ class Executions:
     def restrict(self, domain: Domain, condition: Cond, depth: int) -> None:
         for part in self.names.bind(condition).conjuncts:
             is_named = all(has_name(s) or s.role is Role.COUNTER for s in part.symbols)
-            if is_countable(part, depth) and is_named:
+            if is_named and is_countable([*domain.conditions, part], depth):
                 domain.conditions.append(part)
             else:
                 domain.is_exact = False
@@ -198,14 +199,11 @@ def _geometric_sum(value: Poly, index: Geometric, start: Poly, trips: Poly) -> P
     )
 
 
-def is_countable(term: Poly | Cond, depth: int) -> bool:
-    """Whether barvinok can count with it in good time, and give a formula that can be read."""
-    periods = _periods(term, depth)
-    return (
-        is_exact(term, depth)
-        and len(periods) <= _MOST_PERIODS
-        and all(p <= _LONGEST_PERIOD for p in periods.values())
-    )
+def is_countable(terms: Sequence[Poly | Cond], depth: int) -> bool:
+    """Whether barvinok can count with these in good time, and give a formula that can be read."""
+    periods = {atom: period for term in terms for atom, period in _periods(term, depth).items()}
+    longest = _LONGEST_PERIOD if len(periods) == 1 else _LONGEST_JOINT_PERIOD
+    return prod(periods.values()) <= longest and all(is_exact(term, depth) for term in terms)
 
 
 def _periods(term: Poly | Cond, depth: int) -> dict[Atom, int]:

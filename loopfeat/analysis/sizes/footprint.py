@@ -114,9 +114,7 @@ class _Footprint:
 
     def _is_derived(self, member: Member) -> bool:
         access = member.access
-        is_affine = all(
-            is_countable(term, self.scope.depth) for term in (*member.coordinates, member.span)
-        )
+        is_affine = is_countable([*member.coordinates, member.span], self.scope.depth)
         return (
             is_affine
             and access.width is not None
