@@ -146,7 +146,12 @@ class LaneVerdict:
         involved = set(accesses)
         members = [member for member in self.lane.members if member.access in involved]
         is_aligned = all(m.span == ONE and m.is_whole for m in members)
-        if len(kinds) > 1 or not is_aligned:
+        # Scattered updates through two pointers into one array are a collision, and no histogram.
+        scattered = [
+            m.access for m in members if not all(map(self.iterations.scope.is_exact, m.coordinates))
+        ]
+        pointers = {a.span.tokens[0].value for a in scattered if not a.calls} - {"(", "*"}
+        if len(kinds) > 1 or not is_aligned or len(pointers) > 1:
             return None
         return self._share("reduction", accesses, first.operator)
 
