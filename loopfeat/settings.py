@@ -72,7 +72,10 @@ class CompileFlags:
 class Settings:
     compile_flags: CompileFlags = field(default_factory=CompileFlags)
     params: Mapping[str, int] = field(default_factory=dict)
+    # Those of the settings file serve a whole project, so one run need not use them.
+    standing_params: frozenset[str] = frozenset()
     strict_aliasing: bool = False
+    refuse_syntax_errors: bool = False
     refuse_guesses: bool = False
     whole_program: bool = False
     include_headers: bool = False

@@ -4,15 +4,15 @@ import enum
 import io
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from loopfeat.cli import shared
+from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.errors import UsageError
-from loopfeat.settings import CompileFlags, Settings
 
 if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
@@ -27,7 +27,9 @@ class Format(enum.StrEnum):
     DOT = "dot"
 
 
+@with_common_options
 def explain(
+    common: Common,
     file: Annotated[
         Path,
         typer.Argument(metavar="FILE", help="A C file, or - for standard input.", readable=False),
@@ -38,31 +40,16 @@ def explain(
             metavar="[LOOP_ID]", help="Such as 'main#0', or a line number; all loops by default."
         ),
     ] = None,
-    output: shared.Output = None,
+    output: Output = None,
     output_format: Annotated[
         Format, typer.Option("--format", help="`dot` draws the dependence graph.")
     ] = Format.TEXT,
-    include_dirs: shared.IncludeDirs = None,
-    defines: shared.Defines = None,
-    undefines: shared.Undefines = None,
-    std: shared.Standard = None,
-    build_dir: shared.BuildDir = None,
-    include_headers: shared.IncludeHeaders = False,
-    functions: shared.Functions = None,
-    alias: shared.AliasMode = shared.Alias.ASSUME,
-    strict: shared.Strict = False,
 ) -> None:
     """Show why a loop is or is not parallel."""
     if file.is_dir():
         raise UsageError(f"{file}: explain takes one file, and this is a folder")
-    settings = Settings(
-        CompileFlags.of(include_dirs or (), defines or (), undefines or (), std),
-        strict_aliasing=alias is shared.Alias.STRICT,
-        refuse_guesses=strict,
-        include_headers=include_headers,
-        functions=tuple(functions or ()),
-    )
-    inputs = shared.gather_inputs([file], (), build_dir, output)
+    settings = replace(common.settings, whole_program=False)
+    inputs = shared.gather_inputs([file], replace(common, exclude=()), output)
 
     from loopfeat.corpus.programs import contained, load
 

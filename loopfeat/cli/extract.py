@@ -4,6 +4,7 @@ import enum
 import os
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -12,11 +13,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopfeat.cli import shared
+from loopfeat.cli.options import Common, Output, Paths, with_common_options
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import EXTENDED, STANDARD, Row, row_of
 from loopfeat.output.csv_file import append_csv, write_csv
 from loopfeat.output.files import refuse_to_overwrite
-from loopfeat.settings import CompileFlags, Settings
 
 if TYPE_CHECKING:
     from loopfeat.corpus.extraction import Extraction
@@ -27,14 +28,11 @@ class Loops(enum.StrEnum):
     FOR = "for"
 
 
+@with_common_options
 def extract(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="PATH...", help="C files, folders, or - for standard input.", readable=False
-        ),
-    ] = None,
-    output: shared.Output = None,
+    common: Common,
+    paths: Paths = None,
+    output: Output = None,
     append: Annotated[
         bool, typer.Option("--append", help="Add the rows to the output file.")
     ] = False,
@@ -42,50 +40,24 @@ def extract(
     loops: Annotated[
         Loops, typer.Option(help="`for` gives just the rows that Cetus would.")
     ] = Loops.ALL,
-    include_dirs: shared.IncludeDirs = None,
-    defines: shared.Defines = None,
-    undefines: shared.Undefines = None,
-    std: shared.Standard = None,
-    build_dir: shared.BuildDir = None,
-    exclude: Annotated[
-        shared.Strings, typer.Option(metavar="GLOB", help="Skip these files and folders.")
-    ] = None,
     files_from: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Read more paths, one a line; - for standard input."),
     ] = None,
-    include_headers: shared.IncludeHeaders = False,
-    functions: shared.Functions = None,
-    params: shared.Params = None,
-    alias: shared.AliasMode = shared.Alias.ASSUME,
-    whole_program: shared.WholeProgram = False,
-    strict: shared.Strict = False,
-    jobs: shared.Jobs = None,
 ) -> None:
-    """Write 26 features for every loop. The input is never run."""
+    """Write 26 features for every loop. PATH may be - for standard input. No input is run."""
     if append and output in (None, shared.STANDARD_STREAM):
         raise UsageError("--append needs a file to append to: add -o FILE")
-    settings = Settings(
-        CompileFlags.of(include_dirs or (), defines or (), undefines or (), std),
-        shared.parse_params(params),
-        strict_aliasing=alias is shared.Alias.STRICT,
-        refuse_guesses=strict,
-        whole_program=whole_program,
-        include_headers=include_headers,
-        only_for_loops=loops is Loops.FOR,
-        functions=tuple(functions or ()),
-    )
+    settings = replace(common.settings, only_for_loops=loops is Loops.FOR)
     listed = _listed_paths(files_from, output) if files_from else []
-    inputs = shared.gather_inputs([*(paths or ()), *listed], exclude or (), build_dir, output)
+    inputs = shared.gather_inputs([*(paths or ()), *listed], common, output)
 
     from loopfeat.corpus.extraction import Extraction
 
     is_table = output is None and sys.stdout.isatty()
     columns = EXTENDED if extended or is_table else STANDARD
     describe = partial(row_of, extended=columns is EXTENDED)
-    extraction = Extraction(
-        inputs, settings, describe, shared.warn, shared.report, jobs or shared.all_cores()
-    )
+    extraction = Extraction(inputs, settings, describe, shared.warn, shared.report, common.jobs)
     rows = _rows(extraction)
     if is_table:
         from loopfeat.output.table import print_table

@@ -107,7 +107,8 @@ class Extraction(Generic[T]):
                     self.needing_no_overlap += found.needs_no_overlap
                     self.reordering += found.reorders_floats
                     yield name, found.value
-        for name in self.settings.params if self.files else ():
+        given = [name for name in self.settings.params if name not in self.settings.standing_params]
+        for name in given if self.files else ():
             if name not in bound | named:
                 raise UsageError(
                     f"--param {name}: no variable or size has this name; a macro is set with -D"
