@@ -1,0 +1,8 @@
+"""Findings as other programs read them."""
+
+from loopfeat.check.formats.github import as_github
+from loopfeat.check.formats.gitlab import as_gitlab
+from loopfeat.check.formats.plain_json import as_json
+from loopfeat.check.formats.sarif import as_sarif
+
+__all__ = ["as_github", "as_gitlab", "as_json", "as_sarif"]
