@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
 from loopfeat.errors import UsageError
 
@@ -81,3 +82,6 @@ class Settings:
     include_headers: bool = False
     only_for_loops: bool = False
     functions: tuple[str, ...] = ()
+
+    def selects(self, function: str) -> bool:
+        return not self.functions or any(fnmatchcase(function, glob) for glob in self.functions)

@@ -84,15 +84,13 @@ def _must_leave(facts: Guard, inside: Cond) -> bool:
         return False
     everything = fn.all_of([*facts, inside]).symbols
     counters = frozenset(symbol for symbol in everything if symbol.role is Role.COUNTER)
-    # Data may be chosen to keep a subscript inside, but conditions on data prove nothing.
-    hidden = counters | {s for s in everything - inside.symbols if s.depth > 0}
     typical = (
         *facts,
         *[fn.at_least(counter.poly, _TYPICAL_ITERATION) for counter in sorted(counters)],
     )
     runs = typical if solver.may_hold(typical) else facts
-    outside = Region((*facts, fn.negate(fn.all_of(doubtful))), hidden)
-    return solver.may_hold(facts) and solver.is_covered(Region(runs, hidden), [outside])
+    outside = Region((*facts, fn.negate(fn.all_of(doubtful))), counters)
+    return solver.may_hold(facts) and solver.is_covered(Region(runs, counters), [outside])
 
 
 @dataclass(frozen=True, slots=True)

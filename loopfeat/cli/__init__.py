@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from loopfeat.cli import explain, extract
+from loopfeat.cli import check, explain, extract
 from loopfeat.cli.shared import EXIT_FAILED, report
 from loopfeat.errors import LoopfeatError
 from loopfeat.version import __version__
@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 app.command()(extract.extract)
 app.command()(explain.explain)
+app.command()(check.check)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -1,7 +1,6 @@
 """`loopfeat explain`."""
 
 import enum
-import io
 import json
 import sys
 from dataclasses import asdict, replace
@@ -77,10 +76,8 @@ def _chosen(loops: list["LoopFeatures"], wanted: str | None, file: Path) -> list
 
 
 def _render(loops: list["LoopFeatures"], output_format: Format, is_terminal: bool) -> str:
-    from rich.console import Console
-
     from loopfeat.features import explanation
-    from loopfeat.output.explanations import as_dot, as_text
+    from loopfeat.output.explanations import as_dot, as_text, rendered
 
     found = [
         explanation.explain(loop, with_graph=output_format is not Format.TEXT) for loop in loops
@@ -95,9 +92,5 @@ def _render(loops: list["LoopFeatures"], output_format: Format, is_terminal: boo
     files = {
         token.file.name: token.file for loop in loops[:1] for token in loop.node.span.source.tokens
     }
-    text = io.StringIO()
-    console = Console(file=text, force_terminal=is_terminal, soft_wrap=True)
-    for one in found:
-        for line in as_text(one, lambda name: files[name].lines):
-            console.print(line)
-    return text.getvalue()
+    lines = (line for one in found for line in as_text(one, lambda name: files[name].lines))
+    return rendered(lines, is_terminal)

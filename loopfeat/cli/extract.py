@@ -95,23 +95,21 @@ def _rows(extraction: "Extraction[Row]") -> Iterator[Row]:
         raise typer.Exit(shared.EXIT_FAILED)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _summarise(extraction: "Extraction[Row]", output: Path | None, is_table: bool) -> None:
-    summary = f"{_counted(extraction.loops, 'loop')} in {_counted(extraction.files, 'file')}"
+    summary = (
+        f"{shared.counted(extraction.loops, 'loop')} in {shared.counted(extraction.files, 'file')}"
+    )
     if extraction.failed:
-        summary += f"; {_counted(extraction.failed, 'file')} failed"
+        summary += f"; {shared.counted(extraction.failed, 'file')} failed"
     if output is not None and output != shared.STANDARD_STREAM:
         summary += f"; written to {output}"
     shared.report(summary + ("; add -o FILE for every column" if is_table else ""))
     if count := extraction.needing_no_overlap:
         shared.report(
-            f"assumed for {_counted(count, 'loop')}: distinct pointers do not overlap "
+            f"assumed for {shared.counted(count, 'loop')}: distinct pointers do not overlap "
             "(--alias strict drops this)"
         )
     if count := extraction.reordering:
         shared.report(
-            f"assumed for {_counted(count, 'loop')}: a floating-point reduction may be reordered"
+            f"assumed for {shared.counted(count, 'loop')}: a floating-point reduction may be reordered"
         )

@@ -28,6 +28,10 @@ def warn(message: str) -> None:
     report(f"{place}: warning: {text}")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def gather_inputs(paths: Sequence[Path], common: Common, output: Path | None) -> list[Input]:
     exclude, build_dir = common.exclude, common.build_dir
     files = [path for path in paths if path != STANDARD_STREAM]

@@ -30,7 +30,7 @@ def find_inputs(
     found = [entry for path in paths for entry in _expand(path, exclude)]
     if not paths:
         listed = [Path(os.path.relpath(file)) for file in database]
-        found = [Input(path.name, path) for path in listed if not _is_excluded(path, exclude)]
+        found = [Input(path.name, path) for path in listed if not is_excluded(path, exclude)]
     by_file: dict[str, Input] = {}
     for entry in found:
         file = os.path.realpath(entry.path or "")
@@ -40,7 +40,7 @@ def find_inputs(
 
 def _expand(path: Path, exclude: Sequence[str]) -> Iterator[Input]:
     if not os.path.isdir(path):
-        if not _is_excluded(path, exclude):
+        if not is_excluded(path, exclude):
             yield Input(path.name, path)
         return
 
@@ -50,7 +50,7 @@ def _expand(path: Path, exclude: Sequence[str]) -> Iterator[Input]:
     for folder, folders, files in os.walk(path, onerror=refuse):
         below = Path(folder).relative_to(path)
         folders[:] = sorted(
-            f for f in folders if not f.startswith(".") and not _is_excluded(below / f, exclude)
+            f for f in folders if not f.startswith(".") and not is_excluded(below / f, exclude)
         )
         for file in sorted(files):
             is_source = file.endswith(".c") and not file.startswith(".")
@@ -58,13 +58,13 @@ def _expand(path: Path, exclude: Sequence[str]) -> Iterator[Input]:
             whole = Path(folder, file)
             if (
                 is_source
-                and not _is_excluded(below / file, exclude)
-                and not _is_excluded(whole, [p for p in exclude if "/" in p])
+                and not is_excluded(below / file, exclude)
+                and not is_excluded(whole, [p for p in exclude if "/" in p])
             ):
                 yield Input((below / file).as_posix(), whole)
 
 
-def _is_excluded(path: PurePath, patterns: Sequence[str]) -> bool:
+def is_excluded(path: PurePath, patterns: Sequence[str]) -> bool:
     """A pattern may match any run of whole components of the path."""
     parts = path.parts
     runs = (

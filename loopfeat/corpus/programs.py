@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from loopfeat import limits
 from loopfeat.analysis.program import Program
@@ -91,6 +90,9 @@ def _read(entry: Input, settings: Settings, externals: Externals | None) -> ir.U
     unit = read_unit(source, entry.flags.then(settings.compile_flags), externals)
     if settings.refuse_guesses and unit.guesses:
         raise SourceError(f"{unit.guesses[0]} (an error under --strict)")
+    for guess in unit.guesses if settings.refuse_syntax_errors else ():
+        if guess.is_error:
+            raise SourceError(str(guess))
     return unit
 
 
@@ -98,9 +100,7 @@ def _is_wanted(function: ir.Function, settings: Settings) -> bool:
     file = function.span.file
     if not file.is_main and (file.is_system or not settings.include_headers):
         return False
-    return not settings.functions or any(
-        fnmatchcase(function.name, glob) for glob in settings.functions
-    )
+    return settings.selects(function.name)
 
 
 def _main(units: list[tuple[Input, ir.Unit]]) -> ir.Function:

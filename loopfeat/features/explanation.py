@@ -6,6 +6,7 @@ from loopfeat.analysis.dependence.graph import dependence_graph
 from loopfeat.analysis.dependence.reasons import Obstacle
 from loopfeat.analysis.dependence.witness import Witness, distance, witness
 from loopfeat.analysis.openmp import directive_for
+from loopfeat.analysis.trace import LoopFrame
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir.source import Span
 
@@ -109,7 +110,7 @@ def explain(loop: LoopFeatures, with_graph: bool) -> Explanation:
         loop.node.id,
         mark(loop.node.span, text=loop.node.kind),
         verdict.parallelism.value,
-        [_explained(obstacle, loop) for obstacle in distinct[:_MOST_OBSTACLES]],
+        [explained(obstacle, loop.analysis.frame) for obstacle in distinct[:_MOST_OBSTACLES]],
         len(distinct[_MOST_OBSTACLES:]),
         verdict.assumptions,
         loop.guesses,
@@ -119,8 +120,8 @@ def explain(loop: LoopFeatures, with_graph: bool) -> Explanation:
     )
 
 
-def _explained(obstacle: Obstacle, loop: LoopFeatures) -> ExplainedObstacle:
-    dependence, frame = obstacle.dependence, loop.analysis.frame
+def explained(obstacle: Obstacle, frame: LoopFrame) -> ExplainedObstacle:
+    dependence = obstacle.dependence
     labels = dict.fromkeys(obstacle.spans, "")
     if dependence is not None:
         for access, when in ((dependence.source, "first"), (dependence.sink, "later")):

@@ -122,7 +122,7 @@ def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> tuple[Guess,
             raise SourceError(f"{position}: the #include lines form a cycle")
         if fatal or "terminated due to" in run.messages:
             raise SourceError(f"{position}: {message}")
-        guesses.append(Guess(position, f"{message}; went on without it"))
+        guesses.append(Guess(position, f"{message}; went on without it", stops_preprocessor=True))
     if not guesses:
         cause = next(iter(run.messages.strip().splitlines()), "it gave no message")
         raise SourceError(f"{main.name}: the C preprocessor failed: {cause}")

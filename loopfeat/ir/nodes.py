@@ -361,6 +361,12 @@ class Guess:
     message: str
     span: Span | None = None
     names: frozenset[str] = frozenset()
+    stops_preprocessor: bool = False
+
+    @property
+    def is_error(self) -> bool:
+        """Whether the text itself is at fault, and not merely a header missing."""
+        return self.span is not None or self.stops_preprocessor
 
     def __str__(self) -> str:
         return f"{self.position}: {self.message}"

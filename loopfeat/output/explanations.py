@@ -1,8 +1,10 @@
 """Explanations as text for a person, and as a Graphviz drawing."""
 
-from collections.abc import Callable, Iterator, Sequence
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich.cells import cell_len
+from rich.console import Console
 from rich.text import Text
 
 from loopfeat.features.explanation import ExplainedObstacle, Explanation, Mark
@@ -12,6 +14,14 @@ LinesOf = Callable[[str], Sequence[str]]
 _MOST_LINES = 24
 _MOST_OBSTACLES = 5
 _EDGE_COLOURS = {"flow": "firebrick", "anti": "royalblue", "output": "darkorange"}
+
+
+def rendered(lines: Iterable[Text], in_colour: bool) -> str:
+    text = io.StringIO()
+    console = Console(file=text, force_terminal=in_colour, soft_wrap=True)
+    for line in lines:
+        console.print(line)
+    return text.getvalue()
 
 
 def _plain(text: str, style: str = "") -> Text:
@@ -33,7 +43,7 @@ def as_text(explanation: Explanation, lines_of: LinesOf) -> Iterator[Text]:
         yield Text(f"{'':6} | ... to line {where.end_line}", "dim")
     for obstacle in explanation.obstacles[:_MOST_OBSTACLES]:
         yield Text()
-        yield from obstacle_text(obstacle, where.file, lines_of)
+        yield from _obstacle_text(obstacle, where.file, lines_of)
     if more := len(explanation.obstacles[_MOST_OBSTACLES:]) + explanation.obstacles_left_out:
         yield Text(f"\n  and {more} more", "dim")
     if explanation.assumptions or explanation.guesses or explanation.openmp:
@@ -50,11 +60,18 @@ def as_text(explanation: Explanation, lines_of: LinesOf) -> Iterator[Text]:
     yield Text()
 
 
-def obstacle_text(obstacle: ExplainedObstacle, file: str, lines_of: LinesOf) -> Iterator[Text]:
+def _obstacle_text(obstacle: ExplainedObstacle, file: str, lines_of: LinesOf) -> Iterator[Text]:
     title, style = (
         ("proven", "bold red") if obstacle.proven else ("could not be ruled out", "bold yellow")
     )
     yield Text(f"  {title}: ", style) + _plain(obstacle.message)
+    yield from evidence(obstacle, file, lines_of, style)
+
+
+def evidence(
+    obstacle: ExplainedObstacle, file: str, lines_of: LinesOf, style: str
+) -> Iterator[Text]:
+    """The references underlined, and then the distance, a collision, and what would help."""
     shown = None
     for place in sorted(obstacle.marks, key=lambda m: (m.file != file, m.file, m.line, m.column)):
         if place.file != file:

@@ -76,7 +76,7 @@ class _Judge:
             if lane.sharing.role == "reduction" and reduction and reduction.reorders_floats:
                 verdict.reordered.append(lane.sharing.name)
         else:
-            verdict.obstacles += [_obstacle(dependence) for dependence in _worth_showing(lane)]
+            verdict.obstacles += [obstacle_of(dependence) for dependence in _worth_showing(lane)]
 
     def _compare_families(self) -> None:
         depth = self.scope.depth
@@ -249,7 +249,7 @@ def _spans(source: Access, sink: Access) -> tuple[Span, ...]:
     return tuple(dict.fromkeys([sink.site, source.site, sink.span, source.span]))
 
 
-def _obstacle(dependence: Dependence) -> Obstacle:
+def obstacle_of(dependence: Dependence) -> Obstacle:
     source, sink, kind = dependence.source, dependence.sink, dependence.kind
     verb = "overwrite" if sink.is_write else "read"
     verb = f"may {verb}" if dependence.doubt else verb + "s"

@@ -1,0 +1,123 @@
+"""The baseline file: versioned JSON with one loop a line, and no line numbers or absolute paths."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from loopfeat.check.feature_baseline import read_feature_file
+from loopfeat.check.records import Record, relative_to
+from loopfeat.errors import UsageError
+from loopfeat.output.files import replacing
+from loopfeat.settings import Settings
+
+_FORMAT = "loopfeat-baseline"
+_VERSION = 1
+_VERDICTS = ("parallel", "reduction", "serial", "unknown")
+_FIELDS: dict[str, type | tuple[type, ...]] = {
+    "loop_id": str,
+    "parallelism": str,
+    "needs_no_overlap": bool,
+    "big_o": str,
+    "parent_id": (str, type(None)),
+    "header": str,
+    "body": str,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    records: list[Record]
+    # Empty where they are not known.
+    settings: dict[str, object] = field(default_factory=dict)
+    # A feature file names a file by the end of its path only.
+    is_feature_file: bool = False
+
+
+def described(settings: Settings, build_dir: Path | None, root: Path) -> dict[str, object]:
+    """The settings that can change a verdict. A folder outside the project is known by its name."""
+
+    def located(flag: str, value: str) -> str:
+        path = relative_to(root, value) if flag == "-I" else value
+        return (
+            f"<outside>/{os.path.basename(path)}"
+            if flag == "-I" and path.startswith("..")
+            else path
+        )
+
+    return {
+        "alias": "strict" if settings.strict_aliasing else "assume",
+        "compile_database": build_dir is not None,
+        "flags": [flag + located(flag, value) for flag, value in settings.compile_flags.flags],
+        "functions": sorted(settings.functions),
+        "include_headers": settings.include_headers,
+        "std": settings.compile_flags.dialect.name,
+        "whole_program": settings.whole_program,
+    }
+
+
+def read_baseline(path: Path) -> Baseline:
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        hint = "; record one with --update" if isinstance(error, FileNotFoundError) else ""
+        raise UsageError(f"{path}: {error.strerror}{hint}") from None
+    if "\0" in text:
+        raise UsageError(f"{path}: this is a binary or UTF-16; a baseline is JSON or CSV in UTF-8")
+    if re.search(r"^<<<<<<< ", text, re.MULTILINE):
+        raise UsageError(f"{path}: holds an unresolved merge; take either side, then run --update")
+    if not text.lstrip().startswith("{"):
+        return Baseline(read_feature_file(text, path), is_feature_file=True)
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: damaged baseline: {error}") from None
+    if document.get("format") != _FORMAT:
+        raise UsageError(f"{path}: this JSON file is not a loopfeat baseline")
+    if document.get("version") != _VERSION:
+        raise UsageError(
+            f"{path}: baseline version {document.get('version')} needs a newer loopfeat"
+        )
+    try:
+        records = [
+            _record(file, entry) for file, loops in document["files"].items() for entry in loops
+        ]
+        return Baseline(records, dict(document["settings"]))
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise UsageError(f"{path}: damaged baseline: missing or wrong {error}") from None
+
+
+def _record(file: str, entry: dict[str, Any]) -> Record:
+    for name, kind in _FIELDS.items():
+        if not isinstance(entry[name], kind) or (
+            name == "parallelism" and entry[name] not in _VERDICTS
+        ):
+            raise KeyError(name)
+    return Record(file, **{name: entry[name] for name in _FIELDS})
+
+
+def write_baseline(path: Path, records: Iterable[Record], settings: dict[str, object]) -> None:
+    by_file: dict[str, list[str]] = {}
+    # The loops of one function stay in source order, which says where each nested loop stands.
+    for record in sorted(records, key=lambda record: (record.file, record.function)):
+        entry = {name: getattr(record, name) for name in _FIELDS}
+        by_file.setdefault(record.file, []).append("      " + json.dumps(entry))
+    files = [
+        f"    {json.dumps(file)}: [\n" + ",\n".join(loops) + "\n    ]"
+        for file, loops in by_file.items()
+    ]
+    lines = [
+        "{",
+        f'  "format": "{_FORMAT}",',
+        f'  "version": {_VERSION},',
+        f'  "settings": {json.dumps(settings, sort_keys=True)},',
+        '  "files": {',
+        *([",\n".join(files)] if files else []),
+        "  }",
+        "}\n",
+    ]
+    with replacing(path) as stream:
+        stream.write("\n".join(lines).encode())

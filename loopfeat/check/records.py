@@ -1,0 +1,98 @@
+"""What is remembered of a loop: enough to judge it, and to know it again after an edit."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from loopfeat.features.columns import STANDARD
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Position, SourceFile
+from loopfeat.ir.walk import walk
+
+# Stands in a loop's body for a loop that is nested there.
+NESTED = "@"
+PROFILE_COLUMNS = tuple(
+    c for c in STANDARD if c.name.startswith("no_") and c.name != "no_iterations"
+)
+_LONGEST_BODY = 600
+_STRING = re.compile(r"""\w*["']""")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Record:
+    """`header` and `body` are tokens as written, with no braces and no layout.
+
+    A feature file has neither, so its loops are known by `profile`, their counts.
+    """
+
+    file: str
+    loop_id: str
+    parallelism: str
+    big_o: str
+    # None where a baseline does not say.
+    needs_no_overlap: bool | None = None
+    parent_id: str | None = None
+    header: str = ""
+    body: str = ""
+    profile: tuple[int | None, ...] = ()
+
+    @property
+    def function(self) -> str:
+        return self.loop_id.partition("#")[0]
+
+    @property
+    def is_free(self) -> bool:
+        return self.parallelism in ("parallel", "reduction")
+
+
+def relative_to(root: Path, file: str | Path) -> str:
+    folder, name = os.path.split(os.path.abspath(file))
+    return Path(
+        os.path.relpath(os.path.join(os.path.realpath(folder), name), root.resolve())
+    ).as_posix()
+
+
+def record_of(loop: LoopFeatures, root: Path) -> Record:
+    node, verdict, parent = loop.node, loop.analysis.verdict, loop.analysis.frame.parent
+    header, body = _written_parts(node)
+    counts = [column.compute(loop) for column in PROFILE_COLUMNS]
+    return Record(
+        relative_to(root, node.span.file.name),
+        node.id,
+        verdict.parallelism.value,
+        loop.analysis.big_o,
+        verdict.is_free and bool(verdict.assumed_apart),
+        parent.node.id if parent else None,
+        " ".join(header),
+        " ".join(body[:_LONGEST_BODY]),
+        tuple(count if isinstance(count, int) else None for count in counts),
+    )
+
+
+def written_tokens(file: SourceFile, start: Position, end: Position) -> list[tuple[Position, str]]:
+    """Macros stay unexpanded, so that __LINE__ changes nothing. Directives are left out."""
+    found = []
+    for line in range(start.line, end.line + 1):
+        words = file.words.get(line, [])
+        for word in [] if words and words[0].text == "#" else words:
+            position = Position(start.file, line, word.column)
+            if start <= position < end and word.text not in "{}":
+                found.append((position, '""' if _STRING.match(word.text) else word.text))
+    return found
+
+
+def _written_parts(loop: ir.Loop) -> tuple[list[str], list[str]]:
+    inner = [node.span for node in walk(loop.body) if isinstance(node, ir.Loop)]
+    nested = {span.start: span.end for span in reversed(inner)}
+    body_start, body_end = loop.body.span.start, loop.body.span.end
+    header: list[str] = []
+    body: list[str] = []
+    resume = None
+    for position, text in written_tokens(loop.span.file, loop.span.start, loop.span.end):
+        if resume and position < resume:
+            continue
+        resume = nested.get(position)
+        (body if body_start <= position < body_end else header).append(NESTED if resume else text)
+    return header, body

@@ -1,0 +1,176 @@
+"""`loopfeat check`."""
+
+import enum
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from loopfeat.cli import shared
+from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
+from loopfeat.corpus.inputs import Input
+from loopfeat.errors import UsageError
+from loopfeat.output.files import refuse_to_overwrite
+
+if TYPE_CHECKING:
+    from loopfeat.check.baseline import Baseline
+    from loopfeat.check.findings import Finding
+
+_EXIT_FINDINGS = 1
+
+
+class Format(enum.StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+    GITLAB = "gitlab"
+
+
+@with_common_options
+def check(
+    common: Common,
+    paths: Paths = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Compare with this baseline or feature file."),
+    ] = None,
+    update: Annotated[bool, typer.Option("--update", help="Record the baseline.")] = False,
+    against: Annotated[
+        str | None, typer.Option(metavar="REV", help="Compare with a git revision.")
+    ] = None,
+    output_format: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    output: Output = None,
+    severity: Annotated[
+        Strings,
+        typer.Option(metavar="RULE=LEVEL", help="Set a rule to error, warning, note or off."),
+    ] = None,
+) -> None:
+    """Fail when a loop has lost its parallelism."""
+    if against is not None and (baseline or update):
+        raise UsageError(
+            "--against compares with git, and goes with neither --baseline nor --update"
+        )
+    if against is None and baseline is None and common.config.baseline:
+        baseline = Path(common.config.baseline)
+    if shared.STANDARD_STREAM in (paths or ()):
+        raise UsageError("check needs files, as it knows each loop by its file")
+    inputs = shared.gather_inputs(paths or (), common, output)
+    if output and baseline:
+        refuse_to_overwrite(output, [baseline])
+    if update:
+        _update(baseline, inputs, common)
+        return
+
+    from loopfeat.check.rules import findings_for, read_severities
+    from loopfeat.check.survey import survey
+
+    chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
+    severities = read_severities(common.config.severity | chosen)
+    before = _baseline(baseline, against, inputs, common)
+    loops = survey(inputs, common.settings, common.root, common.jobs, shared.warn)
+    if not loops and common.settings.functions:
+        raise UsageError(
+            f"--function {common.settings.functions[0]}: matches no function with a loop"
+        )
+    findings = findings_for(loops, before, common.root, severities, _files(inputs, common))
+    with shared.opened(output) as stream:
+        is_terminal = output is None and sys.stdout.isatty()
+        stream.write(
+            _render(findings, output_format, common.root, is_terminal).encode(
+                errors="backslashreplace"
+            )
+        )
+    errors, warnings = (
+        sum(f.severity == level for f in findings) for level in ("error", "warning")
+    )
+    basis = f"against {baseline or against}" if baseline or against else "with no baseline"
+    shared.report(
+        f"checked {shared.counted(len(loops), 'loop')} {basis}: "
+        f"{shared.counted(errors, 'error')}, {shared.counted(warnings, 'warning')}"
+    )
+    raise typer.Exit(_EXIT_FINDINGS if errors else 0)
+
+
+def _files(inputs: list[Input], common: Common) -> set[str]:
+    from loopfeat.check.records import relative_to
+
+    return {relative_to(common.root, entry.path) for entry in inputs if entry.path}
+
+
+def _baseline(
+    path: Path | None, against: str | None, inputs: list[Input], common: Common
+) -> "Baseline":
+    from loopfeat.check.baseline import Baseline, read_baseline
+    from loopfeat.check.revision import baseline_at
+
+    if against is not None:
+        return baseline_at(
+            against, inputs, common.settings, common.exclude, common.root, common.jobs, shared.warn
+        )
+    if path is None:
+        return Baseline([])
+    baseline = read_baseline(path)
+    _warn_of_other_settings(path, baseline, common)
+    known = {os.path.basename(record.file) for record in baseline.records}
+    if known and known.isdisjoint(os.path.basename(file) for file in _files(inputs, common)):
+        shared.warn(f"{path}: has no loop of any file by these names")
+    return baseline
+
+
+def _warn_of_other_settings(path: Path, baseline: "Baseline", common: Common) -> None:
+    from loopfeat.check.baseline import described
+
+    for name, value in described(common.settings, common.build_dir, common.root).items():
+        if baseline.settings.get(name, value) != value:
+            shared.warn(
+                f"{path}: made under other settings: {name} was {baseline.settings[name]}, and is now {value}"
+            )
+
+
+def _update(path: Path | None, inputs: list[Input], common: Common) -> None:
+    from loopfeat.check.baseline import Baseline, described, read_baseline, write_baseline
+    from loopfeat.check.survey import survey
+
+    if path is None:
+        raise UsageError("--update needs --baseline FILE, or `baseline` in loopfeat.toml")
+    refuse_to_overwrite(path, [entry.path for entry in inputs if entry.path])
+    old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline([])
+    if old.is_feature_file:
+        raise UsageError(f"{path}: --update writes JSON, and would destroy this feature file")
+    records = [
+        loop.record
+        for loop in survey(inputs, common.settings, common.root, common.jobs, shared.warn)
+    ]
+    read = _files(inputs, common) | {record.file for record in records}
+    kept = [
+        record
+        for record in old.records
+        if (common.root / record.file).exists()
+        and (record.file not in read or not common.settings.selects(record.function))
+    ]
+    if kept:
+        _warn_of_other_settings(path, old, common)
+    write_baseline(
+        path, [*kept, *records], described(common.settings, common.build_dir, common.root)
+    )
+    others = f", and kept {len(kept):,} others" if kept else ""
+    shared.report(f"recorded {shared.counted(len(records), 'loop')} in {path}{others}")
+
+
+def _render(findings: list["Finding"], output_format: Format, root: Path, is_terminal: bool) -> str:
+    from loopfeat.check import formats
+    from loopfeat.check.text import as_text
+    from loopfeat.output.explanations import rendered
+
+    if output_format is Format.TEXT:
+        return rendered(as_text(findings, root), is_terminal)
+    writers = {
+        Format.JSON: formats.as_json,
+        Format.GITHUB: formats.as_github,
+        Format.SARIF: formats.as_sarif,
+        Format.GITLAB: formats.as_gitlab,
+    }
+    return writers[output_format](findings)
