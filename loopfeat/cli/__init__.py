@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from loopfeat.cli import check, explain, extract
+from loopfeat.cli.report import report_command
 from loopfeat.cli.shared import EXIT_FAILED, report
 from loopfeat.errors import LoopfeatError
 from loopfeat.version import __version__
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 app.command()(extract.extract)
 app.command()(explain.explain)
+app.command("report")(report_command)
 app.command()(check.check)
 
 

@@ -1,0 +1,121 @@
+// All that is known of the chosen loop.
+
+const REASONS_SHOWN = 2;
+const DEPENDENCE_KINDS = ["flow", "anti", "output"];
+const GRAPH_KEY =
+  "Right: carried by this loop. Left: within one of its iterations. " +
+  "A thick arrow stands in the way; a dashed one is not ruled out.";
+// These are shown in other parts of the pane.
+const NOT_FEATURES = new Set(
+  "application_name loop_id file line column parallelism reason assumptions guesses".split(" "),
+);
+
+const note = (...text) => html("p", { class: "quiet" }, text);
+const bullets = (items) => html("ul", {}, items.map((item) => html("li", {}, withCode(item))));
+
+function part(id, title, ...content) {
+  return html("section", { id }, html("h3", {}, title), content);
+}
+
+function placeLink(mark, loop, goTo) {
+  const text = mark.file === loop.file ? `line ${mark.line}` : `${mark.file}:${mark.line}`;
+  return html("button", { type: "button", class: "link", click: () => goTo(mark) }, text);
+}
+
+function markItem(mark, loop, goTo) {
+  const label = html("span", { class: "quiet" }, mark.label);
+  return html("li", {}, placeLink(mark, loop, goTo), " ", html("code", {}, mark.text), " ", label);
+}
+
+function collisionText({ collision, distance, conditional }) {
+  const [source, sink, sizes] = [collision.source, collision.sink, collision.sizes].map((values) =>
+    Object.entries(values)
+      .map(([name, value]) => `${name} = ${value}`)
+      .join(", "),
+  );
+  return (
+    `Iterations (${source}) and (${sink}) collide${sizes && ` with ${sizes}`}` +
+    `${conditional ? ", if the data lets both references run" : ""}. ` +
+    `Distance: ${distance ?? "varies"}.`
+  );
+}
+
+function obstacleCard(obstacle, loop, goTo) {
+  return html(
+    "div",
+    { class: `obstacle ${obstacle.proven ? "proven" : "doubted"}` },
+    html("p", {}, withCode(obstacle.message)),
+    html("ul", { class: "marks" }, obstacle.marks.map((mark) => markItem(mark, loop, goTo))),
+    obstacle.collision && DEPENDENCE_KINDS.includes(obstacle.kind) && note(collisionText(obstacle)),
+    obstacle.remedy && html("p", {}, html("b", {}, "Help: "), withCode(obstacle.remedy)),
+  );
+}
+
+function reasons({ obstacles, obstacles_left_out: leftOut }, loop, goTo) {
+  const group = (id, title, isProven) => {
+    const found = obstacles.filter(({ proven }) => proven === isProven);
+    const cards = found.map((obstacle) => obstacleCard(obstacle, loop, goTo));
+    const folded = cards.splice(REASONS_SHOWN);
+    const more = html("details", {}, html("summary", {}, `${folded.length} more`), folded);
+    return cards.length > 0 && part(id, title, cards, folded.length > 0 && more);
+  };
+  return [
+    group("proven", "Proven", true),
+    group("doubted", "Not ruled out", false),
+    leftOut > 0 && note(`And ${counted(leftOut, "more reason")}.`),
+  ];
+}
+
+function openMp({ pragma, changes, protected: guarded }, loop, goTo) {
+  const guard = (mark) =>
+    html("li", {}, html("code", {}, mark.label), " before ", placeLink(mark, loop, goTo));
+  return part(
+    "openmp",
+    "OpenMP",
+    changes.length > 0 && bullets(changes.map((change) => `First ${change}`)),
+    html("pre", {}, pragma),
+    guarded.length > 0 && html("ul", {}, guarded.map(guard)),
+  );
+}
+
+function graphPart(explanation, loop, goTo) {
+  const { references_left_out: references, dependences_left_out: dependences } = explanation;
+  const leftOut =
+    `Not drawn: ${counted(references, "reference")} and ${counted(dependences, "dependence")}. ` +
+    "`loopfeat explain --format dot` has them all.";
+  return part(
+    "graph",
+    "Dependence graph",
+    explanation.references.length ? drawGraph(explanation, goTo) : note("No references to draw."),
+    note(explanation.dependences.length ? GRAPH_KEY : "No dependence was found between references."),
+    references + dependences > 0 && note(withCode(leftOut)),
+  );
+}
+
+function features(loop) {
+  const rows = report.columns
+    .filter(({ name }) => !NOT_FEATURES.has(name))
+    .map(({ name, meaning }) => [
+      html("dt", { title: meaning.replaceAll("`", "") }, name),
+      html("dd", {}, String(loop[name] ?? "–")),
+    ]);
+  return part("features", "Features", html("dl", {}, rows));
+}
+
+function showDetails(loop, goTo) {
+  const explanation = explanationOf(loop);
+  const { assumptions, guesses, openmp } = explanation;
+  fill(
+    byId("details"),
+    html("h2", {}, html("code", {}, loop.loop_id), " ", verdictBadge(loop.parallelism)),
+    note(`${loop.loop_kind} loop at `, placeLink(loop, {}, goTo), ` · ${loop.bigo_notation}`),
+    loop.change &&
+      html("p", { class: `change ${loop.change.status}` }, `Since the baseline: ${changeText(loop)}`),
+    reasons(explanation, loop, goTo),
+    assumptions.length > 0 && part("assumptions", "Assumes", bullets(assumptions)),
+    guesses.length > 0 && part("guesses", "Guessed", bullets(guesses)),
+    openmp && openMp(openmp, loop, goTo),
+    graphPart(explanation, loop, goTo),
+    features(loop),
+  ).scrollTop = 0;
+}

@@ -1,0 +1,87 @@
+"""What the page knows of one loop, as plain data that a worker can send back."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from loopfeat.features.columns import Row, row_of
+from loopfeat.features.explanation import Explanation, explain
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.ir.source import SourceFile
+
+# Past these a drawing cannot be read, and the edges grow as the square of the references.
+_MOST_REFERENCES = 40
+_MOST_DEPENDENCES = 60
+_LARGEST_JAVASCRIPT_INTEGER = 2**53 - 1
+# `#line` can name any file on the machine, and a report is made to be passed on.
+_SOURCE_SUFFIXES = (".c", ".h", ".i", ".inc", ".inl", ".def", ".y", ".l")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`sources` has the text of each file that is pointed at."""
+
+    row: Row
+    explanation: dict[str, Any]
+    sources: dict[str, str]
+
+
+def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
+    """`locate` gives the path by which the page knows a file."""
+    whole = explain(loop, with_graph=True)
+    shown = _with_drawable_graph(whole)
+    explanation = asdict(shown) | {
+        "references_left_out": len(whole.references) - len(shown.references),
+        "dependences_left_out": len(whole.dependences) - len(shown.dependences),
+    }
+    marks = [mark for obstacle in shown.obstacles for mark in obstacle.marks]
+    marks += [shown.location, *(shown.openmp.protected if shown.openmp else ())]
+    names = {mark.file for mark in marks} | {reference.file for reference in shown.references}
+    main = loop.unit.main_file
+    return Entry(
+        _for_page(row_of(loop, extended=True), locate),
+        _for_page(explanation, locate),
+        {
+            locate(name): main.text if name == main.name else _text_of(Path(name).absolute())
+            for name in sorted(names)
+        },
+    )
+
+
+def _with_drawable_graph(whole: Explanation) -> Explanation:
+    """What stands in the loop's way is kept first."""
+    edges = sorted(
+        whole.dependences,
+        key=lambda e: (e.carried_by != whole.loop_id, e.resolved_by is not None, not e.proven),
+    )[:_MOST_DEPENDENCES]
+    ends = [end for edge in edges for end in (edge.source, edge.sink)]
+    by_need = dict.fromkeys([*ends, *[reference.id for reference in whole.references]])
+    kept = set(list(by_need)[:_MOST_REFERENCES])
+    return replace(
+        whole,
+        references=[reference for reference in whole.references if reference.id in kept],
+        dependences=[edge for edge in edges if {edge.source, edge.sink} <= kept],
+    )
+
+
+def _for_page(value: Any, locate: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: locate(part)
+            if key == "file" and isinstance(part, str)
+            else _for_page(part, locate)
+            for key, part in value.items()
+        }
+    if isinstance(value, list):
+        return [_for_page(part, locate) for part in value]
+    if isinstance(value, int) and abs(value) > _LARGEST_JAVASCRIPT_INTEGER:
+        return str(value)
+    return value
+
+
+@lru_cache(maxsize=64)
+def _text_of(path: Path) -> str:
+    """Cached, so that the loops of a header share one copy of it."""
+    return SourceFile(path.name, path).text if path.suffix in _SOURCE_SUFFIXES else ""
