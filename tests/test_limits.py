@@ -6,6 +6,7 @@ import resource
 import pytest
 from frontend_support import clean_rows, extracted, run_extract
 
+import loopfeat
 from loopfeat import limits
 from loopfeat.errors import SourceError
 
@@ -91,3 +92,12 @@ def test_a_body_of_2000_statements():
     row = only_row("{" + "".join(f"a[2000 * i + {k}] = b[i] + {k};" for k in range(2000)) + "}")
     assert (row["no_statements"], row["no_iterations"]) == (2000, "n")
     assert row["data_dependence_free"] or row["parallelism"] == "unknown"
+
+
+def test_a_loop_over_its_budget_is_not_free_and_says_so(monkeypatch):
+    body = "".join(f"a[{step} * n + i] = a[{step} * n + i + {step} * n];" for step in range(1, 9))
+    monkeypatch.setattr("loopfeat.limits.QUERIES_PER_LOOP", 5)
+    source = f"void f(int n, int *a) {{ for (int i = 0; i < n; i++) {{ {body} }} }}"
+    (row,) = loopfeat.extract(source=source, extended=True).itertuples()
+    assert (row.parallelism, row.ratio_remaining_flow_dependences) == ("unknown", 1.0)
+    assert "work budget" in row.reason

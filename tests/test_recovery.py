@@ -62,9 +62,9 @@ def test_a_loop_with_a_broken_head_keeps_its_id(head):
     assert rows["f#0#0"]["no_iterations_certainty"] == "unknown"
 
 
-def test_loops_under_an_unreadable_head_have_no_exact_total():
+def test_loops_under_an_unreadable_head_have_an_unknown_total():
     rows, _ = extracted("void f(int *a) { EACH(x in y) { for (int i = 0; i < 9; i++) a[i] = 0; } }")
-    assert rows["f#0"]["total_iterations_certainty"] != "exact"
+    assert rows["f#0"]["total_iterations_certainty"] == "unknown"
 
 
 @pytest.mark.parametrize(

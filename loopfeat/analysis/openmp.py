@@ -12,7 +12,7 @@ from loopfeat.analysis.trace import Access
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
-from loopfeat.ir.walk import as_written, loaded_variable, outermost, walk, written_places
+from loopfeat.ir.walk import as_written, loaded_variable, outermost, same_code, walk, written_places
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Poly, Symbol
@@ -232,9 +232,10 @@ def _canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
         return None
     if len(writes) != 2 or isinstance(writes[0], ir.Update) or writes[1] is not node.step:
         return None
-    index, stepped = (getattr(written_places(part)[0], "variable", None) for part in writes)
-    if not isinstance(index, ir.Variable) or index is not stepped:
+    first, stepped = (written_places(part)[0] for part in writes)
+    if not isinstance(first, ir.Named) or not same_code(first, stepped):
         return None
+    index = first.variable
     step = frame.inductions.get(index)
     if step is None or not isinstance(test, ir.Binary) or _is_bracketed(test.span):
         return None

@@ -35,7 +35,8 @@ def read_feature_file(text: str, path: Path) -> list[Record]:
         len(cells) >= _CETUS_VALUES and not any(cells[_CETUS_VALUES:]) for _, cells in rows
     ):
         raise UsageError(
-            f"{path}: written by Cetus, whose rows hold no usable verdicts; record a baseline with --update"
+            f"{path}: written by Cetus, whose rows hold no usable verdicts; "
+            "record a baseline with --update"
         )
     records = {}
     for line, cells in rows:

@@ -1,4 +1,4 @@
-"""A git revision as a baseline. Only objects are read, so the work tree and index stay as they are."""
+"""A git revision as a baseline. Only objects are read, never the index."""
 
 import os
 import re

@@ -126,7 +126,8 @@ def _warn_of_other_settings(path: Path, baseline: "Baseline", common: Common) ->
     for name, value in described(common.settings, common.build_dir, common.root).items():
         if baseline.settings.get(name, value) != value:
             shared.warn(
-                f"{path}: made under other settings: {name} was {baseline.settings[name]}, and is now {value}"
+                f"{path}: made under other settings: "
+                f"{name} was {baseline.settings[name]}, and is now {value}"
             )
 
 

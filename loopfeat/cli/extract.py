@@ -111,5 +111,6 @@ def _summarise(extraction: "Extraction[Row]", output: Path | None, is_table: boo
         )
     if count := extraction.reordering:
         shared.report(
-            f"assumed for {shared.counted(count, 'loop')}: a floating-point reduction may be reordered"
+            f"assumed for {shared.counted(count, 'loop')}: "
+            "a floating-point reduction may be reordered"
         )

@@ -3,7 +3,7 @@
 from pycparser import c_ast
 
 from loopfeat.frontend import builtins, operators
-from loopfeat.frontend.lower_expressions import ExpressionLowering, address_of
+from loopfeat.frontend.lower_expressions import ExpressionLowering, address_of, sequence
 from loopfeat.frontend.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -53,7 +53,8 @@ class CallLowering(ExpressionLowering):
         if float_type := builtins.special_float_type(name):
             return ir.Constant(float_type, span, None)
         if name in builtins.TRANSPARENT_BUILTINS and arguments:
-            return self.value(arguments[0])
+            value, *hints = [self.value(argument) for argument in arguments]
+            return sequence([*[h for h in hints if not isinstance(h, ir.Constant)], value])
         match name.removeprefix("__builtin_"), arguments:
             case "constant_p", [operand]:
                 with self.unevaluated():

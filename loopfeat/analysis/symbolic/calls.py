@@ -23,7 +23,7 @@ from loopfeat.ir import types
 from loopfeat.ir.types import IntType, PointerType
 from loopfeat.ir.walk import as_written
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import Poly
+from loopfeat.polyhedra.terms import ONE, Poly
 
 # Outside loops only a callee's result matters, and only a small one is likely to give a formula.
 _SMALL_CALLEE = 60
@@ -75,8 +75,9 @@ class CallExecutor(StatementExecutor):
             self._touch_unseen(
                 node, frozenset(target for target, _ in effects.writes), is_write=True
             )
-            if summary.has_loop or summary.is_recursive or summary.nodes > limits.CALLEE_NODES:
-                self._note_work(node, function.name, None)
+            is_bounded = not summary.has_loop and not summary.is_recursive
+            if not is_bounded or effects.reads or effects.writes:
+                self._note_work(node, function.name, ONE if is_bounded else None)
         self.invalidate_all(effects)
         return None
 
@@ -91,7 +92,10 @@ class CallExecutor(StatementExecutor):
         if self.purpose is Purpose.WHOLE_PROGRAM:
             return True
         if self.frame is not None:
-            return summary.nodes <= limits.CALLEE_NODES
+            # A callee that calls unseen code settles the verdict, and is followed only for sizes.
+            return summary.nodes <= (
+                limits.OPEN_CALLEE_NODES if summary.clobbers_all else limits.CALLEE_NODES
+            )
         gives_formula = isinstance(node.type, IntType | PointerType) and not summary.has_loop
         return gives_formula and summary.nodes <= _SMALL_CALLEE and not summary.outcomes
 
