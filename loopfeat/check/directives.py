@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
@@ -56,6 +57,7 @@ def parse_words(pragma: str) -> dict[str, list[str]]:
     return dict(words)
 
 
+@lru_cache(maxsize=8)
 def directives_of(function: ir.Function) -> list[Directive]:
     """Outer ones first."""
     return [

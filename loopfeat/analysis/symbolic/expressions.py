@@ -217,7 +217,7 @@ class ExpressionExecutor(Machine, ABC):
         if condition in (TRUE, FALSE) or first == second:
             return second if condition == FALSE else first
         if isinstance(first, Poly) and isinstance(second, Poly):
-            return fn.select(condition, first, second)
+            return integers.chosen(condition, first, second)
         return self.join_pointers(node.span.text, [first, second])
 
     def condition(self, node: ir.Expr) -> Cond:

@@ -8,7 +8,7 @@ from loopfeat.analysis.trace import Guard
 from loopfeat.ir.types import IntType
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly
+from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly
 
 _MOST_TERMS = 16
 _HIGHEST_DEGREE = 5
@@ -96,6 +96,23 @@ def _masked(value: Poly, mask: Poly, type_: IntType, facts: Guard) -> Poly | Non
         return _reduced(value, 0, bits + 1, facts, None)
     unit = -bits % (1 << type_.bits)
     return fn.floor_divide(value, unit) * unit if unit and unit & (unit - 1) == 0 else None
+
+
+def chosen(condition: Cond, if_true: Poly, if_false: Poly) -> Poly:
+    """The value of `?:`. A macro that rounds a division chooses by sign, yet needs no cases."""
+    floored = [fn.rewrite(arm, _as_floor) for arm in (if_true, if_false)]
+    if all(any(getattr(atom, "kind", "") == "floor" for atom in arm.atoms) for arm in floored):
+        for candidate in floored:
+            arms = ((condition, if_true), (fn.negate(condition), if_false))
+            if all(solver.proves([when], fn.equal(arm, candidate)) for when, arm in arms):
+                return candidate
+    return fn.select(condition, if_true, if_false)
+
+
+def _as_floor(atom: Atom) -> Poly | None:
+    if isinstance(atom, Derived) and atom.kind == "truncate":
+        return fn.floor_divide(atom.operands[0], int(atom.operands[1].offset))
+    return None
 
 
 def compared(operator: str, left: Poly, right: Poly) -> Cond:
