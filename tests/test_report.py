@@ -1,9 +1,11 @@
 """`loopfeat report`, and its page in a real browser."""
 
+import base64
 import json
 import os
 import re
 import shutil
+import zlib
 from contextlib import chdir
 from dataclasses import replace
 
@@ -64,8 +66,9 @@ def write_report(folder, *arguments, **options):
     return folder / "report.html"
 
 
-def data_block(path, name):
-    return json.loads(re.search(f'id="data-{name}">(.*?)</script>', path.read_text())[1])
+def data_blocks(path):
+    blocks = re.findall(r'id="data-([\w-]+)">(.*?)</script>', path.read_text(encoding="utf-8"))
+    return {name: json.loads(zlib.decompress(base64.b64decode(text))) for name, text in blocks}
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +110,7 @@ def visit(tab):
     def open_report(path):
         opened.add(path.as_uri())
         tab.goto(path.as_uri())
-        return tab
+        return settled(tab)
 
     yield open_report
     for event, listener in listeners.items():
@@ -115,8 +118,13 @@ def visit(tab):
     assert problems == []
 
 
+def settled(page):
+    page.locator("main[aria-busy=false]").wait_for()
+    return page
+
+
 def texts(page, selector):
-    return page.locator(selector).all_text_contents()
+    return settled(page).locator(selector).all_text_contents()
 
 
 def listed(page):
@@ -125,11 +133,12 @@ def listed(page):
 
 def choose(page, loop_id):
     page.click(f"#rows td:text-is('{loop_id}')")
+    settled(page)
 
 
 def test_paths_are_relative_and_failures_are_listed(kernels):
-    assert str(kernels.parent) not in kernels.read_text()
-    index = data_block(kernels, "index")
+    assert str(kernels.parent) not in str(data_blocks(kernels))
+    index = data_blocks(kernels)["index"]
     assert sorted(index["files"]) == ["bump.h", "kernels.c"]
     assert [failure.split(":")[0] for failure in index["failures"]] == ["binary.c"]
 
@@ -148,7 +157,7 @@ def test_line_directives_do_not_bring_other_files_in(tmp_path, visit):
     (tmp_path / "bump.h").write_text('#line 1 "notes.txt"\n' + HEADER)
     source = '#include "bump.h"\nvoid f(int *a) { for (int i = 0; i < 9; i++) bump(a, i); }\n'
     path = write_report(tmp_path, "-", input=source)
-    assert "private words" not in path.read_text()
+    assert "private words" not in str(data_blocks(path))
     page = visit(path)
     assert texts(page, ".line code") == source.splitlines()
     page.click("#proven .link:text-is('notes.txt:1')")
@@ -209,12 +218,23 @@ def test_doubts_assumptions_pragmas_and_other_files(kernels, visit):
     assert page.is_visible("#doubted")
     assert texts(page, "svg .blocking.doubted")
     page.click(".tag[title='total#0']")
-    assert "reduction(+:sum)" in page.inner_text("#openmp pre")
+    assert "reduction(+:sum)" in settled(page).inner_text("#openmp pre")
     assert "sum" in page.inner_text("#assumptions")
     assert texts(page, "tr[aria-current] td:first-child") == ["total#0"]
     choose(page, "calls#0")
     page.click("#proven .link:text-is('bump.h:1')")
     assert texts(page, "#source-name, #lines mark") == ["bump.h", "a[i + 1]", "a[i]"]
+
+
+def test_a_large_graph_opens_on_what_stands_in_the_way(tmp_path, visit):
+    terms = " + ".join(f"b[{number}]" for number in range(45))
+    source = f"int a[9], b[45]; void f() {{ for (int i = 1; i < 9; i++) a[i] = {terms} + a[i-1]; }}"
+    page = visit(write_report(tmp_path, "-", input=source))
+    assert page.locator("svg .reference").count() == 2
+    page.uncheck("#graph input")
+    assert page.locator("svg .reference").count() == 40
+    assert texts(page, "svg .blocking text") == ["1 flow"]
+    assert "Not drawn: 7 references" in page.inner_text("#graph")
 
 
 def test_the_keyboard_alone(kernels, visit):
@@ -260,9 +280,9 @@ def test_what_changed_since_the_configured_baseline(tmp_path, visit):
 
 
 def test_many_loops_are_drawn_a_part_at_a_time(kernels, tmp_path, visit):
-    index = data_block(kernels, "index")
+    index = data_blocks(kernels)["index"]
     row = dict(zip([column["name"] for column in index["columns"]], index["rows"][0], strict=True))
-    explanation = data_block(kernels, f"file-{index['files'].index('kernels.c')}")["explanations"]
+    explanation = data_blocks(kernels)[f"file-{index['files'].index('kernels.c')}"]["explanations"]
     first = Entry(row, explanation["0"], {"kernels.c": "for (;;);\n" * 1000})
     entries = [
         replace(

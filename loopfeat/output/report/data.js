@@ -1,7 +1,13 @@
 // The data blocks of the page.
 
-const readBlock = (name) => JSON.parse(byId(`data-${name}`).textContent);
-const report = readBlock("index");
+async function readBlock(name) {
+  const characters = atob(byId(`data-${name}`).textContent);
+  const bytes = new Uint8Array(characters.length).map((_, place) => characters.charCodeAt(place));
+  const unpacked = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  return new Response(unpacked).json();
+}
+
+const report = await readBlock("index");
 
 const loops = report.rows.map((cells, number) => {
   const loop = { number, change: report.comparison?.changes[number] };
@@ -9,18 +15,28 @@ const loops = report.rows.map((cells, number) => {
   return loop;
 });
 
-const parsedFiles = new Map();
+const openFiles = new Map();
+let lastDrawing = Promise.resolve();
 
-function fileNamed(name) {
-  if (!parsedFiles.has(name)) {
-    const { text, explanations } = readBlock(`file-${report.files.indexOf(name)}`);
-    const lines = text ? text.replace(/\n$/, "").split("\n") : [];
-    parsedFiles.set(name, { lines, explanations });
-  }
-  return parsedFiles.get(name);
+async function openFile(name) {
+  if (openFiles.has(name)) return;
+  const { text, explanations } = await readBlock(`file-${report.files.indexOf(name)}`);
+  openFiles.set(name, { lines: text ? text.replace(/\n$/, "").split("\n") : [], explanations });
 }
 
-const explanationOf = (loop) => fileNamed(loop.file).explanations[loop.number];
+// Drawings take turns, so that a slow file cannot replace one that was chosen after it.
+function withFile(name, draw) {
+  const panes = document.querySelector("main");
+  panes.ariaBusy = "true";
+  const drawing = lastDrawing
+    .then(() => openFile(name))
+    .then(draw)
+    .catch(reportError)
+    .then(() => (panes.ariaBusy = String(drawing !== lastDrawing)));
+  return (lastDrawing = drawing);
+}
+
+const explanationOf = (loop) => openFiles.get(loop.file).explanations[loop.number];
 
 function sizeText(loop, column) {
   return (loop[`${column}_certainty`] === "upper_bound" ? "≤ " : "") + (loop[column] ?? "");

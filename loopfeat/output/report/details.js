@@ -1,6 +1,7 @@
 // All that is known of the chosen loop.
 
 const REASONS_SHOWN = 2;
+const REFERENCES_AT_A_GLANCE = 8;
 const DEPENDENCE_KINDS = ["flow", "anti", "output"];
 const GRAPH_KEY =
   "Right: carried by this loop. Left: within one of its iterations. " +
@@ -78,6 +79,21 @@ function openMp({ pragma, changes, protected: guarded }, loop, goTo) {
   );
 }
 
+// A large graph would bury the few edges that matter, so it opens on those alone.
+function narrowableGraph(whole, goTo) {
+  const dependences = whole.dependences.filter((edge) => standsInTheWay(edge, whole.loop_id));
+  if (!dependences.length || whole.references.length <= REFERENCES_AT_A_GLANCE) {
+    return drawGraph(whole, goTo);
+  }
+  const ends = new Set(dependences.flatMap(({ source, sink }) => [source, sink]));
+  const references = whole.references.filter(({ id }) => ends.has(id));
+  const narrowed = { ...whole, references, dependences };
+  const drawing = html("div", {}, drawGraph(narrowed, goTo));
+  const change = ({ target }) => fill(drawing, drawGraph(target.checked ? narrowed : whole, goTo));
+  const checkbox = html("input", { type: "checkbox", checked: "", change });
+  return [html("label", {}, checkbox, "Only what stands in the way"), drawing];
+}
+
 function graphPart(explanation, loop, goTo) {
   const { references_left_out: references, dependences_left_out: dependences } = explanation;
   const leftOut =
@@ -86,7 +102,7 @@ function graphPart(explanation, loop, goTo) {
   return part(
     "graph",
     "Dependence graph",
-    explanation.references.length ? drawGraph(explanation, goTo) : note("No references to draw."),
+    explanation.references.length ? narrowableGraph(explanation, goTo) : note("Nothing to draw."),
     note(explanation.dependences.length ? GRAPH_KEY : "No dependence was found between references."),
     references + dependences > 0 && note(withCode(leftOut)),
   );

@@ -1,7 +1,7 @@
 // The dependence graph. References stand in a column in the order they run. Dependences that the
 // chosen loop carries go down the right side, and the others down the left, each in a free lane.
 
-const GRAPH = { pitch: 38, height: 26, letter: 7.3, longest: 30, lane: 18, wideLane: 62, bend: 6 };
+const GRAPH = { gap: 12, height: 26, port: 7, letter: 7.3, longest: 30, lane: 18, wideLane: 62, bend: 6 };
 const MOST_WORDED_LANES = 4;
 
 const standsInTheWay = (edge, loopId) => edge.carried_by === loopId && !edge.resolved_by;
@@ -30,12 +30,27 @@ function assignLanes(arcs) {
   return lanes.length;
 }
 
-// The arcs that meet one side of a reference are spread along that side.
-function assignPorts(arcs, rowCount) {
-  for (let row = 0; row < rowCount; row++) {
-    const ports = arcs.flatMap((arc) =>
-      ["from", "to"].filter((end) => arc[end] === row).map((end) => ({ arc, end })),
-    );
+function portsOf(arcs, row, side) {
+  return arcs
+    .filter((arc) => arc.side === side)
+    .flatMap((arc) => ["from", "to"].filter((end) => arc[end] === row).map((end) => ({ arc, end })));
+}
+
+// A reference grows to give each arc that meets it room of its own.
+function stackBoxes(arcs, references) {
+  let bottom = 0;
+  return references.map((_, row) => {
+    const ports = Math.max(portsOf(arcs, row, -1).length, portsOf(arcs, row, 1).length);
+    const [top, height] = [bottom + GRAPH.gap / 2, Math.max(GRAPH.height, ports * GRAPH.port)];
+    bottom += height + GRAPH.gap;
+    return { top, height, middle: top + height / 2, bottom };
+  });
+}
+
+// The arcs that meet one side of a reference are spread along it, in an order that avoids crossings.
+function assignPorts(arcs, boxes, side) {
+  for (const [row, box] of boxes.entries()) {
+    const ports = portsOf(arcs, row, side);
     const rank = ({ arc, end }) => {
       const other = arc[end === "from" ? "to" : "from"];
       if (other === row) return (end === "from" ? -1 : 1) * (arc.lane + 1);
@@ -44,12 +59,12 @@ function assignPorts(arcs, rowCount) {
     ports.sort((a, b) => rank(a) - rank(b));
     ports.forEach(({ arc, end }, place) => {
       const offset = ports.length > 1 ? place / (ports.length - 1) - 0.5 : 0;
-      arc[`${end}Y`] = (row + 0.5) * GRAPH.pitch + offset * (GRAPH.height - 6);
+      arc[`${end}Y`] = box.middle + offset * (box.height - 8);
     });
   }
 }
 
-function drawArc(arc, edgeX, laneWidth, label) {
+function drawArc(arc, boxes, edgeX, laneWidth, label) {
   const { side, fromY, toY } = arc;
   const x = edgeX + side * (laneWidth * (arc.lane + 0.5) + 14);
   const bend = Math.min(GRAPH.bend, Math.abs(toY - fromY) / 2);
@@ -58,7 +73,7 @@ function drawArc(arc, edgeX, laneWidth, label) {
     `M${edgeX},${fromY} H${near} Q${x},${fromY} ${x},${fromY + turn} ` +
     `V${toY - turn} Q${x},${toY} ${near},${toY} H${edgeX + side * 7}`;
   // A label lies between two rows, where no other arc crosses.
-  const gap = Math.ceil((arc.top + arc.bottom + 0.5) / 2) * GRAPH.pitch;
+  const gap = boxes[Math.floor((arc.top + arc.bottom) / 2)].bottom;
   const labelY = arc.top === arc.bottom ? (fromY + toY) / 2 : gap;
   return svg(
     "g",
@@ -72,13 +87,13 @@ function drawArc(arc, edgeX, laneWidth, label) {
 
 function shortened(text) {
   const characters = [...text];
-  return characters.length > GRAPH.longest ? characters.slice(0, GRAPH.longest - 1).join("") + "…" : text;
+  if (characters.length <= GRAPH.longest) return text;
+  return `${characters.slice(0, GRAPH.longest - 1).join("")}…`;
 }
 
-function drawReference(reference, row, left, width, goTo) {
-  const y = (row + 0.5) * GRAPH.pitch;
+function drawReference(reference, { top, height, middle: y }, left, width, goTo) {
   const { access, text, file, line } = reference;
-  const box = { x: left, y: y - GRAPH.height / 2, width, height: GRAPH.height };
+  const box = { x: left, y: top, width, height };
   const keydown = (event) => event.key === "Enter" && goTo(reference);
   return svg(
     "g",
@@ -107,10 +122,10 @@ function drawGraph({ loop_id: loopId, references, dependences }, goTo) {
       classes: `edge ${weight} ${edge.proven ? "proven" : "doubted"}`,
     };
   });
+  const boxes = stackBoxes(arcs, references);
   const [leftLanes, rightLanes] = [-1, 1].map((side) => {
-    const ofSide = arcs.filter((arc) => arc.side === side);
-    const count = assignLanes(ofSide);
-    assignPorts(ofSide, references.length);
+    const count = assignLanes(arcs.filter((arc) => arc.side === side));
+    assignPorts(arcs, boxes, side);
     return count;
   });
   const isWorded = leftLanes + rightLanes <= MOST_WORDED_LANES;
@@ -120,17 +135,17 @@ function drawGraph({ loop_id: loopId, references, dependences }, goTo) {
   const [left, width] = [margin(leftLanes), letters * GRAPH.letter + 60];
   const drawn = arcs.map((arc, place) => {
     const label = isWorded ? `${place + 1} ${arc.edge.kind}` : place + 1;
-    return drawArc(arc, arc.side > 0 ? left + width : left, laneWidth, label);
+    return drawArc(arc, boxes, arc.side > 0 ? left + width : left, laneWidth, label);
   });
   const picture = svg(
     "svg",
     {
       width: left + width + margin(rightLanes),
-      height: references.length * GRAPH.pitch,
+      height: boxes.at(-1).bottom,
       role: "group",
       "aria-label": "Dependence graph; its edges are listed below",
     },
-    references.map((reference, row) => drawReference(reference, row, left, width, goTo)),
+    references.map((reference, row) => drawReference(reference, boxes[row], left, width, goTo)),
     drawn,
   );
   const items = arcs.map(({ edge, from, to, text, classes }, place) => {

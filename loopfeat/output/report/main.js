@@ -8,14 +8,20 @@ const anchorOf = (loop) => `#${new URLSearchParams({ file: loop.file, loop: loop
 const linkedLoop = () => location.hash && loops.find((loop) => anchorOf(loop) === location.hash);
 
 function choose(loop) {
-  show(loop);
   history.replaceState(null, "", anchorOf(loop));
+  return show(loop);
 }
 
 function show(loop) {
   table.select(loop);
-  source.select(loop);
-  showDetails(loop, (place) => {
+  return withFile(loop.file, () => {
+    source.select(loop);
+    showDetails(loop, showPlace);
+  });
+}
+
+function showPlace(place) {
+  withFile(place.file, () => {
     source.goTo(place);
     byId("source").scrollIntoView({ block: "nearest" });
   });
@@ -83,3 +89,4 @@ addEventListener("hashchange", () => linkedLoop() && show(linkedLoop()));
 
 showSummary();
 if (loops.length) show(linkedLoop() || loops.find((l) => l.change?.status === "lost") || loops[0]);
+else document.querySelector("main").ariaBusy = "false";

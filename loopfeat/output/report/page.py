@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from importlib.resources import files
@@ -57,7 +58,7 @@ class Report:
 
 def render_page(report: Report) -> str:
     style = _asset("page.css")
-    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    script = "\n".join(map(_asset, _SCRIPTS))
     return Template(_asset("page.html")).substitute(
         version=__version__,
         style=style,
@@ -77,7 +78,7 @@ def _policy_hash(text: str) -> str:
 
 
 def _data_blocks(report: Report) -> Iterator[str]:
-    """The page parses the index at once, and a file's block only when that file is shown."""
+    """The page unpacks the index at once, and a file's block only when that file is shown."""
     sources = {name: text for entry in report.entries for name, text in entry.sources.items()}
     explanations: dict[str, dict[int, Any]] = {name: {} for name in sources}
     for number, entry in enumerate(report.entries):
@@ -99,6 +100,6 @@ def _data_blocks(report: Report) -> Iterator[str]:
 
 
 def _data_block(name: str, value: object) -> str:
-    # With no `<` in it, nothing in the data can end the element or open a comment.
-    text = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
-    return f'<script type="application/json" id="data-{name}">{text}</script>'
+    # Base64 has no `<`, so nothing in the data can end the element or open a comment.
+    packed = base64.b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode()))
+    return f'<script type="text/plain" id="data-{name}">{packed.decode()}</script>'

@@ -52,7 +52,7 @@ class SourceView {
   }
 
   #drawAround(line) {
-    const { lines, explanations } = fileNamed(this.#file);
+    const { lines, explanations } = openFiles.get(this.#file);
     if (line > lines.length) {
       fill(byId("lines"), html("p", { class: "quiet" }, "This source is not in the report."));
       return null;
@@ -108,9 +108,9 @@ class SourceView {
   }
 
   #tag(loop) {
-    const click = () => {
-      this.#choose(loop);
-      byId("lines").querySelector(".tag[aria-current]").focus({ preventScroll: true });
+    const click = async () => {
+      await this.#choose(loop);
+      byId("lines").querySelector(".tag[aria-current]")?.focus({ preventScroll: true });
     };
     const attributes = { type: "button", class: "tag", title: loop.loop_id, click };
     return html(
