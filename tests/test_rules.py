@@ -94,6 +94,8 @@ NEST = f"{FOR} for (int c = 1; c < n; c++) a[i * n + c] = a[i * n + c - 1];"
         ("parallel for ordered", f"{FOR} {{\n#pragma omp ordered\n a[i] = a[i - 1]; }}", False),
         ("parallel for ordered", f"{FOR} a[i] = a[i - 1];", True),
         ("parallel for", f"{FOR} own += a[i];", False),
+        ("teams distribute parallel for", f"{FOR} {{\n#pragma omp critical\n s += a[i]; }}", True),
+        ("parallel for", f"{FOR} if (omp_get_thread_num() == 0) s = i;", False),
         ("parallel for", NEST, False),
         ("parallel for collapse(2)", NEST, True),
         ("simd safelen(4)", f"{FOR} a[i + 4] = a[i];", False),

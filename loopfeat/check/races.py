@@ -40,10 +40,14 @@ class _Audit:
         around = [
             d for d in directives[: directives.index(directive) + 1] if d.governs(loop.node.span)
         ]
-        teams = [position for position, d in enumerate(around) if d.has("parallel")]
+        makers = [position for position, d in enumerate(around) if d.has("parallel")]
         # The directives from the one that makes the threads, down to this one.
-        self.region = around[teams[-1] :] if teams else [directive]
-        self.makes_threads = bool(teams)
+        self.region = around[makers[-1] :] if makers else [directive]
+        self.makes_threads = bool(makers)
+        # Critical sections and locks do not reach from one team to another.
+        self.spans_teams = directive.has("distribute") and not any(
+            d.number("num_teams") == 1 for d in around
+        )
         self.frames = [loop.analysis.frame]
         for _ in range((directive.number("collapse") or 1) - 1):
             self.frames += self.frames[-1].children[:1]
@@ -60,11 +64,10 @@ class _Audit:
 
     def _is_beyond_judging(self) -> bool:
         directive, frame = self.directive, self.frames[0]
-        is_serial = any(0 in (d.number("if"),) or d.number("num_threads") == 1 for d in self.region)
-        has_lock = any("lock" in event.subject for event in frame.events)
-        is_unclear = any(
-            directive.has(c) and directive.number(c) is None for c in ("collapse", "safelen")
-        )
+        is_serial = any(d.number("if") == 0 or d.number("num_threads") == 1 for d in self.region)
+        has_lock = not self.spans_teams and any("lock" in event.subject for event in frame.events)
+        limits = ("collapse",) if directive.has("for") else ("collapse", "safelen")
+        is_unclear = any(directive.has(c) and directive.number(c) is None for c in limits)
         is_doacross = bool(directive.words.get("ordered"))
         is_blind = any(
             o.kind in ("goto", "unreadable", "depth") for o in self.loop.analysis.verdict.obstacles
@@ -88,6 +91,10 @@ class _Audit:
         for sharing in verdict.sharings:
             own = set(sharing.accesses)
             edges = [d for d in verdict.dependences if d.source in own]
+            edges = [
+                replace(d, is_conditional=not analysis.scope.is_unconditional(d.source))
+                for d in edges
+            ]
             if sharing.role == "induction":
                 write = next(access for access in sharing.accesses if access.is_write)
                 edges = [Dependence(write, write)]
@@ -104,20 +111,18 @@ class _Audit:
             or all(map(self._is_exclusive, accesses))
         ):
             return False
-        # Data may keep two conditional references apart, unless they are to one plain variable.
-        if dependence.is_conditional and not dependence.source.scalar:
+        # Data may keep conditional references apart, as a test of the thread's number does.
+        picks_thread = any(event.subject == "omp_get_thread_num" for event in frame.events)
+        if dependence.is_conditional and (picks_thread or not dependence.source.scalar):
             return False
         count = frame.trips.count
         if count is not None and count.is_constant and count.offset < 2:
             return False
         safe = self.directive.number("safelen")
-        if (
-            safe is None
-            or self.directive.has("for")
-            or len(self.frames) > 1
-            or not dependence.collision
-        ):
-            return safe is None or self.directive.has("for") or len(self.frames) == 1
+        if safe is None or self.directive.has("for"):
+            return True
+        if len(self.frames) > 1 or not dependence.collision:
+            return len(self.frames) == 1
         gap = frame.counter.twin.poly - frame.counter.poly
         return not solver.proves(dependence.collision, fn.at_least(gap, safe))
 
@@ -136,8 +141,9 @@ class _Audit:
         return found
 
     def _is_exclusive(self, access: Access) -> bool:
+        exclusive = ("atomic",) if self.spans_teams else _EXCLUSIVE
         return any(
-            d.has(*_EXCLUSIVE) and not d.has(*_LOOP_CONSTRUCTS) for d in self._governing(access)
+            d.has(*exclusive) and not d.has(*_LOOP_CONSTRUCTS) for d in self._governing(access)
         )
 
     def _is_private(self, access: Access) -> bool:
