@@ -131,6 +131,14 @@ def test_a_feature_file_from_cetus_is_refused(tmp_path):
         read_baseline(tmp_path / "old.csv")
 
 
+def test_a_feature_file_with_its_columns_moved_reads_the_same(tmp_path):
+    rows = [line.split(",")[::-1] for line in (CASES / "columns.csv").read_text().splitlines()]
+    (tmp_path / "old.csv").write_text("My features\n\n" + "\n".join(map("\t".join, rows)))
+    records = read_baseline(tmp_path / "old.csv").records
+    assert len(records) == 22
+    assert (records[4].loop_id, records[4].parallelism) == ("matmul#0#0#0", "reduction")
+
+
 def test_a_baseline_of_format_version_1_opens_whole():
     outer, inner = read_baseline(CASES / "baseline-v1.json").records
     assert (outer.file, outer.loop_id, outer.parallelism) == ("src/sum.c", "sum#0", "parallel")

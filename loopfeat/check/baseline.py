@@ -77,7 +77,9 @@ def read_baseline(path: Path) -> Baseline:
         raise UsageError(f"{path}: damaged baseline: {error}") from None
     if document.get("format") != _FORMAT:
         raise UsageError(f"{path}: this JSON file is not a loopfeat baseline")
-    if document.get("version") != _VERSION:
+    if type(document.get("version")) is not int:
+        raise UsageError(f"{path}: damaged baseline: its version is not a number")
+    if document["version"] != _VERSION:
         raise UsageError(
             f"{path}: baseline version {document.get('version')} needs a newer loopfeat"
         )

@@ -10,7 +10,8 @@ from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD
 
 _VERDICT = "data_dependence_free"
-_HEADER = re.compile(r'^[ \t"]*application_name[ "]*([,;\t|])', re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(r"^(?=.*\bloop_id\b)[^,;\t|\n]*([,;\t|])", re.MULTILINE | re.IGNORECASE)
+_NUMBER = re.compile(r"\d{1,18}([.,]\d+)?")
 _TRUTHS = {"true": True, "false": False}
 _CETUS_VALUES = 23
 
@@ -51,10 +52,9 @@ def read_feature_file(text: str, path: Path) -> list[Record]:
 
 
 def _number(row: dict[str, str], name: str) -> float | None:
-    try:
-        return float(row[name].replace(",", ".")) if row[name] else None
-    except ValueError:
-        raise ValueError(f"'{row[name]}' in {name} is not a number") from None
+    if row[name] and not _NUMBER.fullmatch(row[name]):
+        raise ValueError(f"'{row[name]}' in {name} is not a number")
+    return float(row[name].replace(",", ".")) if row[name] else None
 
 
 def _record(row: dict[str, str]) -> Record:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopfeat.cli import shared
+from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
 from loopfeat.corpus.inputs import Input
 from loopfeat.errors import UsageError
@@ -75,7 +76,7 @@ def check(
         raise UsageError(
             f"--function {common.settings.functions[0]}: matches no function with a loop"
         )
-    findings = findings_for(loops, before, common.root, severities, _files(inputs, common))
+    findings = findings_for(loops, before, common.root, severities, files_of(inputs, common))
     with shared.opened(output) as stream:
         is_terminal = output is None and sys.stdout.isatty()
         stream.write(
@@ -94,12 +95,6 @@ def check(
     raise typer.Exit(_EXIT_FINDINGS if errors else 0)
 
 
-def _files(inputs: list[Input], common: Common) -> set[str]:
-    from loopfeat.check.records import relative_to
-
-    return {relative_to(common.root, entry.path) for entry in inputs if entry.path}
-
-
 def _baseline(
     path: Path | None, against: str | None, inputs: list[Input], common: Common
 ) -> "Baseline":
@@ -113,22 +108,11 @@ def _baseline(
     if path is None:
         return Baseline([])
     baseline = read_baseline(path)
-    _warn_of_other_settings(path, baseline, common)
+    warn_of_other_settings(path, baseline, common)
     known = {os.path.basename(record.file) for record in baseline.records}
-    if known and known.isdisjoint(os.path.basename(file) for file in _files(inputs, common)):
+    if known and known.isdisjoint(os.path.basename(file) for file in files_of(inputs, common)):
         shared.warn(f"{path}: has no loop of any file by these names")
     return baseline
-
-
-def _warn_of_other_settings(path: Path, baseline: "Baseline", common: Common) -> None:
-    from loopfeat.check.baseline import described
-
-    for name, value in described(common.settings, common.build_dir, common.root).items():
-        if baseline.settings.get(name, value) != value:
-            shared.warn(
-                f"{path}: made under other settings: "
-                f"{name} was {baseline.settings[name]}, and is now {value}"
-            )
 
 
 def _update(path: Path | None, inputs: list[Input], common: Common) -> None:
@@ -145,7 +129,7 @@ def _update(path: Path | None, inputs: list[Input], common: Common) -> None:
         loop.record
         for loop in survey(inputs, common.settings, common.root, common.jobs, shared.warn)
     ]
-    read = _files(inputs, common) | {record.file for record in records}
+    read = files_of(inputs, common) | {record.file for record in records}
     kept = [
         record
         for record in old.records
@@ -153,7 +137,7 @@ def _update(path: Path | None, inputs: list[Input], common: Common) -> None:
         and (record.file not in read or not common.settings.selects(record.function))
     ]
     if kept:
-        _warn_of_other_settings(path, old, common)
+        warn_of_other_settings(path, old, common)
     write_baseline(
         path, [*kept, *records], described(common.settings, common.build_dir, common.root)
     )

@@ -70,7 +70,7 @@ def extract(
             # No header is written for a job that fails at once, or whose --param is wrong.
             first = list(islice(rows, None if settings.params and output is None else 1))
             write_csv(stream, columns, chain(first, rows))
-    _summarise(extraction, output, is_table)
+    shared.summarise(extraction, output, is_table)
     raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
 
 
@@ -93,24 +93,3 @@ def _rows(extraction: "Extraction[Row]") -> Iterator[Row]:
         yield row | {"application_name": name}
     if not extraction.files:
         raise typer.Exit(shared.EXIT_FAILED)
-
-
-def _summarise(extraction: "Extraction[Row]", output: Path | None, is_table: bool) -> None:
-    summary = (
-        f"{shared.counted(extraction.loops, 'loop')} in {shared.counted(extraction.files, 'file')}"
-    )
-    if extraction.failed:
-        summary += f"; {shared.counted(extraction.failed, 'file')} failed"
-    if output is not None and output != shared.STANDARD_STREAM:
-        summary += f"; written to {output}"
-    shared.report(summary + ("; add -o FILE for every column" if is_table else ""))
-    if count := extraction.needing_no_overlap:
-        shared.report(
-            f"assumed for {shared.counted(count, 'loop')}: distinct pointers do not overlap "
-            "(--alias strict drops this)"
-        )
-    if count := extraction.reordering:
-        shared.report(
-            f"assumed for {shared.counted(count, 'loop')}: "
-            "a floating-point reduction may be reordered"
-        )

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from loopfeat.cli import shared
-from loopfeat.cli.check import _files, _warn_of_other_settings
-from loopfeat.cli.extract import _summarise
+from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, with_common_options
 from loopfeat.errors import UsageError
 from loopfeat.output.files import refuse_to_overwrite
@@ -48,7 +47,7 @@ def report_command(
 
     if baseline:
         before = read_baseline(baseline)
-        _warn_of_other_settings(baseline, before, common)
+        warn_of_other_settings(baseline, before, common)
     warnings: list[str] = []
     failures: list[str] = []
 
@@ -72,7 +71,7 @@ def report_command(
         comparison = None
         if baseline:
             # A file that failed has no loops either, and those were not removed.
-            read = set() if failures else _files(inputs, common)
+            read = set() if failures else files_of(inputs, common)
             comparison = _comparison(baseline, changes(before, records, common.root, read), common)
         growths = sorted({entry.row["bigo_notation"] for entry in entries})
         growths.sort(key=growth_rate)
@@ -80,7 +79,7 @@ def report_command(
             common.root.name, extraction.files, entries, growths, failures, warnings, comparison
         )
         stream.write(render_page(report).encode())
-    _summarise(extraction, output, is_table=False)
+    shared.summarise(extraction, output)
     raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from loopfeat import limits
 from loopfeat.cli.options import Common
@@ -12,6 +12,9 @@ from loopfeat.corpus.inputs import Input, find_inputs
 from loopfeat.errors import UsageError
 from loopfeat.output.files import as_output_errors, refuse_to_overwrite, replacing
 from loopfeat.output.terminal import printable
+
+if TYPE_CHECKING:
+    from loopfeat.corpus.extraction import Extraction
 
 EXIT_SOME_FAILED = 1
 EXIT_FAILED = 2
@@ -60,3 +63,19 @@ def opened(output: Path | None) -> Iterator[BinaryIO]:
     else:
         with replacing(output) as stream:
             yield stream
+
+
+def summarise(extraction: "Extraction[Any]", output: Path | None, is_table: bool = False) -> None:
+    summary = f"{counted(extraction.loops, 'loop')} in {counted(extraction.files, 'file')}"
+    if extraction.failed:
+        summary += f"; {counted(extraction.failed, 'file')} failed"
+    if output is not None and output != STANDARD_STREAM:
+        summary += f"; written to {output}"
+    report(summary + ("; add -o FILE for every column" if is_table else ""))
+    if count := extraction.needing_no_overlap:
+        report(
+            f"assumed for {counted(count, 'loop')}: distinct pointers do not overlap "
+            "(--alias strict drops this)"
+        )
+    if count := extraction.reordering:
+        report(f"assumed for {counted(count, 'loop')}: a floating-point reduction may be reordered")
