@@ -49,6 +49,11 @@ CASES = {
         [(STEPS, "@", BACK)],
         [None, 1],
     ),
+    "nor is it the removed twin of what it wraps": (
+        [FORTH, BACK],
+        [(STEPS, "@", ("for ( k = 0 ; k < w ; k ++ )", "v [ k ] = u [ k - 1 ] + u [ k + 1 ] ;"))],
+        [None, 0],
+    ),
     "a look-alike is not the loop that was removed": (
         [FORTH, BACK],
         [chained(BACK), BACK],

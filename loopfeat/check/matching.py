@@ -113,6 +113,9 @@ class _Pairing:
     def _is_copy(self, now: Nest, was: Nest, old: list[Nest]) -> bool:
         """Whether `now` copies or wraps a loop that lives on, and merely resembles `was`."""
         alike = self.compare(was, now)
+        inside = (self.compare(was, loop) for loop in now.loops[1:] if was.is_written)
+        if any(inner.evidence > alike.evidence for inner in inside):
+            return True
         others = (self.compare(loop, now) for loop in old if loop in self.taken and loop.is_written)
         return any(other.evidence > alike.evidence and other.kept >= alike.kept for other in others)
 
