@@ -52,7 +52,7 @@ class _Judge:
         self._compare_families()
         if any(obstacle.kind in _BLINDING for obstacle in verdict.obstacles):
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
-        verdict.obstacles.sort(key=lambda obstacle: not obstacle.is_proven)
+        verdict.obstacles.sort(key=lambda o: (not o.is_proven, o.kind in ("anti", "output")))
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))
         verdict.reduction_statements = self._reduction_statements()
