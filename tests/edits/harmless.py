@@ -81,8 +81,17 @@ def add_serial_look_alike(program, random):
     return any(edit(program, keyword, random) for edit in random.sample(IN_THE_LOOP, 4))
 
 
+def _counts(outline, loop):
+    return any(
+        loop in statement.parents and outline.tokens[statement.start + 1].text == "++"
+        for statement in outline.statements
+    )
+
+
 def remove_loop(program, random):
-    if loops := _unpinned(Outline(program.tokens)):
+    """Not one that counts: a count of 0 may leave a broken loop with no iterations to collide."""
+    outline = Outline(program.tokens)
+    if loops := [loop for loop in _unpinned(outline) if not _counts(outline, loop)]:
         loop = random.choice(loops)
         del program.tokens[loop.start : loop.end]
     return bool(loops)
