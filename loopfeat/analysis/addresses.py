@@ -41,7 +41,8 @@ class Base:
     source: Pointer | None = None
     version: Version | None = None
     options: tuple[Base, ...] = ()
-    # Pointers that a loop swaps never hold the same one of their options at once.
+    # Pointers that a loop swaps hold the bases that they started with, in some order.
+    swapped_from: tuple[Base, ...] = ()
     swapped_with: list[Base] = field(default_factory=list)
     # Ordering or subtracting two pointers shows that they point into one array.
     compared_with: list[Base] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Callable
+from itertools import combinations, product
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Subscript
 from loopfeat.analysis.facts import ProgramFacts
@@ -9,6 +10,9 @@ from loopfeat.analysis.points_to import ANYTHING, Kind, Target
 from loopfeat.analysis.trace import Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import POINTER_BYTES
+
+# As a depth: both pointers are taken at one moment, so no loop moves either.
+_AT_ONCE = 1 << 30
 
 
 class Overlap(enum.IntEnum):
@@ -41,14 +45,13 @@ class OverlapAnalysis:
         """What the program shows, whether or not the assumption is allowed."""
         if first is second or second in first.compared_with:
             return Overlap.MAYBE
-        if first.options or second.options:
-            are_apart = second in first.swapped_with and first.depth < depth
+        if second in first.swapped_with and first.depth < depth:
             return max(
-                self.as_shown(one, other, 0)
-                for one in first.options or (first,)
-                for other in second.options or (second,)
-                if not (are_apart and one is other)
+                self.as_shown(*pair, _AT_ONCE) for pair in combinations(first.swapped_from, 2)
             )
+        if first.options or second.options:
+            pairs = product(first.options or (first,), second.options or (second,))
+            return max(self.as_shown(one, other, 0) for one, other in pairs)
         if not first.targets or not second.targets:
             return Overlap.NO
         origins = {first.origin, second.origin}
@@ -113,7 +116,7 @@ class OverlapAnalysis:
         first, second = pointers
         if first.base is second.base and _in_different_members(first, second):
             return Overlap.ASSUMED_NOT
-        return self.as_shown(first.base, second.base, 1 << 30)
+        return self.as_shown(first.base, second.base, _AT_ONCE)
 
 
 def _can_be_reached(variable: ir.Variable, pointer: Base) -> bool:

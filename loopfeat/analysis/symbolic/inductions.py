@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from loopfeat import limits
-from loopfeat.analysis.addresses import Pointer, Value, in_elements
+from loopfeat.analysis.addresses import Base, Pointer, Value, in_elements
 from loopfeat.analysis.effects import Effects, is_exposed
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.symbolic import integers
@@ -53,6 +53,8 @@ class Recurrences:
     # Pointers that stay within the array that they started in, or that take turns.
     staying: set[ir.Variable] = field(default_factory=set)
     swapped: list[ir.Variable] = field(default_factory=list)
+    # False if the loop can be left halfway through a swap.
+    leaves_swapped: bool = False
 
     @property
     def changed(self) -> list[ir.Variable]:
@@ -89,6 +91,7 @@ class InductionFinder(CallExecutor):
         starts = [p for v in found.swapped if isinstance(p := found.entry.values[v], Pointer)]
         turns = {v: self.either(v.name, starts, self.depth) for v in found.swapped}
         for variable, pointer in turns.items():
+            pointer.base.swapped_from = tuple(start.base for start in starts)
             pointer.base.swapped_with += [other.base for other in turns.values()]
             values[variable] = pointer
 
@@ -134,6 +137,7 @@ class InductionFinder(CallExecutor):
             test = TRUE if node.kind == "do" else self.test_of(node)
             self.assume(test)
             frame.body_guard = self.state.guard
+            exits = [self.state.copy()]
             if runs_body:
                 self.run_body(node)
             elif node.step is not None:
@@ -146,7 +150,8 @@ class InductionFinder(CallExecutor):
                 if isinstance(end, Poly):
                     ends[variable] = solver.simplified(end, self.state.guard)
                 self._classify(found, variable, heads[variable], ends[variable], test)
-        _find_swaps(found, heads, ends)
+            exits += [state for states in self.jumps.waiting.values() for state in states]
+        _find_swaps(found, heads, ends, exits)
         solved = [heads[v] for v in variables if v in found.inductions]
         symbols = frozenset().union(*[head.symbols for head in solved if isinstance(head, Poly)])
         unsolved = [end for variable, end in ends.items() if variable not in found.inductions]
@@ -251,17 +256,44 @@ def _geometric(
 
 
 def _find_swaps(
-    found: Recurrences, heads: dict[ir.Variable, Value], ends: dict[ir.Variable, Value]
+    found: Recurrences,
+    heads: dict[ir.Variable, Value],
+    ends: dict[ir.Variable, Value],
+    exits: list[State],
 ) -> None:
     """Pointers whose values are, after an iteration, a rearrangement of those before it."""
-    starts = {
-        v: p for v in ends if isinstance(p := found.entry.values[v], Pointer) and p.base.targets
+    own = {
+        v: head.base
+        for v in ends
+        if isinstance(head := heads[v], Pointer) and v not in found.staying
     }
-    takes = {
-        v: other for v in starts for other in starts if ends[v] == heads[other] and other is not v
+    held = {
+        base
+        for end in ends.values()
+        if isinstance(end, Pointer)
+        for base in end.base.options or (end.base,)
     }
-    in_cycle = [v for v in takes if v in takes.values() and takes[v] in takes]
-    bases = {starts[v].base for v in in_cycle}
-    is_whole = all(starts[v].offset == ZERO and not starts[v].base.options for v in in_cycle)
-    if {takes[v] for v in in_cycle} == set(in_cycle) and len(bases) == len(in_cycle) and is_whole:
-        found.swapped = in_cycle or found.swapped
+    group = [
+        variable
+        for variable, base in own.items()
+        if base in held
+        and isinstance(end := ends[variable], Pointer)
+        and set(end.base.options or (end.base,)) <= set(own.values())
+    ]
+    starts = _whole_bases([found.entry.values[variable] for variable in group])
+
+    def is_rearranged(values: dict[ir.Variable, Value]) -> bool:
+        bases = _whole_bases([values.get(variable) for variable in group])
+        while bases and set(bases) == set(bases[0].swapped_with):
+            bases = list(bases[0].swapped_from)
+        return set(bases) == {own[variable] for variable in group}
+
+    if len(set(starts)) == len(group) > 1 and is_rearranged(ends):
+        found.swapped = group
+        found.leaves_swapped = all(is_rearranged(state.values) for state in exits)
+
+
+def _whole_bases(values: list[Value]) -> list[Base]:
+    return [
+        v.base for v in values if isinstance(v, Pointer) and v.offset == ZERO and v.base.targets
+    ]

@@ -232,9 +232,9 @@ class _Executor(InductionFinder):
     def _leave(self, found: Recurrences, count: Poly | None) -> None:
         """Set the state after the loop, which ran `count` times if that is known."""
         node = found.frame.node
+        found = replace(found, swapped=found.swapped if found.leaves_swapped else [])
         if count is None:
-            unsure = Recurrences(found.frame, found.effects, found.entry, staying=found.staying)
-            self.begin_iteration(unsure)
+            self.begin_iteration(replace(found, inductions={}, geometrics={}))
             return
         self.begin_iteration(found, count)
         if node.kind != "do" and any(isinstance(n, ir.Assign | ir.Update) for n in walk(node.test)):
