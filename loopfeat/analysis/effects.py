@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from loopfeat.analysis.library import Outcome, library_function, never_returns
-from loopfeat.analysis.points_to import Kind, PointsTo, Target
+from loopfeat.analysis.pointer_graph import Kind, Target
+from loopfeat.analysis.points_to import PointsTo
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, repeated, walk, written_places

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Subscript
 from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.points_to import ANYTHING, Kind, Target
+from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target
 from loopfeat.analysis.trace import Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import POINTER_BYTES

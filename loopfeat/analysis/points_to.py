@@ -7,59 +7,24 @@ assumption, which overlap.py records or drops.
 
 from __future__ import annotations
 
-import enum
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 from loopfeat.analysis.freshness import Freshness
 from loopfeat.analysis.library import Outcome, library_function, library_name
+from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, PointerGraph, Target, Targets
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import walk, without_conversions
 
-_MOST_TARGETS = 64
 _DEEPEST_TABLE = 4
 
 
-class Kind(enum.Enum):
-    VARIABLE = enum.auto()
-    HEAP = enum.auto()
-    OUTSIDE = enum.auto()
-    FUNCTION = enum.auto()
-    # Stands for whatever a parameter was given, so that a call can put its own argument there.
-    ARGUMENT = enum.auto()
-    ANYTHING = enum.auto()
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Target:
-    kind: Kind
-    origin: Hashable
-    level: int = 0
-
-
-ANYTHING = Target(Kind.ANYTHING, None)
-Targets = frozenset[Target]
-
-
-@dataclass(slots=True, eq=False)
-class _Node:
-    targets: dict[Target, None] = field(default_factory=dict)
-    successors: dict[_Node, None] = field(default_factory=dict)
-    watchers: list[Callable[[Target], None]] = field(default_factory=list)
-
-
-class PointsTo:
+class PointsTo(PointerGraph):
     def __init__(self, functions: Iterable[ir.Function], statics: Iterable[ir.Variable]) -> None:
+        super().__init__()
         self.freshness = Freshness()
-        self._targets: dict[tuple[Kind, Hashable, int], Target] = {}
-        self._nodes: dict[Hashable, _Node] = defaultdict(_Node)
-        self._fields: dict[Target, dict[str | None, _Node]] = defaultdict(dict)
-        self._heirs: dict[Target, dict[Target, None]] = defaultdict(dict)
-        self._values: dict[ir.Node, _Node] = {}
-        self._pending: list[tuple[_Node, Target]] = []
-        self._copied = _Node()
+        self._values: dict[ir.Node, Node] = {}
         self.externals: list[Target] = []
         for variable in statics:
             if variable.storage is ir.Storage.EXTERNAL:
@@ -114,71 +79,6 @@ class PointsTo:
     def has_one_owner(self, target: Target) -> bool:
         """Whether no two cells are shown to hold pointers into one instance of the object."""
         return target.kind in (Kind.HEAP, Kind.OUTSIDE) and target not in self._copied.targets
-
-    # The solver.
-
-    def _target(self, kind: Kind, origin: Hashable, level: int = 0) -> Target:
-        key = (kind, origin, level)
-        return self._targets.get(key) or self._targets.setdefault(key, Target(*key))
-
-    def _settled(self, node: _Node) -> Targets:
-        self._solve()
-        return frozenset(node.targets)
-
-    def _holding(self, target: Target) -> _Node:
-        node = self._nodes["only", target]
-        self._add(node, target)
-        return node
-
-    def _add(self, node: _Node, target: Target) -> None:
-        if len(node.targets) >= _MOST_TARGETS and node is not self._copied:
-            target = target if target in node.targets else ANYTHING
-        if target not in node.targets:
-            node.targets[target] = None
-            self._pending.append((node, target))
-
-    def _flow(self, source: _Node, destination: _Node) -> None:
-        if destination not in source.successors:
-            source.successors[destination] = None
-            for target in list(source.targets):
-                self._add(destination, target)
-
-    def _watch(self, node: _Node, action: Callable[[Target], None]) -> None:
-        node.watchers.append(action)
-        for target in list(node.targets):
-            action(target)
-
-    def _solve(self) -> None:
-        while self._pending:
-            node, target = self._pending.pop()
-            for successor in list(node.successors):
-                self._add(successor, target)
-            for action in list(node.watchers):
-                action(target)
-
-    def _resolved(self, node: _Node) -> _Node:
-        is_new = ("resolved", node) not in self._nodes
-        result = self._nodes["resolved", node]
-
-        def take(target: Target) -> None:
-            if target.kind is Kind.ARGUMENT:
-                self._flow(self._nodes["in", target.origin], result)
-            else:
-                self._add(result, target)
-
-        if is_new:
-            self._watch(node, take)
-        return result
-
-    def _cell(self, holder: Target, name: str | None) -> _Node:
-        """What is stored in one field of an object; None is any part that has no field name."""
-        cells = self._fields[holder]
-        if name not in cells:
-            cells[name] = _Node()
-            self._flow(cells[name], self._nodes["all", holder])
-            for heir in list(self._heirs[holder]):
-                self._flow(cells[name], self._cell(heir, name))
-        return cells[name]
 
     # Constraints from the program.
 
@@ -243,7 +143,7 @@ class PointsTo:
         if isinstance(place, ir.Pointee):
             self._watch(self._resolved(self._holders(place)), overwrite)
 
-    def _holders(self, place: ir.Place) -> _Node:
+    def _holders(self, place: ir.Place) -> Node:
         while isinstance(place, ir.Element | ir.Member):
             place = place.array if isinstance(place, ir.Element) else place.record
         if isinstance(place, ir.Pointee):
@@ -251,24 +151,24 @@ class PointsTo:
         assert isinstance(place, ir.Named | ir.Temporary)
         return self._holding(self.variable(place.variable))
 
-    def _store(self, place: ir.Place, value: _Node, is_copy: bool) -> None:
+    def _store(self, place: ir.Place, value: Node, is_copy: bool) -> None:
         if isinstance(place, ir.Named) and _is_register(place):
             self._flow(value, self._nodes[place.variable])
         else:
             self._store_in(self._holders(place), _field_name(place), value, is_copy)
 
-    def _store_in(self, holders: _Node, name: str | None, value: _Node, is_copy: bool) -> None:
+    def _store_in(self, holders: Node, name: str | None, value: Node, is_copy: bool) -> None:
         value = self._resolved(value)
         if is_copy:
             self._flow(value, self._copied)
         self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
 
-    def _contents(self, place: ir.Place) -> _Node:
+    def _contents(self, place: ir.Place) -> Node:
         if isinstance(place, ir.Named) and _is_register(place):
             return self._nodes[place.variable]
         return self._load_typed(self._holders(place), _field_name(place), place.type)
 
-    def _load_typed(self, holders: _Node, name: str | None, type_: types.Type) -> _Node:
+    def _load_typed(self, holders: Node, name: str | None, type_: types.Type) -> Node:
         """To read a whole struct is to read each pointer in it."""
         names = _pointer_fields(type_)
         if not names:
@@ -278,7 +178,7 @@ class PointsTo:
             self._flow(self._load_from(holders, field_name), result)
         return result
 
-    def _load_from(self, holders: _Node, name: str | None) -> _Node:
+    def _load_from(self, holders: Node, name: str | None) -> Node:
         is_new = ("loaded", holders, name) not in self._nodes
         result = self._nodes["loaded", holders, name]
 
@@ -306,12 +206,12 @@ class PointsTo:
             return self.outside(name)
         return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
 
-    def _value(self, expression: ir.Expr) -> _Node:
+    def _value(self, expression: ir.Expr) -> Node:
         if expression not in self._values:
             self._values[expression] = self._evaluate(expression)
         return self._values[expression]
 
-    def _evaluate(self, node: ir.Expr) -> _Node:
+    def _evaluate(self, node: ir.Expr) -> Node:
         if isinstance(node, ir.Call):
             return self._call(node)
         if not types.may_hold_pointer(node.type):
@@ -348,16 +248,16 @@ class PointsTo:
                 parts = node.items
             case _:
                 return self._holding(ANYTHING)
-        result = _Node()
+        result = Node()
         for part in parts:
             self._flow(self._value(part), result)
         return result
 
-    def _call(self, call: ir.Call) -> _Node:
-        result = _Node()
+    def _call(self, call: ir.Call) -> Node:
+        result = Node()
         arguments = [self._value(argument) for argument in call.arguments]
         is_fresh = self.freshness.is_allocation(call)
-        returned = _Node() if is_fresh else result
+        returned = Node() if is_fresh else result
 
         def enter(callee: Target) -> None:
             function = callee.origin.definition if isinstance(callee.origin, ir.Callable) else None
@@ -386,7 +286,7 @@ class PointsTo:
             self._allocate(call, returned, result)
         return result
 
-    def _allocate(self, call: ir.Call, inner: _Node, result: _Node) -> None:
+    def _allocate(self, call: ir.Call, inner: Node, result: Node) -> None:
         """Each call of an allocator makes an object of its own, filled as the allocator's is."""
         heap = self._target(Kind.HEAP, call)
         self._add(result, heap)
@@ -398,7 +298,7 @@ class PointsTo:
 
         self._watch(self._resolved(inner), inherit)
 
-    def _bind(self, function: ir.Function, arguments: list[_Node], result: _Node) -> None:
+    def _bind(self, function: ir.Function, arguments: list[Node], result: Node) -> None:
         passed = dict(zip(function.parameters, arguments, strict=False))
         for parameter, argument in passed.items():
             self._flow(self._resolved(argument), self._nodes["in", parameter])
@@ -414,7 +314,7 @@ class PointsTo:
 
         self._watch(self._nodes["returned", function], give_back)
 
-    def _library_call(self, call: ir.Call, arguments: list[_Node]) -> None:
+    def _library_call(self, call: ir.Call, arguments: list[Node]) -> None:
         name = library_name(call)
         if name in ("memcpy", "memmove") and len(arguments) > 1:
             for copied in map(_pointee_type, call.arguments[:2]):

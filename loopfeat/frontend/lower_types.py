@@ -166,7 +166,6 @@ class TypeLowering(ABC):
             elif isinstance(written, types.VoidType):
                 continue
             variable = ir.Variable(node.name or "", type_, ir.Storage.PARAMETER)
-            variable.written_type = written
             self.scopes.innermost[variable.name] = variable
             variables.append(variable)
         return variables

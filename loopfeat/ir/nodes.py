@@ -34,8 +34,6 @@ class Variable:
     is_thread_local: bool = False
     address_taken: bool = False
     is_captured: bool = False
-    # A parameter written `a[100]` is a pointer, but this keeps what it says of its size.
-    written_type: Type | None = None
 
     @property
     def outlives_call(self) -> bool:

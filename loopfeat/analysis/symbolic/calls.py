@@ -14,7 +14,7 @@ from loopfeat.analysis.library import (
     library_name,
     never_returns,
 )
-from loopfeat.analysis.points_to import ANYTHING, Targets
+from loopfeat.analysis.pointer_graph import ANYTHING, Targets
 from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecutor
 from loopfeat.analysis.trace import CallSite, HiddenWork

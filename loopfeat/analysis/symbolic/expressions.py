@@ -13,7 +13,7 @@ from loopfeat.analysis.addresses import (
     in_elements,
 )
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.points_to import ANYTHING
+from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.machine import Machine, readable_name

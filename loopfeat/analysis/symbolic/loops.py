@@ -7,7 +7,7 @@ from loopfeat.analysis.addresses import Base, Origin, Pointer
 from loopfeat.analysis.effects import is_scalar, jumps_out
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.points_to import Kind
+from loopfeat.analysis.pointer_graph import Kind
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.inductions import InductionFinder, Recurrences, tested_variables
 from loopfeat.analysis.symbolic.machine import Purpose

@@ -9,7 +9,7 @@ from loopfeat.analysis.addresses import Base, Origin, Pointer, Subscript, Value
 from loopfeat.analysis.effects import Effects, Part, is_exposed, is_scalar, is_volatile, part_of
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.points_to import ANYTHING, Kind, Target, Targets
+from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target, Targets
 from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.state import State, merged, narrowed

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from loopfeat.analysis.addresses import Version
 from loopfeat.analysis.effects import Part, is_exposed, parts_overlap
-from loopfeat.analysis.points_to import ANYTHING, Kind, Target
+from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target
 from loopfeat.ir import nodes as ir
 
 _AT_ENTRY = Version(0, 0)

@@ -1,0 +1,112 @@
+"""Sets of objects that flow along edges until nothing changes. points_to.py draws the edges."""
+
+from __future__ import annotations
+
+import enum
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+
+_MOST_TARGETS = 64
+
+
+class Kind(enum.Enum):
+    VARIABLE = enum.auto()
+    HEAP = enum.auto()
+    OUTSIDE = enum.auto()
+    FUNCTION = enum.auto()
+    # Stands for whatever a parameter was given, so that a call can put its own argument there.
+    ARGUMENT = enum.auto()
+    ANYTHING = enum.auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Target:
+    kind: Kind
+    origin: Hashable
+    level: int = 0
+
+
+ANYTHING = Target(Kind.ANYTHING, None)
+Targets = frozenset[Target]
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    targets: dict[Target, None] = field(default_factory=dict)
+    successors: dict[Node, None] = field(default_factory=dict)
+    watchers: list[Callable[[Target], None]] = field(default_factory=list)
+
+
+class PointerGraph:
+    def __init__(self) -> None:
+        self._targets: dict[tuple[Kind, Hashable, int], Target] = {}
+        self._nodes: dict[Hashable, Node] = defaultdict(Node)
+        self._fields: dict[Target, dict[str | None, Node]] = defaultdict(dict)
+        self._heirs: dict[Target, dict[Target, None]] = defaultdict(dict)
+        self._pending: list[tuple[Node, Target]] = []
+        # The objects that a pointer is copied into memory for.
+        self._copied = Node()
+
+    def _target(self, kind: Kind, origin: Hashable, level: int = 0) -> Target:
+        key = (kind, origin, level)
+        return self._targets.get(key) or self._targets.setdefault(key, Target(*key))
+
+    def _settled(self, node: Node) -> Targets:
+        self._solve()
+        return frozenset(node.targets)
+
+    def _holding(self, target: Target) -> Node:
+        node = self._nodes["only", target]
+        self._add(node, target)
+        return node
+
+    def _add(self, node: Node, target: Target) -> None:
+        if len(node.targets) >= _MOST_TARGETS and node is not self._copied:
+            target = target if target in node.targets else ANYTHING
+        if target not in node.targets:
+            node.targets[target] = None
+            self._pending.append((node, target))
+
+    def _flow(self, source: Node, destination: Node) -> None:
+        if destination not in source.successors:
+            source.successors[destination] = None
+            for target in list(source.targets):
+                self._add(destination, target)
+
+    def _watch(self, node: Node, action: Callable[[Target], None]) -> None:
+        node.watchers.append(action)
+        for target in list(node.targets):
+            action(target)
+
+    def _solve(self) -> None:
+        while self._pending:
+            node, target = self._pending.pop()
+            for successor in list(node.successors):
+                self._add(successor, target)
+            for action in list(node.watchers):
+                action(target)
+
+    def _resolved(self, node: Node) -> Node:
+        is_new = ("resolved", node) not in self._nodes
+        result = self._nodes["resolved", node]
+
+        def take(target: Target) -> None:
+            if target.kind is Kind.ARGUMENT:
+                self._flow(self._nodes["in", target.origin], result)
+            else:
+                self._add(result, target)
+
+        if is_new:
+            self._watch(node, take)
+        return result
+
+    def _cell(self, holder: Target, name: str | None) -> Node:
+        """What is stored in one field of an object; None is any part that has no field name."""
+        cells = self._fields[holder]
+        if name not in cells:
+            cells[name] = Node()
+            self._flow(cells[name], self._nodes["all", holder])
+            for heir in list(self._heirs[holder]):
+                self._flow(cells[name], self._cell(heir, name))
+        return cells[name]
