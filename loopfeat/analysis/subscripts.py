@@ -80,7 +80,7 @@ def _leaves(step: Step, parent: Step, facts: Guard) -> bool:
 def _must_leave(facts: Guard, inside: Cond) -> bool:
     """C forbids leaving a dimension, so a subscript is trusted unless no sizes keep it inside."""
     doubtful = [part for part in inside.conjuncts if not solver.proves(facts, part)]
-    if not doubtful:
+    if not doubtful or not fn.is_affine(inside, 1):
         return False
     everything = fn.all_of([*facts, inside]).symbols
     counters = frozenset(symbol for symbol in everything if symbol.role is Role.COUNTER)

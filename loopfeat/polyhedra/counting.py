@@ -14,6 +14,8 @@ from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
 _MOST_DIMENSIONS = 9
+_MOST_SLANTED = 8
+_MOST_WORK = 24
 _PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
 _Piece = tuple[isl.Set, isl.QPolynomial]
 
@@ -75,7 +77,7 @@ def _count_union(
     contexts = dict.fromkeys(writer.formula(region) for region in bearing if region.conditions)
     parameters = list(writer.shared.items())[len(names) :]
     # barvinok's own work is outside isl's budget, and grows exponentially with these.
-    is_affordable = all(solver.is_affordable(region.conditions) for region in regions)
+    is_affordable = all(_is_simple(region, inner) for region in regions)
     if not is_affordable or len(names) + len(parameters) > _MOST_DIMENSIONS:
         raise OverBudgetError
     space = f"[{', '.join(name for _, name in parameters)}] -> "
@@ -87,6 +89,16 @@ def _count_union(
         raise OverBudgetError
     return fn.substitute(
         formula, {_placeholder(name): Poly({monomial: 1}) for monomial, name in parameters}
+    )
+
+
+def _is_simple(region: Region, inner: frozenset[Symbol]) -> bool:
+    """Each slanted face and each case multiplies the chambers that barvinok must treat."""
+    faces = [poly for c in region.conditions if c.kind != "=" for poly in c.polys]
+    slanted = sum(len(poly.symbols & inner) > 1 for poly in faces)
+    return (
+        slanted <= _MOST_SLANTED
+        and solver.weight(region.conditions) * max(1, slanted) <= _MOST_WORK
     )
 
 
