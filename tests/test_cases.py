@@ -54,6 +54,7 @@ def check(row, expectation):
             assert str(row[column]) == value
 
 
+@pytest.mark.filterwarnings("ignore:--param")
 @pytest.mark.parametrize(("source", "options"), list(read_cases()))
 def test_case(source, options):
     rows = loops_of(source, **options).values()

@@ -9,7 +9,9 @@ from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Role, Symbol
 
 # A size does not wrap at 32 bits or more, but a narrower one really may.
 _WIDE = 1 << 32
-_LONGEST_FORMULA = 2_500
+_LONGEST_FORMULA = 12_000
+# A choice prints one of its arms twice, so nested ones grow fast.
+_LENGTH_OF_CHOICE = 600
 
 
 class Names:
@@ -59,8 +61,9 @@ class Names:
 
 
 def is_readable(value: Poly) -> bool:
-    """A formula that would fill a screen serves no one, and gives way to a bound or a symbol."""
-    return len(value.key) <= _LONGEST_FORMULA and not _divides_by_zero(value)
+    """A formula that would fill pages serves no one, and gives way to a bound or a symbol."""
+    length = len(value.key) + _LENGTH_OF_CHOICE * value.key.count("select(")
+    return length <= _LONGEST_FORMULA and not _divides_by_zero(value)
 
 
 def _divides_by_zero(value: Poly) -> bool:
