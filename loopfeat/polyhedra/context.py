@@ -19,8 +19,8 @@ class OverBudgetError(Exception):
 def budgeted() -> Iterator[isl.Context]:
     if not hasattr(_threads, "context"):
         _threads.context = isl.Context()
-        _threads.context.set_max_operations(limits.OPERATIONS_PER_QUERY)
     context: isl.Context = _threads.context
+    context.set_max_operations(limits.OPERATIONS_PER_QUERY)
     context.reset_operations()
     try:
         yield context

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, reduce
 
 import islpy as isl
 
+from loopfeat import limits
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
@@ -14,6 +15,7 @@ from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
 _MOST_DIMENSIONS = 9
+_MOST_FLOORS = 3
 _MOST_SLANTED = 8
 _MOST_WORK = 24
 _PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
@@ -93,8 +95,11 @@ def _count_union(
 
 
 def _is_simple(region: Region, inner: frozenset[Symbol]) -> bool:
-    """Each slanted face and each case multiplies the chambers that barvinok must treat."""
+    """Each slanted face, floor and case multiplies the chambers that barvinok must treat."""
     faces = [poly for c in region.conditions if c.kind != "=" for poly in c.polys]
+    floors = {a for poly in faces for a in poly.atoms if isinstance(a, Derived) and "floor(" in a}
+    if len(floors) > _MOST_FLOORS:
+        return False
     slanted = sum(len(poly.symbols & inner) > 1 for poly in faces)
     return (
         slanted <= _MOST_SLANTED
@@ -130,7 +135,12 @@ def _count(sets: tuple[str, ...], contexts: tuple[str, ...]) -> Poly | None:
             points = points.intersect_params(assumed).coalesce()
             if not points.is_bounded():
                 return None
-            return _as_formula(points.card(), assumed)
+            # barvinok crashes if isl stops under it, so only the limits above bound its work.
+            context.set_max_operations(0)
+            counted = points.card()
+            context.reset_operations()
+            context.set_max_operations(limits.OPERATIONS_PER_QUERY)
+            return _as_formula(counted, assumed)
     except OverBudgetError:
         return None
 
@@ -212,7 +222,11 @@ def _exact_division(value: Poly, divisor: Poly) -> tuple[Poly, Poly]:
 
 
 def _rational(value: isl.Val) -> Fraction:
-    return Fraction(value.to_str())
+    # Printing counts against the budget too, and past it gives None in place of an error.
+    text: str | None = value.to_str()
+    if text is None:
+        raise OverBudgetError
+    return Fraction(text)
 
 
 def _parameters(space: isl.Space) -> list[Poly]:
