@@ -16,6 +16,7 @@ from loopfeat.polyhedra.writer import Region, Writer, connected
 _MOST_PIECES = 24
 _MOST_DIMENSIONS = 9
 _MOST_FLOORS = 3
+_MOST_PERIODIC_SIZES = 2
 _MOST_SLANTED = 8
 _MOST_WORK = 24
 _PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
@@ -98,7 +99,11 @@ def _is_simple(region: Region, inner: frozenset[Symbol]) -> bool:
     """Each slanted face, floor and case multiplies the chambers that barvinok must treat."""
     faces = [poly for c in region.conditions if c.kind != "=" for poly in c.polys]
     floors = {a for poly in faces for a in poly.atoms if isinstance(a, Derived) and "floor(" in a}
-    if len(floors) > _MOST_FLOORS:
+    sizes = frozenset().union(*[c.symbols for c in region.conditions]) - inner
+    is_periodic = any(
+        f"{kind}(" in c.key for c in region.conditions for kind in ("floor", "truncate")
+    )
+    if len(floors) > _MOST_FLOORS or (is_periodic and len(sizes) > _MOST_PERIODIC_SIZES):
         return False
     slanted = sum(len(poly.symbols & inner) > 1 for poly in faces)
     return (
