@@ -101,3 +101,25 @@ def test_a_loop_over_its_budget_is_not_free_and_says_so(monkeypatch):
     (row,) = loopfeat.extract(source=source, extended=True).itertuples()
     assert (row.parallelism, row.ratio_remaining_flow_dependences) == ("unknown", 1.0)
     assert "work budget" in row.reason
+
+
+TILED = """
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+void f(int n, int m, double *a) {
+  for (int t = 0; t < n / 16; t++)
+    for (int i = MAX(16 * t, m); i < MIN(16 * t + 16, n); i++) a[i] = 0;
+  for (int t = 0; t < n / 16; t++)
+    for (int i = MAX(16 * t, m); i < MIN(16 * t + 17, n); i++) a[i] = t;
+}
+"""
+
+
+def test_bounds_over_their_budget_keep_what_is_certain_and_say_so(monkeypatch):
+    monkeypatch.setattr("loopfeat.limits.BOUND_CHOICES_PER_FUNCTION", 3)
+    with pytest.warns(loopfeat.LoopfeatWarning, match="'f' are over the work budget"):
+        rows = loopfeat.extract(source=TILED, extended=True)
+    # The tiles of the second nest share an element.
+    assert list(rows.parallelism) == ["parallel", "parallel", "unknown", "parallel"]
+    assert "work budget" in rows.reason[2]
+    assert set(rows.no_iterations_certainty) == {"unknown"}

@@ -1,9 +1,10 @@
 """What is known about a whole program before any function is executed."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.indices import confined_indices, has_intricate_bounds
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.points_to import PointsTo
 from loopfeat.analysis.reductions import ReductionMatcher
@@ -19,6 +20,8 @@ class ProgramFacts:
         self.points_to = PointsTo(self.functions, statics)
         self.effects = EffectAnalysis(self.points_to)
         self.reductions = ReductionMatcher(self.effects.is_pure)
+        self.confined_indices = cache(confined_indices)
+        self.has_intricate_bounds = cache(has_intricate_bounds)
         self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
 
     @cached_property

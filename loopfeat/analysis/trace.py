@@ -123,6 +123,8 @@ class LoopFrame:
     may_leave_early: bool
     # Whether a backward goto may run it again.
     may_repeat: bool
+    # Whether choices in its bounds were taken for unknowns, to stay within the budget.
+    is_blurred: bool = False
     body_guard: Guard = ()
     trips: Trips = field(default_factory=Trips)
     index: Index | None = None

@@ -80,6 +80,12 @@ def load(inputs: Sequence[Input], settings: Settings) -> Loaded:
         if analysis.node.kind == "for" or not settings.only_for_loops
     ]
     warnings = [str(guess) for _, unit in units for guess in unit.guesses]
+    warnings += [
+        f"{function.span.start}: the loop bounds of '{function.name}' are over the work budget, "
+        "so its sizes and verdicts are conservative"
+        for function in dict.fromkeys(loop.function for loop in loops)
+        if program.facts.has_intricate_bounds(function)
+    ]
     return Loaded(program, loops, warnings, failures)
 
 

@@ -102,6 +102,8 @@ def _doubt(source: Member, sink: Member, scope: LoopScope) -> str:
     """Why a solution to the equations may not be a real collision. Imprecise, never unsound."""
     if not source.is_whole or not sink.is_whole:
         return "it is not known which bytes are touched"
+    if source.access.loop.is_blurred or sink.access.loop.is_blurred:
+        return "the loops' bounds are over the work budget"
     later = Copy(scope.depth, 1)
     gaps = [a - later.of(b) for a, b in zip(source.coordinates, sink.coordinates, strict=True)]
     gaps += [source.span, sink.span]

@@ -25,6 +25,8 @@ from loopfeat.polyhedra.writer import Region
 
 # More distinct references to one array than this are not counted as a union.
 _MOST_REGIONS = 160
+# A formula takes it for granted that this many innermost loops run. To assume less is safe.
+_MOST_NESTS = 32
 _NARROW_REACH = 1 << 16
 
 
@@ -42,7 +44,7 @@ class _Footprint:
         self.frame = scope.frame
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
-        nest = [frame for frame in self.frame.nest() if not frame.children]
+        nest = [frame for frame in self.frame.nest() if not frame.children][:_MOST_NESTS]
         self.context = executions.context(self.frame, [self._domain(f.body_guard, f) for f in nest])
 
     def _domain(self, guard: Guard, loop: LoopFrame) -> Domain:

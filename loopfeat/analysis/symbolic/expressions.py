@@ -30,6 +30,9 @@ _LARGEST_STRIDE = 1 << 40
 
 
 class ExpressionExecutor(Machine, ABC):
+    # The test of a `?:` is never blurred, or it could not be recognised as a min or a max.
+    _is_choosing = False
+
     @abstractmethod
     def call(self, node: ir.Call) -> Value: ...
 
@@ -210,7 +213,9 @@ class ExpressionExecutor(Machine, ABC):
         return one - other if one and other else None
 
     def _conditional(self, node: ir.Conditional) -> Value:
+        outer, self._is_choosing = self._is_choosing, True
         condition = self.condition(node.condition)
+        self._is_choosing = outer
         first, second = self.branch(condition, (node.if_true, node.if_false))
         if isinstance(first, Cond) or isinstance(second, Cond):
             return None
@@ -246,7 +251,9 @@ class ExpressionExecutor(Machine, ABC):
     def _comparison(self, node: ir.Binary) -> Cond:
         left, right = self.value(node.left), self.value(node.right)
         if isinstance(left, Poly) and isinstance(right, Poly):
-            return integers.compared(node.operator, left, right)
+            holds = integers.compared(node.operator, left, right)
+            is_blurred = self.is_over_budget and not self._is_choosing
+            return fn.map_condition(holds, self.blurred) if is_blurred else holds
         type_ = node.left.type
         if (
             isinstance(left, Pointer)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer
-from loopfeat.analysis.effects import is_scalar, jumps_out
+from loopfeat.analysis.effects import Effects, is_scalar, jumps_out
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.pointer_graph import Kind
@@ -98,8 +98,20 @@ class _Executor(InductionFinder):
             if variable.is_shared and variable not in entry.values:
                 entry.values[variable] = self.value_of(variable)
         entry.guard += (fn.at_least(counter.poly, 0),)
+        if self.is_over_budget:
+            frame.is_blurred = True
+            self._blur_starts(node, effects)
         frame.body_guard = entry.guard
         return Recurrences(frame, effects, entry)
+
+    def _blur_starts(self, node: ir.Loop, effects: Effects) -> None:
+        """An index that starts at the greatest of some values is still at least each of them."""
+        values = self.state.values
+        for variable in tested_variables(node):
+            if variable in effects.assigned and isinstance(start := values.get(variable), Poly):
+                first = values[variable] = self.blurred(start)
+                bounds = fn.all_of([fn.at_least(first, start), fn.at_least(start, first)])
+                self.state.guard += fn.map_condition(bounds, self.blurred).conjuncts
 
     def _count(self, found: Recurrences) -> Trips:
         frame, node = found.frame, found.frame.node
@@ -209,7 +221,8 @@ class _Executor(InductionFinder):
             ends = [failed or {}, *[state.definitions for state in (*broken, *left)]]
             last = Definition(None, [end[variable] for end in ends if variable in end])
             definitions[variable] = frame.after[variable] = last
-        is_exact = frame.trips.is_complete and not frame.may_leave_early
+        is_seen = not self.facts.confined_indices(self.function).issuperset(found.changed)
+        is_exact = is_seen and frame.trips.is_complete and not frame.may_leave_early
         count = (
             runs(frame.trips, frame.outer_guard)
             if is_exact

@@ -21,7 +21,7 @@ from loopfeat.ir.source import Span
 from loopfeat.ir.types import IntType, PointerType, Type
 from loopfeat.ir.walk import goes_through_memory
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 
 _LONGEST_NAME = 40
 
@@ -56,6 +56,7 @@ class Machine:
         self.remembered: dict[Hashable, Value] = {}
         self.reductions: dict[ir.Place, Reduction] = {}
         self._spelled_names: set[Symbol] = set()
+        self._choices: dict[Atom, Poly] = {}
         self._order = 0
 
     @property
@@ -71,6 +72,10 @@ class Machine:
     def known(self) -> Guard:
         """The facts worth a proof. Outside loops, the ranges of the types must do."""
         return self.state.guard if self.frame else ()
+
+    @property
+    def is_over_budget(self) -> bool:
+        return self.facts.has_intricate_bounds(self.function)
 
     def assume(self, condition: Cond) -> None:
         self.state.guard = narrowed(self.state.guard, condition, self.settled, self.depth)
@@ -89,6 +94,15 @@ class Machine:
         value = self.unknown_integer(type_, depth, name if name and name.isidentifier() else None)
         self._spelled_names |= value.symbols
         return value
+
+    def blurred(self, value: Poly) -> Poly:
+        """The value with an unknown for each choice or rounding in it, the same for the same."""
+        unknowns = {}
+        for atom in value.atoms:
+            if isinstance(atom, Derived):
+                fresh = Symbol(Role.VALUE, atom.depth).poly
+                unknowns[atom] = self._choices.setdefault(atom, fresh)
+        return value.with_atoms(unknowns) if unknowns else value
 
     def unknown_pointer(self, name: str, targets: Targets) -> Pointer:
         return Pointer(Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth))
