@@ -7,7 +7,6 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, TypeVar, Unpack
 
@@ -75,12 +74,13 @@ def extract(
     **options: Unpack[Options],
 ) -> pandas.DataFrame:
     """One row for each loop of these files and folders, or of `source`, which is C text."""
-    from loopfeat.features.columns import EXTENDED, STANDARD, row_of
+    from loopfeat.features.rows import RowSpec
     from loopfeat.output.frame import to_frame
 
-    found = _run(paths, source, options, partial(row_of, extended=extended))
-    rows = [row | {"application_name": name} for name, row in found]
-    return to_frame(EXTENDED if extended else STANDARD, rows)
+    spec = RowSpec(extended=extended)
+    found = _run(paths, source, options, spec)
+    rows = [row | {"application_name": name} for name, own in found for row in own]
+    return to_frame(spec.columns, rows)
 
 
 def analyze(
@@ -99,9 +99,9 @@ def analyze(
 def _as_loop(loop: LoopFeatures) -> Loop:
     import networkx
 
-    from loopfeat.features.columns import row_of
     from loopfeat.features.explanation import graph_of
     from loopfeat.features.formulas import to_sympy
+    from loopfeat.features.rows import EXTENDED, row_of
 
     graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
     references, edges = graph_of(loop)
@@ -128,7 +128,7 @@ def _as_loop(loop: LoopFeatures) -> Loop:
         reasons=tuple(dict.fromkeys(obstacle.message for obstacle in verdict.obstacles)),
         assumptions=tuple(verdict.assumptions),
         graph=graph,
-        features=row_of(loop, extended=True),
+        features=row_of(loop, EXTENDED),
     )
 
 

@@ -2,12 +2,15 @@ import math
 import subprocess
 import sys
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
 
-import loopfeat
+from loopfeat.api import _run
+from loopfeat.features.columns import DESCRIPTIVE, STANDARD
+from loopfeat.features.rows import row_of
+from loopfeat.output.frame import to_frame
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -15,9 +18,11 @@ SAMPLES = ROOT / "samples"
 _FUNCTIONS = {"Min": min, "Max": max, "floor": math.floor, "ceiling": math.ceil, "log": math.log}
 
 
-def loops_of(source, **options):
-    """Each loop's extended row, by its id."""
-    rows = loopfeat.extract(source=source, extended=True, **options).to_dict("records")
+def loops_of(source, *more_columns, **options):
+    """Each loop's row, by its id. The costly extended columns are left out unless asked for."""
+    columns = (*STANDARD, *DESCRIPTIVE, *more_columns)
+    found = _run((), source, options, partial(row_of, columns=columns))
+    rows = to_frame(columns, [row for _, row in found]).to_dict("records")
     return {row["loop_id"]: {k: None if pd.isna(v) else v for k, v in row.items()} for row in rows}
 
 

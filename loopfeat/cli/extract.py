@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,8 +13,10 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, Output, Paths, with_common_options
+from loopfeat.cli.running import Running, with_running_options
 from loopfeat.errors import UsageError
-from loopfeat.features.columns import EXTENDED, STANDARD, Row, row_of
+from loopfeat.features.columns import Row
+from loopfeat.features.rows import RowSpec
 from loopfeat.output.csv_file import append_csv, write_csv
 from loopfeat.output.files import refuse_to_overwrite
 
@@ -29,7 +30,9 @@ class Loops(enum.StrEnum):
 
 
 @with_common_options
+@with_running_options
 def extract(
+    running: Running,
     common: Common,
     paths: Paths = None,
     output: Output = None,
@@ -52,24 +55,21 @@ def extract(
     listed = _listed_paths(files_from, output) if files_from else []
     inputs = shared.gather_inputs([*(paths or ()), *listed], common, output)
 
-    from loopfeat.corpus.extraction import Extraction
-
     is_table = output is None and sys.stdout.isatty()
-    columns = EXTENDED if extended or is_table else STANDARD
-    describe = partial(row_of, extended=columns is EXTENDED)
-    extraction = Extraction(inputs, settings, describe, shared.warn, shared.report, common.jobs)
-    rows = _rows(extraction)
-    if is_table:
-        from loopfeat.output.table import print_table
+    spec = RowSpec(extended=extended or is_table)
+    with running.extraction(inputs, settings, spec, common.jobs) as extraction:
+        rows = _rows(extraction)
+        if is_table:
+            from loopfeat.output.table import print_table
 
-        print_table(rows)
-    elif append and output:
-        append_csv(output, columns, rows)
-    else:
-        with shared.opened(output) as stream:
-            # No header is written for a job that fails at once, or whose --param is wrong.
-            first = list(islice(rows, None if settings.params and output is None else 1))
-            write_csv(stream, columns, chain(first, rows))
+            print_table(rows)
+        elif append and output:
+            append_csv(output, spec.columns, rows)
+        else:
+            with shared.opened(output) as stream:
+                # No header is written for a job that fails at once, or whose --param is wrong.
+                first = list(islice(rows, None if settings.params and output is None else 1))
+                write_csv(stream, spec.columns, chain(first, rows))
     shared.summarise(extraction, output, is_table)
     raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
 
@@ -88,8 +88,8 @@ def _listed_paths(listing: Path, output: Path | None) -> list[Path]:
     return [Path(os.path.join(".", line)) for line in lines if line]
 
 
-def _rows(extraction: "Extraction[Row]") -> Iterator[Row]:
-    for name, row in extraction:
-        yield row | {"application_name": name}
+def _rows(extraction: "Extraction[list[Row]]") -> Iterator[Row]:
+    for name, rows in extraction:
+        yield from (row | {"application_name": name} for row in rows)
     if not extraction.files:
         raise typer.Exit(shared.EXIT_FAILED)

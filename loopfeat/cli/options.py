@@ -142,19 +142,30 @@ def _common(
     )
 
 
-def with_common_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command, whose first parameter is a `Common`, the options that make one."""
-    shared = inspect.signature(_common).parameters
-    own = list(inspect.signature(command).parameters.values())[1:]
+Command = Callable[..., None]
 
-    @functools.wraps(command)
-    def run(**values: Any) -> None:
-        command(_common(**{name: values.pop(name) for name in shared}), **values)
 
-    signature = inspect.Signature([*own, *shared.values()])
-    run.__dict__["__signature__"] = signature
-    run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
-    return run
+def with_options(group: Callable[..., object]) -> Callable[[Command], Command]:
+    """Give a command the options of `group`, whose result is the command's first argument."""
+    shared = inspect.signature(group).parameters
+
+    def decorate(command: Command) -> Command:
+        first, *own = inspect.signature(command).parameters.values()
+
+        @functools.wraps(command)
+        def run(**values: Any) -> None:
+            made = group(**{name: values.pop(name) for name in shared})
+            command(**{first.name: made}, **values)
+
+        signature = inspect.Signature([*own, *shared.values()])
+        run.__dict__["__signature__"] = signature
+        run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
+        return run
+
+    return decorate
+
+
+with_common_options = with_options(_common)
 
 
 def _parse_params(params: Strings) -> dict[str, int]:

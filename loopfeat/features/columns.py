@@ -24,6 +24,7 @@ class Kind(enum.Enum):
     COUNT = enum.auto()
     SIZE = enum.auto()  # a whole number, or a formula
     RATIO = enum.auto()
+    NUMBER = enum.auto()  # not negative, and not always whole
     TRUTH = enum.auto()
 
 
@@ -37,7 +38,7 @@ class Column:
     choices: tuple[str, ...] = ()
 
 
-def _size(name: str, meaning: str, pick: Callable[[LoopFeatures], Size]) -> Column:
+def size_column(name: str, meaning: str, pick: Callable[[LoopFeatures], Size]) -> Column:
     def compute(loop: LoopFeatures) -> Cell:
         value = pick(loop).value
         if (number := value.as_int) is not None:
@@ -49,7 +50,7 @@ def _size(name: str, meaning: str, pick: Callable[[LoopFeatures], Size]) -> Colu
     return Column(name, Kind.SIZE, meaning, compute)
 
 
-def _certainty(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
+def certainty_column(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
     return Column(
         f"{name}_certainty",
         Kind.TEXT,
@@ -59,7 +60,7 @@ def _certainty(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
     )
 
 
-def _count(name: str, meaning: str, pick: Callable[[Counts], int | None]) -> Column:
+def count_column(name: str, meaning: str, pick: Callable[[Counts], int | None]) -> Column:
     """A count is left empty rather than given too low."""
 
     def compute(loop: LoopFeatures) -> Cell:
@@ -68,14 +69,16 @@ def _count(name: str, meaning: str, pick: Callable[[Counts], int | None]) -> Col
     return Column(name, Kind.COUNT, meaning, compute, may_be_empty=True)
 
 
-def _typed_count(name: str, meaning: str, pick: Callable[[Counts], int]) -> Column:
-    return _count(name, meaning, lambda counts: None if counts.has_unknown_class else pick(counts))
+def typed_count_column(name: str, meaning: str, pick: Callable[[Counts], int]) -> Column:
+    return count_column(
+        name, meaning, lambda counts: None if counts.has_unknown_class else pick(counts)
+    )
 
 
 def _operations(value_class: ValueClass) -> Column:
     name = value_class.name.lower()
     meaning = f"Operations of the {name.replace('_', ' ')} class."
-    return _typed_count(
+    return typed_count_column(
         f"no_{name}_operations", meaning, lambda counts: counts.by_class[value_class]
     )
 
@@ -105,25 +108,27 @@ STANDARD: tuple[Column, ...] = (
         lambda loop: loop.application,
     ),
     Column("loop_id", Kind.TEXT, "The loop's id, unique in its file.", lambda loop: loop.node.id),
-    _size(
+    size_column(
         "data_size",
         "Distinct bytes that one execution loads or stores, with nested loops and visible callees.",
         lambda loop: loop.sizes.data_size,
     ),
-    _size("no_iterations", "Iterations in one execution.", lambda loop: loop.sizes.iterations),
-    _size(
+    size_column(
+        "no_iterations", "Iterations in one execution.", lambda loop: loop.sizes.iterations
+    ),
+    size_column(
         "total_iterations",
         "Iterations in one call of the function; with `--whole-program`, in one run of `main`.",
         lambda loop: loop.sizes.total_iterations,
     ),
-    _count("no_loads", "Reads through `[]`, `*` or `->`.", lambda counts: counts.loads),
-    _count("no_stores", "Writes through `[]`, `*` or `->`.", lambda counts: counts.stores),
-    _typed_count(
+    count_column("no_loads", "Reads through `[]`, `*` or `->`.", lambda counts: counts.loads),
+    count_column("no_stores", "Writes through `[]`, `*` or `->`.", lambda counts: counts.stores),
+    typed_count_column(
         "no_instructions",
         "Loads, stores, operations, type changes, calls and branches.",
         lambda counts: counts.instructions,
     ),
-    _count(
+    count_column(
         "no_statements", "Statements in the body, at any depth.", lambda counts: counts.statements
     ),
     Column(
@@ -132,12 +137,12 @@ STANDARD: tuple[Column, ...] = (
         "1 for an outermost loop; each enclosing loop adds 1.",
         lambda loop: loop.analysis.frame.depth,
     ),
-    _count(
+    count_column(
         "no_bits_per_iteration",
         "The summed widths of the loads and stores.",
         lambda counts: None if counts.has_unknown_width else counts.bits,
     ),
-    _typed_count(
+    typed_count_column(
         "no_times_data_type_changed",
         "Conversions of a value that is not constant from one class to another.",
         lambda counts: counts.conversions,
@@ -154,12 +159,12 @@ STANDARD: tuple[Column, ...] = (
         "Growth of the work of one execution, in its worst case.",
         lambda loop: loop.analysis.big_o,
     ),
-    _count("no_multiplications", "`*` and `*=`.", lambda counts: counts.by_operator["*"]),
-    _count(
+    count_column("no_multiplications", "`*` and `*=`.", lambda counts: counts.by_operator["*"]),
+    count_column(
         "no_substractions", "Binary `-`, `-=` and `--`.", lambda counts: counts.by_operator["-"]
     ),
-    _count("no_sums", "Binary `+`, `+=` and `++`.", lambda counts: counts.by_operator["+"]),
-    _count(
+    count_column("no_sums", "Binary `+`, `+=` and `++`.", lambda counts: counts.by_operator["+"]),
+    count_column(
         "no_side_effect_free_function_calls",
         "Calls of functions that write nothing outside their own frame and do no I/O.",
         lambda counts: counts.pure_calls,
@@ -183,8 +188,7 @@ STANDARD: tuple[Column, ...] = (
     ),
 )
 
-EXTENDED: tuple[Column, ...] = (
-    *STANDARD,
+DESCRIPTIVE: tuple[Column, ...] = (
     Column("file", Kind.TEXT, "The file that holds the loop.", lambda loop: loop.position.file),
     Column("function", Kind.TEXT, "The function that holds it.", lambda loop: loop.function.name),
     Column("line", Kind.COUNT, "The line of its keyword.", lambda loop: loop.position.line),
@@ -223,9 +227,9 @@ EXTENDED: tuple[Column, ...] = (
         lambda loop: "; ".join(loop.analysis.verdict.assumptions) or None,
         may_be_empty=True,
     ),
-    _certainty("data_size", lambda loop: loop.sizes.data_size),
-    _certainty("no_iterations", lambda loop: loop.sizes.iterations),
-    _certainty("total_iterations", lambda loop: loop.sizes.total_iterations),
+    certainty_column("data_size", lambda loop: loop.sizes.data_size),
+    certainty_column("no_iterations", lambda loop: loop.sizes.iterations),
+    certainty_column("total_iterations", lambda loop: loop.sizes.total_iterations),
     Column(
         "guesses",
         Kind.TEXT,
@@ -241,7 +245,3 @@ EXTENDED: tuple[Column, ...] = (
         may_be_empty=True,
     ),
 )
-
-
-def row_of(loop: LoopFeatures, extended: bool) -> Row:
-    return {column.name: column.compute(loop) for column in (EXTENDED if extended else STANDARD)}

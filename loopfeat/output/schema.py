@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from loopfeat.features.columns import EXTENDED, STANDARD, Column, Kind
+from loopfeat.features.columns import STANDARD, Column, Kind
+from loopfeat.features.rows import EXTENDED
 
 _TYPES = {
     Kind.TEXT: "string",

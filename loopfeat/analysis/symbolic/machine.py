@@ -97,7 +97,7 @@ class Machine:
 
     def blurred(self, value: Poly) -> Poly:
         """The value with an unknown for each choice or rounding in it, the same for the same."""
-        unknowns = {}
+        unknowns: dict[Atom, Poly] = {}
         for atom in value.atoms:
             if isinstance(atom, Derived):
                 fresh = Symbol(Role.VALUE, atom.depth).poly

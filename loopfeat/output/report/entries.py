@@ -6,9 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from loopfeat.features.columns import Row, row_of
+from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Row
 from loopfeat.features.explanation import Explanation, explain
 from loopfeat.features.loop import LoopFeatures
+from loopfeat.features.rows import row_of
 from loopfeat.ir.source import SourceFile
 
 # Past these a drawing cannot be read, and the edges grow as the square of the references.
@@ -17,6 +18,8 @@ _MOST_DEPENDENCES = 60
 _LARGEST_JAVASCRIPT_INTEGER = 2**53 - 1
 # `#line` can name any file on the machine, and a report is made to be passed on.
 _SOURCE_SUFFIXES = (".c", ".h", ".i", ".inc", ".inl", ".def", ".y", ".l")
+
+COLUMNS = (*STANDARD, *DESCRIPTIVE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
     names = {mark.file for mark in marks} | {reference.file for reference in shown.references}
     main = loop.unit.main_file
     return Entry(
-        _for_page(row_of(loop, extended=True), locate),
+        _for_page(row_of(loop, COLUMNS), locate),
         _for_page(explanation, locate),
         {
             locate(name): main.text if name == main.name else _text_of(Path(name).absolute())

@@ -10,8 +10,7 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from loopfeat.features.columns import EXTENDED
-from loopfeat.output.report.entries import Entry
+from loopfeat.output.report.entries import COLUMNS, Entry
 from loopfeat.version import __version__
 
 _SCRIPTS = ("dom.js", "data.js", "table.js", "source.js", "graph.js", "details.js", "main.js")
@@ -87,8 +86,8 @@ def _data_blocks(report: Report) -> Iterator[str]:
         "project": report.project,
         "file_count": report.files,
         "files": list(sources),
-        "columns": [{"name": column.name, "meaning": column.meaning} for column in EXTENDED],
-        "rows": [[entry.row[column.name] for column in EXTENDED] for entry in report.entries],
+        "columns": [{"name": column.name, "meaning": column.meaning} for column in COLUMNS],
+        "rows": [[entry.row[column.name] for column in COLUMNS] for entry in report.entries],
         "growths": report.growths,
         "failures": report.failures,
         "warnings": report.warnings,
