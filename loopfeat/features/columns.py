@@ -38,16 +38,23 @@ class Column:
     choices: tuple[str, ...] = ()
 
 
-def size_column(name: str, meaning: str, pick: Callable[[LoopFeatures], Size]) -> Column:
+def size_column(
+    name: str,
+    meaning: str,
+    pick: Callable[[LoopFeatures], Size | None],
+    may_be_empty: bool = False,
+) -> Column:
     def compute(loop: LoopFeatures) -> Cell:
-        value = pick(loop).value
+        if (size := pick(loop)) is None:
+            return None
+        value = size.value
         if (number := value.as_int) is not None:
             return number
         from loopfeat.features.formulas import to_text
 
         return to_text(value)
 
-    return Column(name, Kind.SIZE, meaning, compute)
+    return Column(name, Kind.SIZE, meaning, compute, may_be_empty)
 
 
 def certainty_column(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
