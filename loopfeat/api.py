@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import numbers
 import operator
 import os
 import warnings
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 PathName = str | os.PathLike[str]
+Sweep = tuple[tuple[str, tuple[int, ...]], ...]
 
 
 class Options(TypedDict, total=False):
@@ -36,7 +38,7 @@ class Options(TypedDict, total=False):
     include_headers: bool
     functions: Iterable[str]
     loops: Literal["all", "for"]
-    params: Mapping[str, int]
+    params: Mapping[str, int | Iterable[int]]
     alias: Literal["assume", "strict"]
     whole_program: bool
     strict: bool
@@ -71,13 +73,26 @@ def extract(
     *,
     source: str | None = None,
     extended: bool = False,
+    with_source: bool = False,
+    numeric: bool = False,
+    default_size: int | None = None,
+    counts: Literal["written", "executed"] = "written",
     **options: Unpack[Options],
 ) -> pandas.DataFrame:
     """One row for each loop of these files and folders, or of `source`, which is C text."""
     from loopfeat.features.rows import RowSpec
     from loopfeat.output.frame import to_frame
 
-    spec = RowSpec(extended=extended)
+    _check_choice("counts", counts, ("written", "executed"))
+    options["params"], sweep = _params(options.get("params", {}))
+    spec = RowSpec(
+        extended=extended,
+        with_source=with_source,
+        numeric=numeric or default_size is not None,
+        default_size=_default_size(default_size),
+        executed=counts == "executed",
+        sweep=sweep,
+    )
     found = _run(paths, source, options, spec)
     rows = [row | {"application_name": name} for name, own in found for row in own]
     return to_frame(spec.columns, rows)
@@ -143,27 +158,55 @@ def _strings(values: PathName | Iterable[PathName]) -> list[str]:
         ) from None
 
 
+def _check_choice(name: str, value: object, choices: tuple[str, str]) -> None:
+    if value not in choices:
+        raise UsageError(f"{name} is '{choices[0]}' or '{choices[1]}', not {value!r}")
+
+
+def _default_size(size: int | None) -> int | None:
+    if size is not None and not (isinstance(size, numbers.Integral) and size > 0):
+        raise UsageError(f"default_size is a positive integer, not {size!r}")
+    return None if size is None else int(size)
+
+
+def _params(given: Mapping[str, int | Iterable[int]]) -> tuple[dict[str, int], Sweep]:
+    """Each name's first value, and all the values of the names that have a list."""
+    first, swept = {}, {}
+    try:
+        for name, value in given.items():
+            if isinstance(value, Iterable):
+                swept[name] = tuple(dict.fromkeys(map(operator.index, value)))
+                first[name] = swept[name][0]
+            else:
+                first[name] = operator.index(value)
+    except (TypeError, AttributeError, IndexError):
+        raise UsageError(
+            "params maps each name to an integer, or for a sweep to a list of one or more"
+        ) from None
+    return first, tuple(sorted(swept.items()))
+
+
+def _single_params(given: Mapping[str, int | Iterable[int]]) -> dict[str, int]:
+    params, sweep = _params(given)
+    if sweep:
+        raise UsageError(f"only `extract` sweeps a list of values: give {sweep[0][0]} an integer")
+    return params
+
+
 def _settings(options: Options) -> Settings:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise UsageError(f"unknown option '{unknown[0]}'")
     for name, choices in (("loops", ("all", "for")), ("alias", ("assume", "strict"))):
-        if options.get(name, choices[0]) not in choices:
-            raise UsageError(
-                f"{name} is '{choices[0]}' or '{choices[1]}', not {options.get(name)!r}"
-            )
+        _check_choice(name, options.get(name, choices[0]), choices)
     defines = options.get("defines", ())
     if isinstance(defines, Mapping):
         defines = [name if value is None else f"{name}={value}" for name, value in defines.items()]
-    try:
-        params = {name: operator.index(value) for name, value in options.get("params", {}).items()}
-    except (TypeError, AttributeError):
-        raise UsageError("params maps each name to an integer") from None
     folders, undefines = (
         _strings(v) for v in (options.get("include_dirs", ()), options.get("undefines", ()))
     )
     return Settings(
         CompileFlags.of(folders, _strings(defines), undefines, options.get("std")),
-        params,
+        _single_params(options.get("params", {})),
         strict_aliasing=options.get("alias") == "strict",
         refuse_guesses=options.get("strict", False),
         whole_program=options.get("whole_program", False),

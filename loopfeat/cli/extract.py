@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopfeat.cli import shared
-from loopfeat.cli.options import Common, Output, Paths, with_common_options
+from loopfeat.cli.options import Common, Output, Paths, with_sweeping_options
 from loopfeat.cli.running import Running, with_running_options
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import Row
@@ -29,7 +29,12 @@ class Loops(enum.StrEnum):
     FOR = "for"
 
 
-@with_common_options
+class Counts(enum.StrEnum):
+    WRITTEN = "written"
+    EXECUTED = "executed"
+
+
+@with_sweeping_options
 @with_running_options
 def extract(
     running: Running,
@@ -40,6 +45,21 @@ def extract(
         bool, typer.Option("--append", help="Add the rows to the output file.")
     ] = False,
     extended: Annotated[bool, typer.Option("--extended", help="Add columns after the 26.")] = False,
+    with_source: Annotated[
+        bool, typer.Option("--with-source", help="Add a column with the loop's text.")
+    ] = False,
+    numeric: Annotated[
+        bool, typer.Option("--numeric", help="Make every size a number, or leave it empty.")
+    ] = False,
+    default_size: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="The value of names that have no --param; implies --numeric."
+        ),
+    ] = None,
+    counts: Annotated[
+        Counts, typer.Option(help="`executed` gives the totals for one execution of the loop.")
+    ] = Counts.WRITTEN,
     loops: Annotated[
         Loops, typer.Option(help="`for` gives just the rows that Cetus would.")
     ] = Loops.ALL,
@@ -56,7 +76,14 @@ def extract(
     inputs = shared.gather_inputs([*(paths or ()), *listed], common, output)
 
     is_table = output is None and sys.stdout.isatty()
-    spec = RowSpec(extended=extended or is_table)
+    spec = RowSpec(
+        extended=extended or is_table,
+        with_source=with_source,
+        numeric=numeric or default_size is not None,
+        default_size=default_size,
+        executed=counts is Counts.EXECUTED,
+        sweep=common.sweep,
+    )
     with running.extraction(inputs, settings, spec, common.jobs) as extraction:
         rows = _rows(extraction)
         if is_table:

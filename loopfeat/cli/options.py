@@ -4,6 +4,7 @@ import enum
 import functools
 import inspect
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +40,7 @@ class Common:
     jobs: int
     root: Path
     config: Config
+    sweep: tuple[tuple[str, tuple[int, ...]], ...] = ()
 
 
 def _option(*names: str, metavar: str | None = None, text: str) -> Any:
@@ -79,7 +81,11 @@ def _common(
     ] = None,
     params: Annotated[
         Strings,
-        _option("--param", metavar="NAME=INT", text="Give a value to a name in the formulas."),
+        _option(
+            "--param",
+            metavar="NAME=INT",
+            text="Give a value to a name in the formulas. `extract` sweeps a list: n=10,100.",
+        ),
     ] = None,
     alias: Annotated[
         Alias | None,
@@ -123,7 +129,7 @@ def _common(
     given = _parse_params(params)
     settings = Settings(
         flags,
-        config.params | given,
+        config.params | {name: values[0] for name, values in given.items()},
         standing_params=frozenset(config.params.keys() - given),
         strict_aliasing=(alias or config.alias) == Alias.STRICT,
         refuse_guesses=config.strict if strict is None else strict,
@@ -139,7 +145,22 @@ def _common(
         jobs or config.jobs or _all_cores(),
         project_root(path),
         config,
+        tuple(
+            (name, tuple(dict.fromkeys(values)))
+            for name, values in sorted(given.items())
+            if len(values) > 1
+        ),
     )
+
+
+@functools.wraps(_common)
+def _common_without_sweep(**values: Any) -> Common:
+    common = _common(**values)
+    if common.sweep:
+        raise UsageError(
+            f"--param {common.sweep[0][0]}: only `extract` sweeps a list of values; give one"
+        )
+    return common
 
 
 Command = Callable[..., None]
@@ -165,15 +186,21 @@ def with_options(group: Callable[..., object]) -> Callable[[Command], Command]:
     return decorate
 
 
-with_common_options = with_options(_common)
+with_common_options = with_options(_common_without_sweep)
+with_sweeping_options = with_options(_common)
 
 
-def _parse_params(params: Strings) -> dict[str, int]:
+def _parse_params(params: Strings) -> dict[str, list[int]]:
     values = {}
     for param in params or ():
         name, _, value = param.partition("=")
+        if re.search(r",\s*0\d", value):
+            raise UsageError(
+                f"--param {param}: a value has a leading zero; a comma separates the values of "
+                "a sweep, so write a thousand as 1000"
+            )
         try:
-            values[name.strip()] = int(value)
+            values[name.strip()] = [int(part) for part in value.split(",")]
         except ValueError:
             raise UsageError(f"--param {param}: expected NAME=INT, such as n=1000") from None
     return values
