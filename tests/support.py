@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from loopfeat.api import _run
-from loopfeat.features.columns import DESCRIPTIVE, STANDARD
+from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Kind
 from loopfeat.features.rows import row_of
 from loopfeat.output.frame import to_frame
 
@@ -23,7 +23,14 @@ def loops_of(source, *more_columns, **options):
     columns = (*STANDARD, *DESCRIPTIVE, *more_columns)
     found = _run((), source, options, partial(row_of, columns=columns))
     rows = to_frame(columns, [row for _, row in found]).to_dict("records")
-    return {row["loop_id"]: {k: None if pd.isna(v) else v for k, v in row.items()} for row in rows}
+    return {row["loop_id"]: {c.name: _plain(c, row[c.name]) for c in columns} for row in rows}
+
+
+def _plain(column, value):
+    """A column of sizes with a gap holds floats."""
+    if pd.isna(value):
+        return None
+    return int(value) if column.kind is Kind.SIZE and isinstance(value, float) else value
 
 
 @cache

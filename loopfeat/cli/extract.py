@@ -89,7 +89,7 @@ def extract(
         if is_table:
             from loopfeat.output.table import print_table
 
-            print_table(rows)
+            print_table(spec.columns, rows)
         elif append and output:
             append_csv(output, spec.columns, rows)
         else:

@@ -20,12 +20,7 @@ def cell_text(value: Cell) -> str:
         return "true" if value else "false"
     if isinstance(value, str):
         return "'" + value if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    return "" if value is None else str(value) if isinstance(value, int) else _decimal(value)
-
-
-def _decimal(value: float) -> str:
-    text = f"{value:.4f}".rstrip("0")
-    return text + "0" if text.endswith(".") else text
+    return "" if value is None else str(value)
 
 
 def _line(cells: Iterable[Cell]) -> bytes:

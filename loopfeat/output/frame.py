@@ -6,24 +6,37 @@ from typing import Any
 import pandas as pd
 
 from loopfeat.features.columns import Cell, Column, Kind, Row
-
-_LARGEST_INT64 = 2**63 - 1
+from loopfeat.output.cells import KNOWN, LARGEST_INT64, as_float, as_text
 
 
 def to_frame(columns: Sequence[Column], rows: Sequence[Row]) -> pd.DataFrame:
-    return pd.DataFrame({c.name: _series(c, [row[c.name] for row in rows]) for c in columns})
+    return pd.DataFrame({c.name: to_series(c, [row[c.name] for row in rows]) for c in columns})
 
 
-def _series(column: Column, cells: list[Cell]) -> "pd.Series[Any]":
+def to_series(column: Column, cells: list[Cell]) -> "pd.Series[Any]":
     if column.choices:
         return pd.Series(pd.Categorical(cells, categories=list(column.choices)))
-    is_numeric = all(isinstance(cell, int) and cell <= _LARGEST_INT64 for cell in cells)
-    if column.kind is Kind.COUNT or (column.kind is Kind.SIZE and is_numeric):
-        return pd.Series(cells, dtype="Int64" if None in cells else "int64")
-    if column.kind in (Kind.RATIO, Kind.TRUTH):
-        return pd.Series(cells, dtype="float64" if column.kind is Kind.RATIO else "bool")
-    texts = [
-        None if cell is None else str(cell).encode(errors="backslashreplace").decode()
-        for cell in cells
-    ]
-    return pd.Series(texts, dtype="string")
+    distinct = set(cells)
+    dtype = _dtype(column, distinct)
+    if dtype in ("string", "float64"):
+        convert = as_text if dtype == "string" else as_float
+        converted = {cell: convert(cell) for cell in distinct}
+        cells = list(map(converted.__getitem__, cells))
+    return pd.Series(cells, dtype=dtype)
+
+
+def _dtype(column: Column, cells: set[Cell]) -> str:
+    """A size's dtype follows from its values, as a CSV does not say which options wrote it."""
+    kind, has_gaps = column.kind, None in cells
+    if kind is Kind.TRUTH:
+        return "boolean" if has_gaps else "bool"
+    numbers = [cell for cell in cells if isinstance(cell, int | float)]
+    if kind is Kind.TEXT or len(numbers) + has_gaps < len(cells):
+        return "string"
+    if KNOWN.get(column.name, column).kind in (Kind.RATIO, Kind.NUMBER):
+        return "float64"
+    if max(numbers, default=0) > LARGEST_INT64:
+        return "string" if kind is Kind.SIZE else "float64"
+    if any(number % 1 for number in numbers):
+        return "float64"
+    return "int64" if not has_gaps else "Int64" if kind is Kind.COUNT else "float64"

@@ -11,17 +11,20 @@ from pathlib import Path
 from loopfeat.features.columns import STANDARD, Column, Kind
 from loopfeat.features.rows import EXTENDED
 
+_KEY = ("application_name", "loop_id", "params")
 _TYPES = {
     Kind.TEXT: "string",
     Kind.COUNT: "integer",
     Kind.SIZE: "string",
     Kind.RATIO: "number",
+    Kind.NUMBER: "number",
     Kind.TRUTH: "boolean",
 }
 _CONSTRAINTS: dict[Kind, dict[str, object]] = {
     Kind.COUNT: {"minimum": 0},
     Kind.SIZE: {"pattern": r"[^-+=@].*"},
     Kind.RATIO: {"minimum": 0, "maximum": 1},
+    Kind.NUMBER: {"minimum": 0},
 }
 
 
@@ -39,7 +42,7 @@ def table_schema(columns: Sequence[Column]) -> str:
         fields.append({**described, "constraints": constraints})
     schema = {
         "fields": fields,
-        "primaryKey": ["application_name", "loop_id"],
+        "primaryKey": [column.name for column in columns if column.name in _KEY],
         "missingValues": [""],
     }
     return json.dumps(schema, indent=2) + "\n"

@@ -1,6 +1,6 @@
 """The compact table that a terminal gets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from rich import box
@@ -8,12 +8,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from loopfeat.features.columns import Row
+from loopfeat.features.columns import Column, Row
 from loopfeat.output.terminal import VERDICT_STYLES, printable
 
 _SHOWN = {
     "loop_id": "loop",
     "line": "line",
+    "params": "params",
     "no_iterations": "iterations",
     "data_size": "bytes",
     "bigo_notation": "growth",
@@ -21,7 +22,9 @@ _SHOWN = {
 }
 
 
-def print_table(rows: Iterable[Row]) -> None:
+def print_table(columns: Sequence[Column], rows: Iterable[Row]) -> None:
+    names = {column.name for column in columns}
+    shown = {name: heading for name, heading in _SHOWN.items() if name in names}
     console = Console(highlight=False)
     for name, loops in groupby(rows, key=lambda row: row["application_name"]):
         table = Table(
@@ -32,7 +35,7 @@ def print_table(rows: Iterable[Row]) -> None:
             pad_edge=False,
             collapse_padding=True,
         )
-        for column, heading in _SHOWN.items():
+        for column, heading in shown.items():
             is_short = column in ("loop_id", "line", "parallelism")
             table.add_column(
                 heading,
@@ -41,13 +44,16 @@ def print_table(rows: Iterable[Row]) -> None:
                 overflow="fold",
             )
         for row in loops:
-            table.add_row(*[_cell(row, column) for column in _SHOWN])
+            table.add_row(*[_cell(row, column) for column in shown])
         console.print(table)
         console.print()
 
 
 def _cell(row: Row, column: str) -> Text:
-    text = printable(str(row[column]))
+    value = row[column]
+    if value is None:
+        return Text("?", "dim")
+    text = printable(str(round(value, 2) if isinstance(value, float) else value))
     is_bound = row.get(f"{column}_certainty") == "upper_bound"
     return Text(
         "≤ " + text if is_bound else text, VERDICT_STYLES[text] if column == "parallelism" else ""

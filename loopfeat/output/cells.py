@@ -1,0 +1,25 @@
+"""What the typed formats do alike with a cell."""
+
+import math
+import sys
+
+from loopfeat.features.columns import Cell, Column
+from loopfeat.features.rows import RowSpec
+
+LARGEST_INT64 = 2**63 - 1
+# Every column that a run can write, with the kind that it has when no option changes it.
+KNOWN: dict[str, Column] = {
+    column.name: column
+    for column in RowSpec(extended=True, with_source=True, sweep=(("n", (1,)),)).columns
+}
+
+
+def as_text(cell: Cell) -> str | None:
+    """A file name may hold bytes that are not UTF-8, which no format can."""
+    return None if cell is None else str(cell).encode(errors="backslashreplace").decode()
+
+
+def as_float(cell: Cell) -> float | None:
+    if isinstance(cell, int) and cell > sys.float_info.max:
+        return math.inf
+    return None if cell is None else float(cell)
