@@ -1,0 +1,73 @@
+"""The OpenMP directive that the source already puts on a loop, in one spelling."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+
+from loopfeat.analysis.nests import statements_of
+from loopfeat.analysis.trace import LoopFrame
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import walk
+
+_TOKEN = re.compile(r"\w+|\S")
+_ON_LOOPS = frozenset(["for", "simd", "loop", "taskloop", "distribute", "tile", "unroll"])
+_CONSTRUCTS = _ON_LOOPS | {"parallel", "target", "teams", "master", "masked"}
+_COLLAPSE = re.compile(r" collapse\((\d{1,9})\)")
+
+
+def label_of(frame: LoopFrame, function: ir.Function) -> str:
+    """Its own directives, or else those that collapse it into a loop around it."""
+    labels = _labels(function)
+    for outer in reversed(frame.chain):
+        label = labels.get(outer.node, "")
+        covered = max(map(int, _COLLAPSE.findall(label)), default=1)
+        if label and frame.depth - outer.depth < covered:
+            return label
+    return ""
+
+
+@lru_cache(maxsize=1)
+def _labels(function: ir.Function) -> dict[ir.Statement, str]:
+    if not any(loop.pragmas for loop in function.loops):
+        return {}
+    pragmas: dict[ir.Statement, list[str]] = {}
+    for node in walk(function.body):
+        if isinstance(node, ir.Loop | ir.Directed) and node.pragmas:
+            governed = list(statements_of(node))
+            if len(governed) == 1:
+                pragmas.setdefault(governed[0], []).extend(node.pragmas)
+    return {statement: _label(texts) for statement, texts in pragmas.items()}
+
+
+def _label(pragmas: list[str]) -> str:
+    directives = [words[1:] for words in map(_words, pragmas) if words[:1] == ["omp"]]
+    labels = []
+    for above, words in zip([[], *directives], directives, strict=False):
+        constructs = _constructs(words)
+        if _ON_LOOPS.isdisjoint(constructs):
+            continue
+        clauses = words[len(constructs) :]
+        if constructs[0] in ("for", "loop") and _constructs(above)[-1:] == ["parallel"]:
+            # A region that holds nothing but the loop is the combined construct.
+            region = _constructs(above)
+            constructs, clauses = region + constructs, above[len(region) :] + clauses
+        labels.append(" ".join(["omp", *constructs, *sorted(clauses)]))
+    return "; ".join(labels)
+
+
+def _constructs(words: list[str]) -> list[str]:
+    return list(takewhile(_CONSTRUCTS.__contains__, words))
+
+
+def _words(pragma: str) -> list[str]:
+    """The constructs, and the clauses with their arguments, with no space that is not needed."""
+    words: list[str] = []
+    depth, previous = 0, ""
+    for token in _TOKEN.findall(pragma):
+        if words and (depth or token == "("):
+            words[-1] += " " * (previous.isidentifier() and token.isidentifier()) + token
+        elif token != ",":
+            words.append(token)
+        depth = max(0, depth + (token == "(") - (token == ")"))
+        previous = token
+    return words
