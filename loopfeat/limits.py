@@ -15,6 +15,11 @@ TOKENS = 2_500_000
 BRACKET_DEPTH = 1_000
 STACK_FRAMES = 100_000
 
+# The defaults of --timeout, --max-memory and --cache-size.
+FILE_SECONDS = 300
+WORKER_MEGABYTES = 4096
+CACHE_MEGABYTES = 1024
+
 # Work past one of these gives conservative values. None is a time, so all machines agree.
 OPERATIONS_PER_QUERY = 100_000
 QUERIES_PER_LOOP = 4_000

@@ -1,6 +1,7 @@
 """The `loopfeat` command. Each command imports the analysis only when it runs."""
 
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -12,8 +13,8 @@ from loopfeat.cli.shared import EXIT_FAILED, report
 from loopfeat.errors import LoopfeatError
 from loopfeat.version import __version__
 
-# What a shell reports for a program that SIGPIPE ended.
-_EXIT_BROKEN_PIPE = 141
+# A shell reports this plus the signal's number for a program that a signal ended.
+_EXIT_SIGNAL = 128
 
 app = typer.Typer(
     add_completion=False,
@@ -44,7 +45,16 @@ def _about(
     """Static loop features and parallelism verdicts for C."""
 
 
+def _end_cleanly(number: int, _: object) -> None:
+    """Unwind as for Ctrl-C, so that drafts are removed and workers are stopped."""
+    sys.exit(_EXIT_SIGNAL + number)
+
+
 def main() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        # Under nohup it stays ignored.
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, _end_cleanly)
     try:
         app(prog_name="loopfeat")
     except LoopfeatError as error:
@@ -52,7 +62,7 @@ def main() -> None:
         sys.exit(EXIT_FAILED)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_EXIT_BROKEN_PIPE)
+        sys.exit(_EXIT_SIGNAL + signal.SIGPIPE)
     except OSError as error:
         report(f"{error.filename or 'loopfeat'}: {error.strerror}")
         sys.exit(EXIT_FAILED)

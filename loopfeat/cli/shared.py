@@ -1,6 +1,7 @@
 """The behaviour that the commands have in common."""
 
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +30,10 @@ def report(message: str) -> None:
 def warn(message: str) -> None:
     place, _, text = message.partition(": ")
     report(f"{place}: warning: {text}")
+
+
+def is_standard(output: Path | str | None) -> bool:
+    return output is None or Path(output) == STANDARD_STREAM
 
 
 def counted(number: int, noun: str) -> str:
@@ -72,6 +77,10 @@ def summarise(extraction: "Extraction[Any]", output: Path | None, is_table: bool
     if output is not None and output != STANDARD_STREAM:
         summary += f"; written to {output}"
     report(summary + ("; add -o FILE for every column" if is_table else ""))
+    # A build that runs one command for each file gets one line for each.
+    if len(extraction.inputs) > 1 or extraction.cached:
+        cached = f"; {counted(extraction.cached, 'file')} from the cache" * bool(extraction.cached)
+        report(f"took {time.monotonic() - extraction.started:,.1f} s{cached}")
     if count := extraction.needing_no_overlap:
         report(
             f"assumed for {counted(count, 'loop')}: distinct pointers do not overlap "

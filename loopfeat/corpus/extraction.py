@@ -1,72 +1,35 @@
 """The rows of many inputs, in a fixed order, with what went wrong on the way."""
 
+from __future__ import annotations
+
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from loopfeat.corpus.inputs import Input, longer_name
-from loopfeat.corpus.programs import contained, load
-from loopfeat.corpus.workers import in_order
-from loopfeat.errors import SourceError, UsageError
-from loopfeat.features.loop import LoopFeatures
+from loopfeat.corpus.job import Job, Task
+from loopfeat.corpus.outcomes import Found, Outcome
+from loopfeat.errors import UsageError
 from loopfeat.settings import Settings
 
+if TYPE_CHECKING:
+    from loopfeat.features.loop import LoopFeatures
+
 T = TypeVar("T")
+# Does the job on each task, and gives the outcomes in the order of the tasks.
+Runner = Callable[[Job[Any], Sequence[Task]], Iterator[Outcome[Any]]]
+_WARNINGS_REMEMBERED = 10_000
 
 
-@dataclass(frozen=True, slots=True)
-class Found(Generic[T]):
-    """What was made of one loop. `header` is set if the loop is in one."""
+def _run_plainly(job: Job[T], tasks: Sequence[Task], jobs: int) -> Iterator[Outcome[T]]:
+    if jobs <= 1 or len(tasks) <= 1:
+        return map(job, tasks)
+    from loopfeat.corpus.pool import run_here
 
-    value: T
-    application: str
-    loop_id: str
-    header: Path | None
-    needs_no_overlap: bool
-    reorders_floats: bool
-
-
-@dataclass(slots=True)
-class Outcome(Generic[T]):
-    files: int = 0
-    found: list[Found[T]] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    bound_params: set[str] = field(default_factory=set)
-    named_params: set[str] = field(default_factory=set)
-
-
-@dataclass(frozen=True, slots=True)
-class _Job(Generic[T]):
-    settings: Settings
-    describe: Callable[[LoopFeatures], T]
-
-    def __call__(self, inputs: Sequence[Input]) -> Outcome[T]:
-        try:
-            with contained(str(inputs[0].path or inputs[0].name)):
-                loaded = load(inputs, self.settings)
-                found = [self._found(loop) for loop in loaded.loops]
-                params = set(self.settings.params)
-                named = params & loaded.variable_names() if params else params
-        except SourceError as error:
-            return Outcome(failures=str(error).split("\n") if len(inputs) > 1 else [str(error)])
-        files = len(inputs) - len(loaded.failures)
-        return Outcome(
-            files, found, loaded.warnings, loaded.failures, loaded.program.names.bound, named
-        )
-
-    def _found(self, loop: LoopFeatures) -> Found[T]:
-        verdict, file = loop.analysis.verdict, loop.function.span.file
-        return Found(
-            self.describe(loop),
-            loop.application,
-            loop.node.id,
-            None if file.is_main else file.path,
-            verdict.is_free and bool(verdict.assumed_apart),
-            verdict.is_free and bool(verdict.reordered),
-        )
+    return run_here(job, tasks, jobs)
 
 
 class Extraction(Generic[T]):
@@ -80,26 +43,26 @@ class Extraction(Generic[T]):
         warn: Callable[[str], None],
         fail: Callable[[str], None],
         jobs: int = 1,
+        runner: Runner | None = None,
     ) -> None:
-        self.inputs, self.settings, self.jobs = inputs, settings, jobs
-        self.job = _Job(settings, describe)
+        self.inputs, self.settings = inputs, settings
+        self.job = Job(settings, describe)
+        self.runner = runner or partial(_run_plainly, jobs=jobs)
         self.warn, self.fail = warn, fail
-        self.files = self.failed = self.loops = self.needing_no_overlap = self.reordering = 0
-        self._names = {entry.name: os.path.realpath(entry.path or entry.name) for entry in inputs}
+        self.files = self.failed = self.cached = 0
+        self.loops = self.needing_no_overlap = self.reordering = 0
+        self.started = time.monotonic()
         self._header_loops: set[tuple[str, str]] = set()
-        self._warned: set[str] = set()
+        # Every file that includes a header repeats its warnings.
+        self._warn_once = lru_cache(_WARNINGS_REMEMBERED)(warn)
 
     def __iter__(self) -> Iterator[tuple[str, T]]:
-        groups = (
-            [self.inputs] if self.settings.whole_program else [[entry] for entry in self.inputs]
-        )
+        groups = [self.inputs] if self.settings.whole_program else zip(self.inputs)
         bound: set[str] = set()
         named: set[str] = set()
-        job: Callable[[Sequence[Input]], Outcome[T]] = self.job
-        outcomes: Iterator[Outcome[T]] = in_order(job, groups, self.jobs, _lost)
-        for outcome in outcomes:
+        for outcome in self.runner(self.job, [Task(group) for group in groups]):
             self._report(outcome)
-            bound |= outcome.bound_params
+            bound |= outcome.bound_params & self.settings.params.keys()
             named |= outcome.named_params
             for found in outcome.found:
                 if name := self._application(found):
@@ -119,26 +82,29 @@ class Extraction(Generic[T]):
     def _report(self, outcome: Outcome[T]) -> None:
         self.files += outcome.files
         self.failed += len(outcome.failures)
+        self.cached += outcome.files if outcome.is_cached else 0
         for warning in outcome.warnings:
-            if warning not in self._warned:
-                self._warned.add(warning)
-                self.warn(warning)
+            self._warn_once(warning)
         for failure in outcome.failures:
-            self.fail(failure)
+            self.fail(failure.message)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {entry.name: os.path.realpath(entry.label) for entry in self.inputs}
+
+    @cached_property
+    def _input_files(self) -> set[str]:
+        return set(self._names.values())
 
     def _application(self, found: Found[T]) -> str | None:
         """A header's loops go under the header's name, and only the first time."""
         if found.header is None:
             return found.application
-        file, name = os.path.realpath(found.header), found.header.name
-        is_input = file.endswith(".c") and file in self._names.values()
+        file, name = os.path.realpath(found.header), os.path.basename(found.header)
+        is_input = file.endswith(".c") and file in self._input_files
         if is_input or (file, found.loop_id) in self._header_loops:
             return None
         self._header_loops.add((file, found.loop_id))
         while self._names.setdefault(name, file) != file:
             name = longer_name(name, Path(file))
         return name
-
-
-def _lost(inputs: Sequence[Input], cause: str) -> Outcome[T]:
-    return Outcome(failures=[f"{inputs[0].path or inputs[0].name}: {cause}"])

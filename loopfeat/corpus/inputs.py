@@ -3,13 +3,15 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 
 from loopfeat.corpus.compile_database import read_compile_database
 from loopfeat.errors import UsageError
 from loopfeat.settings import CompileFlags
+
+_NO_FLAGS = CompileFlags()
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +21,12 @@ class Input:
     name: str
     path: Path | None = None
     data: bytes | None = None
-    flags: CompileFlags = field(default_factory=CompileFlags)
+    flags: CompileFlags = _NO_FLAGS
+
+    @property
+    def label(self) -> str:
+        """What messages call it."""
+        return str(self.path or self.name)
 
 
 def find_inputs(
@@ -34,7 +41,7 @@ def find_inputs(
     by_file: dict[str, Input] = {}
     for entry in found:
         file = os.path.realpath(entry.path or "")
-        by_file.setdefault(file, replace(entry, flags=database.get(file, CompileFlags())))
+        by_file.setdefault(file, replace(entry, flags=database.get(file, _NO_FLAGS)))
     return _with_distinct_names(list(by_file.values()))
 
 

@@ -1,20 +1,23 @@
 """Reading inputs as one program, and picking out the loops that the user asked for."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from loopfeat import limits
 from loopfeat.analysis.program import Program
 from loopfeat.analysis.whole_program import WholeRun
 from loopfeat.corpus.inputs import Input
-from loopfeat.errors import LoopfeatError, SourceError, UsageError
+from loopfeat.corpus.outcomes import Failure
+from loopfeat.corpus.sources import contained, open_input
+from loopfeat.errors import SourceError, UsageError
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.frontend.reader import open_source, read_unit, source_from_bytes
+from loopfeat.frontend.opening import Opened
+from loopfeat.frontend.reader import read_opened
 from loopfeat.frontend.scopes import Externals
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 from loopfeat.settings import Settings
+
+__all__ = ["Loaded", "NothingRead", "contained", "link", "load"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +25,7 @@ class Loaded:
     program: Program
     loops: list[LoopFeatures]
     warnings: list[str]
-    failures: list[str]
+    failures: list[Failure]
 
     def variable_names(self) -> set[str]:
         functions = self.program.facts.functions
@@ -34,37 +37,31 @@ class Loaded:
         return names
 
 
-@contextmanager
-def contained(name: str) -> Iterator[None]:
-    """Whatever goes wrong inside costs this input alone."""
-    try:
-        with limits.deep_stack():
-            yield
-    except LoopfeatError:
-        raise
-    except RecursionError:
-        raise SourceError(f"{name}: statements or operators nest too deeply") from None
-    except MemoryError:
-        raise SourceError(f"{name}: ran out of memory") from None
-    except Exception as error:
-        raise SourceError(
-            f"{name}: loopfeat failed on this file, which is a bug: {error!r}"
-        ) from error
+class NothingRead(SourceError):
+    def __init__(self, failures: list[Failure]) -> None:
+        super().__init__("\n".join(failure.message for failure in failures))
+        self.failures = failures
 
 
 def load(inputs: Sequence[Input], settings: Settings) -> Loaded:
     """Several inputs are linked into one program."""
+    return link(inputs, [open_input(entry, settings) for entry in inputs], settings)
+
+
+def link(
+    inputs: Sequence[Input], sources: Sequence[Opened | SourceError], settings: Settings
+) -> Loaded:
     externals: Externals | None = {} if len(inputs) > 1 else None
     units: list[tuple[Input, ir.Unit]] = []
     failures = []
-    for entry in inputs:
+    for entry, source in zip(inputs, sources, strict=True):
         try:
-            with contained(str(entry.path or entry.name)):
-                units.append((entry, _read(entry, settings, externals)))
+            with contained(entry.label):
+                units.append((entry, _read(source, settings, externals)))
         except SourceError as error:
-            failures.append(str(error))
+            failures.append(Failure(entry.label, str(error)))
     if not units:
-        raise SourceError("\n".join(failures))
+        raise NothingRead(failures)
     # With a file lost, what is left may not be all of the program.
     is_whole = settings.whole_program and not failures
     program = Program(
@@ -89,11 +86,10 @@ def load(inputs: Sequence[Input], settings: Settings) -> Loaded:
     return Loaded(program, loops, warnings, failures)
 
 
-def _read(entry: Input, settings: Settings, externals: Externals | None) -> ir.Unit:
-    source = (
-        open_source(entry.path) if entry.path else source_from_bytes(entry.name, entry.data or b"")
-    )
-    unit = read_unit(source, entry.flags.then(settings.compile_flags), externals)
+def _read(source: Opened | SourceError, settings: Settings, externals: Externals | None) -> ir.Unit:
+    if isinstance(source, SourceError):
+        raise source
+    unit = read_opened(source, externals)
     if settings.refuse_guesses and unit.guesses:
         raise SourceError(f"{unit.guesses[0]} (an error under --strict)")
     for guess in unit.guesses if settings.refuse_syntax_errors else ():

@@ -13,7 +13,13 @@ from pathlib import Path
 
 from loopfeat import limits
 from loopfeat.errors import CompilerError, SourceError
+from loopfeat.lifeline import end_when_closed
 
+# What decides which preprocessor runs, and what it writes.
+VARIABLES = (
+    *("CC", "PATH", "CPATH", "C_INCLUDE_PATH"),
+    *("COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"),
+)
 # The preprocessor runs in another folder, so the search paths become flags. The rest write files.
 _WITHHELD_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES")
 _SHELL_BLOCK = 512
@@ -64,7 +70,8 @@ def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -
     if os.name == "posix":
         command = ["/bin/sh", "-c", _WITH_LIMITS, "sh", *command]
     environment = {k: v for k, v in os.environ.items() if k not in _WITHHELD_VARIABLES}
-    with tempfile.TemporaryFile() as output:
+    lifeline, held = os.pipe()
+    with open(lifeline, "rb"), open(held, "wb"), tempfile.TemporaryFile() as output:
         with subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -73,8 +80,10 @@ def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -
             cwd=folder,
             env=environment | {"LC_ALL": "C"},
             start_new_session=True,
+            pass_fds=[lifeline] if os.name == "posix" else [],
         ) as process:
             try:
+                end_when_closed(lifeline, -process.pid)
                 _, errors = process.communicate(
                     text.encode(errors="surrogateescape"), timeout=limits.PREPROCESSOR_SECONDS
                 )
@@ -85,6 +94,8 @@ def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -
                 ) from None
             finally:
                 _stop(process)
+                # What the compiler leaves behind on purpose, such as a cache's server, may stay.
+                end_when_closed(lifeline, 0)
         if output.seek(0, os.SEEK_END) > limits.PREPROCESSED_BYTES:
             raise SourceError(
                 f"{name}: preprocessing gives more than "

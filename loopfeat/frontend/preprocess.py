@@ -3,14 +3,13 @@
 import os
 import re
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.compiler import Run, run_preprocessor
 from loopfeat.frontend.headers import HEADER_FOLDER
-from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import Position, SourceFile
 from loopfeat.settings import CompileFlags
 
@@ -25,12 +24,15 @@ _SELF_INCLUDE = re.compile(r"^[ \t]*#[ \t]*include[ \t]+__FILE__", re.MULTILINE)
 _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 # Deep enough that `#include "../../config.h"` stays inside the scratch folder.
 _STUB_DEPTH = 8
+# Stands for the scratch folder, so that the same input gives the same text.
+_STUB_FOLDER = "/loopfeat-missing-headers"
+_Errors = tuple[tuple[Position, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Preprocessed:
     text: str
-    guesses: tuple[Guess, ...] = ()
+    errors: _Errors = ()
 
 
 def preprocess(main: SourceFile, flags: CompileFlags, implied: tuple[str, ...]) -> Preprocessed:
@@ -93,7 +95,8 @@ def _run_with_stubs(arguments: list[str], text: str, folder: Path, name: str) ->
             if Path(stub).is_relative_to(scratch) and not os.path.isfile(folder / header):
                 os.makedirs(os.path.dirname(stub), exist_ok=True)
                 Path(stub).write_bytes(os.fsencode(_missing_marker(header) + "\n"))
-        return run_preprocessor(["-E", *arguments, f"-idirafter{stubs}"], text, folder, name)
+        run = run_preprocessor(["-E", *arguments, f"-idirafter{stubs}"], text, folder, name)
+    return replace(run, output=run.output.replace(scratch, _STUB_FOLDER))
 
 
 def _missing_marker(header: str) -> str:
@@ -106,7 +109,7 @@ def _without_missing_absolute_include(match: re.Match[str]) -> str:
     return _missing_marker(header) if is_lost else match[0]
 
 
-def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> tuple[Guess, ...]:
+def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> _Errors:
     """After an error such as #error the preprocessor still writes all of its output."""
     if _OUT_OF_MEMORY.search(run.messages):
         raise SourceError(
@@ -114,7 +117,7 @@ def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> tuple[Guess,
             f"{limits.PREPROCESSOR_MEMORY // limits.MEGABYTE} MB of memory; "
             "look for a runaway macro, or an #include of a device"
         )
-    guesses = []
+    errors = []
     for file, line, column, fatal, message in _MESSAGE.findall(run.messages):
         name = main.name if file == "<stdin>" else os.path.normpath(folder / file)
         position = Position(name, int(line), int(column or 1))
@@ -122,8 +125,8 @@ def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> tuple[Guess,
             raise SourceError(f"{position}: the #include lines form a cycle")
         if fatal or "terminated due to" in run.messages:
             raise SourceError(f"{position}: {message}")
-        guesses.append(Guess(position, f"{message}; went on without it", stops_preprocessor=True))
-    if not guesses:
+        errors.append((position, f"{message}; went on without it"))
+    if not errors:
         cause = next(iter(run.messages.strip().splitlines()), "it gave no message")
         raise SourceError(f"{main.name}: the C preprocessor failed: {cause}")
-    return tuple(guesses)
+    return tuple(errors)

@@ -1,50 +1,34 @@
 """Reading one input as C, from its bytes to a `Unit`."""
 
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import header_declaring
 from loopfeat.frontend.lexer import Lexed, lex, token_span
 from loopfeat.frontend.lower_unit import UnitLowering
-from loopfeat.frontend.preprocess import Preprocessed, preprocess
+from loopfeat.frontend.opening import IS_CPP, IS_NOT_TEXT, Opened, open_source, source_from_bytes
 from loopfeat.frontend.recovery import RecoveringParser
 from loopfeat.frontend.scopes import Externals
+from loopfeat.frontend.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import SourceFile, Span
-from loopfeat.settings import CompileFlags, Dialect
+from loopfeat.settings import CompileFlags
 
-_CPP_SUFFIXES = frozenset([".cc", ".cpp", ".cxx", ".c++", ".C", ".hpp", ".hh", ".hxx", ".ii"])
+__all__ = ["open_source", "read_opened", "read_unit", "source_from_bytes"]
+
 _CPP_SYNTAX = re.compile(
     r'template ?<|using namespace |namespace \w+ ?\{|class \w+ ?[:{]|\bstd ?::|extern "C"'
 )
-_IS_CPP = "this is C++, and loopfeat reads only C"
-_IS_NOT_TEXT = "holds NUL bytes, so it is binary or UTF-16; save C as UTF-8"
 _NAMES_SHOWN = 5
 
 
-def open_source(path: Path) -> SourceFile:
-    name = str(path)
-    if path.suffix in _CPP_SUFFIXES:
-        raise SourceError(f"{name}: {_IS_CPP}")
-    try:
-        if path.exists() and not path.is_file():
-            raise SourceError(f"{name}: not a regular file; give '-' to read standard input")
-        with path.open("rb") as file:
-            return source_from_bytes(name, file.read(limits.SOURCE_BYTES + 1), path)
-    except OSError as error:
-        raise SourceError(f"{name}: {error.strerror}") from None
-
-
-def source_from_bytes(name: str, data: bytes, path: Path | None = None) -> SourceFile:
-    if len(data) > limits.SOURCE_BYTES:
-        raise SourceError(f"{name}: larger than {limits.SOURCE_BYTES // limits.MEGABYTE} MB")
-    if b"\0" in data.rstrip(b"\0"):
-        raise SourceError(f"{name}: {_IS_NOT_TEXT}")
-    text = data.decode("utf-8-sig", errors="surrogateescape")
-    return SourceFile(name, path, re.sub(r"\r\n?", "\n", text), is_main=True)
+@dataclass(frozen=True, slots=True)
+class _Parsed:
+    lexed: Lexed
+    items: list[AstNode]
+    guessed_types: dict[str, Span]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,21 +39,25 @@ class _Attempt:
 
 
 def read_unit(main: SourceFile, flags: CompileFlags, externals: Externals | None = None) -> ir.Unit:
+    return read_opened(Opened(main, flags), externals)
+
+
+def read_opened(opened: Opened, externals: Externals | None) -> ir.Unit:
     """`externals` links this file with the others that are read into the same table."""
     try:
         with limits.deep_stack():
-            return _read(main, flags, externals)
+            return _read(opened, externals)
     except RecursionError:
-        raise SourceError(f"{main.name}: statements or operators nest too deeply") from None
+        raise SourceError(f"{opened.main.name}: statements or operators nest too deeply") from None
 
 
-def _read(main: SourceFile, flags: CompileFlags, externals: Externals | None) -> ir.Unit:
-    is_preprocessed = main.name.endswith(".i")
-    text = Preprocessed(main.text) if is_preprocessed else preprocess(main, flags, ())
-    attempt = _lower(text, main, flags.dialect, {})
+def _read(opened: Opened, externals: Externals | None) -> ir.Unit:
+    main, parsed = opened.main, _parse(opened, ())
+    # Lowering changes the externals for good, so what the file lacks is found without them.
+    attempt = _lower(parsed, main, {})
     known = {
         name: header
-        for name in ([] if is_preprocessed else attempt.undeclared)
+        for name in ([] if opened.is_preprocessed else attempt.undeclared)
         if (header := header_declaring(name))
     }
     guesses = []
@@ -79,9 +67,9 @@ def _read(main: SourceFile, flags: CompileFlags, externals: Externals | None) ->
         guesses.append(
             ir.Guess(attempt.undeclared[next(iter(known))].start, message, None, frozenset(known))
         )
-        text = preprocess(main, flags, headers)
+        parsed = _parse(opened, headers)
     if known or externals is not None:
-        attempt = _lower(text, main, flags.dialect, {} if externals is None else externals)
+        attempt = _lower(parsed, main, {} if externals is None else externals)
     if attempt.undeclared and not attempt.lacks_header:
         first = next(iter(attempt.undeclared.values()))
         guesses.append(ir.Guess(first.start, f"{_listed(list(attempt.undeclared))} not declared"))
@@ -89,22 +77,30 @@ def _read(main: SourceFile, flags: CompileFlags, externals: Externals | None) ->
     return ir.Unit(main, unit.functions, unit.statics, unit.pragmas, (*unit.guesses, *guesses))
 
 
-def _lower(
-    text: Preprocessed, main: SourceFile, dialect: Dialect, externals: Externals
-) -> _Attempt:
-    lexed = lex(text.text, main, dialect)
-    pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
+def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
+    text = opened.preprocessed(implied)
+    lexed = lex(text.text, opened.main, opened.flags.dialect)
     parser = RecoveringParser(lexed)
     items = parser.parse_unit()
     if keyword := parser.guessed_types.get("namespace"):
-        raise SourceError(f"{token_span(lexed.source, keyword).start}: {_IS_CPP}")
-    _refuse_other_languages(lexed, items, main)
+        raise SourceError(f"{token_span(lexed.source, keyword).start}: {IS_CPP}")
+    _refuse_other_languages(lexed, items, opened.main)
+    lexed.guesses[:0] = [ir.Guess(*error, stops_preprocessor=True) for error in text.errors]
+    guessed = {name: token_span(lexed.source, at) for name, at in parser.guessed_types.items()}
+    return _Parsed(lexed, items, guessed)
+
+
+def _lower(parsed: _Parsed, main: SourceFile, externals: Externals) -> _Attempt:
+    # Lowering takes pragmas and adds guesses, and a parse may be lowered twice.
+    lexed = replace(parsed.lexed, pragmas={**parsed.lexed.pragmas}, guesses=[*parsed.lexed.guesses])
+    pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
     lowering = UnitLowering(lexed, externals)
-    lowering.declarations(items, Span(lexed.source, 0, 0))
+    lowering.declarations(parsed.items, Span(lexed.source, 0, 0))
     defined = {function.name for function in lowering.functions}
-    undeclared = {name: token_span(lexed.source, at) for name, at in parser.guessed_types.items()}
-    undeclared |= {name: at for name, at in lowering.undeclared.items() if name not in defined}
-    guesses = tuple(dict.fromkeys((*text.guesses, *lexed.guesses)))
+    undeclared = parsed.guessed_types | {
+        name: at for name, at in lowering.undeclared.items() if name not in defined
+    }
+    guesses = tuple(dict.fromkeys(lexed.guesses))
     unit = ir.Unit(main, tuple(lowering.functions), tuple(lowering.statics), pragmas, guesses)
     ordered = sorted(undeclared.items(), key=lambda item: item[1].first)
     return _Attempt(unit, dict(ordered), lexed.lacks_header)
@@ -114,12 +110,12 @@ def _refuse_other_languages(lexed: Lexed, items: list[object], main: SourceFile)
     problems = [guess for guess in lexed.guesses if guess.span]
     for file in dict.fromkeys(guess.span.file for guess in problems if guess.span):
         if not file.is_main and "\0" in file.text:
-            raise SourceError(f"{file.name}: {_IS_NOT_TEXT}")
+            raise SourceError(f"{file.name}: {IS_NOT_TEXT}")
     for guess in problems:
         assert guess.span is not None
         context = Span(lexed.source, max(0, guess.span.first - 3), guess.span.last + 1).tokens
         if _CPP_SYNTAX.search(" ".join(token.value for token in context)):
-            raise SourceError(f"{guess.position}: {_IS_CPP}")
+            raise SourceError(f"{guess.position}: {IS_CPP}")
     is_own = [getattr(item, "coord", None) for item in items]
     if problems and not any(span and not span.file.is_system for span in is_own):
         raise SourceError(f"{problems[0]}; nothing in {main.name} could be read as C")

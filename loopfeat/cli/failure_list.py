@@ -1,0 +1,53 @@
+"""The file that `--errors` names."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from loopfeat.cli import shared
+from loopfeat.config import find_config
+from loopfeat.corpus.inputs import Input
+from loopfeat.errors import UsageError
+from loopfeat.output.csv_file import cell_text
+from loopfeat.output.files import as_output_errors, refuse_to_overwrite
+
+
+@contextmanager
+def failure_list(
+    path: Path | None, inputs: Sequence[Input], options: dict[str, Any]
+) -> Iterator[Callable[[str, str], None]]:
+    """Gives the function that adds a file and its cause. `options` are the command's."""
+    if path is None:
+        yield lambda file, cause: None
+        return
+    _refuse_clashes(path, inputs, options)
+    ending = None
+    with shared.opened(path) as stream:
+
+        def record(*cells: str) -> None:
+            quoted = ['"' + cell_text(cell).replace('"', '""') + '"' for cell in cells]
+            with as_output_errors(path):
+                stream.write((",".join(quoted) + "\n").encode(errors="backslashreplace"))
+
+        stream.write(b"file,cause\n")
+        try:
+            yield record
+        except typer.Exit as every_file_failed:
+            ending = every_file_failed
+    if ending:
+        raise ending
+
+
+def _refuse_clashes(path: Path, inputs: Sequence[Input], options: dict[str, Any]) -> None:
+    output = options["output"]
+    listed, rows = ["/dev/stdout" if shared.is_standard(file) else file for file in (path, output)]
+    if os.path.realpath(listed) == os.path.realpath(rows) != os.devnull:
+        raise UsageError(f"--errors {path}: the rows are written there")
+    build_dir = options["build_dir"]
+    read = [options["files_from"], options["config_file"] or find_config(), build_dir]
+    read += [build_dir and Path(build_dir, "compile_commands.json")]
+    refuse_to_overwrite(path, filter(None, [*read, *[entry.path for entry in inputs]]))

@@ -1,0 +1,106 @@
+"""The work on one file, or on the files of one program. The analysis is imported for a miss."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from loopfeat.corpus.inputs import Input
+from loopfeat.corpus.outcomes import Failure, Found, Outcome
+from loopfeat.corpus.sources import contained, open_input
+from loopfeat.errors import SourceError
+from loopfeat.frontend.opening import Opened
+from loopfeat.settings import Settings
+
+if TYPE_CHECKING:
+    from loopfeat.corpus.cache import Cache
+    from loopfeat.features.loop import LoopFeatures
+
+T = TypeVar("T")
+_WARM_UP = Input(
+    "warm-up.i", data=b"void f(int n, int *a) { for (int i = 1; i < n; i++) a[i] += a[i - 1]; }"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """Inputs that are analysed together. A look in the cache leaves `sources` and `key` set."""
+
+    inputs: Sequence[Input]
+    sources: Sequence[Opened | SourceError] = ()
+    key: str | None = None
+
+    def lost(self, cause: str) -> Outcome[T]:
+        return Outcome(failures=[Failure(e.label, f"{e.label}: {cause}") for e in self.inputs])
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Generic[T]):
+    """With a cache, `describe` must give what JSON can hold, and its repr must identify it."""
+
+    settings: Settings
+    describe: Callable[[LoopFeatures], T]
+    cache: Cache | None = None
+
+    def __call__(self, task: Task) -> Outcome[T]:
+        missed = task if task.sources else self.look_up(task)
+        if isinstance(missed, Outcome):
+            return missed
+        outcome = self._analyse(missed)
+        # A failure may be the machine's, so it is tried again.
+        if self.cache and missed.key and not outcome.failures:
+            self.cache.store(missed.key, _opened(missed.sources), outcome)
+        return outcome
+
+    def look_up(self, task: Task) -> Outcome[T] | Task:
+        """The outcome if it takes no analysis, or else the task with its files preprocessed."""
+        sources = [open_input(entry, self.settings) for entry in task.inputs]
+        opened = _opened(sources)
+        if not opened:
+            pairs = zip(task.inputs, sources, strict=True)
+            return Outcome(failures=[Failure(entry.label, str(error)) for entry, error in pairs])
+        if self.cache is None or len(opened) < len(sources):
+            return Task(task.inputs, sources)
+        key = self.cache.key(task.inputs, opened, self.settings, self.describe)
+        return self.cache.fetch(key, opened) or Task(task.inputs, sources, key)
+
+    def warm_up(self) -> None:
+        """Import whatever the work needs, so that forked workers need not each do it."""
+        Job(replace(self.settings, functions=(), whole_program=False), self.describe)(
+            Task([_WARM_UP])
+        )
+
+    def _analyse(self, task: Task) -> Outcome[T]:
+        from loopfeat.corpus.programs import NothingRead, link
+
+        label = task.inputs[0].label
+        try:
+            with contained(label):
+                loaded = link(task.inputs, task.sources, self.settings)
+                found = [self._found(loop) for loop in loaded.loops]
+                params = set(self.settings.params)
+                named = params & loaded.variable_names() if params else params
+        except NothingRead as error:
+            return Outcome(failures=error.failures)
+        except SourceError as error:
+            return Outcome(failures=[Failure(label, str(error))])
+        files = len(task.inputs) - len(loaded.failures)
+        return Outcome(
+            files, found, loaded.warnings, loaded.failures, loaded.program.names.bound, named
+        )
+
+    def _found(self, loop: LoopFeatures) -> Found[T]:
+        verdict, file = loop.analysis.verdict, loop.function.span.file
+        return Found(
+            self.describe(loop),
+            loop.application,
+            loop.node.id,
+            None if file.is_main else str(file.path),
+            verdict.is_free and bool(verdict.assumed_apart),
+            verdict.is_free and bool(verdict.reordered),
+        )
+
+
+def _opened(sources: Sequence[Opened | SourceError]) -> list[Opened]:
+    return [source for source in sources if isinstance(source, Opened)]
