@@ -1,17 +1,21 @@
 """What a loop does, counted as written."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from loopfeat.analysis.library import library_function
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import UnknownType, ValueClass
 from loopfeat.ir.walk import as_written, children, goes_through_memory, loaded_variable
 
 _COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
+_FLOPS = frozenset("+-*/")
 _COUNTED_STATEMENTS = (ir.Evaluate, ir.If, ir.Switch, ir.Loop)
-_JUMPS = (ir.Goto, ir.Break, ir.Continue, ir.Return)
+_LOG_GAMMA = ("lgamma", "lgammaf", "lgammal")
+JUMPS = (ir.Goto, ir.Break, ir.Continue, ir.Return)
 
 
 @dataclass(slots=True)
@@ -22,6 +26,8 @@ class Counts:
     conversions: int = 0
     calls: int = 0
     pure_calls: int = 0
+    math_calls: int = 0
+    flops: int = 0
     branches: int = 0
     statements: int = 0
     by_class: Counter[ValueClass | None] = field(default_factory=Counter)
@@ -36,11 +42,52 @@ class Counts:
         work = self.by_class.total() + self.conversions + self.calls + self.branches
         return self.loads + self.stores + work
 
+    def by_name(self) -> dict[str, int | None]:
+        """The counts that add up over a run. One is None rather than too low."""
+        operators = self.by_operator
+        typed = {f"{c.name.lower()}_operations": self.by_class[c] for c in ValueClass} | {
+            "instructions": self.instructions,
+            "conversions": self.conversions,
+            "flops": self.flops,
+        }
+        counts = {
+            "loads": self.loads,
+            "stores": self.stores,
+            "bits": None if self.has_unknown_width else self.bits,
+            "multiplications": operators["*"],
+            "subtractions": operators["-"],
+            "sums": operators["+"],
+            "divisions": operators["/"] + operators["%"],
+            "comparisons": sum([operators[operator] for operator in _COMPARISONS]),
+            "branches": self.branches,
+            "pure_calls": self.pure_calls,
+            "math_calls": self.math_calls,
+            "other_calls": self.calls - self.math_calls,
+            **(dict.fromkeys(typed) if self.has_unknown_class else typed),
+        }
+        return dict.fromkeys(counts) if self.has_unreadable else counts
+
 
 def count_operations(loop: ir.Loop, is_pure: Callable[[ir.Call], bool]) -> Counts:
-    counter = _Counter(is_pure)
+    counter = OperationCounter(is_pure)
     counter.repeated_part(loop)
     return counter.counts
+
+
+def _is_math(call: ir.Call) -> bool:
+    """Whether it is a library function that only computes, and on a floating-point argument."""
+    function = call.function
+    if entry := library_function(function):
+        computes = entry.outcome is None
+    else:
+        # It writes `signgam`, which keeps it out of the library's table.
+        is_external = function is not None and function.definition is None
+        computes = function is not None and is_external and function.name in _LOG_GAMMA
+    return computes and any(_is_floating(types.value_class(a.type)) for a in call.arguments)
+
+
+def _is_floating(value_class: ValueClass | None) -> bool:
+    return value_class is not None and value_class >= ValueClass.FLOAT
 
 
 def _is_constant(expression: ir.Expr) -> bool:
@@ -49,22 +96,35 @@ def _is_constant(expression: ir.Expr) -> bool:
     return is_macro or isinstance(expression, ir.Constant | ir.SizeOf)
 
 
-class _Counter:
+class OperationCounter:
     def __init__(self, is_pure: Callable[[ir.Call], bool]) -> None:
         self.counts = Counts()
         self.is_pure = is_pure
 
+    @contextmanager
+    def apart(self, node: ir.Node) -> Iterator[None]:
+        """Around a part that need not run as often as the code around it."""
+        yield
+
     def repeated_part(self, loop: ir.Loop) -> None:
         if loop.test is not None:
-            self.counts.branches += not isinstance(loop.test, ir.Constant)
-            self.value(loop.test)
+            with self.apart(loop.test):
+                self.counts.branches += not isinstance(loop.test, ir.Constant)
+                self.value(loop.test)
         if loop.step is not None:
-            self.value(loop.step)
+            self.part(loop.step)
         self.statement(loop.body)
 
+    def part(self, expression: ir.Expr) -> ValueClass | None:
+        with self.apart(expression):
+            return self.value(expression)
+
     def statement(self, node: ir.Statement) -> None:
+        self.own_work(node)
+
+    def own_work(self, node: ir.Statement) -> None:
         counts = self.counts
-        counts.statements += isinstance(node, _COUNTED_STATEMENTS + _JUMPS)
+        counts.statements += isinstance(node, _COUNTED_STATEMENTS + JUMPS)
         match node:
             case ir.Loop():
                 if node.initialiser is not None:
@@ -121,20 +181,25 @@ class _Counter:
     def operation(self, operator: str, value_class: ValueClass | None) -> ValueClass | None:
         self.counts.by_class[value_class] += 1
         self.counts.by_operator[operator] += 1
+        self.counts.flops += operator in _FLOPS and _is_floating(value_class)
         self.counts.has_unknown_class |= value_class is None
         return value_class
 
     def common_class(
-        self, operands: list[tuple[ir.Expr | None, ValueClass | None]]
+        self, operands: list[tuple[ir.Expr | None, ValueClass | None]], are_arms: bool = False
     ) -> ValueClass | None:
         """The highest class, to which the others convert. An int constant takes no part."""
-        varying = [c for operand, c in operands if operand is None or not _is_constant(operand)]
+        varying = [(node, c) for node, c in operands if node is None or not _is_constant(node)]
         fixed = [c for _, c in operands if c is not ValueClass.INTEGER or not varying]
-        if None in (classes := varying + fixed):
+        if None in (classes := [c for _, c in varying] + fixed):
             return None
         highest = max(c for c in classes if c is not None)
-        for value_class in varying:
-            self.change(value_class, highest)
+        for node, value_class in varying:
+            if are_arms and node is not None:
+                with self.apart(node):
+                    self.change(value_class, highest)
+            else:
+                self.change(value_class, highest)
         return highest
 
     def arithmetic(
@@ -176,13 +241,14 @@ class _Counter:
                     "unary " + operator, ValueClass.INTEGER if operator == "!" else operand
                 )
             case ir.Logical():
-                self.parts(node)
+                self.value(node.left)
+                self.part(node.right)
                 self.operation(node.operator, ValueClass.INTEGER)
             case ir.Conditional():
                 self.counts.branches += 1
                 self.value(node.condition)
                 arms = [node.if_true, node.if_false]
-                return self.common_class([(arm, self.value(arm)) for arm in arms])
+                return self.common_class([(arm, self.part(arm)) for arm in arms], are_arms=True)
             case ir.Convert():
                 source = self.value(node.operand)
                 if not _is_constant(node.operand):
@@ -191,6 +257,7 @@ class _Counter:
             case ir.Call():
                 self.counts.calls += 1
                 self.counts.pure_calls += self.is_pure(node)
+                self.counts.math_calls += _is_math(node)
                 self.value(node.callee)
                 for argument in node.arguments:
                     self.converted(argument)

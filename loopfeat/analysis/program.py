@@ -1,5 +1,6 @@
 """The analyses of one program, each run when it is first asked for."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -9,11 +10,14 @@ from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.lanes import Family, LaneBuilder
 from loopfeat.analysis.operations import Counts, count_operations
 from loopfeat.analysis.overlap import OverlapAnalysis
+from loopfeat.analysis.pieces import Piece, count_pieces
 from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.sizes.executed import ExecutedCounts
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.footprint import footprint
-from loopfeat.analysis.sizes.growth import big_o
+from loopfeat.analysis.sizes.growth import BigO, big_o
 from loopfeat.analysis.sizes.iterations import per_call, per_execution
+from loopfeat.analysis.sizes.means import Means
 from loopfeat.analysis.sizes.naming import Names
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.symbolic.loops import execute
@@ -37,6 +41,28 @@ class Program:
         self.lanes = LaneBuilder(self.overlaps)
         self._traces: dict[tuple[ir.Function, Purpose], Trace] = {}
         self._analyses: dict[LoopFrame, LoopAnalysis] = {}
+        self._pieces: dict[ir.Node, Piece] = {}
+        # The program that holds all that does not depend on the values of sizes.
+        self.original = self
+        self._siblings = {_binding(params, None): self}
+
+    def at(self, params: Mapping[str, int], default_size: int | None = None) -> "Program":
+        """The same program with other values for its sizes. Only the sizes are found again."""
+        binding = _binding(params, default_size)
+        if binding not in self._siblings:
+            sibling = self._siblings[binding] = copy.copy(self)
+            sibling.names = Names(params, default_size)
+            sibling.names.bound = self.names.bound
+            sibling.executions = Executions(sibling.names)
+            sibling._analyses = {}
+        return self._siblings[binding]
+
+    def piece(self, node: ir.Node, function: ir.Function) -> Piece:
+        """The straight-line piece that starts at a node of this function."""
+        if function.body not in self._pieces:
+            whole = count_pieces(function.body, self.facts.effects.is_pure)
+            self._pieces |= {piece.node: piece for piece in whole.with_all_parts()}
+        return self._pieces[node]
 
     def trace(self, function: ir.Function, purpose: Purpose = Purpose.FUNCTION) -> Trace:
         if (function, purpose) not in self._traces:
@@ -56,24 +82,38 @@ class Program:
         return self._analyses[frame]
 
 
+def _binding(params: Mapping[str, int], default_size: int | None) -> object:
+    return frozenset(params.items()), default_size
+
+
 class LoopAnalysis:
     def __init__(self, program: Program, trace: Trace, frame: LoopFrame) -> None:
         self.program = program
         self.trace = trace
         self.frame: LoopFrame = frame
         self.node = frame.node
-        self.scope = LoopScope(frame)
+        is_original = program.original is program
+        self.original: LoopAnalysis = (
+            self if is_original else program.original.analysis_of(trace, frame)
+        )
+        self.scope: LoopScope = LoopScope(frame) if is_original else self.original.scope
 
     @cached_property
     def families(self) -> list[Family]:
+        if self.original is not self:
+            return self.original.families
         return self.program.lanes.families(self.scope)
 
     @cached_property
     def counts(self) -> Counts:
+        if self.original is not self:
+            return self.original.counts
         return count_operations(self.node, self.program.facts.effects.is_pure)
 
     @cached_property
     def verdict(self) -> Verdict:
+        if self.original is not self:
+            return self.original.verdict
         return decide(self.scope, self.families, self.trace, self.program.overlaps)
 
     @cached_property
@@ -89,7 +129,21 @@ class LoopAnalysis:
         return footprint(self.scope, self.families, self.program.executions, self.program.overlaps)
 
     @cached_property
+    def executed(self) -> ExecutedCounts:
+        return ExecutedCounts(self.frame, self.program.executions, self.program.piece)
+
+    @cached_property
+    def means(self) -> Means:
+        return Means(self.frame, self.program.executions)
+
+    @property
     def big_o(self) -> str:
+        return self.growth.text
+
+    @cached_property
+    def growth(self) -> BigO:
+        if self.original is not self:
+            return self.original.growth
         if self.trace.has_constant_size and self.frame.trips.count is not None:
             named = self.program.trace(self.trace.function, Purpose.NAMED_SIZES)
             for frame in named.frames:

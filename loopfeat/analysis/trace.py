@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from loopfeat.analysis.addresses import Pointer, Value
 from loopfeat.analysis.library import Outcome
@@ -69,6 +70,15 @@ class HiddenWork:
     loop: LoopFrame
 
 
+class Visit(NamedTuple):
+    """A statement, a loop's test or step, or an operand that is not always evaluated."""
+
+    node: ir.Node
+    guard: Guard
+    function: ir.Function
+    calls: tuple[ir.Call, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Index:
     """A variable whose value in iteration k is start + step * k."""
@@ -126,15 +136,23 @@ class LoopFrame:
     # Whether choices in its bounds were taken for unknowns, to stay within the budget.
     is_blurred: bool = False
     body_guard: Guard = ()
+    # Where an iteration runs to its end, so that the test comes next.
+    end_guard: Guard = ()
     trips: Trips = field(default_factory=Trips)
     index: Index | None = None
     # The induction variables, each with its step if that is an integer that never changes.
     inductions: dict[ir.Variable, Poly | None] = field(default_factory=dict)
+    geometrics: tuple[Geometric, ...] = ()
     tested: set[ir.Variable] = field(default_factory=set)
     heads: dict[ir.Variable, Definition] = field(default_factory=dict)
     at_end: dict[ir.Variable, Definition | None] = field(default_factory=dict)
     after: dict[ir.Variable, Definition] = field(default_factory=dict)
     children: list[LoopFrame] = field(default_factory=list)
+    # What runs in this loop and in none nested in it. The test's visits are listed apart.
+    visits: list[Visit] = field(default_factory=list)
+    test_visits: list[Visit] = field(default_factory=list)
+    # Whether it calls a visible function that was not followed.
+    skips_callee: bool = False
     # These three hold what nested loops and followed callees do as well.
     accesses: list[Access] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)

@@ -1,6 +1,8 @@
 """Sizes in one run of `main`, from following every call down from it."""
 
+import copy
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from loopfeat.analysis.program import LoopAnalysis, Program
@@ -41,21 +43,39 @@ class WholeRun:
             calls = program.facts.effects.own(function).calls
             unseen += dict.fromkeys(callee for _, callee in calls if callee not in unseen)
         self.unseen = set(unseen)
+        self._siblings = {program: self}
+
+    def at(self, program: Program) -> "WholeRun":
+        """The same run, in a program that `Program.at` gave."""
+        if program not in self._siblings:
+            sibling = self._siblings[program] = copy.copy(self)
+            sibling.program, sibling.reached = program, defaultdict(list)
+            for frame in self.trace.frames:
+                sibling.reached[frame.node].append(program.analysis_of(self.trace, frame))
+        return self._siblings[program]
+
+    def contexts(self, loop: LoopAnalysis) -> list[LoopAnalysis]:
+        """The loop as each chain of calls reaches it; none if some are not known."""
+        return [] if loop.trace.function in self.unseen else self.reached[loop.node]
+
+    def in_every_call(
+        self, loop: LoopAnalysis, pick: Callable[[LoopAnalysis], Size | None]
+    ) -> Size | None:
+        """A size of one execution that serves for all calls, if the run fixes one."""
+        contexts = self.contexts(loop)
+        running = [context for context in contexts if context.total_iterations.value != ZERO]
+        sizes = [pick(context) for context in running or contexts]
+        known = [size for size in sizes if size is not None]
+        return _agreed(known, loop) if known and len(known) == len(sizes) else None
 
     def sizes(self, loop: LoopAnalysis) -> LoopSizes:
         function = loop.trace.function
         if function in self.unseen:
             total = Size(self.program.names.unknown(loop.node.id + "_total"))
             return LoopSizes(loop.data_size, loop.iterations, total)
-        contexts = self.reached[loop.node]
-        total = sum((context.total_iterations for context in contexts), Size(ZERO))
-        running = [
-            context for context in contexts if context.total_iterations.value != ZERO
-        ] or contexts
-        if not running:
-            return LoopSizes(loop.data_size, loop.iterations, total)
-        data_size = _agreed([context.data_size for context in running], loop) or loop.data_size
-        iterations = _agreed([context.iterations for context in running], loop) or loop.iterations
+        total = sum((context.total_iterations for context in self.contexts(loop)), Size(ZERO))
+        data_size = self.in_every_call(loop, lambda context: context.data_size) or loop.data_size
+        iterations = self.in_every_call(loop, lambda context: context.iterations) or loop.iterations
         return LoopSizes(data_size, iterations, total)
 
 

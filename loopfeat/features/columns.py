@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from loopfeat.ir.types import ValueClass
 
 if TYPE_CHECKING:
-    from loopfeat.analysis.operations import Counts
+    from loopfeat.analysis.program import LoopAnalysis
     from loopfeat.analysis.sizes.size import Size
     from loopfeat.features.loop import LoopFeatures
 
 Cell = str | int | float | bool | None
 Row = dict[str, Cell]
+CERTAINTIES = ("exact", "upper_bound", "unknown")
 _RATIO_DECIMALS = 4
 
 
 class Kind(enum.Enum):
     TEXT = enum.auto()
     COUNT = enum.auto()
-    SIZE = enum.auto()  # a whole number, or a formula
+    SIZE = enum.auto()  # a formula, or a number that is whole unless it is a quotient
     RATIO = enum.auto()
     NUMBER = enum.auto()  # not negative, and not always whole
     TRUTH = enum.auto()
@@ -36,6 +37,9 @@ class Column:
     compute: Callable[[LoopFeatures], Cell]
     may_be_empty: bool = False
     choices: tuple[str, ...] = ()
+    # What takes the place of `compute` under `--numeric`, and of it all under `--counts executed`.
+    numeric: Callable[[LoopFeatures], Cell] | None = None
+    executed: Column | None = None
 
 
 def size_column(
@@ -43,51 +47,91 @@ def size_column(
     meaning: str,
     pick: Callable[[LoopFeatures], Size | None],
     may_be_empty: bool = False,
+    holds_when_idle: bool = False,
 ) -> Column:
+    """In a mean, an execution with no iterations counts as 0, unless the size holds there too."""
+
     def compute(loop: LoopFeatures) -> Cell:
         if (size := pick(loop)) is None:
             return None
-        value = size.value
-        if (number := value.as_int) is not None:
-            return number
-        from loopfeat.features.formulas import to_text
+        from loopfeat.features.quantities import as_cell
 
-        return to_text(value)
+        return as_cell(size.value)
 
-    return Column(name, Kind.SIZE, meaning, compute, may_be_empty)
+    def numeric(loop: LoopFeatures) -> Cell:
+        from loopfeat.features.quantities import as_number, mean_of
+
+        mean = mean_of(loop, pick, holds_when_idle)
+        return as_number(mean.value) if mean else None
+
+    return Column(name, Kind.SIZE, meaning, compute, may_be_empty, numeric=numeric)
+
+
+def quotient_column(
+    name: str,
+    meaning: str,
+    work: Callable[[LoopAnalysis], Size | None],
+    per: Callable[[LoopAnalysis], Size | None],
+) -> Column:
+    """Executed work over another size. Its mean is the quotient of their means."""
+
+    def compute(loop: LoopFeatures) -> Cell:
+        from loopfeat.features.quantities import quotient_of
+
+        return quotient_of(loop, work, per)
+
+    def numeric(loop: LoopFeatures) -> Cell:
+        from loopfeat.features.quantities import quotient_of_means
+
+        return quotient_of_means(loop, work, per)
+
+    return Column(name, Kind.SIZE, meaning, compute, may_be_empty=True, numeric=numeric)
 
 
 def certainty_column(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
+    def numeric(loop: LoopFeatures) -> Cell:
+        from loopfeat.features.quantities import mean_of
+
+        mean = mean_of(loop, pick)
+        return "unknown" if mean and not mean.is_certain else pick(loop).certainty.value
+
     return Column(
         f"{name}_certainty",
         Kind.TEXT,
         f"Whether `{name}` is `exact`, an `upper_bound`, or `unknown`.",
         lambda loop: pick(loop).certainty.value,
-        choices=("exact", "upper_bound", "unknown"),
+        choices=CERTAINTIES,
+        numeric=numeric,
     )
 
 
-def count_column(name: str, meaning: str, pick: Callable[[Counts], int | None]) -> Column:
-    """A count is left empty rather than given too low."""
-
-    def compute(loop: LoopFeatures) -> Cell:
-        return None if loop.counts.has_unreadable else pick(loop.counts)
-
-    return Column(name, Kind.COUNT, meaning, compute, may_be_empty=True)
-
-
-def typed_count_column(name: str, meaning: str, pick: Callable[[Counts], int]) -> Column:
-    return count_column(
-        name, meaning, lambda counts: None if counts.has_unknown_class else pick(counts)
+def count_column(name: str, meaning: str, count: str) -> Column:
+    """`count` is a key of `Counts.by_name`."""
+    executed = size_column(
+        name, meaning, lambda loop: loop.executed(count), may_be_empty=True, holds_when_idle=True
     )
+    return Column(
+        name, Kind.COUNT, meaning, lambda loop: loop.written[count], True, executed=executed
+    )
+
+
+def _bits_per_iteration() -> Column:
+    written = count_column(
+        "no_bits_per_iteration", "The summed widths of the loads and stores.", "bits"
+    )
+    executed = quotient_column(
+        written.name,
+        written.meaning,
+        lambda loop: loop.executed.by_name["bits"],
+        lambda loop: loop.iterations,
+    )
+    return replace(written, executed=executed)
 
 
 def _operations(value_class: ValueClass) -> Column:
     name = value_class.name.lower()
     meaning = f"Operations of the {name.replace('_', ' ')} class."
-    return typed_count_column(
-        f"no_{name}_operations", meaning, lambda counts: counts.by_class[value_class]
-    )
+    return count_column(f"no_{name}_operations", meaning, f"{name}_operations")
 
 
 def _ratio(name: str, meaning: str, pick: Callable[[LoopFeatures], float]) -> Column:
@@ -128,15 +172,19 @@ STANDARD: tuple[Column, ...] = (
         "Iterations in one call of the function; with `--whole-program`, in one run of `main`.",
         lambda loop: loop.sizes.total_iterations,
     ),
-    count_column("no_loads", "Reads through `[]`, `*` or `->`.", lambda counts: counts.loads),
-    count_column("no_stores", "Writes through `[]`, `*` or `->`.", lambda counts: counts.stores),
-    typed_count_column(
+    count_column("no_loads", "Reads through `[]`, `*` or `->`.", "loads"),
+    count_column("no_stores", "Writes through `[]`, `*` or `->`.", "stores"),
+    count_column(
         "no_instructions",
         "Loads, stores, operations, type changes, calls and branches.",
-        lambda counts: counts.instructions,
+        "instructions",
     ),
-    count_column(
-        "no_statements", "Statements in the body, at any depth.", lambda counts: counts.statements
+    Column(
+        "no_statements",
+        Kind.COUNT,
+        "Statements in the body, at any depth.",
+        lambda loop: None if loop.counts.has_unreadable else loop.counts.statements,
+        may_be_empty=True,
     ),
     Column(
         "loopness_level",
@@ -144,15 +192,11 @@ STANDARD: tuple[Column, ...] = (
         "1 for an outermost loop; each enclosing loop adds 1.",
         lambda loop: loop.analysis.frame.depth,
     ),
+    _bits_per_iteration(),
     count_column(
-        "no_bits_per_iteration",
-        "The summed widths of the loads and stores.",
-        lambda counts: None if counts.has_unknown_width else counts.bits,
-    ),
-    typed_count_column(
         "no_times_data_type_changed",
         "Conversions of a value that is not constant from one class to another.",
-        lambda counts: counts.conversions,
+        "conversions",
     ),
     _operations(ValueClass.INTEGER),
     _operations(ValueClass.FLOAT),
@@ -166,15 +210,13 @@ STANDARD: tuple[Column, ...] = (
         "Growth of the work of one execution, in its worst case.",
         lambda loop: loop.analysis.big_o,
     ),
-    count_column("no_multiplications", "`*` and `*=`.", lambda counts: counts.by_operator["*"]),
-    count_column(
-        "no_substractions", "Binary `-`, `-=` and `--`.", lambda counts: counts.by_operator["-"]
-    ),
-    count_column("no_sums", "Binary `+`, `+=` and `++`.", lambda counts: counts.by_operator["+"]),
+    count_column("no_multiplications", "`*` and `*=`.", "multiplications"),
+    count_column("no_substractions", "Binary `-`, `-=` and `--`.", "subtractions"),
+    count_column("no_sums", "Binary `+`, `+=` and `++`.", "sums"),
     count_column(
         "no_side_effect_free_function_calls",
         "Calls of functions that write nothing outside their own frame and do no I/O.",
-        lambda counts: counts.pure_calls,
+        "pure_calls",
     ),
     Column(
         "data_dependence_free",

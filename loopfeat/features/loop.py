@@ -1,10 +1,12 @@
 """One loop with all that is known of it: what the columns are computed from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from loopfeat.analysis.operations import Counts
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.whole_program import LoopSizes, WholeRun
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -18,6 +20,21 @@ class LoopFeatures:
     unit: ir.Unit
     analysis: LoopAnalysis
     run: WholeRun | None = None
+
+    def at(self, params: Mapping[str, int], default_size: int | None = None) -> "LoopFeatures":
+        """The same loop, with these values over those of `--param`."""
+        own = self.analysis
+        program = own.program.at({**own.program.names.params, **params}, default_size)
+        if program is own.program:
+            return self
+        run = self.run.at(program) if self.run else None
+        return replace(self, analysis=program.analysis_of(own.trace, own.frame), run=run)
+
+    @cached_property
+    def in_each_call(self) -> list["LoopFeatures"]:
+        """With `--whole-program`, the loop as each chain of calls reaches it."""
+        contexts = self.run.contexts(self.analysis) if self.run else []
+        return [replace(self, analysis=context, run=None) for context in contexts]
 
     @property
     def node(self) -> ir.Loop:
@@ -38,6 +55,21 @@ class LoopFeatures:
     @property
     def counts(self) -> Counts:
         return self.analysis.counts
+
+    @cached_property
+    def written(self) -> Mapping[str, int | None]:
+        return self.counts.by_name()
+
+    def executed(self, count: str) -> Size | None:
+        """A count of `written`, as the total for one execution."""
+        if self.written[count] is None:
+            return None
+
+        def pick(analysis: LoopAnalysis) -> Size | None:
+            return analysis.executed.by_name[count]
+
+        agreed = self.run.in_every_call(self.analysis, pick) if self.run else None
+        return agreed or pick(self.analysis)
 
     @property
     def reason(self) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
 from typing import TYPE_CHECKING
 
-from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Column, Row
+from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Cell, Column, Kind, Row
 from loopfeat.features.locality_columns import LOCALITY
 from loopfeat.features.nest_columns import NEST
 from loopfeat.features.work_columns import WORK
@@ -15,6 +17,25 @@ if TYPE_CHECKING:
 
 # A release only ever adds columns at the end, so that older files keep their places.
 EXTENDED: tuple[Column, ...] = (*STANDARD, *DESCRIPTIVE, *LOCALITY, *WORK, *NEST)
+
+
+def _params(loop: LoopFeatures, names: tuple[str, ...]) -> Cell:
+    values = loop.analysis.program.names.params
+    return " ".join(f"{name}={values[name]}" for name in names)
+
+
+def _source(loop: LoopFeatures) -> Cell:
+    from loopfeat.features.source_text import written_text
+
+    return written_text(loop.node.span)
+
+
+SOURCE = Column("source", Kind.TEXT, "The loop's text, as it is written in its file.", _source)
+
+
+def params_column(names: tuple[str, ...] = ()) -> Column:
+    meaning = "The values that a sweep gave this row, as in `m=10 n=100`."
+    return Column("params", Kind.TEXT, meaning, lambda loop: _params(loop, names))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +51,32 @@ class RowSpec:
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        return EXTENDED if self.extended else STANDARD
+        return _columns_of(self)
 
     def __call__(self, loop: LoopFeatures) -> list[Row]:
-        return [row_of(loop, self.columns)]
+        columns, names = self.columns, [name for name, _ in self.sweep]
+        return [
+            row_of(loop.at(dict(zip(names, point, strict=True)), self.default_size), columns)
+            for point in product(*[values for _, values in self.sweep])
+        ]
+
+
+@cache
+def _columns_of(spec: RowSpec) -> tuple[Column, ...]:
+    columns = list(EXTENDED if spec.extended else STANDARD)
+    if spec.executed:
+        columns = [column.executed or column for column in columns]
+    if spec.numeric:
+        columns = [_as_numeric(column) for column in columns]
+    if spec.sweep:
+        columns.append(params_column(tuple(name for name, _ in spec.sweep)))
+    return (*columns, SOURCE) if spec.with_source else tuple(columns)
+
+
+def _as_numeric(column: Column) -> Column:
+    column = replace(column, compute=column.numeric or column.compute)
+    is_size = column.kind is Kind.SIZE
+    return replace(column, kind=Kind.NUMBER, may_be_empty=True) if is_size else column
 
 
 def row_of(loop: LoopFeatures, columns: tuple[Column, ...]) -> Row:

@@ -30,6 +30,17 @@ class Factor:
     index: Symbol | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class BigO:
+    text: str
+    # The highest total degree of a term. None if that is unknown, or the growth exponential.
+    degree: Fraction | None
+
+
+class _UnknownName(str):
+    """Tells the symbol of an unknown count from a variable that happens to be called `T_max`."""
+
+
 Term = frozenset[tuple[Factor, Fraction]]
 Growth = frozenset[Term]
 _CONSTANT: Growth = frozenset([frozenset()])
@@ -78,7 +89,7 @@ def _dominates(larger: Term, smaller: Term) -> bool:
     )
 
 
-def big_o(loop: LoopFrame) -> str:
+def big_o(loop: LoopFrame) -> BigO:
     growth = _work(loop)
     for enclosing in reversed(loop.chain[:-1]):
         growth = _at_worst(growth, enclosing)
@@ -86,9 +97,13 @@ def big_o(loop: LoopFrame) -> str:
     taken = {factor.name for term in positive for factor, _ in term}
     taken |= {s.name or "" for f in loop.chain[0].nest() for s in (f.trips.count or ZERO).symbols}
     letter = next(letter for letter in [*"NMKLPQRSUVW", "N_"] if letter not in taken)
-    return (
-        f"O({' + '.join(sorted((_spelled(term, letter) for term in positive), key=_alphabetical))})"
+    text = " + ".join(sorted((_spelled(term, letter) for term in positive), key=_alphabetical))
+    has_degree = not any(
+        factor.function == "2^" or isinstance(factor.name, _UnknownName)
+        for term in positive
+        for factor, _ in term
     )
+    return BigO(f"O({text})", max(map(_degree, positive)) if has_degree else None)
 
 
 def _alphabetical(text: str) -> tuple[str, str]:
@@ -112,7 +127,7 @@ def _spelled(term: Term, letter: str) -> str:
 
 
 def _unknown(name: str) -> Growth:
-    return _single(Factor("T_" + name.replace("#", "_")))
+    return _single(Factor(_UnknownName("T_" + name.replace("#", "_"))))
 
 
 def _work(loop: LoopFrame) -> Growth:

@@ -15,8 +15,9 @@ _LENGTH_OF_CHOICE = 600
 
 
 class Names:
-    def __init__(self, params: Mapping[str, int]) -> None:
+    def __init__(self, params: Mapping[str, int], default_size: int | None = None) -> None:
         self.params = params
+        self.default_size = default_size
         self.bound: set[str] = set()
         self._indices: dict[LoopFrame, Symbol] = {}
         self._unknowns: dict[str, Symbol] = {}
@@ -34,10 +35,16 @@ class Names:
     def bind(self, term: Poly | Cond) -> Poly | Cond:
         """Put in the values of `--param`, and take the sizes that remain for ordinary ones."""
         values = {}
-        for symbol in term.symbols if self.params else ():
-            if symbol.depth == 0 and symbol.name is not None and symbol.name in self.params:
+        default = self.default_size
+        for symbol in term.symbols if self.params or default is not None else ():
+            if symbol.depth > 0 or symbol.name is None:
+                continue
+            if symbol.name in self.params:
                 values[symbol] = Poly.of(self.params[symbol.name])
                 self.bound.add(symbol.name)
+            # An address has no range, and is no size: `end - begin` must not become 0.
+            elif default is not None and symbol.role is Role.VALUE and symbol.high is not None:
+                values[symbol] = Poly.of(min(default, symbol.high))
         if isinstance(term, Poly):
             return fn.rewrite(fn.substitute(term, values), _ordinary)
         return fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
@@ -58,6 +65,15 @@ class Names:
             elif not step.is_constant:
                 value = _replace_product(value, step * frame.counter.poly, travelled)
         return value if all(map(has_name, value.symbols)) and is_readable(value) else None
+
+    def in_counters(self, value: Poly, loop: LoopFrame | None) -> Poly:
+        """The inverse of `in_indices`."""
+        values = {
+            self._indices[frame]: self.bind(index.start + index.step * frame.counter.poly)
+            for frame in (loop.chain if loop else ())
+            if frame in self._indices and (index := frame.index)
+        }
+        return fn.substitute(value, values)
 
 
 def is_readable(value: Poly) -> bool:

@@ -69,6 +69,7 @@ class CallExecutor(StatementExecutor):
         self.trace.skipped.add(function)
         effects = self.facts.effects.of_call(node, function)
         if self.frame is not None:
+            self.frame.skips_callee |= self.is_recording
             for outcome in sorted(effects.outcomes, key=lambda outcome: outcome.name):
                 self.note(outcome, node.span, function.name)
             self._touch_unseen(node, frozenset(effects.reads), is_write=False)

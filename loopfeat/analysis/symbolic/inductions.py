@@ -101,10 +101,14 @@ class InductionFinder(CallExecutor):
         with self.landing(next_pass), self.targets(node, next_pass):
             self.statement(node.body)
         if node.step is not None:
+            self.visit(node.step)
             self.discard(node.step)
 
     def test_of(self, node: ir.Loop) -> Cond:
-        return TRUE if node.test is None else self.condition(node.test)
+        if node.test is None:
+            return TRUE
+        self.visit(node.test)
+        return self.condition(node.test)
 
     def find_recurrences(self, found: Recurrences) -> None:
         node, effects = found.frame.node, found.effects

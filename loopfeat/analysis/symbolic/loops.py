@@ -139,6 +139,7 @@ class _Executor(InductionFinder):
 
     def _name_index(self, found: Recurrences) -> None:
         frame = found.frame
+        frame.geometrics = tuple(found.geometrics.values())
         frame.tested = set(tested_variables(frame.node))
         for variable in sorted(found.inductions, key=lambda variable: variable not in frame.tested):
             induction = found.inductions[variable]
@@ -172,6 +173,7 @@ class _Executor(InductionFinder):
             tested = (fn.less(frame.counter.poly, runs(trips, ()) + 1),) if trips.count else ()
             frame.body_guard = self.state.guard = (*top, *tested, *reached)
             test = self.test_of(node)
+            frame.test_visits, frame.visits = frame.visits, []
             failed = dict(self.state.definitions)
             within += test.conjuncts if trips.unexplained else ()
         frame.body_guard = self.state.guard = (*top, *within)
@@ -179,6 +181,7 @@ class _Executor(InductionFinder):
             if isinstance(value := self.state.values.get(variable), Poly):
                 self.state.values[variable] = solver.simplified(value, self.state.guard)
         self.run_body(node)
+        frame.end_guard = self.state.guard
         if node.kind == "do":
             self.test_of(node)
             failed = dict(self.state.definitions)

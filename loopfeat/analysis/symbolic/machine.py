@@ -14,7 +14,7 @@ from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.state import State, merged, narrowed
 from loopfeat.analysis.symbolic.versions import MemoryVersions
-from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace
+from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -192,6 +192,10 @@ class Machine:
         for enclosing in frame.chain:
             enclosing.accesses.append(access)
         return access
+
+    def visit(self, node: ir.Node) -> None:
+        if self.frame is not None and self.is_recording:
+            self.frame.visits.append(Visit(node, self.state.guard, self.function, self.calls))
 
     def note(self, outcome: Outcome, span: Span, subject: str) -> None:
         for frame in self.frame.chain if self.frame and self.is_recording else ():

@@ -42,6 +42,7 @@ class StatementExecutor(ExpressionExecutor):
     def loop(self, node: ir.Loop) -> None: ...
 
     def statement(self, node: ir.Statement) -> None:
+        self.visit(node)
         match node:
             case ir.Evaluate():
                 self.discard(node.expression)
@@ -111,6 +112,7 @@ class StatementExecutor(ExpressionExecutor):
             self.state = state
             self.assume(taken)
             if isinstance(arm, ir.Expr):
+                self.visit(arm)
                 results.append(self.condition(arm) if as_truth else self.value(arm))
             else:
                 results.append(None)
