@@ -33,10 +33,24 @@ _NARROW_REACH = 1 << 16
 def footprint(
     scope: LoopScope, families: list[Family], executions: Executions, overlaps: OverlapAnalysis
 ) -> Size:
-    return _Footprint(scope, executions).of(families, overlaps)
+    return Footprint(scope, executions).of(families, overlaps)
 
 
-class _Footprint:
+def stays_in_place(family: Family, depth: int) -> bool:
+    """A local array of the body is at the same place in each iteration; a new allocation is not."""
+    return (family.root or family.base).depth < depth or (
+        is_local_to_iteration(family, depth) and family.base.origin is Origin.VARIABLE
+    )
+
+
+def may_overlap(families: list[Family], overlaps: OverlapAnalysis, depth: int) -> bool:
+    return any(
+        overlaps.as_shown(one.base, other.base, depth) is Overlap.MAYBE
+        for one, other in combinations(families, 2)
+    )
+
+
+class Footprint:
     def __init__(self, scope: LoopScope, executions: Executions) -> None:
         self.scope = scope
         self.executions = executions
@@ -45,9 +59,9 @@ class _Footprint:
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
         nest = [frame for frame in self.frame.nest() if not frame.children][:_MOST_NESTS]
-        self.context = executions.context(self.frame, [self._domain(f.body_guard, f) for f in nest])
+        self.context = executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
 
-    def _domain(self, guard: Guard, loop: LoopFrame) -> Domain:
+    def domain(self, guard: Guard, loop: LoopFrame) -> Domain:
         if (guard, loop) not in self._domains:
             self._domains[guard, loop] = self.executions.domain(
                 guard, loop.chain[self.scope.depth - 1 :]
@@ -55,17 +69,14 @@ class _Footprint:
         return self._domains[guard, loop]
 
     def of(self, families: list[Family], overlaps: OverlapAnalysis) -> Size:
-        size = Size(ZERO)
+        size, self.has_uncounted = Size(ZERO), False
         touched = [family for family in families if any(a.is_memory for a in family.accesses)]
         for family in touched:
             size += self._family(family)
         for name in dict.fromkeys(self._unseen()):
             size += Size(self.names.unknown(f"{self.frame.node.id}_{name}"))
-        may_overlap = any(
-            overlaps.as_shown(one.base, other.base, self.scope.depth) is Overlap.MAYBE
-            for one, other in combinations(touched, 2)
-        )
-        return Size(size.value, size.is_exact and (not may_overlap or size.value == ZERO))
+        is_apart = not may_overlap(touched, overlaps, self.scope.depth)
+        return Size(size.value, size.is_exact and (is_apart or size.value == ZERO))
 
     def _unseen(self) -> list[str]:
         """The callees whose bytes cannot be counted."""
@@ -77,18 +88,9 @@ class _Footprint:
 
     def _family(self, family: Family) -> Size:
         size, is_derived = Size(ZERO), True
-        is_local = is_local_to_iteration(family, self.scope.depth)
-        # A local array of the body is at the same place in each iteration; a new allocation is not.
-        is_fixed = (family.root or family.base).depth < self.scope.depth or (
-            is_local and family.base.origin is Origin.VARIABLE
-        )
+        is_fixed = stays_in_place(family, self.scope.depth)
         for lane in family.lanes:
-            members = [group[0] for group in alike([m for m in lane.members if m.access.is_memory])]
-            members = (
-                unflattened([self._bound(member) for member in members], needs_proof=False)
-                if members
-                else []
-            )
+            members = self.members(lane)
             derived = [member for member in members if is_fixed and self._is_derived(member)]
             counted = self._distinct(derived, lane) if derived else Size(ZERO)
             if counted is None:
@@ -103,14 +105,19 @@ class _Footprint:
                 reach = _reach(rest, lane) if is_fixed and not self.has_uncounted else None
                 size += Size(fn.minimum(each_time.value, reach), False) if reach else each_time
                 is_derived = False
-        limit = family.base.declared_size and self._named(family.base.declared_size)
+        limit = family.base.declared_size and self.named(family.base.declared_size)
         return size if is_derived or not limit else Size(fn.minimum(size.value, limit), False)
+
+    def members(self, lane: Lane) -> list[Member]:
+        """The distinct loads and stores at the given sizes, split into rows even without proof."""
+        members = [group[0] for group in alike([m for m in lane.members if m.access.is_memory])]
+        return unflattened([self._bound(member) for member in members], needs_proof=False)
 
     def _bound(self, member: Member) -> Member:
         coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
         return Member(member.access, coordinates, self.names.bind(member.span), member.is_whole)
 
-    def _named(self, value: Poly) -> Poly | None:
+    def named(self, value: Poly) -> Poly | None:
         value = tidied(self.names.bind(value), self.frame, self.executions)
         return self.names.in_indices(value, self.frame.parent)
 
@@ -120,7 +127,7 @@ class _Footprint:
         return (
             is_affine
             and access.width is not None
-            and self._domain(access.guard, access.loop).is_bounded
+            and self.domain(access.guard, access.loop).is_bounded
         )
 
     def _distinct(self, members: list[Member], lane: Lane) -> Size | None:
@@ -131,7 +138,7 @@ class _Footprint:
         sure: dict[Region, None] = {}
         perhaps: dict[Region, None] = {}
         for member in members:
-            domain = self._domain(member.access.guard, member.access.loop)
+            domain = self.domain(member.access.guard, member.access.loop)
             moved = tuple([c - start for c, start in zip(member.coordinates, origin, strict=True)])
             conditions = touches(Instance(Member(member.access, moved, member.span)), cell)
             if FALSE not in domain.conditions:
@@ -148,7 +155,7 @@ class _Footprint:
         is_exact = all(
             solver.is_covered(region, list(sure)) for region in regions[len(sure) :] if sure
         )
-        named = self._named(cells * lane.cell_bytes)
+        named = self.named(cells * lane.cell_bytes)
         return Size(named, bool(sure) and is_exact) if named else None
 
     def _origin(self, members: list[Member]) -> list[Poly]:
@@ -175,8 +182,8 @@ class _Footprint:
         }
         widths = Counter((a.guard, a.loop, a.width) for a in distinct.values())
         for (guard, loop, width), times in widths.items():
-            domain = self._domain(guard, loop)
-            runs = self._named(self.executions.of(domain, self.context).value)
+            domain = self.domain(guard, loop)
+            runs = self.named(self.executions.of(domain, self.context).value)
             width = width and self.names.bind(width)
             is_known = width is not None and width.depth == 0 and all(map(has_name, width.symbols))
             if runs and width and is_known:

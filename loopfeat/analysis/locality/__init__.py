@@ -1,0 +1,1 @@
+"""How a loop moves through memory: strides, arrays, cache lines and reuse."""

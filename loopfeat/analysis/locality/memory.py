@@ -1,0 +1,99 @@
+"""All that is asked about one loop's use of memory, each worked out when first needed."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+from loopfeat.analysis.lanes import Family, Lane
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.locality.arrays import count_arrays, runs_unseen_code
+from loopfeat.analysis.locality.lines import count_lines
+from loopfeat.analysis.locality.reuse import Reuse, find_reuse
+from loopfeat.analysis.locality.strides import Stride, count_strides
+from loopfeat.analysis.locality.window import middle_bytes
+from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.sizes.footprint import Footprint, may_overlap
+from loopfeat.analysis.sizes.size import Size
+from loopfeat.polyhedra.terms import ZERO
+
+
+class MemoryUse:
+    def __init__(self, loop: LoopAnalysis) -> None:
+        self.loop = loop
+        self.scope = loop.scope
+        self.overlaps = loop.program.overlaps
+
+    @cached_property
+    def strides(self) -> Counter[Stride]:
+        return count_strides(self.loop.frame)
+
+    @cached_property
+    def arrays(self) -> int | None:
+        return count_arrays(self.scope)
+
+    @cached_property
+    def bytes_read(self) -> Size:
+        return self._bytes(is_write=False)
+
+    @cached_property
+    def bytes_written(self) -> Size:
+        return self._bytes(is_write=True)
+
+    @cached_property
+    def cache_lines(self) -> Size:
+        size = count_lines(self._footprint, self._families, self._is_blind)
+        return Size(size.value, size.is_exact and (not self._may_overlap or size.value == ZERO))
+
+    @cached_property
+    def reuse(self) -> Reuse:
+        trips = self._footprint.executions.trips(self.loop.frame)
+        if trips and trips.is_constant and trips.offset <= 1 and not self._has_goto_cycle:
+            return Reuse(False)
+        return find_reuse(self._footprint, self._families, self._is_blind or self._may_overlap)
+
+    @cached_property
+    def reuse_distance(self) -> Size | None:
+        if self.reuse.iterations is None or self._is_blind:
+            return None
+        return middle_bytes(self._footprint, self.reuse.iterations, self._families, self.overlaps)
+
+    @cached_property
+    def _footprint(self) -> Footprint:
+        return Footprint(self.scope, self.loop.program.executions)
+
+    @cached_property
+    def _families(self) -> list[Family]:
+        return [f for f in self.loop.families if any(access.is_memory for access in f.accesses)]
+
+    @cached_property
+    def _may_overlap(self) -> bool:
+        return may_overlap(self._families, self.overlaps, self.scope.depth)
+
+    @property
+    def _has_goto_cycle(self) -> bool:
+        return any(event.outcome is Outcome.GOTO_CYCLE for event in self.loop.frame.events)
+
+    @cached_property
+    def _is_blind(self) -> bool:
+        return runs_unseen_code(self.scope) or self._has_goto_cycle
+
+    def _bytes(self, is_write: bool) -> Size:
+        families = [part for family in self._families if (part := _only(family, is_write))]
+        size = self._footprint.of(families, self.overlaps)
+        if not self._is_blind:
+            return size
+        # `data_size` leaves out the callees that are not visible. These columns do not.
+        unseen = self._footprint.names.unknown(f"{self.loop.node.id}_bytes")
+        is_named = unseen.symbols and unseen.symbols <= size.value.symbols
+        return Size(size.value if is_named else size.value + unseen, is_exact=False)
+
+
+def _only(family: Family, is_write: bool) -> Family | None:
+    """The family's reads alone, or its writes."""
+    accesses = [access for access in family.accesses if access.is_write == is_write]
+    lanes = [
+        Lane(members, lane.cell_bytes)
+        for lane in family.lanes
+        if (members := [m for m in lane.members if m.access.is_write == is_write])
+    ]
+    return replace(family, accesses=accesses, lanes=lanes) if accesses else None

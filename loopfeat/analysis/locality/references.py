@@ -1,0 +1,123 @@
+"""An access as one address below its array's start, and the shapes in which lines are counted."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from loopfeat.analysis.addresses import Subscript
+from loopfeat.analysis.lanes import Family
+from loopfeat.analysis.locality.boxes import Box
+from loopfeat.analysis.sizes.executions import Domain, is_countable
+from loopfeat.analysis.sizes.footprint import Footprint
+from loopfeat.analysis.trace import Access
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ZERO, Cond, Poly, Symbol
+
+# The rows of a table of pointers are laid this far apart, so that each has lines of its own.
+_ROW_DISTANCE = 1 << 66
+# A term of a subscript that moves it farther than this is a dimension of its own.
+_LONG_STEP = 512
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reference:
+    """It touches `width` bytes at `origin` plus each coordinate times its stride."""
+
+    origin: Poly
+    coordinates: dict[Poly, Poly]
+    width: Poly
+    domain: Domain
+    is_exact: bool
+
+
+def reference_of(access: Access, family: Family, footprint: Footprint) -> Reference | None:
+    """None unless its addresses are affine in the iteration numbers."""
+    bind, depth = footprint.names.bind, footprint.scope.depth
+    domain = footprint.domain(access.guard, access.loop)
+    if access.width is None or access.width.depth >= depth or not domain.is_bounded:
+        return None
+    address, scale = access.address, 1
+    steps = [(step, scale) for step in address.path]
+    while address.base is not family.root and address.base.source:
+        address, scale = address.base.source, scale * _ROW_DISTANCE
+        steps += [(step, scale) for step in address.path]
+    origin, moving = ZERO, defaultdict[Poly, Poly](lambda: ZERO)
+    for step, scale in steps:
+        size = bind(step.stride) if isinstance(step, Subscript) else step.offset
+        index = bind(step.index) if isinstance(step, Subscript) else Poly.of(1)
+        if size.depth >= depth or index.denominator != 1:
+            return None
+        for monomial, coefficient in index.terms.items():
+            varying = Poly({tuple(a for a in monomial if a.depth >= depth): coefficient})
+            stride = Poly({tuple(a for a in monomial if a.depth < depth): scale}) * size
+            if varying.is_constant:
+                origin += stride * coefficient
+            elif stride != ZERO:
+                times = abs(int(coefficient))
+                factor = times if times * int(stride.offset) > _LONG_STEP else 1
+                moving[stride * factor] += varying / factor
+    coordinates = defaultdict[Poly, Poly](lambda: ZERO)
+    for stride, value in moving.items():
+        if value != ZERO:
+            coordinates[stride * value.stride] += value / value.stride
+    if not is_countable(list(coordinates.values()), depth):
+        return None
+    ordered = dict(sorted(coordinates.items(), key=lambda item: _size_order(item[0])))
+    is_exact = domain.is_exact and access.is_certain
+    return Reference(origin, ordered, bind(access.width), domain, is_exact)
+
+
+def _size_order(stride: Poly) -> tuple[bool, int, int, str]:
+    """The longest first, taking any size for more than a constant."""
+    lead = max(stride.terms, key=lambda monomial: (len(monomial), monomial))
+    size = abs(int(stride.terms[lead]))
+    return size < _ROW_DISTANCE, -len(lead), -size, stride.key
+
+
+def box_of(reference: Reference, facts: list[Cond]) -> Box | None:
+    """None unless each loop has a range of its own. `facts` hold while the loop runs."""
+    found = _ranges(reference.domain, facts)
+    if found is None:
+        return None
+    ranges, is_exact = found
+    address = sum((c * stride for stride, c in reference.coordinates.items()), ZERO)
+    first, axes = reference.origin, []
+    for counter, (low, end) in ranges.items():
+        powers = address.powers_of(counter)
+        if powers is None:
+            return None
+        count = end - low
+        if count.is_constant and count.offset <= 0:
+            return Box(ZERO, ZERO)
+        if not solver.proves(facts, fn.at_least(count, 1)):
+            count, is_exact = fn.maximum(count, Poly.of(1)), False
+        if len(powers) > 1:
+            descends = all(c < 0 for c in powers[1].terms.values())
+            first += powers[1] * (end - 1 if descends else low)
+            axes.append((-powers[1] if descends else powers[1], count))
+    axes.sort(key=lambda axis: _size_order(axis[0]))
+    return Box(first, reference.width, tuple(axes), is_exact and reference.is_exact)
+
+
+def _ranges(
+    domain: Domain, facts: list[Cond]
+) -> tuple[dict[Symbol, tuple[Poly, Poly]], bool] | None:
+    """Each iteration number's first value and its end, and whether nothing else restricts them."""
+    counters, is_exact = frozenset(domain.counters), True
+    lows, ends = dict.fromkeys(domain.counters, ZERO), dict[Symbol, Poly]()
+    for condition in domain.conditions:
+        own = condition.symbols & counters
+        if len(own) > 1:
+            return None
+        counter = min(own, default=None)
+        powers = counter and condition.kind == ">=" and condition.poly.powers_of(counter)
+        if not counter or not powers or len(powers) != 2 or not (slope := powers[1].as_int):
+            is_exact = is_exact and not own and solver.proves(facts, condition)
+        elif slope > 0:
+            lows[counter] = fn.maximum(lows[counter], fn.ceiling_quotient(-powers[0], powers[1]))
+        else:
+            end = fn.floor_divide(powers[0], -slope) + 1
+            ends[counter] = fn.minimum(ends.get(counter, end), end)
+    if len(ends) < len(lows):
+        return None
+    return {counter: (low, ends[counter]) for counter, low in lows.items()}, is_exact

@@ -1,0 +1,49 @@
+"""The distinct bytes of a few consecutive iterations in the middle of a loop."""
+
+from dataclasses import replace
+
+from loopfeat.analysis.lanes import Family
+from loopfeat.analysis.overlap import OverlapAnalysis
+from loopfeat.analysis.sizes.executions import Domain
+from loopfeat.analysis.sizes.footprint import Footprint
+from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.trace import Guard, LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import Poly, Role, Symbol
+from loopfeat.polyhedra.writer import Region
+
+
+def middle_bytes(
+    whole: Footprint, length: int, families: list[Family], overlaps: OverlapAnalysis
+) -> Size | None:
+    """None if the result depends on something that has no name."""
+    frame, names = whole.frame, whole.names
+    trips = whole.executions.trips(frame) or names.unknown(frame.node.id)
+    middle = fn.floor_divide(trips - length, 2)
+    # No C name has a space, so `--param` cannot bind it.
+    first = Symbol(Role.VALUE, 0, "first iteration", 0)
+    window = _Window(whole, middle if middle.is_constant else first.poly, length)
+    size = window.of(families, overlaps)
+    if first not in size.value.symbols:
+        return size
+    start = names.in_indices(middle, frame.parent)
+    value = start and whole.named(fn.substitute(size.value, {first: start}))
+    return Size(value, size.is_exact) if value else None
+
+
+class _Window(Footprint):
+    def __init__(self, whole: Footprint, first: Poly, length: int) -> None:
+        counter = whole.frame.counter
+        self.whole = whole
+        self.inside = fn.within(counter.poly, first, first + length).conjuncts
+        if length == 1:
+            self.inside = (fn.equal(counter.poly, first),)
+        super().__init__(whole.scope, whole.executions)
+        own = whole.domain(whole.frame.body_guard, whole.frame).conditions
+        ends = [{counter: first}, {counter: first + length}]
+        goes_on = fn.all_of(fn.substitute_in(c, end) for c in own for end in ends)
+        self.context = [*whole.context, Region(goes_on.conjuncts)]
+
+    def domain(self, guard: Guard, loop: LoopFrame) -> Domain:
+        domain = self.whole.domain(guard, loop)
+        return replace(domain, conditions=[*self.inside, *domain.conditions])
