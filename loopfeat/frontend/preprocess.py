@@ -117,6 +117,8 @@ def _survivable_errors(run: Run, main: SourceFile, folder: Path) -> _Errors:
             f"{limits.PREPROCESSOR_MEMORY // limits.MEGABYTE} MB of memory; "
             "look for a runaway macro, or an #include of a device"
         )
+    if "No space left on device" in run.messages:
+        raise SourceError(f"{main.name}: no space is left in the folder for temporary files")
     errors = []
     for file, line, column, fatal, message in _MESSAGE.findall(run.messages):
         name = main.name if file == "<stdin>" else os.path.normpath(folder / file)
