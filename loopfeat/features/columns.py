@@ -11,6 +11,7 @@ from loopfeat.ir.types import ValueClass
 
 if TYPE_CHECKING:
     from loopfeat.analysis.program import LoopAnalysis
+    from loopfeat.analysis.sizes.means import Idle
     from loopfeat.analysis.sizes.size import Size
     from loopfeat.features.loop import LoopFeatures
 
@@ -47,9 +48,9 @@ def size_column(
     meaning: str,
     pick: Callable[[LoopFeatures], Size | None],
     may_be_empty: bool = False,
-    holds_when_idle: bool = False,
+    idle: Idle | None = None,
 ) -> Column:
-    """In a mean, an execution with no iterations counts as 0, unless the size holds there too."""
+    """In a mean, an execution with no iterations counts as 0, or not at all if it may be empty."""
 
     def compute(loop: LoopFeatures) -> Cell:
         if (size := pick(loop)) is None:
@@ -61,7 +62,7 @@ def size_column(
     def numeric(loop: LoopFeatures) -> Cell:
         from loopfeat.features.quantities import as_number, mean_of
 
-        mean = mean_of(loop, pick, holds_when_idle)
+        mean = mean_of(loop, pick, idle or ("none" if may_be_empty else "zero"))
         return as_number(mean.value) if mean else None
 
     return Column(name, Kind.SIZE, meaning, compute, may_be_empty, numeric=numeric)
@@ -108,7 +109,7 @@ def certainty_column(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
 def count_column(name: str, meaning: str, count: str) -> Column:
     """`count` is a key of `Counts.by_name`."""
     executed = size_column(
-        name, meaning, lambda loop: loop.executed(count), may_be_empty=True, holds_when_idle=True
+        name, meaning, lambda loop: loop.executed(count), may_be_empty=True, idle="same formula"
     )
     return Column(
         name, Kind.COUNT, meaning, lambda loop: loop.written[count], True, executed=executed

@@ -11,7 +11,7 @@ from operator import and_
 from typing import TYPE_CHECKING
 
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.sizes.means import Mean
+from loopfeat.analysis.sizes.means import Idle, Mean
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.polyhedra.terms import ONE, ZERO, Poly, Rational
 
@@ -55,8 +55,8 @@ def quotient_of_means(loop: LoopFeatures, work: _Pick, per: _Pick) -> int | floa
         is_number = terms is not None and terms[0].is_constant and terms[1] == ONE
         return as_number(terms[0].offset) if terms and is_number else None
     calls = loop.in_each_call or [loop]
-    top = _pooled([(call, work(call.analysis)) for call in calls], holds_when_idle=True)
-    bottom = _pooled([(call, per(call.analysis)) for call in calls], holds_when_idle=False)
+    top = _pooled([(call, work(call.analysis)) for call in calls], idle="same formula")
+    bottom = _pooled([(call, per(call.analysis)) for call in calls], idle="zero")
     return (
         as_number(Fraction(top.value) / bottom.value) if top and bottom and bottom.value else None
     )
@@ -93,26 +93,26 @@ def _in_lowest_terms(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
 
 
 def mean_of(
-    loop: LoopFeatures, pick: Callable[[LoopFeatures], Size | None], holds_when_idle: bool = False
+    loop: LoopFeatures, pick: Callable[[LoopFeatures], Size | None], idle: Idle = "zero"
 ) -> Mean | None:
     """Over the executions in one call; with `--whole-program`, over those in the whole run."""
     calls = [(call, pick(call)) for call in loop.in_each_call]
     if not any(size and size.value.depth for _, size in calls):
         calls = [(loop, pick(loop))]
-    return _pooled(calls, holds_when_idle)
+    return _pooled(calls, idle)
 
 
-def _pooled(calls: list[tuple[LoopFeatures, Size | None]], holds_when_idle: bool) -> Mean | None:
+def _pooled(calls: list[tuple[LoopFeatures, Size | None]], idle: Idle) -> Mean | None:
     if len(calls) == 1:
         ((call, size),) = calls
-        return call.analysis.means.of(size.value, holds_when_idle) if size else None
+        return call.analysis.means.of(size.value, idle) if size else None
     total, executions, is_certain = Fraction(0), Fraction(0), True
     for call, size in calls:
         means = call.analysis.means
-        if (weight := means.executions_in_all) is None:
+        if (weight := means.weight(idle)) is None:
             return None
         if weight.value:
-            if size is None or (mean := means.of(size.value, holds_when_idle)) is None:
+            if size is None or (mean := means.of(size.value, idle)) is None:
                 return None
             total += mean.value * weight.value
             executions += weight.value

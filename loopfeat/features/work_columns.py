@@ -43,7 +43,7 @@ def _executed_certainty(loop: LoopFeatures) -> str:
 def _mean_certainty(loop: LoopFeatures) -> Cell:
     from loopfeat.features.quantities import mean_of
 
-    mean = mean_of(loop, lambda call: call.executed("instructions"), holds_when_idle=True)
+    mean = mean_of(loop, lambda call: call.executed("instructions"), idle="same formula")
     return "unknown" if mean and not mean.is_certain else _executed_certainty(loop)
 
 

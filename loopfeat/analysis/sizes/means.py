@@ -4,18 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.naming import has_name
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.summing import summed
+from loopfeat.polyhedra.evaluation import summed_by_points
+from loopfeat.polyhedra.summing import summed, summed_along
 from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, Cond, Monomial, Poly, Rational, Role, Symbol
 
 # What is not affine is summed one iteration at a time, within this many steps.
-_MOST_STEPS = 50_000
+_MOST_STEPS = 200_000
 _STEPS_OF_CLOSED_SUM = 50
+
+# What a size is in an execution with no iterations. Most formulas take it that the loop runs.
+Idle = Literal["zero", "same formula", "none"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,30 +40,26 @@ class Means:
         self._sums: dict[tuple[Monomial, Cond, tuple[LoopFrame, ...]], Rational | None] = {}
         self._steps = 0
 
-    def of(self, size: Poly, holds_when_idle: bool) -> Mean | None:
-        """None if a name has no value, or if the loop never executes.
-
-        Most formulas take it that the loop runs. They count as 0 in an execution that has no
-        iterations, unless they hold there too.
-        """
+    def of(self, size: Poly, idle: Idle) -> Mean | None:
+        """None if a name has no value, or if the loop never executes."""
         if size.is_constant:
             return Mean(size.offset)
         value = self.names.in_counters(size, self.frame.parent)
         if not value.symbols <= self._varying or not self._may_execute:
             return None
-        running = TRUE if holds_when_idle else self._running
+        running = TRUE if idle == "same formula" else self._running
         loops = self._bearing_on(value.symbols | running.symbols)
-        total, executions = self._total(value, running, loops), self._total(ONE, TRUE, loops)
+        total = self._total(value, running, loops)
+        executions = self._total(ONE, running if idle == "none" else TRUE, loops)
         if total is None or not executions:
             return None
         return Mean(Fraction(total) / executions, self._is_certain(loops))
 
-    @cached_property
-    def executions_in_all(self) -> Mean | None:
+    def weight(self, idle: Idle) -> Mean | None:
         """How often the loop executes: the weight of its means beside those of other calls."""
         if not self._may_execute:
             return Mean(0)
-        total = self._total(ONE, TRUE, self.enclosing)
+        total = self._total(ONE, self._running if idle == "none" else TRUE, self.enclosing)
         is_certain = all(c.symbols <= self._varying for c in self._reaching)
         is_certain &= not any(loop.may_repeat for loop in self.frame.chain)
         return None if total is None else Mean(total, is_certain)
@@ -112,7 +113,7 @@ class Means:
         if not where.symbols <= self._varying:
             return None
         total: Rational = 0
-        for product, coefficient in value.terms.items():
+        for product, coefficient in solver.simplified(value, where.conjuncts).terms.items():
             if (key := (product, where, loops)) not in self._sums:
                 self._steps = 0
                 self._sums[key] = self._sum(Poly({product: 1}), where, loops, {})
@@ -125,31 +126,40 @@ class Means:
         self, value: Poly, where: Cond, loops: Sequence[LoopFrame], known: Mapping[Symbol, Poly]
     ) -> Rational | None:
         """`known` holds the iterations of the outer loops, and is already put into the rest."""
-        self._steps += 1
         if where == FALSE or not value.terms:
             return 0
         if not loops:
             return value.offset if value.is_constant and where == TRUE else None
         self._steps += _STEPS_OF_CLOSED_SUM
-        counters = [loop.counter for loop in loops]
-        sums = [(summed(p, where.conjuncts, counters), c) for p, c in value.terms.items()]
-        if all(part is not None for part, _ in sums):
-            return sum(coefficient * (part or 0) for part, coefficient in sums)
-        loop = loops[0]
+        last = loops[-1]
+        is_plain = (value.symbols | where.symbols).isdisjoint(_indices(last)[1:])
+        if is_plain and (along := summed_along(value, where, last.counter)):
+            return self._sum(*along, loops[:-1], known)
+        closed = summed(value, where, [loop.counter for loop in loops])
+        return self._enumerated(value, where, loops, known) if closed is None else closed
+
+    def _enumerated(
+        self, value: Poly, where: Cond, loops: Sequence[LoopFrame], known: Mapping[Symbol, Poly]
+    ) -> Rational | None:
+        loop, *inner = loops
         trips = self.executions.trips(loop) or self.names.unknown(loop.node.id)
         count = fn.substitute(trips, known).as_int
+        if count is None:
+            return None
+        is_last = not inner and not loop.geometrics
+        self._steps += max(0, count) * (1 if is_last else _STEPS_OF_CLOSED_SUM)
+        if self._steps > _MOST_STEPS:
+            return None
+        if is_last:
+            return summed_by_points(value, where, loop.counter, count)
         total: Rational = 0
-        for iteration in range(count or 0):
-            if self._steps + (count or 0) - iteration > _MOST_STEPS:
-                return None
+        for iteration in range(count):
             now = {**known, **self._values_in(loop, iteration, known)}
-            part = self._sum(
-                fn.substitute(value, now), fn.substitute_in(where, now), loops[1:], now
-            )
+            part = self._sum(fn.substitute(value, now), fn.substitute_in(where, now), inner, now)
             if part is None:
                 return None
             total += part
-        return None if count is None else total
+        return total
 
     def _values_in(
         self, loop: LoopFrame, iteration: int, known: Mapping[Symbol, Poly]
