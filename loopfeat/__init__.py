@@ -1,6 +1,6 @@
 """Static loop features and parallelism verdicts for C."""
 
-from loopfeat.api import Loop, analyze, extract
+from loopfeat.api import Loop, analyze, extract, read_features
 from loopfeat.errors import (
     CompilerError,
     LoopfeatError,
@@ -20,4 +20,5 @@ __all__ = [
     "__version__",
     "analyze",
     "extract",
+    "read_features",
 ]

@@ -1,4 +1,4 @@
-"""The library's two entry points. Nothing heavy is imported until one is called."""
+"""The library's entry points. Nothing heavy is imported until one is called."""
 
 from __future__ import annotations
 
@@ -109,6 +109,21 @@ def analyze(
         replace(loop, application_name=name, features={**loop.features, "application_name": name})
         for name, loop in _run(paths, source, options, _as_loop)
     ]
+
+
+def read_features(
+    path: PathName, params: Mapping[str, int] | None = None, default_size: int | None = None
+) -> pandas.DataFrame:
+    """A CSV, JSON Lines or Parquet feature file, with the dtypes that `extract` gives.
+
+    With `params` or `default_size`, each formula becomes its value, or NaN where it has none.
+    """
+    from loopfeat.output.stored_frame import read_frame
+
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"expected a string or a path, not {path!r}")
+    sizes = None if params is None else _single_params(params)
+    return read_frame(Path(path), sizes, _default_size(default_size))
 
 
 def _as_loop(loop: LoopFeatures) -> Loop:

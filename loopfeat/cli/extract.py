@@ -5,20 +5,20 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from loopfeat.cli import shared
+from loopfeat.cli.destination import Destination
 from loopfeat.cli.options import Common, Output, Paths, with_sweeping_options
 from loopfeat.cli.running import Running, with_running_options
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import Row
 from loopfeat.features.rows import RowSpec
-from loopfeat.output.csv_file import append_csv, write_csv
 from loopfeat.output.files import refuse_to_overwrite
+from loopfeat.output.formats import Format
 
 if TYPE_CHECKING:
     from loopfeat.corpus.extraction import Extraction
@@ -41,6 +41,10 @@ def extract(
     common: Common,
     paths: Paths = None,
     output: Output = None,
+    format_: Annotated[
+        Format | None,
+        typer.Option("--format", help="By default the output's suffix decides, or else csv."),
+    ] = None,
     append: Annotated[
         bool, typer.Option("--append", help="Add the rows to the output file.")
     ] = False,
@@ -69,35 +73,23 @@ def extract(
     ] = None,
 ) -> None:
     """Write 26 features for every loop. PATH may be - for standard input. No input is run."""
-    if append and output in (None, shared.STANDARD_STREAM):
-        raise UsageError("--append needs a file to append to: add -o FILE")
+    destination = Destination.of(output, format_, append)
     settings = replace(common.settings, only_for_loops=loops is Loops.FOR)
     listed = _listed_paths(files_from, output) if files_from else []
     inputs = shared.gather_inputs([*(paths or ()), *listed], common, output)
-
-    is_table = output is None and sys.stdout.isatty()
-    spec = RowSpec(
-        extended=extended or is_table,
-        with_source=with_source,
-        numeric=numeric or default_size is not None,
-        default_size=default_size,
-        executed=counts is Counts.EXECUTED,
-        sweep=common.sweep,
+    spec = destination.fitted(
+        RowSpec(
+            extended=extended,
+            with_source=with_source,
+            numeric=numeric or default_size is not None,
+            default_size=default_size,
+            executed=counts is Counts.EXECUTED,
+            sweep=common.sweep,
+        )
     )
     with running.extraction(inputs, settings, spec, common.jobs) as extraction:
-        rows = _rows(extraction)
-        if is_table:
-            from loopfeat.output.table import print_table
-
-            print_table(spec.columns, rows)
-        elif append and output:
-            append_csv(output, spec.columns, rows)
-        else:
-            with shared.opened(output) as stream:
-                # No header is written for a job that fails at once, or whose --param is wrong.
-                first = list(islice(rows, None if settings.params and output is None else 1))
-                write_csv(stream, spec.columns, chain(first, rows))
-    shared.summarise(extraction, output, is_table)
+        destination.write(_rows(extraction), spec, replace(common, settings=settings))
+    shared.summarise(extraction, output, destination.is_table)
     raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
 
 

@@ -1,0 +1,113 @@
+"""Where `extract` puts its rows, and in which format."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+from loopfeat.cli import shared
+from loopfeat.cli.options import Common
+from loopfeat.errors import OutputError, UsageError
+from loopfeat.features.columns import Row
+from loopfeat.features.rows import RowSpec
+from loopfeat.output.appending import append_rows, obstacle_to_appending
+from loopfeat.output.brief_rows import BriefRowSpec
+from loopfeat.output.formats import Format, format_by_suffix, write_rows
+from loopfeat.output.parquet_file import require_pyarrow
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    # None for standard output.
+    path: Path | None
+    format: Format
+    is_table: bool
+    appends: bool
+
+    @staticmethod
+    def of(output: Path | None, asked: Format | None, appends: bool) -> "Destination":
+        """Whatever cannot be written is refused here, before any work is done."""
+        path = None if output == shared.STANDARD_STREAM else output
+        format_ = asked or format_by_suffix(path)
+        if appends and path is None:
+            raise UsageError("--append needs a file to append to: add -o FILE")
+        if format_ is Format.PARQUET:
+            if appends:
+                raise UsageError(
+                    "--append: a Parquet file cannot grow; append to CSV or JSON Lines instead"
+                )
+            require_pyarrow()
+        is_table = output is None and asked is None and sys.stdout.isatty()
+        return Destination(path, format_, is_table, appends)
+
+    def fitted(self, spec: RowSpec) -> RowSpec:
+        """The rows that this destination takes."""
+        if self.is_table:
+            return BriefRowSpec.like(replace(spec, extended=True, with_source=False))
+        if not (self.appends and self.path):
+            return spec
+        if not (obstacle := obstacle_to_appending(self.path, self.format, spec.columns)):
+            return spec
+        brief = BriefRowSpec.like(spec)
+        if obstacle_to_appending(self.path, self.format, brief.columns):
+            raise OutputError(obstacle)
+        shared.warn(
+            f"{self.path}: it has the {len(brief.columns)} columns of an earlier version, so only "
+            f"those are added; write it afresh for all {len(spec.columns)}"
+        )
+        return brief
+
+    def write(self, rows: Iterator[Row], spec: RowSpec, common: Common) -> None:
+        if self.is_table:
+            from loopfeat.output.table import print_table
+
+            print_table(spec.columns, rows)
+        elif self.appends and self.path:
+            append_rows(self.path, self.format, spec.columns, rows)
+        else:
+            self._write_afresh(rows, spec, common)
+
+    def _write_afresh(self, rows: Iterator[Row], spec: RowSpec, common: Common) -> None:
+        is_parquet, described = self.format is Format.PARQUET, _described(spec, common)
+        with shared.opened(self.path) as stream:
+            if is_parquet and stream.isatty():
+                raise UsageError("Parquet is binary, and is not written to a terminal: add -o FILE")
+            # No header is written for a job that fails at once.
+            rows = chain(list(islice(rows, 1)), rows)
+            if self.path or not (common.settings.params or is_parquet):
+                write_rows(stream, self.format, spec.columns, rows, described)
+                return
+            # A pipe cannot take rows back, but a wrong --param shows only after the last file,
+            # and a Parquet file that is cut short still gets a valid footer.
+            with tempfile.TemporaryFile() as draft:
+                write_rows(draft, self.format, spec.columns, rows, described)
+                draft.seek(0)
+                shutil.copyfileobj(draft, stream)
+
+
+def _described(spec: RowSpec, common: Common) -> dict[str, object]:
+    """The settings that shape the rows, under the names of the library's keywords."""
+    settings, flags = common.settings, common.settings.compile_flags
+    return {
+        "alias": "strict" if settings.strict_aliasing else "assume",
+        "build_dir": common.build_dir and str(common.build_dir),
+        "counts": "executed" if spec.executed else "written",
+        "default_size": spec.default_size,
+        "exclude": common.exclude,
+        "extended": spec.extended,
+        "functions": settings.functions,
+        "include_headers": settings.include_headers,
+        "loops": "for" if settings.only_for_loops else "all",
+        "numeric": spec.numeric,
+        "params": {**settings.params, **dict(spec.sweep)},
+        "std": flags.dialect.name,
+        "strict": settings.refuse_guesses,
+        "whole_program": settings.whole_program,
+        "with_source": spec.with_source,
+    } | {
+        name: [value for flag, value in flags.flags if flag == wanted]
+        for name, wanted in (("include_dirs", "-I"), ("defines", "-D"), ("undefines", "-U"))
+    }
