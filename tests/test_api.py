@@ -32,6 +32,14 @@ def test_sizes_are_numbers_once_every_name_has_a_value():
     assert frame["total_iterations"].tolist() == [4, 10]
 
 
+def test_a_list_of_values_is_a_sweep_for_extract_alone():
+    frame = loopfeat.extract(source=SWEEP, params={"n": [3, 5, 3]})
+    assert frame["params"].tolist() == ["n=3", "n=5"] * 2
+    assert frame["total_iterations"].tolist() == [2, 4, 3, 10]
+    with pytest.raises(loopfeat.UsageError, match="only `extract` sweeps"):
+        loopfeat.analyze(source=SWEEP, params={"n": [3, 5]})
+
+
 def test_no_loops_gives_an_empty_frame_with_every_column():
     assert loopfeat.extract(source="int x;").shape == (0, 26)
 
@@ -72,6 +80,10 @@ def test_the_graph_has_each_edge_with_the_loop_that_carries_it():
         ({}, loopfeat.UsageError),
         ({"source": SWEEP, "params": {"size": 1}}, loopfeat.UsageError),
         ({"source": SWEEP, "params": {"n": 1.5}}, loopfeat.UsageError),
+        ({"source": SWEEP, "params": {"n": []}}, loopfeat.UsageError),
+        ({"source": SWEEP, "params": {"n": "10"}}, loopfeat.UsageError),
+        ({"source": SWEEP, "default_size": 0}, loopfeat.UsageError),
+        ({"source": SWEEP, "counts": "run"}, loopfeat.UsageError),
         ({"source": SWEEP, "alias": "never"}, loopfeat.UsageError),
         ({"source": SWEEP, "param": {}}, loopfeat.UsageError),
         ({"source": '#include "absent.h"', "strict": True}, loopfeat.SourceError),

@@ -152,7 +152,9 @@ def test_the_same_input_gives_the_same_bytes():
     assert first.returncode == 0 and first.stdout == second.stdout
 
 
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "loopfeat", "--help"]
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_imports_nothing_heavy(flag):
+    command = [sys.executable, "-X", "importtime", "-m", "loopfeat", flag]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert not any(name in imported for name in ("sympy", "pandas", "networkx", "islpy"))
+    heavy = {"sympy", "pandas", "networkx", "islpy", "pyarrow", "pycparser", "distributed"}
+    assert "typer" in imported.split() and not heavy & set(imported.split())

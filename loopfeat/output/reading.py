@@ -17,7 +17,8 @@ _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
 # How R, pandas and databases write an empty cell.
 _GAPS = frozenset(["NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
 _SHOWN_LENGTH = 40
-_COUNTS = [c.name for c in STANDARD if c.kind is Kind.COUNT and c.name.startswith("no_")]
+_COUNTS = [column.name for column in STANDARD if column.executed]
+_TELLING = ("no_statements", "no_loads", "no_stores", "no_sums", "no_bits_per_iteration")
 
 
 def typed_cells(stored: Stored, names: Iterable[str]) -> dict[str, list[Cell]]:
@@ -109,12 +110,12 @@ def has_executed_counts(stored: Stored, cells: dict[str, list[Cell]]) -> bool:
     """Parquet says so. Elsewhere it shows in cells that counts as written cannot be."""
     if "counts" in stored.settings:
         return stored.settings["counts"] == "executed"
-    if not all(name in cells for name in _COUNTS):
+    if not all(name in cells for name in (*_COUNTS, *_TELLING)):
         return False
     if any(type(cell) in (str, float) for name in _COUNTS for cell in set(cells[name])):
         return True
-    shown = ("no_statements", "no_loads", "no_stores", "no_sums", "no_bits_per_iteration")
-    rows: set[tuple[Any, ...]] = set(zip(*[cells[name] for name in shown], strict=True))
+    # As written, these counts are known or unknown together, and each access has a bit or more.
+    rows: set[tuple[Any, ...]] = set(zip(*[cells[name] for name in _TELLING], strict=True))
     return any(
         statements is not None
         and (None in (loads, stores, sums) or 0 < (bits or 0) < loads + stores)

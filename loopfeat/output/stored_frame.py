@@ -18,8 +18,6 @@ from loopfeat.output.reading import has_executed_counts, typed_cells
 from loopfeat.output.sizing import Sizing
 from loopfeat.output.stored_rows import read_stored
 
-# The columns that count the same under any option.
-_ALWAYS_AS_WRITTEN = ("no_statements", "loopness_level")
 # A leading zero or plus marks an identifier, whose spelling matters.
 _FOREIGN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})([.,][0-9]+)?([eE][-+]?[0-9]+)?")
 
@@ -58,10 +56,8 @@ def read_frame(
 
 
 def _as_written(column: Column, is_numeric: bool, is_executed: bool) -> Column:
-    is_total = is_executed and column in STANDARD and column.name not in _ALWAYS_AS_WRITTEN
-    if column.kind is Kind.SIZE or (column.kind is Kind.COUNT and is_total):
-        return replace(column, kind=Kind.NUMBER if is_numeric else Kind.SIZE)
-    return column
+    column = (is_executed and column.executed) or column
+    return replace(column, kind=Kind.NUMBER) if is_numeric and column.kind is Kind.SIZE else column
 
 
 def _foreign_series(cells: list[Any], delimiter: str | None) -> "pd.Series[Any]":
