@@ -20,6 +20,9 @@ FILE_SECONDS = 300
 WORKER_MEGABYTES = 4096
 CACHE_MEGABYTES = 1024
 
+# Imports and the analysis make many objects and little garbage.
+OBJECTS_PER_COLLECTION = 100_000
+
 # Work past one of these gives conservative values. None is a time, so all machines agree.
 OPERATIONS_PER_QUERY = 100_000
 QUERIES_PER_LOOP = 4_000

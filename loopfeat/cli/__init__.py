@@ -1,5 +1,6 @@
 """The `loopfeat` command. Each command imports the analysis only when it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -7,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from loopfeat import limits
 from loopfeat.cli import check, explain, extract
 from loopfeat.cli.report import report_command
 from loopfeat.cli.shared import EXIT_FAILED, report
@@ -51,6 +53,7 @@ def _end_cleanly(number: int, _: object) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
     for number in (signal.SIGTERM, signal.SIGHUP):
         # Under nohup it stays ignored.
         if signal.getsignal(number) is signal.SIG_DFL:
@@ -66,3 +69,6 @@ def main() -> None:
     except OSError as error:
         report(f"{error.filename or 'loopfeat'}: {error.strerror}")
         sys.exit(EXIT_FAILED)
+    finally:
+        # Python would otherwise search every module for garbage on its way out.
+        gc.freeze()

@@ -25,8 +25,6 @@ STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 _LONGEST_GAP = 2.0
 # What a worker's memos and isl's heap may add before a new process takes over.
 _MOST_GROWTH = 200 * limits.MEGABYTE
-# The analysis makes many objects and little garbage.
-_COLLECT_AFTER = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +51,7 @@ def serve(work: Work, connection: Connection, lifeline: int, scratch: str) -> No
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     tempfile.tempdir = scratch
     gc.freeze()
-    gc.set_threshold(_COLLECT_AFTER)
+    gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
     with suppress(EOFError, ConnectionError):
         while True:
             task = connection.recv()
