@@ -1,8 +1,10 @@
 """The columns on memory, held against the enumerated addresses of random affine nests."""
 
 import random
+import re
 from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
 import pytest
 from support import evaluate, loops_of
@@ -10,23 +12,47 @@ from test_affine_nests import SIZE_NAMES, Assignment, draw_nest, executions_at, 
 
 from loopfeat.features.locality_columns import LOCALITY
 
-# Rows of 403 floats start at every place in a line.
-DECLARED = "double a[400]; short b[400]; float c[400][403];"
-STRIDES = {"a": (8,), "b": (2,), "c": (4 * 403, 4)}
+WIDTHS = {"a": 8, "b": 2, "c": 4}
+# Rows of this many floats start at every place in a line.
+ROW = 403
+STRIDES = {"a": (8,), "b": (2,), "c": (4 * ROW, 4)}
 
 
-def rows_of(nest, columns=LOCALITY, **options):
-    source = source_of(nest).replace("double a[400], b[400], c[400][400];", DECLARED)
-    return loops_of(source, *columns, **options)
+class Layout(NamedTuple):
+    """How the arrays `a` and `c` are declared and subscripted, and their strides in bytes."""
+
+    parameters: str
+    element: str = r"a[\1]"
+    cell: str = r"c[\1][\2]"
+    strides: dict = STRIDES
+    member_offset: int = 0
+
+    def rows_of(self, nest, columns=LOCALITY, **options):
+        source = source_of(nest).replace("double a[400], b[400], c[400][400];", "short b[400];")
+        source = re.sub(r"\ba\[(.*?)\]", self.element, source)
+        source = re.sub(r"\bc\[(.*?)\]\[(.*?)\]", self.cell, source)
+        source = source.replace("int n)", f"int n, int w, {self.parameters})")
+        return loops_of("struct s { double x, y, z; };" + source, *columns, **options)
+
+    def address(self, cell):
+        array, *subscripts = cell
+        offset = sum(s * stride for s, stride in zip(subscripts, self.strides[array], strict=True))
+        return offset + (self.member_offset if array == "a" else 0)
 
 
-def address(cell):
-    array, *subscripts = cell
-    return sum(s * stride for s, stride in zip(subscripts, STRIDES[array], strict=True))
+PLAIN = Layout(f"double *a, float c[][{ROW}]")
+LAYOUTS = (
+    PLAIN,
+    Layout("double *a, float c[][w]"),
+    Layout("struct s *a, float *c", r"a[\1].y", r"c[(\1) * w + \2]", STRIDES | {"a": (24,)}, 8),
+    Layout(
+        "double *a, float c[][512]", r"a[9 * (\1)]", strides={"a": (72,), "b": (2,), "c": (2048, 4)}
+    ),
+)
 
 
 def size_of(cells):
-    return sum(STRIDES[array][-1] for array, *_ in set(cells))
+    return sum(WIDTHS[array] for array, *_ in set(cells))
 
 
 def least_distance(iterations):
@@ -36,18 +62,19 @@ def least_distance(iterations):
 
 
 def assert_size(row, column, values, expected):
-    found = evaluate(row[column], values)
+    found = evaluate(row[column], values | {"w": ROW})
     if row[f"{column}_certainty"] == "exact":
         assert found == expected, (column, row[column], values)
     else:
         assert found >= expected, (column, row[column], values)
 
 
-def assert_sizes(row, values, iterations):
+def assert_sizes(row, layout, values, iterations):
     events = [event for events in iterations for event in events]
     assert_size(row, "bytes_read", values, size_of(c for is_write, c in events if not is_write))
     assert_size(row, "bytes_written", values, size_of(c for is_write, c in events if is_write))
-    assert_size(row, "cache_lines", values, len({(c[0], address(c) // 64) for _, c in events}))
+    lines = {(cell[0], layout.address(cell) // 64) for _, cell in events}
+    assert_size(row, "cache_lines", values, len(lines))
 
 
 def assert_distance(row, values, iterations, distance):
@@ -64,12 +91,13 @@ def test_given_sizes(seed):
     nest = draw_nest(rng, "f#0", [])
     sizes = {name: rng.randrange(12) for name in SIZE_NAMES}
     executions = executions_at(nest, sizes)
-    for loop_id, row in rows_of(nest, params=sizes).items():
+    layout = LAYOUTS[seed % len(LAYOUTS)]
+    for loop_id, row in layout.rows_of(nest, params=sizes | {"w": ROW}).items():
         runs = [(values, its) for values, its in executions[loop_id] if its or loop_id == "f#0"]
         distance = min(filter(None, [least_distance(its) for _, its in runs]), default=None)
         assert row["temporal_reuse"] == (distance is not None) or not runs
         for values, iterations in runs:
-            assert_sizes(row, values, iterations)
+            assert_sizes(row, layout, values, iterations)
             if distance:
                 assert_distance(row, values, iterations, distance)
         if loop_id == "f#0":
@@ -81,14 +109,15 @@ def test_formulas(seed):
     nest = draw_nest(random.Random(seed), "f#0", [])
     sizes = [{"m": m, "n": n} for m, n in ((9, 14), (13, 8))]
     seen = [executions_at(nest, values) for values in sizes]
-    rows = rows_of(nest)
+    layout = LAYOUTS[seed % len(LAYOUTS)]
+    rows = layout.rows_of(nest)
     seen = [found for found in seen if all(any(its for _, its in found[i]) for i in rows)]
     for loop_id, row in rows.items():
         runs = [(values, its) for found in seen for values, its in found[loop_id] if its]
         distance = min(filter(None, [least_distance(its) for _, its in runs]), default=None)
         assert distance is None or row["temporal_reuse"] in (True, None)
         for values, iterations in runs:
-            assert_sizes(row, values, iterations)
+            assert_sizes(row, layout, values, iterations)
             if distance == 1 and row["reuse_distance_bytes"] is not None:
                 assert_distance(row, values, iterations, distance)
 
@@ -112,14 +141,16 @@ def nests_in(nest):
 @pytest.mark.parametrize("seed", range(200, 230))
 def test_strides_and_arrays(seed):
     nest = draw_nest(random.Random(seed), "f#0", [])
-    rows = rows_of(nest, LOCALITY[:5])
+    rows = PLAIN.rows_of(nest, LOCALITY[:5])
     still = dict.fromkeys("ijk", 0)
     for loop in nests_in(nest):
         references = moved_references(loop, {loop.index: loop.step})
         kinds = Counter()
         for reference, moves in references:
-            step = abs(address(reference.cell(still | moves)) - address(reference.cell(still)))
-            kinds[{0: "zero", STRIDES[reference.array][-1]: "unit"}.get(step, "constant")] += 1
+            step = abs(
+                PLAIN.address(reference.cell(still | moves)) - PLAIN.address(reference.cell(still))
+            )
+            kinds[{0: "zero", WIDTHS[reference.array]: "unit"}.get(step, "constant")] += 1
         for kind in ("zero", "unit", "constant", "irregular"):
             assert rows[loop.id][f"no_{kind}_stride_references"] == kinds[kind]
         assert rows[loop.id]["no_arrays"] == len({reference.array for reference, _ in references})

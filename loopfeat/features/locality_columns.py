@@ -6,21 +6,32 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from loopfeat.features.columns import Cell, Column, Kind, certainty_column, size_column
+from loopfeat.features.columns import CERTAINTIES, Cell, Column, Kind, certainty_column, size_column
 
 if TYPE_CHECKING:
     from loopfeat.analysis.locality.memory import MemoryUse
-    from loopfeat.analysis.program import LoopAnalysis
+    from loopfeat.analysis.program import LoopAnalysis, Program
     from loopfeat.analysis.sizes.size import Size
     from loopfeat.features.loop import LoopFeatures
+    from loopfeat.ir import nodes as ir
 
 
-# A row's columns are computed one after another, so the last loop is all that is worth keeping.
+# A row's columns are computed one after another, so only the last loop is worth keeping.
 @lru_cache(maxsize=1)
+def _uses_of(_program: Program, _node: ir.Loop) -> dict[LoopAnalysis, MemoryUse]:
+    return {}
+
+
 def _memory(analysis: LoopAnalysis) -> MemoryUse:
     from loopfeat.analysis.locality.memory import MemoryUse
 
-    return MemoryUse(analysis)
+    return _uses_of(analysis.program, analysis.node).setdefault(analysis, MemoryUse(analysis))
+
+
+def _in_every_call(loop: LoopFeatures, pick: Callable[[MemoryUse], Size | None]) -> Size | None:
+    if loop.run is None:
+        return None
+    return loop.run.in_every_call(loop.analysis, lambda call: pick(_memory(call)))
 
 
 def _references(stride: str, meaning: str) -> Column:
@@ -37,14 +48,39 @@ def _references(stride: str, meaning: str) -> Column:
 
 def _size(name: str, meaning: str, pick: Callable[[MemoryUse], Size]) -> tuple[Column, Column]:
     def size(loop: LoopFeatures) -> Size:
-        return pick(_memory(loop.analysis))
+        return _in_every_call(loop, pick) or pick(_memory(loop.analysis))
 
     return size_column(name, meaning, size), certainty_column(name, size)
 
 
-def _distance_certainty(loop: LoopFeatures) -> Cell:
-    distance = _memory(loop.analysis).reuse_distance
-    return distance.certainty.value if distance else None
+def _has_reuse(loop: LoopFeatures) -> bool | None:
+    calls = [call.analysis for call in loop.in_each_call]
+    running = [call for call in calls if call.total_iterations.value.terms]
+    answers = {_memory(call).reuse.is_carried for call in running or [loop.analysis]}
+    return True if True in answers else None if None in answers else False
+
+
+def _distance(loop: LoopFeatures) -> Size | None:
+    if not _has_reuse(loop):
+        return None
+    agreed = _in_every_call(loop, lambda use: use.reuse_distance)
+    return agreed or _memory(loop.analysis).reuse_distance
+
+
+def _distance_certainty() -> Column:
+    def compute(loop: LoopFeatures) -> Cell:
+        distance = _distance(loop)
+        return distance.certainty.value if distance else None
+
+    def numeric(loop: LoopFeatures) -> Cell:
+        from loopfeat.features.quantities import mean_of
+
+        mean = mean_of(loop, _distance)
+        return "unknown" if mean and not mean.is_certain else compute(loop)
+
+    name = "reuse_distance_bytes"
+    meaning = f"Whether `{name}` is `exact`, an `upper_bound`, or `unknown`."
+    return Column(f"{name}_certainty", Kind.TEXT, meaning, compute, True, CERTAINTIES, numeric)
 
 
 LOCALITY: tuple[Column, ...] = (
@@ -72,21 +108,14 @@ LOCALITY: tuple[Column, ...] = (
         "temporal_reuse",
         Kind.TRUTH,
         "Whether two different iterations touch the same element.",
-        lambda loop: _memory(loop.analysis).reuse.is_carried,
+        _has_reuse,
         may_be_empty=True,
     ),
     size_column(
         "reuse_distance_bytes",
         "Distinct bytes that the iterations from one use of an element to the nearest reuse touch.",
-        lambda loop: _memory(loop.analysis).reuse_distance,
+        _distance,
         may_be_empty=True,
     ),
-    Column(
-        "reuse_distance_bytes_certainty",
-        Kind.TEXT,
-        "Whether `reuse_distance_bytes` is `exact`, an `upper_bound`, or `unknown`.",
-        _distance_certainty,
-        may_be_empty=True,
-        choices=("exact", "upper_bound", "unknown"),
-    ),
+    _distance_certainty(),
 )

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
 
+from loopfeat.analysis.addresses import Subscript
 from loopfeat.analysis.lanes import Family
 from loopfeat.analysis.locality.boxes import LINE, Box, fewest, line_of, spanned_lines
 from loopfeat.analysis.locality.grids import bounded_lines, counted_lines
@@ -15,7 +16,7 @@ from loopfeat.analysis.trace import Access
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
-from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Poly, total
+from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Poly, Role, Symbol, total
 
 # More distinct references to one array than this are not counted as a union.
 _MOST_REFERENCES = 160
@@ -87,13 +88,11 @@ class _Lines:
             if size := counted_lines(references):
                 return size
         try:
-            bound = self.footprint.named(bounded_lines(others, self.footprint.context))
+            bound = bounded_lines(others, self.footprint.context) if others else ZERO
         except OverBudgetError:
             return None
-        sizes = [size for box in boxes if (size := self._box(box))]
-        if bound is None or len(sizes) < len(boxes):
-            return None
-        return sum(sizes, Size(bound, False))
+        named = self.footprint.named(bound + total(box.most_lines()[0] for box in boxes))
+        return Size(named, False) if named else None
 
     def _box(self, box: Box) -> Size | None:
         most, is_exact = box.most_lines()
@@ -117,7 +116,7 @@ class _Lines:
                 return None
             group = access.address.base, access.loop, access.guard
             leaders.setdefault(group, access)
-            groups[group].append(Box(self.bind(access.address.offset), self.bind(access.width)))
+            groups[group].append(Box(self.bind(_whole_offset(access)), self.bind(access.width)))
         parts = []
         for key, boxes in groups.items():
             domain = footprint.domain(leaders[key].guard, leaders[key].loop)
@@ -144,3 +143,13 @@ class _Lines:
             declared = size and self.footprint.named(line_of(self.bind(size) - 1) + 1)
             return fn.minimum(reach, declared) if reach and declared else reach or declared
         return None
+
+
+def _whole_offset(access: Access) -> Poly:
+    """`i*(i + 1)/2` is a whole number of elements, though its terms do not show that."""
+    return total(
+        step.stride * Symbol(Role.VALUE, access.loop.depth).poly
+        if isinstance(step, Subscript) and step.index.denominator != 1
+        else step.offset
+        for step in access.address.path
+    )

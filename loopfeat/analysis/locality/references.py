@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from loopfeat.analysis.addresses import Subscript
 from loopfeat.analysis.lanes import Family
 from loopfeat.analysis.locality.boxes import Box
+from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.sizes.executions import Domain, is_countable
 from loopfeat.analysis.sizes.footprint import Footprint
 from loopfeat.analysis.trace import Access
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import ZERO, Cond, Poly, Symbol
+from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly, Symbol
 
 # The rows of a table of pointers are laid this far apart, so that each has lines of its own.
 _ROW_DISTANCE = 1 << 66
@@ -44,14 +45,17 @@ def reference_of(access: Access, family: Family, footprint: Footprint) -> Refere
     origin, moving = ZERO, defaultdict[Poly, Poly](lambda: ZERO)
     for step, scale in steps:
         size = bind(step.stride) if isinstance(step, Subscript) else step.offset
-        index = bind(step.index) if isinstance(step, Subscript) else Poly.of(1)
-        if size.depth >= depth or index.denominator != 1:
+        index = straight(bind(step.index)) if isinstance(step, Subscript) else ONE
+        index = solver.simplified(index, domain.conditions)
+        if size.depth >= depth:
             return None
         for monomial, coefficient in index.terms.items():
             varying = Poly({tuple(a for a in monomial if a.depth >= depth): coefficient})
             stride = Poly({tuple(a for a in monomial if a.depth < depth): scale}) * size
             if varying.is_constant:
                 origin += stride * coefficient
+            elif coefficient.denominator != 1:
+                return None
             elif stride != ZERO:
                 times = abs(int(coefficient))
                 factor = times if times * int(stride.offset) > _LONG_STEP else 1
@@ -90,7 +94,7 @@ def box_of(reference: Reference, facts: list[Cond]) -> Box | None:
         if count.is_constant and count.offset <= 0:
             return Box(ZERO, ZERO)
         if not solver.proves(facts, fn.at_least(count, 1)):
-            count, is_exact = fn.maximum(count, Poly.of(1)), False
+            count, is_exact = fn.maximum(count, ONE), False
         if len(powers) > 1:
             descends = all(c < 0 for c in powers[1].terms.values())
             first += powers[1] * (end - 1 if descends else low)

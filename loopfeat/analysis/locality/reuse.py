@@ -1,12 +1,13 @@
 """Whether two iterations of a loop touch one element, and how few iterations may part them."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
 from loopfeat.analysis.lanes import Family, Lane, Member
+from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.sizes.footprint import Footprint, stays_in_place
 from loopfeat.analysis.trace import Guard
 from loopfeat.polyhedra import functions as fn
@@ -54,12 +55,15 @@ class _Search:
 
     def meets_at_once(self, lane: Lane) -> bool:
         """Whether one iteration surely meets the next. Other meetings are kept for later."""
-        found = self.footprint.members(lane)
+        if self._keeps_to_own_cells([member for member in lane.members if member.access.is_memory]):
+            return False
+        found = [
+            replace(member, coordinates=tuple(map(straight, member.coordinates)))
+            for member in self.footprint.members(lane)
+        ]
         members = list({(m.coordinates, m.span, m.access.guard): m for m in found}.values())
         if members and len(members[0].coordinates) != len(lane.members[0].coordinates):
             self.has_loose_rows = True
-        elif self._keeps_to_own_cells(members):
-            return False
         for earlier, later in [*zip(members, members, strict=True), *permutations(members, 2)]:
             conditions = self.iterations.collision(earlier, later)
             meeting = fn.all_of(map(self.footprint.names.bind, conditions)).conjuncts

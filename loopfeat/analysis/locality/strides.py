@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from loopfeat.analysis.addresses import Base, Origin
+from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
@@ -12,9 +13,6 @@ from loopfeat.ir.walk import goes_through_memory, repeated
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ZERO, Derived, Poly, Role, Symbol
-
-# A subscript does not wrap at 32 bits or more, but a narrower one really may.
-_WIDE = 1 << 32
 
 
 class Stride(enum.IntEnum):
@@ -69,7 +67,7 @@ class _Mover:
 
     def _step(self, value: Poly, loop: LoopFrame) -> Poly | None:
         """What one iteration adds to a value that `loop` computes; None if that varies."""
-        return self._rate(fn.substitute(fn.unwrapped(value, _WIDE), self._inner_counters(loop)))
+        return self._rate(fn.substitute(straight(value), self._inner_counters(loop)))
 
     def _rate(self, value: Poly) -> Poly | None:
         counter, depth = self.frame.counter, self.frame.depth
@@ -91,7 +89,7 @@ class _Mover:
             if loop.index and loop.trips.bounds and (step := loop.index.step.as_int):
                 # The index was simplified in this way before the subscripts were computed.
                 start = solver.simplified(loop.index.start, loop.body_guard)
-                start = fn.substitute(fn.unwrapped(start, _WIDE), outer)
+                start = fn.substitute(straight(start), outer)
                 if start.depth >= self.frame.depth and self._is_known(start):
                     slide = self.frame.counter.poly * self._slide(loop, start, step)
                     held = (loop.counter.twin.poly + slide - start) / step

@@ -40,7 +40,7 @@ class _Window(Footprint):
             self.inside = (fn.equal(counter.poly, first),)
         super().__init__(whole.scope, whole.executions)
         own = whole.domain(whole.frame.body_guard, whole.frame).conditions
-        ends = [{counter: first}, {counter: first + length}]
+        ends = [{counter: first}, {counter: first + length - 1}]
         goes_on = fn.all_of(fn.substitute_in(c, end) for c in own for end in ends)
         self.context = [*whole.context, Region(goes_on.conjuncts)]
 
