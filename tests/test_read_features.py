@@ -120,6 +120,9 @@ SAVED = {
     "BOM and CRLF": lambda text, _: "\ufeff" + text.replace("\n", "\r\n"),
     "title and blank rows": lambda text, _: "Loops\n\n" + text + ",,\n\n",
     "semicolons": lambda _, frame: frame.to_csv(sep=";", decimal=",", index=False),
+    "quoted, with counts as floats": lambda _, frame: frame.astype({"no_loads": float}).to_csv(
+        quoting=2
+    ),
     "pandas": lambda text, frame: frame.to_csv(),
     "pandas to JSON Lines": lambda _, frame: frame.to_json(
         orient="records", lines=True, double_precision=15
@@ -132,6 +135,11 @@ SAVED = {
 def test_the_way_of_saving_changes_nothing(way):
     clean = read(data := written("extended"))
     pd.testing.assert_frame_equal(read(SAVED[way](data.decode(), clean)), clean)
+
+
+def test_a_word_for_a_gap_is_no_name_unless_the_program_has_it():
+    frame = read(WORKED.replace(",n,n,", ",NA,n/a,"), default_size=5)
+    assert frame.loc[0, ["no_iterations", "total_iterations"]].isna().all()
 
 
 def test_files_joined_end_to_end():
@@ -148,6 +156,8 @@ def test_files_joined_end_to_end():
         (WORKED.replace("true", "WAHR"), "features:2:1: .*'WAHR' in data_dependence_free"),
         (WORKED.replace(",n,", ',"1,000",'), "thousands separator"),
         (WORKED.replace(",n,", ",__import__('os'),"), "not a number or a formula"),
+        (WORKED.replace(",", ";").replace("0.", "0,").replace(";n;", ";5.050;"), "thousands"),
+        (WORKED + "Total," + ",1" * 24, "not a loop id"),
         (WORKED.replace("no_sums", "no_loads"), "two columns"),
         (WORKED.splitlines()[0] + "\na.c,f#0" + ",1" * 21, "Cetus"),
         ('{"loop_id": "f#0"}\n{"loop_id": "f', "features:2:1: .*whole object"),

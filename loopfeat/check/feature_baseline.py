@@ -54,8 +54,6 @@ def _record(row: Row) -> Record:
     )
     if (is_free := row[_VERDICT]) is None:
         raise ValueError(f"{_VERDICT} is neither true nor false")
-    if "#" not in loop_id:
-        raise ValueError(f"'{loop_id}' is not a loop id")
     parallelism = "reduction" if row["ratio_reduction_statements"] else "parallel"
     parallelism = parallelism if is_free else "serial"
     if row.get("parallelism") in (("parallel", "reduction") if is_free else ("unknown",)):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from loopfeat.features.columns import STANDARD, Cell, Column, Kind
@@ -13,9 +14,12 @@ from loopfeat.output.stored_rows import Stored
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False, "1.0": True, "0.0": False}
 _NUMBER = re.compile(r"([0-9]{1,4000})(\.[0-9]*)?([eE][-+]?[0-9]+)?")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+")
-# How R, pandas and databases write an empty cell.
-_GAPS = frozenset(["NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}((?:[.,][0-9]{3})*)")
+# How R, pandas, spreadsheets and databases write an empty cell, and a number too large to hold.
+_WORDS: dict[str, Cell] = {
+    **dict.fromkeys(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"]),
+    **dict.fromkeys(["inf", "Inf", "Infinity"], math.inf),
+}
 _SHOWN_LENGTH = 40
 _COUNTS = [column.name for column in STANDARD if column.executed]
 _TELLING = ("no_statements", "no_loads", "no_stores", "no_sums", "no_bits_per_iteration")
@@ -23,31 +27,35 @@ _TELLING = ("no_statements", "no_loads", "no_stores", "no_sums", "no_bits_per_it
 
 def typed_cells(stored: Stored, names: Iterable[str]) -> dict[str, list[Cell]]:
     """These columns, or those of them that the file has. All must be loopfeat's own."""
-    # A gap's spelling is a name where the program has such a size.
+    # `NA` is a name where the program has such a size.
     growths = {str(cell) for cell in stored.cells.get("bigo_notation", ())}
-    gaps = _GAPS - {name for growth in growths for name in NAME.findall(growth)}
-    typed = {}
-    for name in names:
-        if name in stored.cells:
-            typed[name] = _typed_column(stored, _Parser(KNOWN[name], stored.delimiter, gaps))
-    return typed
+    sizes = {name for growth in growths for name in NAME.findall(growth)}
+    words = {word: value for word, value in _WORDS.items() if not sizes >= set(word.split("/"))}
+    mark = _decimal_mark(stored)
+    return {
+        name: _typed_column(stored, _Parser(KNOWN[name], mark, words))
+        for name in names
+        if name in stored.cells
+    }
 
 
 @dataclass(frozen=True, slots=True)
 class _Parser:
     column: Column
-    delimiter: str | None
-    gaps: frozenset[str]
+    decimal_mark: str | None
+    words: dict[str, Cell]
 
     def __call__(self, cell: str | int | float | None) -> Cell:
         kind = self.column.kind
         text = "" if cell is None or cell != cell else str(cell)
+        if self.column.name == "loop_id" and "#" not in text:
+            raise ValueError("is not a loop id")
         if kind is Kind.TEXT and not self.column.choices:
             return text or None
         text = text.strip()
         if text in self.column.choices:
             return text
-        if not text or text in self.gaps:
+        if not text or self.words.get(text, text) is None:
             return None
         if self.column.choices:
             if text.lower() not in self.column.choices:
@@ -57,9 +65,9 @@ class _Parser:
             if text.lower() not in _TRUTHS:
                 raise ValueError("is neither true nor false")
             return _TRUTHS[text.lower()]
-        if cell == math.inf:
+        if kind is not Kind.RATIO and (cell == math.inf or text in self.words):
             return math.inf
-        if (number := number_in(text, self.delimiter)) is not None:
+        if (number := _number_in(text, self.decimal_mark)) is not None:
             return number
         if kind in (Kind.RATIO, Kind.NUMBER):
             raise ValueError("is not a number")
@@ -86,9 +94,16 @@ def _typed_column(stored: Stored, parse: _Parser) -> list[Cell]:
     return list(map(parsed.__getitem__, cells))
 
 
-def number_in(text: str, delimiter: str | None) -> int | float | None:
-    """A comma is a decimal one, unless it may as well separate thousands."""
-    if _THOUSANDS.fullmatch(text) and (delimiter != ";" or text.count(",") > 1):
+def _decimal_mark(stored: Stored) -> str | None:
+    """The ratios show it, unless all are whole."""
+    ratios = [stored.cells.get(c.name, ()) for c in STANDARD if c.kind is Kind.RATIO]
+    text = "".join(map(str, chain(*ratios))) if stored.delimiter else ""
+    return "," if "," in text else "." if "." in text or stored.delimiter != ";" else None
+
+
+def _number_in(text: str, decimal_mark: str | None) -> int | float | None:
+    grouped = _THOUSANDS.fullmatch(text)
+    if grouped and (grouped[1] != decimal_mark or grouped[2]):
         raise ValueError("may have a thousands separator; save numbers without one")
     match = _NUMBER.fullmatch(text.replace(",", "."))
     if match is None:
@@ -103,7 +118,7 @@ def _is_formula(text: str) -> bool:
         Formula(text)
     except ValueError:
         return False
-    return "**" in text or NAME.search(text) is not None
+    return "**" in text or (NAME.search(text) is not None and not text.isdigit())
 
 
 def has_executed_counts(stored: Stored, cells: dict[str, list[Cell]]) -> bool:
