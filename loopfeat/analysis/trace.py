@@ -136,6 +136,8 @@ class LoopFrame:
     # Whether choices in its bounds were taken for unknowns, to stay within the budget.
     is_blurred: bool = False
     body_guard: Guard = ()
+    # The unknown condition in `body_guard` that stands for "the loop has not been left yet".
+    reached: Cond | None = None
     # Where an iteration runs to its end, so that the test comes next.
     end_guard: Guard = ()
     trips: Trips = field(default_factory=Trips)

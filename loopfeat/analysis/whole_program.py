@@ -59,11 +59,21 @@ class WholeRun:
         return [] if loop.trace.function in self.unseen else self.reached[loop.node]
 
     def in_every_call(
-        self, loop: LoopAnalysis, pick: Callable[[LoopAnalysis], Size | None]
+        self,
+        loop: LoopAnalysis,
+        pick: Callable[[LoopAnalysis], Size | None],
+        with_idle: bool = False,
     ) -> Size | None:
-        """A size of one execution that serves for all calls, if the run fixes one."""
+        """A size of one execution that serves for all calls, if the run fixes one.
+
+        The calls in which the loop has no iterations take part only `with_idle`.
+        """
         contexts = self.contexts(loop)
-        running = [context for context in contexts if context.total_iterations.value != ZERO]
+        running = [
+            context
+            for context in contexts
+            if context.total_iterations.value != ZERO or (with_idle and context.means.may_execute)
+        ]
         sizes = [pick(context) for context in running or contexts]
         known = [size for size in sizes if size is not None]
         return _agreed(known, loop) if known and len(known) == len(sizes) else None

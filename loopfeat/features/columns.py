@@ -124,7 +124,7 @@ def _bits_per_iteration() -> Column:
         written.name,
         written.meaning,
         lambda loop: loop.executed.by_name["bits"],
-        lambda loop: loop.iterations,
+        lambda loop: loop.executed.iterations if loop.frame.may_leave_early else loop.iterations,
     )
     return replace(written, executed=executed)
 

@@ -68,7 +68,7 @@ class LoopFeatures:
         def pick(analysis: LoopAnalysis) -> Size | None:
             return analysis.executed.by_name[count]
 
-        agreed = self.run.in_every_call(self.analysis, pick) if self.run else None
+        agreed = self.run.in_every_call(self.analysis, pick, with_idle=True) if self.run else None
         return agreed or pick(self.analysis)
 
     @property

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.operations import Counts
 from loopfeat.analysis.pieces import Piece
+from loopfeat.analysis.sizes.early_exits import when_reached
 from loopfeat.analysis.sizes.executions import Domain, Executions, natural_sizes
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.trace import Guard, LoopFrame, Visit
@@ -50,6 +51,11 @@ class ExecutedCounts:
     def by_name(self) -> Mapping[str, Size | None]:
         """The totals of `Counts.by_name`, without the bodies of callees. None is not known."""
         return self._totals(_NAMES, with_callees=False)
+
+    @property
+    def iterations(self) -> Size:
+        """Unlike `no_iterations`, it heeds the jumps out of the loop that the counts do."""
+        return self._runs_of(_Point(self.frame, self.frame.body_guard))
 
     @cached_property
     def flops_with_callees(self) -> Size | None:
@@ -134,19 +140,25 @@ class ExecutedCounts:
         return Size(fn.select(fn.all_of(domain.conditions), ONE, ZERO), domain.is_exact)
 
     def _counted(self, loop: LoopFrame, guard: Guard) -> Size:
-        domain = self._domain(guard, loop)
+        domain = self._domain(tuple([self._reached.get(c, c) for c in guard]), loop)
         if FALSE in domain.conditions:
             return Size(ZERO)
-        own = self.names.bind(fn.all_of(guard[len(loop.body_guard) :]))
-        if own == TRUE:
+        if guard == loop.body_guard:
             return self.executions.of(domain, self._context)
+        if self.names.bind(fn.all_of(guard[len(loop.body_guard) :])) == TRUE:
+            return self._runs_of(_Point(loop, loop.body_guard))
         if domain.is_bounded:
             try:
                 region = Region(tuple(domain.conditions))
                 return Size(count([region], domain.counters, self._context), domain.is_exact)
             except OverBudgetError:
                 pass
-        return Size(self._counted(loop, loop.body_guard).value, is_exact=False)
+        return Size(self._runs_of(_Point(loop, loop.body_guard)).value, is_exact=False)
+
+    @cached_property
+    def _reached(self) -> dict[Cond, Cond]:
+        counted = [loop for loop in self.frame.nest() if self.executions.trips(loop)]
+        return {old: new for loop in counted for old, new in when_reached(loop).items()}
 
     def _domain(self, guard: Guard, loop: LoopFrame) -> Domain:
         return self.executions.domain(guard, loop.chain[self.frame.depth - 1 :])

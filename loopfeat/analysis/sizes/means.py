@@ -45,7 +45,7 @@ class Means:
         if size.is_constant:
             return Mean(size.offset)
         value = self.names.in_counters(size, self.frame.parent)
-        if not value.symbols <= self._varying or not self._may_execute:
+        if not value.symbols <= self._varying or not self.may_execute:
             return None
         running = TRUE if idle == "same formula" else self._running
         loops = self._bearing_on(value.symbols | running.symbols)
@@ -57,7 +57,7 @@ class Means:
 
     def weight(self, idle: Idle) -> Mean | None:
         """How often the loop executes: the weight of its means beside those of other calls."""
-        if not self._may_execute:
+        if not self.may_execute:
             return Mean(0)
         total = self._total(ONE, self._running if idle == "none" else TRUE, self.enclosing)
         is_certain = all(c.symbols <= self._varying for c in self._reaching)
@@ -77,7 +77,7 @@ class Means:
         return fn.all_of(conditions).conjuncts
 
     @cached_property
-    def _may_execute(self) -> bool:
+    def may_execute(self) -> bool:
         return solver.may_hold(self._reaching)
 
     @cached_property

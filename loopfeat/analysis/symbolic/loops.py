@@ -167,7 +167,8 @@ class _Executor(InductionFinder):
         top = self.state.guard
         # An iteration that the bounds allow may still not be reached.
         is_certain = trips.is_complete and not frame.may_leave_early
-        reached = () if is_certain else (unknown_truth(frame.depth),)
+        frame.reached = None if is_certain else unknown_truth(frame.depth)
+        reached = (frame.reached,) if frame.reached else ()
         within = (*trips.entry, *trips.bounds, *trips.implied, *reached)
         if node.kind != "do":
             tested = (fn.less(frame.counter.poly, runs(trips, ()) + 1),) if trips.count else ()
