@@ -63,7 +63,7 @@ def _has_reuse(loop: LoopFeatures) -> bool | None:
 def _distance(loop: LoopFeatures) -> Size | None:
     if not _has_reuse(loop):
         return None
-    agreed = _in_every_call(loop, lambda use: use.reuse_distance)
+    agreed = _in_every_call(loop, lambda use: use.distance_or_zero)
     return agreed or _memory(loop.analysis).reuse_distance
 
 

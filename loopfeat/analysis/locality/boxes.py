@@ -88,7 +88,10 @@ def spanned_lines(first: Poly, length: Poly) -> Poly | None:
 
 def fewest(boxes: list[Box]) -> list[Box]:
     kept: list[Box] = []
-    for box in sorted(dict.fromkeys(boxes), key=lambda box: box.first.offset):
+    # What may be touched adds nothing if it surely is.
+    distinct = dict.fromkeys(boxes)
+    needed = [b for b in distinct if b.is_exact or replace(b, is_exact=True) not in distinct]
+    for box in sorted(needed, key=lambda box: box.first.offset):
         box = box.joined(short_only=True)
         for position, earlier in enumerate(kept):
             if merged := earlier.merged(box):

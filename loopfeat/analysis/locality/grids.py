@@ -66,6 +66,15 @@ def counted_lines(references: list[Reference]) -> Size | None:
     unit = alignment(place)
     if LINE // unit > _MOST_PLACES or not all(_is_fixed(r, place) for r in references):
         return None
+    counts = _at_each_place(references, unit)
+    sure = [reference for reference in references if reference.is_exact]
+    is_exact = len(set(counts)) == 1 and (
+        len(sure) == len(references) or (bool(sure) and _at_each_place(sure, unit) == counts)
+    )
+    return Size(Poly.of(max(counts)), is_exact)
+
+
+def _at_each_place(references: list[Reference], unit: int) -> list[int]:
     spreads = []
     for grid in _grids(references):
         by_shift: dict[int, list[Region]] = defaultdict(list)
@@ -77,9 +86,7 @@ def counted_lines(references: list[Reference]) -> Size | None:
             Spread(regions, grid.dimensions, strides, int(grid.origin.offset) + shift, width)
             for shift, regions in by_shift.items()
         ]
-    counts = count_blocks(spreads, LINE, range(0, LINE, unit))
-    is_exact = len(set(counts)) == 1 and all(reference.is_exact for reference in references)
-    return Size(Poly.of(max(counts)), is_exact)
+    return count_blocks(spreads, LINE, range(0, LINE, unit))
 
 
 def _is_fixed(reference: Reference, place: Poly) -> bool:

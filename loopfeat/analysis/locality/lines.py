@@ -21,6 +21,8 @@ from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Poly, Role, Symbol, tota
 # More distinct references to one array than this are not counted as a union.
 _MOST_REFERENCES = 160
 _MOST_LOOPS = 32
+# A bound with a longer formula gives way to a looser one that can be read.
+_LONGEST_BOUND = 1_000
 _NARROW_REACH = 1 << 20
 
 
@@ -90,6 +92,8 @@ class _Lines:
         try:
             bound = bounded_lines(others, self.footprint.context) if others else ZERO
         except OverBudgetError:
+            return None
+        if len(bound.key) > _LONGEST_BOUND and any(not s.depth for s in bound.symbols):
             return None
         named = self.footprint.named(bound + total(box.most_lines()[0] for box in boxes))
         return Size(named, False) if named else None

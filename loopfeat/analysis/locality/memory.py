@@ -57,6 +57,11 @@ class MemoryUse:
             return None
         return middle_bytes(self._footprint, self.reuse.iterations, self._families, self.overlaps)
 
+    @property
+    def distance_or_zero(self) -> Size | None:
+        """For the greatest over several calls, where one without reuse takes no part."""
+        return Size(ZERO) if self.reuse.is_carried is False else self.reuse_distance
+
     @cached_property
     def _footprint(self) -> Footprint:
         return Footprint(self.scope, self.loop.program.executions)
@@ -79,13 +84,9 @@ class MemoryUse:
 
     def _bytes(self, is_write: bool) -> Size:
         families = [part for family in self._families if (part := _only(family, is_write))]
-        size = self._footprint.of(families, self.overlaps)
-        if not self._is_blind:
-            return size
         # `data_size` leaves out the callees that are not visible. These columns do not.
-        unseen = self._footprint.names.unknown(f"{self.loop.node.id}_bytes")
-        is_named = unseen.symbols and unseen.symbols <= size.value.symbols
-        return Size(size.value if is_named else size.value + unseen, is_exact=False)
+        size = self._footprint.of(families, self.overlaps, self._is_blind)
+        return Size(size.value, size.is_exact and not self._is_blind)
 
 
 def _only(family: Family, is_write: bool) -> Family | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import chain, permutations
 
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
@@ -18,6 +18,7 @@ from loopfeat.polyhedra.terms import Role
 _FARTHEST = 1 << 40
 # Each question is charged as this many, which leaves a loop a few hundred of them.
 _COST = 8
+_MOST_DOUBTFUL = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,52 +31,63 @@ class Reuse:
 
 def find_reuse(footprint: Footprint, families: list[Family], has_doubt: bool) -> Reuse:
     """`has_doubt` says that iterations may also meet where these families do not show it."""
-    search = _Search(footprint)
+    search = _Search(footprint, has_doubt)
     try:
         for family in families:
             if stays_in_place(family, footprint.scope.depth):
                 if any(search.meets_at_once(lane) for lane in family.lanes):
                     return Reuse(True, 1)
             elif family.base.origin is not Origin.FRESH:
-                has_doubt = True
-        return search.farther(has_doubt)
+                search.has_doubt = True
+        return search.farther()
     except OverBudgetError:
-        return Reuse(None)
+        return Reuse(True if search.sure else None)
 
 
 class _Search:
-    def __init__(self, footprint: Footprint) -> None:
+    def __init__(self, footprint: Footprint, has_doubt: bool) -> None:
         self.footprint = footprint
         self.scope = footprint.scope
+        self.has_doubt = has_doubt
         self.iterations = Iterations(self.scope)
         self.sure: list[Guard] = []
-        self.doubtful: list[Guard] = []
-        # Whether rows were told apart without proof that they do not run into each other.
-        self.has_loose_rows = False
+        self.doubtful: list[tuple[Member, Member]] = []
 
     def meets_at_once(self, lane: Lane) -> bool:
         """Whether one iteration surely meets the next. Other meetings are kept for later."""
         if self._keeps_to_own_cells([member for member in lane.members if member.access.is_memory]):
             return False
-        found = [
+        members = [
             replace(member, coordinates=tuple(map(straight, member.coordinates)))
             for member in self.footprint.members(lane)
         ]
-        members = list({(m.coordinates, m.span, m.access.guard): m for m in found}.values())
-        if members and len(members[0].coordinates) != len(lane.members[0].coordinates):
-            self.has_loose_rows = True
-        for earlier, later in [*zip(members, members, strict=True), *permutations(members, 2)]:
-            conditions = self.iterations.collision(earlier, later)
-            meeting = fn.all_of(map(self.footprint.names.bind, conditions)).conjuncts
-            self.iterations.spend(_COST)
-            exists = self.iterations.answered(solver.has_point(meeting))
-            if exists and solver.is_affordable(meeting) and self._is_sure(earlier, later):
-                if self._within(meeting, 1):
+        members = list({(m.coordinates, m.span, m.access.guard): m for m in members}.values())
+        # Rows that were told apart without proof may yet run into each other.
+        self.has_doubt |= any(
+            len(m.coordinates) > len(lane.members[0].coordinates) for m in members
+        )
+        certain = {member for member in members if self._surely_runs(member)}
+        for pair in chain(zip(members, members, strict=True), permutations(members, 2)):
+            if not (certain.issuperset(pair) and self._is_plain(*pair)):
+                if len(self.doubtful) < _MOST_DOUBTFUL:
+                    self.doubtful.append(pair)
+                else:
+                    self.has_doubt = True
+            elif (meeting := self._meeting(*pair)) is not None:
+                if not solver.is_affordable(meeting):
+                    self.doubtful.append(pair)
+                elif self._within(meeting, 1):
                     return True
-                self.sure.append(meeting)
-            elif exists is not False:
-                self.doubtful.append(meeting)
+                else:
+                    self.sure.append(meeting)
         return False
+
+    def _meeting(self, earlier: Member, later: Member) -> Guard | None:
+        """The conditions under which they meet, or None if they never do."""
+        self.iterations.spend(_COST)
+        conditions = self.iterations.collision(earlier, later)
+        meeting = fn.all_of(map(self.footprint.names.bind, conditions)).conjuncts
+        return meeting if _has_point(meeting) else None
 
     def _keeps_to_own_cells(self, members: list[Member]) -> bool:
         """Whether all share a subscript step*k + start, on which no two iterations agree."""
@@ -88,42 +100,45 @@ class _Search:
                 return True
         return False
 
-    def _is_sure(self, earlier: Member, later: Member) -> bool:
-        """Whether a solution is a real meeting, given only that the loop goes on long enough."""
+    def _surely_runs(self, member: Member) -> bool:
+        """Whether the data have no say in it, given only that the loop goes on long enough."""
         scope, bind = self.scope, self.footprint.names.bind
-        if not (earlier.is_whole and later.is_whole) or earlier.access.loop.is_blurred:
-            return False
-        guard = [c for m in (earlier, later) for c in scope.inner_guard(m.access.guard)]
         granted = scope.implied.union(scope.frame.body_guard)
-        if not all(c in granted or scope.is_exact(bind(c)) for c in guard):
-            return False
-        copy = Copy(scope.depth, 1)
+        guard = scope.inner_guard(member.access.guard)
+        return (
+            member.is_whole
+            and not member.access.loop.is_blurred
+            and scope.is_exact(member.span)
+            and all(c in granted or scope.is_exact(bind(c)) for c in guard)
+        )
+
+    def _is_plain(self, earlier: Member, later: Member) -> bool:
+        """Whether only the iterations and the loops' bounds decide if the subscripts are equal."""
+        self.iterations.spend()
+        copy = Copy(self.scope.depth, 1)
         gaps = [a - copy.of(b) for a, b in zip(earlier.coordinates, later.coordinates, strict=True)]
-        sizes = frozenset().union(*[c.symbols for c in (*guard, *scope.outer_facts)])
-        return all(scope.is_exact(span) for span in (earlier.span, later.span)) and all(
+        loops = {*earlier.access.loop.chain, *later.access.loop.chain}
+        sizes = frozenset().union(*[c.symbols for loop in loops for c in loop.trips.bounds])
+        return all(
             fn.is_affine(gap, 0)
-            and scope.is_exact(gap)
+            and self.scope.is_exact(gap)
             and all(symbol.role is Role.COUNTER or symbol in sizes for symbol in gap.symbols)
             for gap in gaps
         )
 
     def _within(self, meeting: Guard, distance: int) -> bool:
         counter = self.scope.frame.counter
-        is_near = fn.at_least(counter.poly + distance, counter.twin.poly)
-        answer = solver.has_point((is_near, *meeting))
-        if answer is None:
-            raise OverBudgetError
-        return answer
+        return _has_point((fn.at_least(counter.poly + distance, counter.twin.poly), *meeting))
 
-    def farther(self, has_doubt: bool) -> Reuse:
-        has_doubt = has_doubt or self.has_loose_rows
+    def farther(self) -> Reuse:
+        """The answer once no two iterations in a row are known to meet."""
+        if self.has_doubt:
+            return Reuse(True if self.sure else None)
+        meetings = (m for pair in self.doubtful if (m := self._meeting(*pair)) is not None)
         if not self.sure:
-            return Reuse(None if has_doubt or self.doubtful else False)
-        try:
-            least = None if has_doubt else self._least()
-            is_known = least and not any(self._within(m, least - 1) for m in self.doubtful)
-        except OverBudgetError:
-            return Reuse(True)
+            return Reuse(False if next(meetings, None) is None else None)
+        least = self._least()
+        is_known = least and not any(self._within(meeting, least - 1) for meeting in meetings)
         return Reuse(True, least if is_known else None)
 
     def _least(self) -> int | None:
@@ -136,3 +151,9 @@ class _Search:
             if (reach := reach * 2) > _FARTHEST:
                 return None
         return bisect_left(range(reach), True, reach // 2 + 1, key=is_met)
+
+
+def _has_point(conditions: Guard) -> bool:
+    if (answer := solver.has_point(conditions)) is None:
+        raise OverBudgetError
+    return answer

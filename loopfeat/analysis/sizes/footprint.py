@@ -68,23 +68,26 @@ class Footprint:
             )
         return self._domains[guard, loop]
 
-    def of(self, families: list[Family], overlaps: OverlapAnalysis) -> Size:
+    def of(
+        self, families: list[Family], overlaps: OverlapAnalysis, has_unseen: bool = False
+    ) -> Size:
+        """`has_unseen` adds a symbol for bytes that these families do not show."""
         size, self.has_uncounted = Size(ZERO), False
         touched = [family for family in families if any(a.is_memory for a in family.accesses)]
         for family in touched:
             size += self._family(family)
-        for name in dict.fromkeys(self._unseen()):
+        for name in dict.fromkeys(self._unseen(has_unseen)):
             size += Size(self.names.unknown(f"{self.frame.node.id}_{name}"))
         is_apart = not may_overlap(touched, overlaps, self.scope.depth)
         return Size(size.value, size.is_exact and (is_apart or size.value == ZERO))
 
-    def _unseen(self) -> list[str]:
+    def _unseen(self, has_unseen: bool) -> list[str]:
         """The callees whose bytes cannot be counted."""
         names = [work.name for work in self.frame.hidden_work if not work.is_library]
         is_unread = any(
             e.outcome in (Outcome.UNREADABLE, Outcome.GOTO_CYCLE) for e in self.frame.events
         )
-        return [*names, "bytes"] if is_unread or self.has_uncounted else names
+        return [*names, "bytes"] if is_unread or has_unseen or self.has_uncounted else names
 
     def _family(self, family: Family) -> Size:
         size, is_derived = Size(ZERO), True
