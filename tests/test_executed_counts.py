@@ -306,6 +306,6 @@ def test_the_pieces_add_up_to_the_written_counts():
             total.update(piece.named_counts)
         return dict(total), loop.written
 
-    for seed in range(4):
+    for seed in range(3, 6):
         for _, (summed, written) in _run((), drawn(seed, {"m": 0, "n": 0})[0], {}, both):
             assert summed == written

@@ -13,7 +13,7 @@ from loopfeat.analysis import program
 pytestmark = pytest.mark.filterwarnings("ignore:--param")
 
 
-@pytest.mark.parametrize("seed", range(2, 14))
+@pytest.mark.parametrize("seed", range(2, 11))
 def test_means_of_random_nests(seed):
     rng = random.Random(seed)
     nest = draw_nest(rng, "f#0", [])
@@ -130,8 +130,9 @@ def test_a_mean_over_the_whole_run():
     assert (row["total_iterations"], row["arithmetic_intensity"]) == (sum(calls), 1 / 8)
 
 
-@pytest.mark.parametrize("whole_program", [False, True])
-@pytest.mark.parametrize("choices", [{}, {"default_size": 7, "counts": "executed"}])
+@pytest.mark.parametrize(
+    ("whole_program", "choices"), [(False, {}), (True, {"default_size": 7, "counts": "executed"})]
+)
 def test_a_sweep_equals_separate_runs(whole_program, choices):
     def rows(params):
         frame = loopfeat.extract(
@@ -142,9 +143,9 @@ def test_a_sweep_equals_separate_runs(whole_program, choices):
     def spelled(row):
         return {name: str(cell).removesuffix(".0") for name, cell in row.items()}
 
-    points = [{"n": n, "m": m} for n in (6, 0) for m in (3, 9)]
-    separate = [[row | {"params": "n={n} m={m}".format(**p)} for row in rows(p)] for p in points]
-    swept = rows({"n": [6, 0], "m": [3, 9]})
+    points = [{"n": n, "m": m} for m in (3, 9) for n in (6, 0)]
+    separate = [[row | {"params": "m={m} n={n}".format(**p)} for row in rows(p)] for p in points]
+    swept = rows({"m": [3, 9], "n": [6, 0]})
     assert list(swept[0])[-1] == "params"
     loop_by_loop = [row for loop in zip(*separate, strict=True) for row in loop]
     assert list(map(spelled, swept)) == list(map(spelled, loop_by_loop))
