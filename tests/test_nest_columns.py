@@ -179,6 +179,10 @@ def test_strict_aliasing_drops_the_assumption(alias, count):
         ),
         ("omp parallel|{|omp for simd", ["omp parallel for simd", None, None]),
         ("omp parallel|{ t = 1;|omp barrier|omp for", ["omp for", None, None]),
+        (
+            "omp target data map(a)|omp target map(s)|omp teams|omp distribute",
+            ["omp target teams distribute map(s)", None, None],
+        ),
         ("omp for collapse (2)", ["omp for collapse(2)", "omp for collapse(2)", None]),
     ],
 )

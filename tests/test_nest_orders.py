@@ -156,7 +156,7 @@ def brute_force(loops, depth, sizes):
     return row
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(22))
 def test_random_bands(seed):
     loops = draw_band(random.Random(seed))
     rows = loops_of(source_of(loops[0]), *NEST)

@@ -11,7 +11,16 @@ from loopfeat.ir.walk import walk
 
 _TOKEN = re.compile(r"\w+|\S")
 _ON_LOOPS = frozenset(["for", "simd", "loop", "taskloop", "distribute", "tile", "unroll"])
-_CONSTRUCTS = _ON_LOOPS | {"parallel", "target", "teams", "master", "masked"}
+# A region that holds nothing but one of these is the same as their combined construct.
+_COMBINES_WITH = {
+    "target": ("teams", "parallel", "simd"),
+    "teams": ("distribute", "loop"),
+    "parallel": ("for", "loop", "master", "masked"),
+    "master": ("taskloop",),
+    "masked": ("taskloop",),
+}
+# `target data` and its like only move data, and combine with nothing.
+_CONSTRUCTS = _ON_LOOPS.union(_COMBINES_WITH, ("data", "enter", "exit", "update"))
 _COLLAPSE = re.compile(r" collapse\((\d{1,9})\)")
 
 
@@ -42,21 +51,17 @@ def _labels(function: ir.Function) -> dict[ir.Statement, str]:
 def _label(pragmas: list[str]) -> str:
     directives = [words[1:] for words in map(_words, pragmas) if words[:1] == ["omp"]]
     labels = []
-    for above, words in zip([[], *directives], directives, strict=False):
-        constructs = _constructs(words)
-        if _ON_LOOPS.isdisjoint(constructs):
-            continue
+    region: list[str] = []
+    inherited: list[str] = []
+    for words in directives:
+        constructs = list(takewhile(_CONSTRUCTS.__contains__, words))
         clauses = words[len(constructs) :]
-        if constructs[0] in ("for", "loop") and _constructs(above)[-1:] == ["parallel"]:
-            # A region that holds nothing but the loop is the combined construct.
-            region = _constructs(above)
-            constructs, clauses = region + constructs, above[len(region) :] + clauses
-        labels.append(" ".join(["omp", *constructs, *sorted(clauses)]))
+        if region and constructs and constructs[0] in _COMBINES_WITH.get(region[-1], ()):
+            constructs, clauses = region + constructs, inherited + clauses
+        if not _ON_LOOPS.isdisjoint(constructs):
+            labels.append(" ".join(["omp", *constructs, *sorted(clauses)]))
+        region, inherited = constructs, clauses
     return "; ".join(labels)
-
-
-def _constructs(words: list[str]) -> list[str]:
-    return list(takewhile(_CONSTRUCTS.__contains__, words))
 
 
 def _words(pragma: str) -> list[str]:
