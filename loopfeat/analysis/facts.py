@@ -16,13 +16,22 @@ class ProgramFacts:
         self.strict_aliasing = strict_aliasing
         self.is_whole = is_whole
         self.functions = [function for unit in units for function in unit.functions]
-        statics = dict.fromkeys(variable for unit in units for variable in unit.statics)
-        self.points_to = PointsTo(self.functions, statics)
-        self.effects = EffectAnalysis(self.points_to)
-        self.reductions = ReductionMatcher(self.effects.is_pure)
+        self._statics = dict.fromkeys(variable for unit in units for variable in unit.statics)
         self.confined_indices = cache(confined_indices)
         self.has_intricate_bounds = cache(has_intricate_bounds)
         self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
+
+    @cached_property
+    def points_to(self) -> PointsTo:
+        return PointsTo(self.functions, self._statics)
+
+    @cached_property
+    def effects(self) -> EffectAnalysis:
+        return EffectAnalysis(self.points_to)
+
+    @cached_property
+    def reductions(self) -> ReductionMatcher:
+        return ReductionMatcher(self.effects.is_pure)
 
     @cached_property
     def callers(self) -> dict[ir.Function, list[ir.Function]]:

@@ -36,6 +36,8 @@ class Node:
     targets: dict[Target, None] = field(default_factory=dict)
     successors: dict[Node, None] = field(default_factory=dict)
     watchers: list[Callable[[Target], None]] = field(default_factory=list)
+    # It has overflowed into ANYTHING, and takes no more.
+    is_full: bool = False
 
 
 class PointerGraph:
@@ -62,16 +64,19 @@ class PointerGraph:
         return node
 
     def _add(self, node: Node, target: Target) -> None:
+        if target in node.targets:
+            return
         if len(node.targets) >= _MOST_TARGETS and node is not self._copied:
-            target = target if target in node.targets else ANYTHING
+            node.is_full, target = True, ANYTHING
         if target not in node.targets:
             node.targets[target] = None
             self._pending.append((node, target))
 
     def _flow(self, source: Node, destination: Node) -> None:
-        if destination not in source.successors:
+        if not destination.is_full and destination not in source.successors:
             source.successors[destination] = None
-            for target in list(source.targets):
+            known = destination.targets
+            for target in [target for target in source.targets if target not in known]:
                 self._add(destination, target)
 
     def _watch(self, node: Node, action: Callable[[Target], None]) -> None:
@@ -82,9 +87,10 @@ class PointerGraph:
     def _solve(self) -> None:
         while self._pending:
             node, target = self._pending.pop()
-            for successor in list(node.successors):
-                self._add(successor, target)
-            for action in list(node.watchers):
+            for successor in node.successors:
+                if target not in successor.targets and not successor.is_full:
+                    self._add(successor, target)
+            for action in tuple(node.watchers):
                 action(target)
 
     def _resolved(self, node: Node) -> Node:

@@ -15,7 +15,7 @@ from loopfeat.analysis.library import Outcome, library_function, library_name
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, PointerGraph, Target, Targets
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import walk, without_conversions
+from loopfeat.ir.walk import outermost, walk, without_conversions
 
 _DEEPEST_TABLE = 4
 
@@ -144,8 +144,7 @@ class PointsTo(PointerGraph):
             self._watch(self._resolved(self._holders(place)), overwrite)
 
     def _holders(self, place: ir.Place) -> Node:
-        while isinstance(place, ir.Element | ir.Member):
-            place = place.array if isinstance(place, ir.Element) else place.record
+        place = outermost(place)
         if isinstance(place, ir.Pointee):
             return self._value(place.pointer)
         assert isinstance(place, ir.Named | ir.Temporary)

@@ -1,7 +1,7 @@
 """One execution of one loop: what changes within it, and under which conditions things happen."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from loopfeat.analysis.trace import Access, Guard, LoopFrame
 from loopfeat.polyhedra import functions as fn
@@ -49,6 +49,7 @@ class LoopScope:
         return all(c in self.implied or self.is_exact(c) for c in self.inner_guard(access.guard))
 
 
+@lru_cache(maxsize=10_000)
 def is_exact(value: Poly | Cond, depth: int) -> bool:
     if value.depth < depth:
         return True

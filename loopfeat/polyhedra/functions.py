@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
 from math import comb, floor, inf, isqrt
+from typing import cast
 
 from loopfeat.polyhedra.terms import (
     FALSE,
@@ -25,42 +26,54 @@ AFFINE_KINDS = frozenset(["floor", "truncate", "min", "max", "select", "wrap"])
 _LARGEST_EXPONENT = 4096
 
 
+_REMEMBERED = 10_000
+
+
 def at_least(left: Poly, right: Poly | int) -> Cond:
-    poly = left - right
+    return _not_negative(left - right)
+
+
+def _not_negative(poly: Poly) -> Cond:
     if poly.is_constant:
         return TRUE if poly.offset >= 0 else FALSE
     for monomial, coefficient in poly.terms.items():
         atom = monomial[0] if len(monomial) == 1 else None
-        if isinstance(atom, Derived) and atom.kind == ("min" if coefficient > 0 else "max"):
+        if type(atom) is Derived and atom.kind == ("min" if coefficient > 0 else "max"):
             rest = poly - atom.poly * coefficient
             return all_of([at_least(rest + operand * coefficient, 0) for operand in atom.operands])
-    poly *= poly.denominator
+    if (scale := poly.denominator) != 1:
+        poly *= scale
     if (stride := poly.stride) > 1:
         poly = (poly - poly.offset % stride) / stride
     return Cond(">=", poly)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def less(left: Poly, right: Poly | int) -> Cond:
-    return at_least(Poly.of(right) - left, 1)
+    return _not_negative(Poly.of(right) - left - 1)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def equal(left: Poly, right: Poly | int) -> Cond:
     poly = left - right
-    poly *= poly.denominator
     if poly.is_constant:
         return FALSE if poly.offset else TRUE
-    if poly.offset % poly.stride:
+    if (scale := poly.denominator) != 1:
+        poly *= scale
+    stride = poly.stride
+    if poly.offset % stride:
         return FALSE
     atom = poly.as_atom
     if isinstance(atom, Derived) and atom.condition and atom.operands == (ONE, ZERO):
         return negate(atom.condition)
-    return Cond("=", poly / (poly.stride if poly.terms[max(poly.terms)] > 0 else -poly.stride))
+    return Cond("=", poly / (stride if poly.terms[max(poly.terms)] > 0 else -stride))
 
 
 def within(value: Poly, start: Poly | int, end: Poly | int) -> Cond:
     return all_of([at_least(value, start), less(value, end)])
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def negate(condition: Cond) -> Cond:
     if condition.kind == ">=":
         return less(condition.poly, 0)
@@ -81,7 +94,10 @@ def any_of(conditions: Iterable[Cond]) -> Cond:
 def _joined(kind: str, conditions: Iterable[Cond], decisive: Cond) -> Cond:
     parts: dict[Cond, None] = {}
     for condition in conditions:
-        parts.update(dict.fromkeys(condition.parts if condition.kind == kind else [condition]))
+        if condition.kind != kind:
+            parts[condition] = None
+        elif condition.parts:
+            parts.update(dict.fromkeys(condition.parts))
     if decisive in parts:
         return decisive
     if not parts:
@@ -253,6 +269,8 @@ def rewrite_condition(condition: Cond, rule: Callable[[Atom], Poly | None]) -> C
 def substitute(value: Poly, values: Mapping[Symbol, Poly]) -> Poly:
     if value.symbols.isdisjoint(values):
         return value
+    if value.symbols.issuperset(value.atoms):
+        return value.with_atoms(cast("Mapping[Atom, Poly]", values))
     return rewrite(value, lambda atom: values.get(atom) if isinstance(atom, Symbol) else None)
 
 
@@ -266,7 +284,8 @@ def is_affine(value: Poly | Cond, depth: int) -> bool:
     """Whether the value is piecewise affine in whatever changes at `depth` or deeper."""
     for poly in value.polys if isinstance(value, Cond) else (value,):
         for monomial in poly.terms:
-            if any(atom.depth >= depth for atom in monomial):
+            is_plain = not monomial or (len(monomial) == 1 and type(monomial[0]) is Symbol)
+            if not is_plain and any(atom.depth >= depth for atom in monomial):
                 atom = monomial[0]
                 if len(monomial) > 1:
                     return False

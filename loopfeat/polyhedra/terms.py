@@ -1,6 +1,6 @@
 """Symbolic integers: polynomials over atoms, and conditions on them.
 
-An atom is a string that spells its own structure, so atoms hash, compare and sort at C speed.
+An atom or a condition is a string that spells its own structure, to hash and compare at C speed.
 `depth` is the nesting level of the innermost loop in which a term may change, and 0 for none.
 """
 
@@ -8,14 +8,25 @@ from __future__ import annotations
 
 import enum
 import itertools
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
 from math import gcd, lcm
+from typing import Any, Generic, TypeVar
 
 Rational = int | Fraction
 _serials = itertools.count()
+T = TypeVar("T")
+
+
+class _Once(Generic[T]):
+    """`cached_property` without the lock that Python 3.11 takes, which is most of its cost."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self.compute, self.name = compute, compute.__name__
+
+    def __get__(self, instance: object, owner: type) -> T:
+        value = instance.__dict__[self.name] = self.compute(instance)
+        return value
 
 
 class Atom(str):
@@ -51,12 +62,12 @@ class Symbol(Atom):
         symbol.symbols = frozenset([symbol])
         return symbol
 
-    @cached_property
+    @_Once
     def twin(self) -> Symbol:
         """The same quantity in another iteration."""
         return Symbol(self.role, self.depth, self.name, self.low, self.high)
 
-    @cached_property
+    @_Once
     def poly(self) -> Poly:
         return Poly({(self,): 1})
 
@@ -93,23 +104,32 @@ class Poly:
 
     @staticmethod
     def of(value: Poly | Rational) -> Poly:
-        return value if isinstance(value, Poly) else Poly({(): _tidy(value)} if value else {})
+        if isinstance(value, Poly):
+            return value
+        return Poly({(): value if type(value) is int else _tidy(value)} if value else {})
 
-    @cached_property
+    @_Once
     def key(self) -> str:
-        return "+".join([f"{c}{'*'.join(('', *m))}" for m, c in sorted(self.terms.items())])
+        return "+".join(
+            [f"{c}*{'*'.join(m)}" if m else str(c) for m, c in sorted(self.terms.items())]
+        )
 
-    @cached_property
+    @_Once
     def atoms(self) -> tuple[Atom, ...]:
-        return tuple(sorted({atom for monomial in self.terms for atom in monomial}))
+        return tuple(sorted(set().union(*self.terms)))
 
-    @cached_property
+    @_Once
     def symbols(self) -> frozenset[Symbol]:
-        return frozenset().union(*[atom.symbols for atom in self.atoms])
+        return frozenset().union(*[atom.symbols for monomial in self.terms for atom in monomial])
 
-    @cached_property
+    @_Once
     def depth(self) -> int:
-        return max([atom.depth for atom in self.atoms], default=0)
+        deepest = 0
+        for monomial in self.terms:
+            for atom in monomial:
+                if atom.depth > deepest:
+                    deepest = atom.depth
+        return deepest
 
     @property
     def offset(self) -> Rational:
@@ -121,8 +141,8 @@ class Poly:
 
     @property
     def as_int(self) -> int | None:
-        offset = self.offset
-        return offset if self.is_constant and isinstance(offset, int) else None
+        offset = self.terms.get((), 0)
+        return offset if len(self.terms) == (offset != 0) and type(offset) is int else None
 
     @property
     def as_atom(self) -> Atom | None:
@@ -133,14 +153,17 @@ class Poly:
 
     @property
     def denominator(self) -> int:
-        return lcm(*[coefficient.denominator for coefficient in self.terms.values()])
+        for coefficient in self.terms.values():
+            if type(coefficient) is not int:
+                return lcm(*[coefficient.denominator for coefficient in self.terms.values()])
+        return 1
 
     @property
     def stride(self) -> int:
         """The greatest integer that divides all but the constant term; 0 for a constant."""
         if self.denominator != 1:
             return 1
-        return gcd(*[int(c) for monomial, c in self.terms.items() if monomial])
+        return gcd(*[c.numerator for monomial, c in self.terms.items() if monomial])
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -152,36 +175,30 @@ class Poly:
         return self.key or "0"
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        return self._plus(Poly.of(other), 1)
+        terms = other.terms if isinstance(other, Poly) else {(): other} if other else {}
+        return Poly(_added(dict(self.terms), terms, 1)) if terms else self
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        return self._plus(Poly.of(other), -1)
-
-    def _plus(self, other: Poly, sign: int) -> Poly:
-        if not other.terms:
-            return self
-        terms = dict(self.terms)
-        for monomial, coefficient in other.terms.items():
-            _accumulate(terms, monomial, sign * coefficient)
-        return Poly(terms)
+        terms = other.terms if isinstance(other, Poly) else {(): other} if other else {}
+        return Poly(_added(dict(self.terms), terms, -1)) if terms else self
 
     def __neg__(self) -> Poly:
-        return self * -1
+        return Poly({monomial: -c for monomial, c in self.terms.items()})
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if isinstance(other, Poly):
             if not other.is_constant:
                 terms: dict[Monomial, Rational] = {}
                 for (m, c), (n, d) in itertools.product(self.terms.items(), other.terms.items()):
-                    _accumulate(terms, tuple(sorted(m + n)), c * d)
+                    _added(terms, {tuple(sorted(m + n)): c}, d)
                 return Poly(terms)
             other = other.offset
         if other == 1:
             return self
-        return Poly({m: _tidy(c * other) for m, c in self.terms.items()} if other else {})
+        return Poly(_added({}, self.terms, other))
 
     def __truediv__(self, divisor: Rational) -> Poly:
-        return self if divisor == 1 else self * (1 / Fraction(divisor))
+        return self * (divisor if divisor in (1, -1) else 1 / Fraction(divisor))
 
     def __pow__(self, exponent: int) -> Poly:
         return ONE if exponent == 0 else self * self ** (exponent - 1)
@@ -215,12 +232,16 @@ class Poly:
     def with_atoms(self, values: Mapping[Atom, Poly]) -> Poly:
         total: dict[Monomial, Rational] = {}
         for monomial, coefficient in self.terms.items():
-            product = Poly({tuple([atom for atom in monomial if atom not in values]): coefficient})
-            for atom in monomial:
-                if atom in values:
-                    product *= values[atom]
-            for part, value in product.terms.items():
-                _accumulate(total, part, value)
+            if len(monomial) > 1:
+                product = Poly({tuple([atom for atom in monomial if atom not in values]): 1})
+                for atom in monomial:
+                    if atom in values:
+                        product *= values[atom]
+                _added(total, product.terms, coefficient)
+            elif monomial and monomial[0] in values:
+                _added(total, values[monomial[0]].terms, coefficient)
+            else:
+                _added(total, {monomial: 1}, coefficient)
         return Poly(total)
 
 
@@ -228,11 +249,15 @@ def _tidy(value: Rational) -> Rational:
     return value if type(value) is int or value.denominator != 1 else value.numerator
 
 
-def _accumulate(terms: dict[Monomial, Rational], monomial: Monomial, value: Rational) -> None:
-    if total := terms.get(monomial, 0) + value:
-        terms[monomial] = _tidy(total)
-    else:
-        terms.pop(monomial, None)
+def _added(
+    terms: dict[Monomial, Rational], more: Mapping[Monomial, Rational], times: Rational
+) -> dict[Monomial, Rational]:
+    for monomial, coefficient in more.items():
+        if total := terms.get(monomial, 0) + coefficient * times:
+            terms[monomial] = total if type(total) is int else _tidy(total)
+        else:
+            terms.pop(monomial, None)
+    return terms
 
 
 def _without(monomial: Monomial, factor: Monomial) -> Monomial | None:
@@ -245,34 +270,43 @@ def _without(monomial: Monomial, factor: Monomial) -> Monomial | None:
 
 
 def total(values: Iterable[Poly]) -> Poly:
-    return sum(values, ZERO)
+    terms: dict[Monomial, Rational] = {}
+    for value in values:
+        _added(terms, value.terms, 1)
+    return Poly(terms)
 
 
 ZERO = Poly.of(0)
 ONE = Poly.of(1)
 
 
-@dataclass(frozen=True, eq=False)
-class Cond:
+class Cond(str):
     """`poly >= 0`, `poly == 0` or `poly != 0`; or `and` or `or` over `parts`."""
 
     kind: str
-    poly: Poly = ZERO
-    parts: tuple[Cond, ...] = ()
+    poly: Poly
+    parts: tuple[Cond, ...]
 
-    @cached_property
+    def __new__(cls, kind: str, poly: Poly = ZERO, parts: tuple[Cond, ...] = ()) -> Cond:
+        condition = str.__new__(cls, f"{kind}[{poly.key}{';'.join(parts)}]")
+        condition.kind, condition.poly, condition.parts = kind, poly, parts
+        return condition
+
+    @property
     def key(self) -> str:
-        return f"{self.kind}[{self.poly.key}{';'.join([part.key for part in self.parts])}]"
+        return self
 
-    @cached_property
+    @_Once
     def symbols(self) -> frozenset[Symbol]:
-        return self.poly.symbols.union(*[part.symbols for part in self.parts])
+        if not self.parts:
+            return self.poly.symbols
+        return frozenset().union(*[part.symbols for part in self.parts])
 
-    @cached_property
+    @_Once
     def depth(self) -> int:
-        return max([self.poly.depth, *[part.depth for part in self.parts]])
+        return max([part.depth for part in self.parts]) if self.parts else self.poly.depth
 
-    @cached_property
+    @_Once
     def polys(self) -> tuple[Poly, ...]:
         if self.kind in ("and", "or"):
             return tuple([poly for part in self.parts for poly in part.polys])
@@ -281,15 +315,6 @@ class Cond:
     @property
     def conjuncts(self) -> tuple[Cond, ...]:
         return self.parts if self.kind == "and" else (self,)
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cond) and self.key == other.key
-
-    def __repr__(self) -> str:
-        return self.key
 
 
 TRUE = Cond("and")

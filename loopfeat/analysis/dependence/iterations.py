@@ -1,7 +1,8 @@
 """Conditions that relate two iterations. The second one's symbols are twins of the first one's."""
 
 from dataclasses import dataclass, field
-from typing import overload
+from functools import lru_cache
+from typing import NamedTuple, overload
 
 from loopfeat import limits
 from loopfeat.analysis.lanes import Member
@@ -14,8 +15,7 @@ from loopfeat.polyhedra.terms import ONE, Cond, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import connected
 
 
-@dataclass(frozen=True, slots=True)
-class Copy:
+class Copy(NamedTuple):
     """Symbols at `depth` or deeper, renamed to their twins `times` times over."""
 
     depth: int
@@ -33,17 +33,19 @@ class Copy:
     def of(self, term: Poly | Cond) -> Poly | Cond:
         if not self.times or term.depth < self.depth:
             return term
-        twins = {s: self.symbol(s).poly for s in sorted(term.symbols) if s.depth >= self.depth}
-        if isinstance(term, Poly):
-            return fn.substitute(term, twins)
-        return fn.substitute_in(term, twins)
+        return _renamed(term, self)
+
+
+@lru_cache(maxsize=10_000)
+def _renamed(term: Poly | Cond, copy: Copy) -> Poly | Cond:
+    twins = {s: copy.symbol(s).poly for s in sorted(term.symbols) if s.depth >= copy.depth}
+    return fn.substitute(term, twins) if isinstance(term, Poly) else fn.substitute_in(term, twins)
 
 
 ORIGINAL = Copy(0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Instance:
+class Instance(NamedTuple):
     """One execution of an access."""
 
     member: Member
@@ -61,7 +63,7 @@ class Instance:
 class Iterations:
     scope: LoopScope
     queries: int = 0
-    _copies: dict[tuple[Cond, Copy], Cond] = field(default_factory=dict)
+    _reached: dict[tuple[Guard, Copy, bool], list[Cond]] = field(default_factory=dict)
 
     def spend(self, queries: int = 1) -> None:
         self.queries += queries
@@ -76,14 +78,14 @@ class Iterations:
 
     def reaches(self, instance: Instance, with_implied: bool = True) -> list[Cond]:
         """The conditions under which the instance happens."""
-        conditions = []
-        for condition in self.scope.inner_guard(instance.access.guard):
-            if with_implied or condition not in self.scope.implied:
-                key = (condition, instance.copy)
-                if key not in self._copies:
-                    self._copies[key] = instance.copy.of(condition)
-                conditions.append(self._copies[key])
-        return conditions
+        key = (instance.access.guard, instance.copy, with_implied)
+        if key not in self._reached:
+            self._reached[key] = [
+                instance.copy.of(condition)
+                for condition in self.scope.inner_guard(instance.access.guard)
+                if with_implied or condition not in self.scope.implied
+            ]
+        return list(self._reached[key])
 
     def in_context(self, conditions: list[Cond]) -> Guard:
         symbols = frozenset().union(*[condition.symbols for condition in conditions])
@@ -140,11 +142,20 @@ def common_loops(first: Access, second: Access, depth: int) -> list[LoopFrame]:
 
 def precedes(first: Instance, second: Instance, depth: int) -> Cond:
     """Execution order: by the iterations of the loops that they share, and then by the text."""
+    counters = [
+        (first.copy.symbol(loop.counter), second.copy.symbol(loop.counter))
+        for loop in common_loops(first.access, second.access, depth)
+    ]
+    return _earlier(tuple(counters), first.access.order < second.access.order)
+
+
+@lru_cache(maxsize=2_000)
+def _earlier(counters: tuple[tuple[Symbol, Symbol], ...], is_first_in_text: bool) -> Cond:
     ways: list[Cond] = []
     so_far: list[Cond] = []
-    for loop in common_loops(first.access, second.access, depth):
-        ways.append(fn.all_of([*so_far, fn.less(first.counter(loop), second.counter(loop))]))
-        so_far.append(fn.equal(first.counter(loop), second.counter(loop)))
-    if first.access.order < second.access.order:
+    for one, other in counters:
+        ways.append(fn.all_of([*so_far, fn.less(one.poly, other.poly)]))
+        so_far.append(fn.equal(one.poly, other.poly))
+    if is_first_in_text:
         ways.append(fn.all_of(so_far))
     return fn.any_of(ways)
