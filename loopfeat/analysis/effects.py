@@ -1,5 +1,6 @@
 """What a function or a loop may read, write and do, its callees included."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -13,10 +14,11 @@ from loopfeat.ir.walk import children, repeated, walk, written_places
 # The outermost struct member that an access stays within, if there is one.
 Part = tuple[types.Record, types.Field] | None
 Cell = tuple[Target, Part]
+_ARGUMENT = Kind.ARGUMENT
 CLOBBERS_ALL = frozenset([Outcome.UNKNOWN_CALL, Outcome.ASSEMBLY, Outcome.UNREADABLE])
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Effects:
     """Writes to named scalars are in `assigned`, and only those made by name in this very code."""
 
@@ -82,6 +84,8 @@ class EffectAnalysis:
         self._own: dict[ir.Function, Effects] = {}
         self._summaries: dict[ir.Function, Effects] = {}
         self._loops: dict[ir.Loop, Effects] = {}
+        self._calls: dict[tuple[ir.Call, ir.Function], Effects] = {}
+        self._written: dict[Effects, dict[Part, frozenset[Target]]] = {}
 
     def callee(self, call: ir.Call) -> ir.Callable | None:
         """The function called, also through a pointer that can hold only one."""
@@ -117,9 +121,19 @@ class EffectAnalysis:
         return effects
 
     def of_call(self, call: ir.Call, function: ir.Function) -> Effects:
-        effects = Effects()
-        self._include(effects, call, function, self.of_function(function))
-        return effects
+        if (call, function) not in self._calls:
+            effects = self._calls[call, function] = Effects()
+            self._include(effects, call, function, self.of_function(function))
+        return self._calls[call, function]
+
+    def written_objects(self, effects: Effects) -> dict[Part, frozenset[Target]]:
+        """For each member that is written, the objects in which it may be."""
+        if effects not in self._written:
+            holders = defaultdict(list)
+            for target, part in effects.writes:
+                holders[part].append(target)
+            self._written[effects] = {p: self.points_to.resolve(t) for p, t in holders.items()}
+        return self._written[effects]
 
     def own(self, function: ir.Function) -> Effects:
         if function not in self._own:
@@ -200,8 +214,12 @@ class EffectAnalysis:
                 )
             return (target,)
 
-        into.writes |= {(t, part) for target, part in callee.writes for t in at_call(target)}
-        into.reads |= {t for target in callee.reads for t in at_call(target)}
+        written = [cell for cell in callee.writes if cell[0].kind is _ARGUMENT]
+        read = [target for target in callee.reads if target.kind is _ARGUMENT]
+        given = {target: at_call(target) for target in {*read, *[cell[0] for cell in written]}}
+        into.writes |= callee.writes.difference(written)
+        into.writes.update([(t, part) for target, part in written for t in given[target]])
+        into.reads.update(callee.reads.difference(read), *[given[target] for target in read])
         into.outcomes |= callee.outcomes
         into.has_loop |= callee.has_loop
         into.nodes += 0 if callee.is_recursive else callee.nodes

@@ -7,6 +7,7 @@ Two lanes of one family never touch the same byte.
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import gcd
 
 from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript, in_elements
@@ -14,6 +15,7 @@ from loopfeat.analysis.overlap import OverlapAnalysis
 from loopfeat.analysis.scope import LoopScope
 from loopfeat.analysis.subscripts import Flattened, Location, locate, unflatten
 from loopfeat.analysis.trace import Access
+from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra.terms import ONE, ZERO, Poly, total
 
 
@@ -33,7 +35,7 @@ class Lane:
     cell_bytes: Poly
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Family:
     """Rows that are loaded from one table of pointers form one family, with a base for each."""
 
@@ -43,13 +45,27 @@ class Family:
     root: Base | None = None
     lanes: list[Lane] = field(default_factory=list)
 
-    @property
+    @cached_property
     def base(self) -> Base:
         return self.accesses[0].address.base
 
+    @cached_property
+    def writes(self) -> list[Access]:
+        return [access for access in self.accesses if access.is_write]
+
+    @cached_property
+    def reads(self) -> list[Access]:
+        return [access for access in self.accesses if not access.is_write]
+
+    @cached_property
+    def promise(self) -> tuple[ir.Variable, int] | None:
+        """The `restrict` pointer that every access is based on, and its depth."""
+        promises = {access.address.restricted_by for access in self.accesses}
+        return promises.pop() if len(promises) == 1 else None
+
     @property
     def is_written(self) -> bool:
-        return any(access.is_write for access in self.accesses)
+        return bool(self.writes)
 
 
 class LaneBuilder:

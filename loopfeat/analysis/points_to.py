@@ -25,6 +25,7 @@ class PointsTo(PointerGraph):
         super().__init__()
         self.freshness = Freshness()
         self._values: dict[ir.Node, Node] = {}
+        self._resolutions: dict[Targets, Targets] = {}
         self.externals: list[Target] = []
         for variable in statics:
             if variable.storage is ir.Storage.EXTERNAL:
@@ -60,11 +61,12 @@ class PointsTo(PointerGraph):
 
     def resolve(self, targets: Iterable[Target]) -> Targets:
         """Replace each argument by all that any call passes for it."""
-        resolved: set[Target] = set()
-        for target in targets:
-            is_argument = target.kind is Kind.ARGUMENT
-            resolved.update(self._nodes["in", target.origin].targets if is_argument else [target])
-        return frozenset(resolved)
+        given = frozenset(targets)
+        if given not in self._resolutions:
+            arguments = [target for target in given if target.kind is Kind.ARGUMENT]
+            passed = [self._nodes["in", target.origin].targets for target in arguments]
+            self._resolutions[given] = given.difference(arguments).union(*passed)
+        return self._resolutions[given]
 
     def reachable(self, targets: Iterable[Target]) -> Targets:
         found = list(dict.fromkeys(targets))

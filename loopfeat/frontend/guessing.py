@@ -1,5 +1,7 @@
 """Reading declarations whose types and macros are in a header that was not found."""
 
+from itertools import repeat
+from operator import contains
 from typing import Any
 
 from loopfeat.frontend.lexer import Lexed, past_brackets
@@ -21,6 +23,7 @@ _OPERAND_STARTS = frozenset([
     "ID", "INT_CONST_DEC", "CHAR_CONST", "STRING_LITERAL", "NOT", "LNOT", "LBRACE", "SIZEOF",
 ])
 # fmt: on
+_AFTER_SPECIFIER = _TYPE_WORDS | _OTHER_WORDS | {"TIMES", "LPAREN"}
 _BEFORE_DECLARATION = frozenset(["SEMI", "LBRACE", "RBRACE"])
 _LONGEST_SPECIFIER = 12
 
@@ -33,7 +36,7 @@ class GuessingParser(GnuParser):
         self._parameter_start = -1
 
     def _is_undeclared(self, token: Token) -> bool:
-        return token.type == "ID" and not any(token.value in s for s in self._scope_stack)
+        return token.type == "ID" and not any(map(contains, self._scope_stack, repeat(token.value)))
 
     def _starts_declaration(self, tok: Token | None = None) -> bool:
         if self._peek_type() == "ID" and (tok is None or tok is self._peek()):
@@ -47,6 +50,8 @@ class GuessingParser(GnuParser):
 
     def _guess_specifiers(self) -> None:
         """Among the words that open a declaration, undeclared ones are its type or are macros."""
+        if self._peek_type(2) not in _AFTER_SPECIFIER:
+            return
         words, has_type, length = self._leading_words()
         if not words:
             return

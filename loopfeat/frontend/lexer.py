@@ -7,6 +7,7 @@ kept by the position of the token that follows them.
 import os
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from loopfeat import limits
@@ -30,9 +31,11 @@ from loopfeat.settings import Dialect
 
 OPENERS = frozenset(["LPAREN", "LBRACKET", "LBRACE"])
 CLOSERS = frozenset(["RPAREN", "RBRACKET", "RBRACE"])
+_NOTABLE = OPENERS | CLOSERS | {"ATTRIBUTE", "IGNORED", "CONTEXTUAL"}
 _TOKEN = re.compile(f"({LITERAL})|({NAME})|({NUMBER})|({PUNCTUATOR})")
-_TYPE_BY_GROUP = (None, "LITERAL", "ID", "NUMBER", "STRAY")
+_TYPE_BY_GROUP = ("", "LITERAL", "ID", "INT_CONST_DEC", "STRAY")
 _WORD = re.compile(r"\w+")
+_PLAIN_TYPEDEF = re.compile(r"typedef (?:[\w *]*|struct \{[\w *\[\];]*\})[ *](\w+);")
 _MARKER = re.compile(r'#(?:line)? *(\d+)(?: "((?:[^"\\]|\\.)*)"([ \d]*))?')
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 
@@ -49,29 +52,23 @@ class Lexed:
 
 def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
     lexed = Lexed(SourceMap([]))
-    lines = _LineReader(main, lexed).read(text)
-    used = set(_WORD.findall(" ".join([line.text for line in lines if not line.is_library])))
+    lines = _without_unused_declarations(_LineReader(main, lexed).read(text))
     types = token_types(dialect)
     tokens = lexed.source.tokens
     for line in lines:
         if line.is_pragma:
             lexed.pragmas.setdefault(len(tokens), []).append(line.text)
             continue
-        if line.is_library and (match := PROTOTYPE.match(line.text)) and match[1] not in used:
-            continue
-        for match in _TOKEN.finditer(line.text):
+        file, number = line.file, line.number
+        for index, match in enumerate(_TOKEN.finditer(line.text), len(tokens)):
             value = match[0]
-            kind = types.get(value) or _TYPE_BY_GROUP[match.lastindex or 0] or ""
+            kind = types.get(value) or _TYPE_BY_GROUP[match.lastindex or 0]
             if kind == "LITERAL":
                 kind = "STRING_LITERAL" if value[-1] == '"' else "CHAR_CONST"
-            elif kind == "NUMBER":
-                kind = "INT_CONST_DEC"
-            tokens.append(
-                Token(kind, value, len(tokens), line.file, line.number, match.start() + 1)
-            )
-            if len(tokens) > limits.TOKENS:
+            tokens.append(Token(kind, value, index, file, number, match.start() + 1))
+            if index >= limits.TOKENS:
                 raise SourceError(
-                    f"{line.file.name}:{line.number}:1: more than {limits.TOKENS:,} tokens "
+                    f"{file.name}:{number}:1: more than {limits.TOKENS:,} tokens "
                     "after preprocessing"
                 )
     _set_attributes_aside(lexed)
@@ -85,6 +82,25 @@ class _Line:
     number: int
     is_library: bool
     is_pragma: bool = False
+
+
+def _without_unused_declarations(lines: list[_Line]) -> list[_Line]:
+    """Our headers keep a prototype or a typedef to one line, so most need never be parsed."""
+    used = set(_WORD.findall(" ".join([line.text for line in lines if not line.is_library])))
+    kept = []
+    for line in reversed(lines):
+        if line.is_library:
+            if (name := _only_name(line.text)) and name not in used:
+                continue
+            used.update(_WORD.findall(line.text))
+        kept.append(line)
+    return kept[::-1]
+
+
+@cache
+def _only_name(text: str) -> str | None:
+    match = PROTOTYPE.match(text) or _PLAIN_TYPEDEF.fullmatch(text)
+    return match[1] if match else None
 
 
 class _LineReader:
@@ -182,6 +198,9 @@ def _set_attributes_aside(lexed: Lexed) -> None:
         token = tokens[index]
         kind = token.type
         index += 1
+        if kind not in _NOTABLE:
+            lexed.stream.append(token)
+            continue
         following = tokens[index].type if index < len(tokens) else ""
         if kind == "ATTRIBUTE" or kind == following == "LBRACKET":
             end = past_brackets(tokens, index if kind == "ATTRIBUTE" else index - 1)

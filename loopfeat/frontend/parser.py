@@ -17,6 +17,10 @@ _ATTRIBUTES_WITH_VALUE = frozenset(["aligned", "vector_size", "mode", "cleanup",
 _FLAG_ATTRIBUTES = frozenset(
     ["const", "pure", "noreturn", "packed", "malloc", "weak", "constructor"]
 )
+_AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])
+_PLAIN_OPERANDS = frozenset(["ID", "INT_CONST_DEC"])
+# Three times as quick as a named tuple's own constructor.
+_new_tuple = tuple.__new__
 _QUALIFIERS = {"CONST": "const", "VOLATILE": "volatile", "RESTRICT": "restrict"}
 
 
@@ -52,9 +56,16 @@ class GnuParser(CParser):
             token.type = "TYPEID" if self._is_type_in_scope(token.value) else "ID"
         return token
 
+    # These are called several times for each token, so they spare `_peek` for all but type names.
+
     def _peek_type(self, k: int = 1) -> str | None:
-        token = self._peek(k)
-        return token.type if token else None
+        try:
+            token = self.stream[self.at + k - 1]
+        except IndexError:
+            return None
+        if token.value in self.type_names:
+            self._peek(k)
+        return token.type
 
     def _advance(self) -> Token:
         token = self._peek()
@@ -64,8 +75,13 @@ class GnuParser(CParser):
         return token
 
     def _accept(self, token_type: str) -> Token | None:
-        token = self._peek()
-        if token is None or token.type != token_type:
+        try:
+            token = self.stream[self.at]
+        except IndexError:
+            return None
+        if token.value in self.type_names:
+            self._peek()
+        if token.type != token_type:
             return None
         self.at += 1
         return token
@@ -80,12 +96,14 @@ class GnuParser(CParser):
         self.at = mark
 
     def _tok_coord(self, tok: Token) -> Span:
-        return token_span(self.source, tok)
+        return _new_tuple(Span, (self.source, tok.index, tok.index))
 
     def span_from(self, start: int) -> Span:
-        last = len(self.stream) - 1
-        first = self.stream[min(start, last)].index
-        return Span(self.source, first, max(first, self.stream[min(self.at - 1, last)].index))
+        stream = self.stream
+        if start < self.at <= len(stream):
+            return _new_tuple(Span, (self.source, stream[start].index, stream[self.at - 1].index))
+        first = stream[min(start, len(stream) - 1)].index
+        return Span(self.source, first, max(first, stream[min(self.at, len(stream)) - 1].index))
 
     def _parse_error(self, msg: str, coord: object) -> NoReturn:
         token = self._peek()
@@ -450,10 +468,20 @@ class GnuParser(CParser):
 
     def _parse_assignment_expression(self) -> AstNode:
         start = self.at
+        if self._peek_type(2) in _AFTER_EXPRESSION and self._peek_type() in _PLAIN_OPERANDS:
+            return self._parse_plain_operand()
         node = super()._parse_assignment_expression()
         if self.at > start + 1:
             node.coord = self.span_from(start)
         return node
+
+    def _parse_plain_operand(self) -> AstNode:
+        """Most operands are a name or a number, and need no descent through the grammar."""
+        token = self.stream[self.at]
+        self.at += 1
+        if token.type == "ID":
+            return c_ast.ID(token.value, self._tok_coord(token))
+        return c_ast.Constant("number", token.value, self._tok_coord(token))
 
     def _parse_conditional_expression(self) -> AstNode:
         condition = self._parse_binary_expression()
@@ -466,8 +494,18 @@ class GnuParser(CParser):
 
     def _parse_cast_expression(self) -> AstNode:
         start = self.at
-        if (type_name := self._parse_parenthesised_type()) is None:
+        kind = self._peek_type()
+        if kind in _PLAIN_OPERANDS and self._peek_type(2) != "STRING_LITERAL":
+            return self._parse_suffixes(start, self._parse_plain_operand())
+        if kind != "LPAREN":
             return self._parse_unary_expression()
+        if self._peek_type(2) == "LPAREN":
+            self.at += 1
+            inner = self._parse_expression()
+            self._expect("RPAREN")
+            return self._parse_suffixes(start, inner)
+        if (type_name := self._parse_parenthesised_type()) is None:
+            return self._parse_suffixes(start, self._parse_primary_expression())
         if self._peek_type() == "LBRACE":
             return self._parse_compound_literal(start, type_name)
         operand = self._parse_cast_expression()

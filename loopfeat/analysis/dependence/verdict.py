@@ -116,10 +116,7 @@ class _Judge:
 
     def _take_overlap(self, first: Family, second: Family) -> None:
         writer, other = (first, second) if first.is_written else (second, first)
-        write = next(access for access in writer.accesses if access.is_write)
-        touch = next(
-            (access for access in other.accesses if not access.is_write), other.accesses[0]
-        )
+        write, touch = writer.writes[0], (other.reads or other.accesses)[0]
         doubt = f"`{writer.base.name}` and `{other.base.name}` may overlap"
         dependence = Dependence(write, touch, doubt)
         self.verdict.dependences += [dependence, Dependence(touch, write, doubt)]
@@ -131,9 +128,8 @@ class _Judge:
         )
         spans = _spans(write, touch)
         self.verdict.obstacles.append(Obstacle("overlap", doubt, False, spans, remedy, dependence))
-        self.doubtful_pairs += _pairs(first.accesses, second.accesses) + _pairs(
-            second.accesses, first.accesses
-        )
+        self.doubtful_pairs += len(first.writes) * len(second.reads)
+        self.doubtful_pairs += len(second.writes) * len(first.reads)
 
     def _reduction_statements(self) -> int:
         """A reduction inside a callee counts as the statement that calls it."""
@@ -170,7 +166,8 @@ class _Judge:
         return crossing / everything if everything else 0.0
 
     def _flow_pairs(self, lane: LaneVerdict) -> tuple[int, int]:
-        pairs = _pairs(lane.accesses, lane.accesses)
+        writes = sum(access.is_write for access in lane.accesses)
+        pairs = writes * (len(lane.accesses) - writes)
         try:
             return (pairs, pairs) if lane in self.undecided else lane.flow_pairs()
         except OverBudgetError:
@@ -186,10 +183,6 @@ class _Judge:
 
 def _is_hidden(variable: ir.Variable | None) -> bool:
     return variable is not None and variable.is_hidden
-
-
-def _pairs(writers: list[Access], readers: list[Access]) -> int:
-    return sum(a.is_write for a in writers) * sum(not a.is_write for a in readers)
 
 
 def _can_be_pointed_at(base: Base) -> bool:
@@ -209,9 +202,8 @@ def _rows_assumed(family: Family, depth: int) -> list[tuple[str, str]]:
 
 def _keeps_apart(promised: Family, other: Family, depth: int) -> bool:
     """What is written through a `restrict` pointer is touched only through pointers based on it."""
-    promises = {access.address.restricted_by for access in promised.accesses}
-    promise = promises.pop()
-    if promises or promise is None or promise[1] >= depth:
+    promise = promised.promise
+    if promise is None or promise[1] >= depth:
         return False
     is_parameter = promise[0].storage is ir.Storage.PARAMETER
     for access in other.accesses:

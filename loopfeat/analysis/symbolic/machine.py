@@ -350,8 +350,8 @@ class Machine:
                 values.pop(target.origin, None)
 
     def invalidate_all(self, effects: Effects) -> None:
-        for target, part in effects.writes:
-            self.invalidate(self.points_to.resolve([target]), part)
+        for part, targets in self.facts.effects.written_objects(effects).items():
+            self.invalidate(targets, part)
         self.invalidate(
             [self.points_to.variable(v) for v in effects.assigned if is_exposed(v)], None
         )

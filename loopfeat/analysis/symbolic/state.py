@@ -61,14 +61,21 @@ def merged(
     is_fork = len(paths) == len(reached) == 2 and paths[0] == fn.negate(paths[1])
     either = TRUE if is_fork else fn.any_of(paths)
     result = State(guard=narrowed(first.guard[:shared], either, min(settled, shared), depth))
-    for variable, value in first.values.items():
-        if all(variable in state.values for state in reached):
-            values = [state.values[variable] for state in reached]
-            is_same = all(other is value or other == value for other in values)
-            condition = paths[0] if is_fork else None
-            result.values[variable] = value if is_same else join(variable, values, condition)
-    for variable in {variable: None for state in reached for variable in state.definitions}:
-        found = list(dict.fromkeys(state.definitions.get(variable) for state in reached))
-        known = [definition for definition in found if definition]
-        result.definitions[variable] = known[0] if len(found) == 1 else Definition(None, known)
+    condition = paths[0] if is_fork else None
+    result.values = dict(first.values)
+    differing: set[ir.Variable] = set()
+    for state in reached[1:]:
+        others = state.values
+        for variable in result.values.keys() - others.keys():
+            del result.values[variable]
+        differing.update([v for v, value in result.values.items() if others[v] is not value])
+    for variable in [variable for variable in result.values if variable in differing]:
+        values = [state.values[variable] for state in reached]
+        if values.count(values[0]) < len(values):
+            result.values[variable] = join(variable, values, condition)
+    changes = [first.definitions.items() ^ state.definitions.items() for state in reached[1:]]
+    result.definitions = dict(first.definitions)
+    for variable in {variable for change in changes for variable, _ in change}:
+        found = dict.fromkeys([state.definitions.get(variable) for state in reached])
+        result.definitions[variable] = Definition(None, [known for known in found if known])
     return result

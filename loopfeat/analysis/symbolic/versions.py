@@ -37,7 +37,9 @@ class MemoryVersions:
     def write(self, targets: Iterable[Target], part: Part, depth: int) -> None:
         version = self._next(depth)
         for target in targets:
-            self._by_target[target][part] = version
+            written = self._by_target[target]
+            written.pop(part, None)
+            written[part] = version
             if self.is_wild(target):
                 self._to_anything_exposed = version
             if _is_exposed(target):
@@ -50,7 +52,11 @@ class MemoryVersions:
         found = [self._to_everything]
         for target in targets:
             written = self._by_target.get(target, {})
-            found += [version for other, version in written.items() if parts_overlap(part, other)]
+            # The latest write comes last, so the first to overlap from that end will do.
+            for other in reversed(written):
+                if parts_overlap(part, other):
+                    found.append(written[other])
+                    break
             if _is_exposed(target):
                 found.append(self._to_anything_exposed)
             if self.is_wild(target):
