@@ -45,7 +45,9 @@ def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
     cases, atoms = 1, frozenset[Atom]()
     for condition in conditions:
         own_cases, own_atoms = _cost(condition)
-        if (cases * own_cases) << len(atoms | own_atoms) <= _MOST_CASES:
+        if own_cases == 1 and not own_atoms:
+            kept.append(condition)
+        elif (cases * own_cases) << len(atoms | own_atoms) <= _MOST_CASES:
             kept.append(condition)
             cases, atoms = cases * own_cases, atoms | own_atoms
     return tuple(kept)
@@ -53,7 +55,7 @@ def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
 
 def weight(conditions: Iterable[Cond]) -> int:
     """Roughly how many plain questions one question about these conditions costs."""
-    costs = [_cost(condition) for condition in conditions]
+    costs = list(map(_cost, conditions))
     atoms = frozenset().union(*[own for _, own in costs])
     return min(_MOST_CASES, prod([cases for cases, _ in costs]) << len(atoms))
 
@@ -92,11 +94,40 @@ def has_point(conditions: Iterable[Cond]) -> bool | None:
     whole = fn.all_of(conditions)
     if whole in (TRUE, FALSE):
         return whole == TRUE
-    return _has_point(affordable(whole.conjuncts))
+    return _has_point(whole.conjuncts)
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _has_point(conditions: tuple[Cond, ...]) -> bool | None:
+    """Parts that share no symbol are asked one by one, and most have been asked before."""
+    answer: bool | None = True
+    for part in _unrelated_parts(affordable(conditions)):
+        if (own := _part_has_point(part)) is False:
+            return False
+        answer = answer and own
+    return answer
+
+
+def _unrelated_parts(conditions: Iterable[Cond]) -> list[tuple[Cond, ...]]:
+    parts: list[tuple[set[Symbol], list[Cond]]] = []
+    for condition in conditions:
+        symbols = condition.symbols
+        related = [part for part in parts if not symbols.isdisjoint(part[0])]
+        if not related:
+            parts.append((set(symbols), [condition]))
+            continue
+        joint, members = related[0]
+        for other in related[1:]:
+            joint |= other[0]
+            members += other[1]
+            parts.remove(other)
+        joint |= symbols
+        members.append(condition)
+    return [tuple(members) for _, members in parts]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _part_has_point(conditions: tuple[Cond, ...]) -> bool | None:
     answer = quick_test(conditions)
     if answer is not None:
         return answer
@@ -109,22 +140,26 @@ def may_hold(conditions: Iterable[Cond]) -> bool:
 
 def has_point_outside(target: Region, covers: Sequence[Region]) -> bool | None:
     """A cover must be exact, for a free variable that is hidden would make it too large."""
-    target = Region(affordable(fn.all_of(target.conditions).conjuncts), target.hidden)
-    exists = has_point(target.conditions)
-    covers = [
-        c
-        for c in dict.fromkeys(covers)
-        if exists and is_affordable(c.conditions) and _meet(target, c)
-    ]
-    if not covers:
+    conditions = affordable(fn.all_of(target.conditions).conjuncts)
+    exists = has_point(conditions)
+    if not exists or not covers:
         return exists
-    return _has_point_outside(*_sets([target, *covers], Writer(with_ranges=True)))
+    # The rest can hold whatever the covers do, and would keep like questions from reading alike.
+    symbols = frozenset().union(*[c.symbols for cover in covers for c in cover.conditions])
+    bearing = Region(tuple(connected(conditions, symbols)), target.hidden)
+    return _escapes(bearing, tuple(dict.fromkeys(covers)))
+
+
+@lru_cache(maxsize=2_000)
+def _escapes(target: Region, covers: tuple[Region, ...]) -> bool | None:
+    met = [cover for cover in covers if is_affordable(cover.conditions) and _meet(target, cover)]
+    return _has_point_outside(*_sets([target, *met], Writer(with_ranges=True))) if met else True
 
 
 def _meet(target: Region, cover: Region) -> bool:
     if not target.hidden.isdisjoint(cover.hidden):
         return True
-    return quick_test((*target.conditions, *cover.conditions)) is not False
+    return quick_test(cover.conditions, given=target.conditions) is not False
 
 
 def is_covered(target: Region, covers: Sequence[Region]) -> bool:
