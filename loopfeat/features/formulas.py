@@ -5,19 +5,13 @@ from typing import Any
 import sympy
 from sympy.printing.str import StrPrinter
 
+from loopfeat.features.formula_text import distinct_names
 from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Symbol
 
 
 def to_sympy(value: Poly) -> sympy.Expr:
     """Symbols are built from names, never parsed, so `N`, `I` or `gamma` is just a name."""
-    names: dict[Symbol, sympy.Symbol] = {}
-    for symbol in sorted(value.symbols):
-        name = plain = symbol.name or "unknown"
-        taken = {known.name for known in names.values()}
-        # One variable may have held two values that the formula needs.
-        while name in taken:
-            name = f"{plain}_{len(names) + 1}" if name == plain else name + "_"
-        names[symbol] = sympy.Symbol(name)
+    names = {symbol: sympy.Symbol(name) for symbol, name in distinct_names(value).items()}
     return _Converter(names).poly(value)
 
 
@@ -99,7 +93,6 @@ class _Printer(StrPrinter):
         return text
 
 
-def to_text(value: Poly) -> str:
-    """A formula never starts with a sign, which a spreadsheet would take for its own formula."""
+def printed(value: Poly) -> str:
     text: str = _Printer().doprint(to_sympy(value))
-    return f"0 - {text[1:]}" if text.startswith("-") else text
+    return text
