@@ -11,7 +11,6 @@ from loopfeat.ir import types
 from loopfeat.ir.types import UnknownType, ValueClass
 from loopfeat.ir.walk import as_written, children, goes_through_memory, loaded_variable
 
-_COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
 _FLOPS = frozenset("+-*/")
 _COUNTED_STATEMENTS = (ir.Evaluate, ir.If, ir.Switch, ir.Loop)
 _LOG_GAMMA = ("lgamma", "lgammaf", "lgammal")
@@ -58,7 +57,7 @@ class Counts:
             "subtractions": operators["-"],
             "sums": operators["+"],
             "divisions": operators["/"] + operators["%"],
-            "comparisons": sum([operators[operator] for operator in _COMPARISONS]),
+            "comparisons": sum([operators[operator] for operator in ir.COMPARISONS]),
             "branches": self.branches,
             "pure_calls": self.pure_calls,
             "math_calls": self.math_calls,
@@ -224,7 +223,7 @@ class OperationCounter:
                     self.value(node.right)
                     return self.operation(operator, left)
                 result = self.arithmetic(operator, node.left, left, node.right)
-                return ValueClass.INTEGER if operator in _COMPARISONS else result
+                return ValueClass.INTEGER if operator in ir.COMPARISONS else result
             case ir.Update(operator=operator):
                 self.touch(node.place, 1, 1)
                 own = self.class_of(node.type)

@@ -7,7 +7,7 @@ from pycparser.c_parser import CParser
 
 from loopfeat.frontend import syntax
 from loopfeat.frontend.builtins import PREDECLARED_TYPES
-from loopfeat.frontend.lexer import CLOSERS, OPENERS, Lexed, past_brackets, token_span
+from loopfeat.frontend.lexer import CLOSERS, OPENERS, Lexed, past_brackets
 from loopfeat.frontend.syntax import AstNode, SyntaxProblem
 from loopfeat.ir.source import Span, Token
 

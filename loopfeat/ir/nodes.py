@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from loopfeat.ir.source import Position, SourceFile, Span
 from loopfeat.ir.types import Field, FunctionType, Type
 
+COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
+
 
 class Storage(enum.Enum):
     AUTOMATIC = enum.auto()

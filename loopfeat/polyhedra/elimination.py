@@ -12,15 +12,13 @@ from typing import NamedTuple
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Cond, Derived, Monomial, Poly
-from loopfeat.polyhedra.writer import definition
+from loopfeat.polyhedra.writer import LARGE, definition
 
 # Coefficients by variable, and a constant. The sum is zero, or at least zero.
 _Row = tuple[dict[str, int], int]
 
 _MOST_ROWS = 60
 _MOST_BRANCHES = 60
-# A type's range matters only beside numbers of a like size.
-_LARGE = 1 << 14
 
 
 class _GaveUpError(Exception):
@@ -46,7 +44,7 @@ def _linear(condition: Cond) -> _Linear:
     poly = condition.poly
     monomials = {"*".join(monomial): monomial for monomial in poly.terms if monomial}
     terms = {variable: int(poly.terms[monomial]) for variable, monomial in monomials.items()}
-    is_large = max(map(abs, poly.terms.values()), default=0) >= _LARGE
+    is_large = max(map(abs, poly.terms.values()), default=0) >= LARGE
     return _Linear((terms, int(poly.offset)), is_large, monomials)
 
 
@@ -67,7 +65,7 @@ class _System(NamedTuple):
     # Each row gives the variable beside it, which then stands in no later row and no bound.
     solved: tuple[tuple[str, _Row], ...] = ()
     bounds: Sequence[_Row] = ()
-    # Left out while nothing else is large, as a small point then exists.
+    # Left out while nothing else is large.
     wide_ranges: Sequence[_Row] = ()
     choices: Sequence[Cond] = ()
     seen: frozenset[str] = frozenset()
@@ -87,7 +85,7 @@ class _System(NamedTuple):
                 choices.append(condition)
             else:
                 row, has_large_number, monomials = _linear(condition)
-                if kind == ">=" and row[1] >= _LARGE and len(monomials) == 1:
+                if kind == ">=" and row[1] >= LARGE and len(monomials) == 1:
                     wide.append(row)
                 else:
                     (zeros if kind == "=" else bounds).append(row)

@@ -218,6 +218,8 @@ def example(conditions: Sequence[Cond]) -> dict[Symbol, int] | None:
         floors = [fn.at_least(s.poly, lowest) for s in symbols if s.role is Role.VALUE]
         floors += [fn.at_least(s.poly, -1) for s in symbols if s.role is Role.TRUTH]
         writer = Writer(with_ranges=True)
+        # The earliest point needs every range.
+        writer.has_large_number = True
         for symbol in symbols:
             writer.name(symbol)
         (text,) = _sets([Region((*conditions, *floors))], writer)

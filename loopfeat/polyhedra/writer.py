@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from math import inf
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Cond, Derived, Monomial, Poly, Role, Symbol
+
+# A type's range matters only beside numbers of a like size, as a small point exists otherwise.
+LARGE = 1 << 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,7 @@ class Writer:
         self._local: dict[Monomial, str] = {}
         self._hidden: frozenset[Symbol] = frozenset()
         self._definitions: list[str] = []
+        self.has_large_number = False
 
     def name(self, symbol: Symbol) -> str:
         return self.shared.setdefault((symbol,), f"v{len(self.shared)}")
@@ -44,6 +49,7 @@ class Writer:
 
     def _linear(self, poly: Poly) -> str:
         terms = sorted((poly * poly.denominator).terms.items())
+        self.has_large_number |= any(not -LARGE < c < LARGE for _, c in terms)
         text = " + ".join([f"{c}{self._variable(m)}" if m else str(c) for m, c in terms])
         return text.replace("+ -", "- ") or "0"
 
@@ -69,17 +75,18 @@ class Writer:
             self._hidden |= helpers
             self._definitions.append(self._condition(condition))
         elif self.with_ranges and monomial in self._local:
-            self._definitions += _range(monomial, name)
+            self._definitions += _range(monomial, name, inf)
         return name
 
     def shared_ranges(self) -> list[str]:
-        return [bound for monomial, name in self.shared.items() for bound in _range(monomial, name)]
+        widest = inf if self.has_large_number else LARGE
+        return [bound for m, name in self.shared.items() for bound in _range(m, name, widest)]
 
 
-def _range(monomial: Monomial, name: str) -> list[str]:
+def _range(monomial: Monomial, name: str, widest: float) -> list[str]:
     low, high = fn.interval(Poly({monomial: 1}))
-    bounds = [f"{name} >= {low}"] if isinstance(low, int) else []
-    return [*bounds, f"{name} <= {high}"] if isinstance(high, int) else bounds
+    bounds = [f"{name} >= {low}"] if isinstance(low, int) and low > -widest else []
+    return [*bounds, f"{name} <= {high}"] if isinstance(high, int) and high < widest else bounds
 
 
 def definition(atom: Derived) -> tuple[Cond, frozenset[Symbol]]:

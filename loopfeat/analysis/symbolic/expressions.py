@@ -24,7 +24,6 @@ from loopfeat.ir.types import ArrayType, IntType, PointerType, Type
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol
 
-_COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
 _ADDRESS_SPACE = 1 << 64
 _LARGEST_STRIDE = 1 << 40
 
@@ -79,7 +78,7 @@ class ExpressionExecutor(Machine, ABC):
                 if isinstance(node.type, PointerType) and node.value == 0:
                     return Pointer(Base(Origin.FRESH, "NULL", frozenset(), 0))
                 return Poly.of(node.value) if isinstance(node.value, int) else None
-            case ir.Binary() if node.operator not in _COMPARISONS:
+            case ir.Binary() if node.operator not in ir.COMPARISONS:
                 left, right = self.value(node.left), self.value(node.right)
                 return self._binary(node.operator, left, right, node.left.type, node.type)
             case ir.Binary() | ir.Logical() | ir.Unary(operator="!"):
@@ -241,7 +240,7 @@ class ExpressionExecutor(Machine, ABC):
             case ir.Comma():
                 self.discard(node.first)
                 return self.condition(node.second)
-            case ir.Binary() if node.operator in _COMPARISONS:
+            case ir.Binary() if node.operator in ir.COMPARISONS:
                 return self._comparison(node)
         value = self.value(node)
         return (
