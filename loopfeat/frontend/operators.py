@@ -14,8 +14,6 @@ from loopfeat.ir.types import (
     VectorType,
 )
 
-COMPARISONS = frozenset(["<", "<=", ">", ">=", "==", "!="])
-
 
 def promoted(type_: Type) -> Type:
     """Integers narrower than `int` are computed in `int`."""
@@ -88,7 +86,7 @@ def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
         left, right = right, left
     result, right_type = operand_types(symbol, left.type, right.type)
     left, right = convert(left, result), convert(right, right_type)
-    if symbol in COMPARISONS and not isinstance(result, VectorType):
+    if symbol in ir.COMPARISONS and not isinstance(result, VectorType):
         result = types.INT
     elif symbol == "-" and isinstance(right_type, PointerType):
         result = types.LONG

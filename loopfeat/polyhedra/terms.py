@@ -175,11 +175,11 @@ class Poly:
         return self.key or "0"
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        terms = other.terms if isinstance(other, Poly) else {(): other} if other else {}
+        terms = Poly.of(other).terms
         return Poly(_added(dict(self.terms), terms, 1)) if terms else self
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        terms = other.terms if isinstance(other, Poly) else {(): other} if other else {}
+        terms = Poly.of(other).terms
         return Poly(_added(dict(self.terms), terms, -1)) if terms else self
 
     def __neg__(self) -> Poly:
