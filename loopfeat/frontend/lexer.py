@@ -7,7 +7,7 @@ kept by the position of the token that follows them.
 import os
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from loopfeat import limits
@@ -36,6 +36,7 @@ _TOKEN = re.compile(f"({LITERAL})|({NAME})|({NUMBER})|({PUNCTUATOR})")
 _TYPE_BY_GROUP = ("", "LITERAL", "ID", "INT_CONST_DEC", "STRAY")
 _WORD = re.compile(r"\w+")
 _PLAIN_TYPEDEF = re.compile(r"typedef (?:[\w *]*|struct \{[\w *\[\];]*\})[ *](\w+);")
+_EXTERN_FUNCTION = re.compile(r"\s*extern [\w *]*?[ *](?!__attribute)(\w+) ?\((?!\*)[^{=]*")
 _MARKER = re.compile(r'#(?:line)? *(\d+)(?: "((?:[^"\\]|\\.)*)"([ \d]*))?')
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 
@@ -85,22 +86,42 @@ class _Line:
 
 
 def _without_unused_declarations(lines: list[_Line]) -> list[_Line]:
-    """Our headers keep a prototype or a typedef to one line, so most need never be parsed."""
-    used = set(_WORD.findall(" ".join([line.text for line in lines if not line.is_library])))
-    kept = []
-    for line in reversed(lines):
-        if line.is_library:
-            if (name := _only_name(line.text)) and name not in used:
+    """Most of a system header declares names that the file never uses, and need not be parsed."""
+    used = set(_WORD.findall(" ".join([line.text for line in lines if not line.file.is_system])))
+    kept: list[_Line] = []
+    for group in reversed(_declarations(lines)):
+        if group[0].file.is_system:
+            text = " ".join([line.text for line in group])
+            if (names := _declared_names(text, group[0].is_library)) and used.isdisjoint(names):
                 continue
-            used.update(_WORD.findall(line.text))
-        kept.append(line)
+            used.update(_WORD.findall(text))
+        kept += reversed(group)
     return kept[::-1]
 
 
-@cache
-def _only_name(text: str) -> str | None:
-    match = PROTOTYPE.match(text) or _PLAIN_TYPEDEF.fullmatch(text)
-    return match[1] if match else None
+def _declarations(lines: list[_Line]) -> list[list[_Line]]:
+    """Each line alone, but for the system's prototypes. Ours keep to one line."""
+    groups: list[list[_Line]] = []
+    is_open = False
+    for line in lines:
+        if is_open and line.file is groups[-1][0].file:
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+            is_open = line.file.is_system and line.text.startswith("extern ")
+        is_open = is_open and not line.text.rstrip().endswith((";", "{", "}"))
+    return groups
+
+
+@lru_cache(maxsize=5_000)
+def _declared_names(text: str, is_library: bool) -> list[str]:
+    """Nothing, unless the text is sure to do no more than declare these."""
+    if is_library:
+        match = PROTOTYPE.match(text) or _PLAIN_TYPEDEF.fullmatch(text)
+        return [match[1]] if match else []
+    *declarations, rest = text.split(";")
+    matches = [_EXTERN_FUNCTION.fullmatch(declaration) for declaration in declarations]
+    return [match[1] for match in matches if match] if all(matches) and not rest.strip() else []
 
 
 class _LineReader:

@@ -44,7 +44,7 @@ def _linear(condition: Cond) -> _Linear:
     poly = condition.poly
     monomials = {"*".join(monomial): monomial for monomial in poly.terms if monomial}
     terms = {variable: int(poly.terms[monomial]) for variable, monomial in monomials.items()}
-    is_large = any(abs(c) >= LARGE for c in poly.terms.values())
+    is_large = any(not -LARGE < c < LARGE for c in poly.terms.values())
     return _Linear((terms, int(poly.offset)), is_large, monomials)
 
 
