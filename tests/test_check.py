@@ -91,6 +91,13 @@ def test_a_feature_file_that_a_spreadsheet_saved_is_a_baseline(repository):
     assert run_loopfeat("check", "src", "--baseline", "old.csv").returncode == 1
 
 
+@pytest.mark.parametrize("name", ["old.jsonl", "old.parquet"])
+def test_a_feature_file_in_another_format_is_a_baseline(repository, name):
+    run_loopfeat("extract", "src", "-o", name)
+    (repository / "src/kernel.c").write_text(BROKEN)
+    assert run_loopfeat("check", "src", "--baseline", name).returncode == 1
+
+
 def test_other_settings_are_named_and_flags_win(repository):
     update("src")
     with (repository / "loopfeat.toml").open("a") as file:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from loopfeat.check.feature_baseline import read_feature_file
+from loopfeat.check.feature_baseline import is_parquet_or_json_lines, read_feature_file
 from loopfeat.check.records import Record, relative_to
 from loopfeat.errors import UsageError
 from loopfeat.output.files import replacing
@@ -61,10 +61,13 @@ def described(settings: Settings, build_dir: Path | None, root: Path) -> dict[st
 
 def read_baseline(path: Path) -> Baseline:
     try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        data = path.read_bytes()
     except OSError as error:
         hint = "; record one with --update" if isinstance(error, FileNotFoundError) else ""
         raise UsageError(f"{path}: {error.strerror}{hint}") from None
+    if is_parquet_or_json_lines(data):
+        return Baseline(read_feature_file(data, path), is_feature_file=True)
+    text = data.decode("utf-8-sig", errors="replace")
     if "\0" in text:
         raise UsageError(f"{path}: this is a binary or UTF-16; a baseline is JSON or CSV in UTF-8")
     if re.search(r"^<<<<<<< ", text, re.MULTILINE):

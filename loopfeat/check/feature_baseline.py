@@ -1,15 +1,18 @@
 """An earlier feature file as a baseline, also after a spreadsheet has saved it."""
 
 import io
+import re
 from pathlib import Path
 
 from loopfeat.check.records import PROFILE_COLUMNS, Record
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Row
+from loopfeat.output.parquet_file import MAGIC
 from loopfeat.output.reading import has_executed_counts, typed_cells
 from loopfeat.output.stored_rows import read_stored
 
 _VERDICT = "data_dependence_free"
+_JSON_ROW = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(application_name|loop_id)"')
 _COMPARED = (
     "application_name",
     "loop_id",
@@ -20,6 +23,11 @@ _COMPARED = (
     "assumptions",
     *[column.name for column in PROFILE_COLUMNS],
 )
+
+
+def is_parquet_or_json_lines(data: bytes) -> bool:
+    """A JSON baseline starts with a brace too, but its first object has no `loop_id` of its own."""
+    return data.startswith(MAGIC) or _JSON_ROW.match(data) is not None
 
 
 def read_feature_file(content: str | bytes, path: Path) -> list[Record]:
