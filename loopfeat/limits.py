@@ -1,8 +1,11 @@
 """Every limit on input and on work. docs/c-support.md lists them for users."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MEGABYTE = 1024 * 1024
 
@@ -42,3 +45,15 @@ def deep_stack() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(previous)
+
+
+def with_room(work: Callable[[], T]) -> T:
+    """Call from a huge frame, which makes CPython set half a megabyte aside for the next ones.
+
+    It otherwise maps and unmaps 16 KB each time that a recursion crosses the end of a block, which
+    takes a sixth of the parser's time.
+    """
+    return work()
+
+
+with_room.__code__ = with_room.__code__.replace(co_stacksize=1 << 16)

@@ -11,6 +11,7 @@ from loopfeat.corpus.outcomes import Failure, Found, Outcome
 from loopfeat.corpus.sources import contained, open_input
 from loopfeat.errors import SourceError
 from loopfeat.frontend.opening import Opened
+from loopfeat.limits import with_room
 from loopfeat.settings import Settings
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Job(Generic[T]):
         missed = task if task.sources else self.look_up(task)
         if isinstance(missed, Outcome):
             return missed
-        outcome = self._analyse(missed)
+        outcome = with_room(lambda: self._analyse(missed))
         # A failure may be the machine's, so it is tried again.
         if self.cache and missed.key and not outcome.failures:
             self.cache.store(missed.key, _opened(missed.sources), outcome)

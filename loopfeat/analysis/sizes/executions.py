@@ -149,7 +149,7 @@ class Executions:
         entry = fn.substitute_in(self.names.bind(fn.all_of(loop.trips.entry)), values)
         if entry == FALSE or (trips.is_constant and trips.offset <= 0):
             return ZERO
-        if trips.depth >= loops[0].chain[0].depth and not self._never_negative(loop, trips, entry):
+        if max(trips.depth, entry.depth) > 0 and not self._never_negative(loop, trips, entry):
             return None
         inner = self._summed(loops[1:], values)
         if inner is not None and (closed := self._closed_sum(inner, loop, trips, values)):
