@@ -12,7 +12,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, UnknownType, VectorType
-from loopfeat.ir.walk import loaded_variable, same_code, walk, without_conversions
+from loopfeat.ir.walk import children, loaded_variable, same_code, walk, without_conversions
 
 _FAMILIES = {"+": "+", "-": "+", "*": "*", "&": "&", "|": "|", "^": "^", "&&": "&&", "||": "||"}
 _ORDERINGS = {">": "max", ">=": "max", "<": "min", "<=": "min"}
@@ -147,8 +147,10 @@ class ReductionMatcher:
 
 
 def _only_expression(statement: ir.Statement) -> ir.Expr | None:
-    while isinstance(statement, ir.Block) and len(statement.statements) == 1:
-        statement = statement.statements[0]
+    while isinstance(statement, ir.Block | ir.Directed) and len(children(statement)) == 1:
+        statement = (
+            statement.body if isinstance(statement, ir.Directed) else statement.statements[0]
+        )
     return statement.expression if isinstance(statement, ir.Evaluate) else None
 
 

@@ -10,7 +10,7 @@ from loopfeat import limits
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
-from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Derived, Poly, Role, Symbol, total
+from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol, total
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
@@ -98,18 +98,35 @@ def _count_union(
 def _is_simple(region: Region, inner: frozenset[Symbol]) -> bool:
     """Each slanted face, floor and case multiplies the chambers that barvinok must treat."""
     faces = [poly for c in region.conditions if c.kind != "=" for poly in c.polys]
-    floors = {a for poly in faces for a in poly.atoms if isinstance(a, Derived) and "floor(" in a}
+    floors = {a for poly in faces for a in poly.atoms if "floor" in _kinds(a)}
     sizes = frozenset().union(*[c.symbols for c in region.conditions]) - inner
-    is_periodic = any(
-        f"{kind}(" in c.key for c in region.conditions for kind in ("floor", "truncate")
-    )
+    polys = [poly for c in region.conditions for poly in c.polys]
+    is_periodic = any(_kinds(a) & {"floor", "truncate"} for poly in polys for a in poly.atoms)
     if len(floors) > _MOST_FLOORS or (is_periodic and len(sizes) > _MOST_PERIODIC_SIZES):
+        return False
+    if sizes and any(_has_two_periods(poly, inner) for poly in polys):
         return False
     slanted = sum(len(poly.symbols & inner) > 1 for poly in faces)
     return (
         slanted <= _MOST_SLANTED
         and solver.weight(region.conditions) * max(1, slanted) <= _MOST_WORK
     )
+
+
+def _kinds(atom: Atom) -> set[str]:
+    """The functions that an atom is made of."""
+    if not isinstance(atom, Derived):
+        return set()
+    polys = [*atom.operands, *(atom.condition.polys if atom.condition else ())]
+    return {atom.kind}.union(*[_kinds(part) for poly in polys for part in poly.atoms])
+
+
+def _has_two_periods(poly: Poly, inner: frozenset[Symbol]) -> bool:
+    """Whether an index that wraps is added to a strided one, as when it runs past its row."""
+    varying = {m: c for m, c in poly.terms.items() if m and not inner.isdisjoint(m[0].symbols)}
+    wrapping = [m for m in varying if "wrap" in _kinds(m[0])]
+    is_slanted = any(len(m[0].symbols & inner) > 1 for m in wrapping)
+    return is_slanted and any(abs(c) > 1 for m, c in varying.items() if m not in wrapping)
 
 
 def _bearing_on(region: Region, sizes: frozenset[Symbol]) -> Region:
