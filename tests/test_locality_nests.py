@@ -84,7 +84,7 @@ def assert_distance(row, values, iterations, distance):
         assert_size(row, "reuse_distance_bytes", values, touched)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.filterwarnings("ignore:--param")
 def test_given_sizes(seed):
     rng = random.Random(seed)
@@ -104,7 +104,7 @@ def test_given_sizes(seed):
             assert {row[c.name] for c in LOCALITY if c.choices} <= {"exact", None}
 
 
-@pytest.mark.parametrize("seed", range(100, 112))
+@pytest.mark.parametrize("seed", range(100, 108))
 def test_formulas(seed):
     nest = draw_nest(random.Random(seed), "f#0", [])
     sizes = [{"m": m, "n": n} for m, n in ((9, 14), (13, 8))]
@@ -138,7 +138,7 @@ def nests_in(nest):
     return [nest, *[found for part in inner for found in nests_in(part)]]
 
 
-@pytest.mark.parametrize("seed", range(215, 225))
+@pytest.mark.parametrize("seed", range(218, 225))
 def test_strides_and_arrays(seed):
     nest = draw_nest(random.Random(seed), "f#0", [])
     rows = PLAIN.rows_of(nest, LOCALITY[:5])

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from loopfeat.analysis.locality.boxes import LINE, Box, alignment, nearest_multiple
 from loopfeat.analysis.locality.references import Reference
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.blocks import Spread, count_blocks
 from loopfeat.polyhedra.counting import count
 from loopfeat.polyhedra.terms import ZERO, Cond, Poly, Role, Symbol, total
@@ -60,14 +61,19 @@ def _grids(references: list[Reference]) -> list[_Grid]:
     return [grid for alike in grids.values() for grid in alike]
 
 
-def counted_lines(references: list[Reference]) -> Size | None:
+def counted_lines(references: list[Reference], facts: list[Cond]) -> Size | None:
     """The very lines, if the shape is fixed and only its place may change. Else None."""
     place = references[0].origin - references[0].origin.offset
     unit = alignment(place)
-    if LINE // unit > _MOST_PLACES or not all(_is_fixed(r, place) for r in references):
+    if LINE // unit > _MOST_PLACES:
         return None
-    counts = _at_each_place(references, unit)
-    sure = [reference for reference in references if reference.is_exact]
+    fixed = []
+    for reference in references:
+        if (found := _fixed(reference, place, facts)) is None:
+            return None
+        fixed.append(found)
+    counts = _at_each_place(fixed, unit)
+    sure = [reference for reference in fixed if reference.is_exact]
     is_exact = len(set(counts)) == 1 and (
         len(sure) == len(references) or (bool(sure) and _at_each_place(sure, unit) == counts)
     )
@@ -89,13 +95,18 @@ def _at_each_place(references: list[Reference], unit: int) -> list[int]:
     return count_blocks(spreads, LINE, range(0, LINE, unit))
 
 
-def _is_fixed(reference: Reference, place: Poly) -> bool:
-    counters = frozenset(reference.domain.counters)
+def _fixed(reference: Reference, place: Poly, facts: list[Cond]) -> Reference | None:
+    """The reference in numbers alone. A bound that never bites, as in a full tile, is left out."""
+    domain = reference.domain
+    counters = frozenset(domain.counters)
     numbers = (reference.origin - place, reference.width, *reference.coordinates)
-    terms: list[Poly | Cond] = [*reference.coordinates.values(), *reference.domain.conditions]
-    return all(number.as_int is not None for number in numbers) and all(
-        term.symbols <= counters for term in terms
+    if any(number.as_int is None for number in numbers):
+        return None
+    closed = [condition for condition in domain.conditions if condition.symbols <= counters]
+    is_fixed = all(value.symbols <= counters for value in reference.coordinates.values()) and all(
+        c in closed or solver.proves([*closed, *facts], c) for c in domain.conditions
     )
+    return replace(reference, domain=replace(domain, conditions=closed)) if is_fixed else None
 
 
 def bounded_lines(references: list[Reference], context: list[Region]) -> Poly:

@@ -87,7 +87,7 @@ class _Lines:
             if size and size.is_exact:
                 return size
         with suppress(OverBudgetError):
-            if size := counted_lines(references):
+            if size := counted_lines(references, self.facts):
                 return size
         try:
             bound = bounded_lines(others, self.footprint.context) if others else ZERO

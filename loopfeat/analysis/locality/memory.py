@@ -83,6 +83,9 @@ class MemoryUse:
         return runs_unseen_code(self.scope) or self._has_goto_cycle
 
     def _bytes(self, is_write: bool) -> Size:
+        kinds = {access.is_write for access in self.scope.accesses if access.is_memory}
+        if kinds == {is_write} and not self._is_blind:
+            return self.loop.data_size
         families = [part for family in self._families if (part := _only(family, is_write))]
         # `data_size` leaves out the callees that are not visible. These columns do not.
         size = self._footprint.of(families, self.overlaps, self._is_blind)
