@@ -104,7 +104,7 @@ def test_given_sizes(seed):
             assert {row[c.name] for c in LOCALITY if c.choices} <= {"exact", None}
 
 
-@pytest.mark.parametrize("seed", range(100, 108))
+@pytest.mark.parametrize("seed", [*range(100, 108), 319])
 def test_formulas(seed):
     nest = draw_nest(random.Random(seed), "f#0", [])
     sizes = [{"m": m, "n": n} for m, n in ((9, 14), (13, 8))]

@@ -126,9 +126,10 @@ def _has_two_periods(poly: Poly, inner: frozenset[Symbol]) -> bool:
     varying = {m: c for m, c in poly.terms.items() if m and not inner.isdisjoint(m[0].symbols)}
     wrapping = [m for m in varying if "wrap" in _kinds(m[0])]
     is_slanted = any(len(m[0].symbols & inner) > 1 for m in wrapping)
-    return is_slanted and any(abs(c) > 1 for m, c in varying.items() if m not in wrapping)
+    return is_slanted and any(c not in (1, -1) for m, c in varying.items() if m not in wrapping)
 
 
+@lru_cache(maxsize=2_000)
 def _bearing_on(region: Region, sizes: frozenset[Symbol]) -> Region:
     """What a region says of these sizes alone. To assume less is always safe."""
     allowed = sizes | region.hidden
@@ -182,7 +183,8 @@ def _as_formula(counted: isl.PwQPolynomial, assumed: isl.Set) -> Poly | None:
     for where, value in special:
         correction = _polynomial(value.sub(general).gist_params(where))
         basics = where.compute_divs().make_disjoint().get_basic_sets()
-        for basic in basics:
+        # A piece outside what is assumed has no simpler form, and would pass for everywhere.
+        for basic in [b for b in basics if not assumed.is_disjoint(isl.Set.from_basic_set(b))]:
             result = _corrected(result, correction, basic, assumed, alone=len(pieces) == 2)
     return result
 

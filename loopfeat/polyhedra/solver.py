@@ -9,7 +9,7 @@ import islpy as isl
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
 from loopfeat.polyhedra.elimination import quick_test
-from loopfeat.polyhedra.terms import FALSE, TRUE, Atom, Cond, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _REMEMBERED = 20_000
@@ -153,7 +153,43 @@ def has_point_outside(target: Region, covers: Sequence[Region]) -> bool | None:
 @lru_cache(maxsize=2_000)
 def _escapes(target: Region, covers: tuple[Region, ...]) -> bool | None:
     met = [cover for cover in covers if is_affordable(cover.conditions) and _meet(target, cover)]
-    return _has_point_outside(*_sets([target, *met], Writer(with_ranges=True))) if met else True
+    if not met:
+        return True
+    hidden = target.hidden.union(*[cover.hidden for cover in met])
+    if hidden.isdisjoint(fn.all_of(target.conditions).symbols):
+        target, met = _reduced(target, met)
+        plain = [cover for cover in met if not cover.hidden]
+        outside = (*target.conditions, *[fn.negate(fn.all_of(c.conditions)) for c in plain])
+        answer = quick_test(outside) if plain else None
+        if answer is False or (answer and len(plain) == len(met)):
+            return answer
+    return _has_point_outside(*_sets([target, *met], Writer(with_ranges=True)))
+
+
+def _reduced(target: Region, covers: list[Region]) -> tuple[Region, list[Region]]:
+    """The same question with its equations solved, and without what a cover repeats of it."""
+    counters = frozenset(s for s in fn.all_of(target.conditions).symbols if s.role is Role.COUNTER)
+    whole, values = _solved(fn.all_of(target.conditions), counters)
+    reduced = []
+    for cover in covers:
+        own = _solved(fn.substitute_in(fn.all_of(cover.conditions), values), cover.hidden)[0]
+        rest = fn.all_of([part for part in own.conjuncts if part not in whole.conjuncts])
+        reduced.append(Region(rest.conjuncts, cover.hidden & rest.symbols))
+    return Region(whole.conjuncts), reduced
+
+
+@lru_cache(maxsize=2_000)
+def _solved(whole: Cond, unknowns: frozenset[Symbol]) -> tuple[Cond, dict[Symbol, Poly]]:
+    """Put in for each of the unknowns that an equation between symbols gives."""
+    values: dict[Symbol, Poly] = {}
+    for part in whole.conjuncts:
+        poly = fn.substitute(part.poly, values) if part.kind == "=" else ZERO
+        if all(len(m) < 2 for m in poly.terms) and poly.symbols.issuperset(poly.atoms):
+            given = [s for s in poly.symbols & unknowns if poly.terms[s,] in (1, -1)]
+            if symbol := max(given, default=None):
+                found = {symbol: symbol.poly - poly * poly.terms[symbol,]}
+                values = {s: fn.substitute(value, found) for s, value in values.items()} | found
+    return fn.substitute_in(whole, values), values
 
 
 def _meet(target: Region, cover: Region) -> bool:
