@@ -51,7 +51,8 @@ def serve(work: Work, connection: Connection, lifeline: int, scratch: str) -> No
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     tempfile.tempdir = scratch
     gc.freeze()
-    gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
+    # Nearly all that a file makes lives until the file is done, so to look sooner finds nothing.
+    gc.disable()
     with suppress(EOFError, ConnectionError):
         while True:
             task = connection.recv()
@@ -59,6 +60,8 @@ def serve(work: Work, connection: Connection, lifeline: int, scratch: str) -> No
                 connection.send(work(task))
             except LoopfeatError as error:
                 connection.send(error)
+            if gc.get_count()[0] > limits.OBJECTS_PER_COLLECTION:
+                gc.collect()
 
 
 class Worker:

@@ -22,6 +22,9 @@ class Storage(enum.Enum):
     EXTERNAL = enum.auto()
 
 
+_LASTING = (Storage.STATIC, Storage.EXTERNAL)
+
+
 @dataclass(slots=True, eq=False)
 class Variable:
     """Lowering fills this in as it meets declarations and uses; analyses only read it."""
@@ -39,12 +42,12 @@ class Variable:
 
     @property
     def outlives_call(self) -> bool:
-        return self.storage in (Storage.STATIC, Storage.EXTERNAL)
+        return self.storage in _LASTING
 
     @property
     def is_shared(self) -> bool:
         """Whether another function can name it."""
-        return self.outlives_call or self.is_captured
+        return self.is_captured or self.storage in _LASTING
 
 
 @dataclass(slots=True, eq=False)

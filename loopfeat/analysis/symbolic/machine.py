@@ -2,7 +2,7 @@
 
 import enum
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Subscript, Value
@@ -338,15 +338,14 @@ class Machine:
         size = Symbol(Role.VALUE, 0, variable.name, 1, int(value.offset) + 1)
         return self.remembered.setdefault((variable, value), size.poly)
 
-    def invalidate(self, targets: Iterable[Target], part: Part) -> None:
+    def invalidate(self, targets: Collection[Target], part: Part) -> None:
         """Forget what is known of whatever a write to these objects may change."""
-        targets = list(targets)
         self.versions.write(targets, part, self.depth)
         values = self.state.values
+        if self.versions.any_is_wild(targets):
+            self.state.values = values = {v: values[v] for v in values if not is_exposed(v)}
         for target in targets:
-            if self.versions.is_wild(target):
-                self.state.values = values = {v: values[v] for v in values if not is_exposed(v)}
-            elif target.kind is Kind.VARIABLE and isinstance(target.origin, ir.Variable):
+            if isinstance(target.origin, ir.Variable) and target.kind is Kind.VARIABLE:
                 values.pop(target.origin, None)
 
     def invalidate_all(self, effects: Effects) -> None:

@@ -5,7 +5,7 @@ that see the same version have no write between them on any path, so they get th
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from loopfeat.analysis.addresses import Version
 from loopfeat.analysis.effects import Part, is_exposed, parts_overlap
@@ -34,16 +34,19 @@ class MemoryVersions:
             return not (is_parameter and "restrict" in origin.type.qualifiers)  # type: ignore[attr-defined]
         return target is ANYTHING
 
-    def write(self, targets: Iterable[Target], part: Part, depth: int) -> None:
+    def any_is_wild(self, targets: Collection[Target]) -> bool:
+        return any(map(self.is_wild, targets)) if self._strict else ANYTHING in targets
+
+    def write(self, targets: Collection[Target], part: Part, depth: int) -> None:
         version = self._next(depth)
         for target in targets:
             written = self._by_target[target]
             written.pop(part, None)
             written[part] = version
-            if self.is_wild(target):
-                self._to_anything_exposed = version
-            if _is_exposed(target):
+            if self._to_something_exposed is not version and _is_exposed(target):
                 self._to_something_exposed = version
+        if self.any_is_wild(targets):
+            self._to_anything_exposed = version
 
     def write_everything(self, depth: int) -> None:
         self._to_everything = self._next(depth)
