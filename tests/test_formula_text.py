@@ -1,4 +1,4 @@
-"""A polynomial is spelled without sympy, and must read just as sympy's would."""
+"""A plain formula is spelled without sympy, and must read just as sympy's would."""
 
 import random
 from fractions import Fraction
@@ -6,22 +6,30 @@ from math import prod
 
 from loopfeat.features.formula_text import to_text
 from loopfeat.features.formulas import printed
+from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Poly, Role, Symbol, total
 
 NAMES = ["n", "n", "N", "ni", "n_2", "n10", "i", "T_f_w0", "_x", "lambda", "E", "größe"]
 
 
-def test_polynomials_read_as_in_sympy():
+def draw(rng, symbols, depth):
+    atoms = [*symbols]
+    for _ in range(rng.randrange(4) if depth else 0):
+        extreme = rng.choice([fn.minimum, fn.maximum])
+        atoms.append(extreme(draw(rng, symbols, depth - 1), draw(rng, symbols, depth - 1)))
+    return total(
+        prod(
+            rng.choices(atoms, k=rng.randrange(3)),
+            start=Poly.of(Fraction(rng.randint(-3, 3), rng.choice([1, 1, 1, 2, 6]))),
+        )
+        for _ in range(rng.randint(1, 3))
+    )
+
+
+def test_formulas_read_as_in_sympy():
     rng = random.Random(0)
     symbols = [Symbol(Role.VALUE, 0, name).poly for name in NAMES]
-    for _ in range(600):
-        chosen = rng.sample(symbols, 3)
-        value = total(
-            prod(
-                rng.choices(chosen, k=rng.randrange(4)),
-                start=Poly.of(Fraction(rng.randint(-4, 4), rng.choice([1, 1, 2, 6]))),
-            )
-            for _ in range(rng.randint(1, 5))
-        )
+    for _ in range(400):
+        value = draw(rng, rng.sample(symbols, 3), rng.randrange(3))
         expected = printed(value)
         assert to_text(value) == (f"0 - {expected[1:]}" if expected[0] == "-" else expected)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from loopfeat.corpus.inputs import Input
@@ -67,10 +66,8 @@ class Job(Generic[T]):
         key = self.cache.key(task.inputs, opened, self.settings, self.describe)
         return self.cache.fetch(key, opened) or Task(task.inputs, sources, key)
 
-    def warm_up(self, with_sympy: bool) -> None:
+    def warm_up(self) -> None:
         """Import whatever the work needs, so that forked workers need not each do it."""
-        if with_sympy:
-            import_module("loopfeat.features.formulas")
         Job(replace(self.settings, functions=(), whole_program=False), self.describe)(
             Task([_WARM_UP])
         )

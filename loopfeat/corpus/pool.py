@@ -15,8 +15,6 @@ from loopfeat.corpus.workers import STOP_SIGNALS, Allowance, Work, Worker, serve
 
 T = TypeVar("T")
 _NO_LIMIT = Allowance()
-# Among this many, each worker is likely to meet a formula that takes sympy to print.
-_MANY_FILES = 16
 
 
 def run_here(
@@ -38,7 +36,7 @@ def run_here(
             return
         tasks = [first, *tasks[1:]]
     if len(tasks) > 1:
-        job.warm_up(with_sympy=len(tasks) >= _MANY_FILES)
+        job.warm_up()
     with closing(_Pool(job, jobs, allowance)) as pool:
         yield from in_order(pool, tasks, progress)
 
