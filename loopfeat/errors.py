@@ -21,5 +21,9 @@ class OutputError(LoopfeatError):
     """The result could not be written."""
 
 
+class ProgramError(LoopfeatError):
+    """The user's program could not be built, or its run failed."""
+
+
 class LoopfeatWarning(UserWarning):
     """The work went on with a guess, or without one of several files."""

@@ -24,6 +24,11 @@ class Dialect:
             )
 
     @property
+    def as_flags(self) -> list[str]:
+        """Older compilers know C23 only by its draft name, which newer ones still take."""
+        return ["-std=" + self.name.replace("23", "2x")] if self.name else []
+
+    @property
     def is_iso(self) -> bool:
         return self.name is not None and self.name.startswith("c")
 

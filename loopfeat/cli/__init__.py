@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from loopfeat import limits
-from loopfeat.cli import check, explain, extract
+from loopfeat.cli import check, explain, extract, measure, verify
+from loopfeat.cli.launching import ProgramCommand
 from loopfeat.cli.report import report_command
 from loopfeat.cli.shared import EXIT_FAILED, report
 from loopfeat.errors import LoopfeatError
@@ -29,6 +30,8 @@ app.command()(extract.extract)
 app.command()(explain.explain)
 app.command("report")(report_command)
 app.command()(check.check)
+app.command(cls=ProgramCommand)(measure.measure)
+app.command(cls=ProgramCommand)(verify.verify)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -178,7 +178,8 @@ def with_options(group: Callable[..., object]) -> Callable[[Command], Command]:
             made = group(**{name: values.pop(name) for name in shared})
             command(**{first.name: made}, **values)
 
-        signature = inspect.Signature([*own, *shared.values()])
+        by_name = inspect.Parameter.KEYWORD_ONLY
+        signature = inspect.Signature([p.replace(kind=by_name) for p in (*own, *shared.values())])
         run.__dict__["__signature__"] = signature
         run.__annotations__ = {name: p.annotation for name, p in signature.parameters.items()}
         return run

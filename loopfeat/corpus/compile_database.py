@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from loopfeat.errors import UsageError
@@ -44,7 +44,7 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
             if not isinstance(words, list) or "\0" in "".join(words):
                 raise TypeError
             if file.endswith(".c") and file not in database:
-                database[file] = _flags(_expanded(words[1:], folder, set()), folder)
+                database[file] = preprocessing_flags(words[1:], folder)
         except OSError as error:
             raise UsageError(f"{error.filename}: {error.strerror}") from None
         except (KeyError, TypeError, ValueError, AttributeError):
@@ -68,7 +68,8 @@ def _expanded(words: list[str], folder: str, opened: set[str]) -> Iterator[str]:
             yield from _expanded(shlex.split(text), folder, opened)
 
 
-def _flags(remaining: Iterator[str], folder: str) -> CompileFlags:
+def preprocessing_flags(words: Iterable[str], folder: str) -> CompileFlags:
+    remaining = _expanded(list(words), folder, set())
     flags, dialect = [], Dialect()
     for word in remaining:
         if word in _SKIPPED_WITH_VALUE:

@@ -61,6 +61,7 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
             lexed.pragmas.setdefault(len(tokens), []).append(line.text)
             continue
         file, number = line.file, line.number
+        lexed.source.line_starts.append((len(tokens), line.offset))
         for index, match in enumerate(_TOKEN.finditer(line.text), len(tokens)):
             value = match[0]
             kind = types.get(value) or _TYPE_BY_GROUP[match.lastindex or 0]
@@ -81,6 +82,7 @@ class _Line:
     text: str
     file: SourceFile
     number: int
+    offset: int
     is_library: bool
     is_pragma: bool = False
 
@@ -141,12 +143,14 @@ class _LineReader:
     def read(self, text: str) -> list[_Line]:
         lines = []
         is_library = False
+        end = 0
         for line in text.split("\n"):
+            offset, end = end, end + len(line) + 1
             stripped = line.strip()
             if not stripped:
                 pass
             elif stripped[0] != "#":
-                lines.append(_Line(line, self.file, self.number, is_library))
+                lines.append(_Line(line, self.file, self.number, offset, is_library))
             elif marker := _MARKER.match(stripped):
                 self._follow(marker)
                 is_library = self.file.name.startswith(str(HEADER_FOLDER))
@@ -156,7 +160,7 @@ class _LineReader:
                 if pragma.startswith(MISSING_HEADER_PRAGMA):
                     self._note_missing(pragma.removeprefix(MISSING_HEADER_PRAGMA).strip(' "'))
                 else:
-                    lines.append(_Line(pragma, self.file, self.number, is_library, True))
+                    lines.append(_Line(pragma, self.file, self.number, offset, is_library, True))
             self.number += 1
         return lines
 

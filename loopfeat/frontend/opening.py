@@ -44,10 +44,12 @@ class Opened:
     main: SourceFile
     flags: CompileFlags
     texts: dict[tuple[str, ...], Preprocessed] = field(default_factory=dict)
+    # The text was made with the real headers, so nothing may be added to it.
+    is_final: bool = False
 
     @property
     def is_preprocessed(self) -> bool:
-        return self.main.name.endswith(".i")
+        return self.is_final or self.main.name.endswith(".i")
 
     def preprocessed(self, implied: tuple[str, ...] = ()) -> Preprocessed:
         if implied not in self.texts:

@@ -53,10 +53,7 @@ def preprocess(main: SourceFile, flags: CompileFlags, implied: tuple[str, ...]) 
 
 
 def _arguments(flags: CompileFlags, implied: tuple[str, ...]) -> list[str]:
-    arguments = ["-nostdinc", "-w", "-fmax-errors=20"]
-    if flags.dialect.name:
-        # Older compilers know C23 only by its draft name, which newer ones still take.
-        arguments.append("-std=" + flags.dialect.name.replace("23", "2x"))
+    arguments = ["-nostdinc", "-w", "-fmax-errors=20", *flags.dialect.as_flags]
     for flag, value in flags.flags:
         arguments.append(flag + (os.path.abspath(value) if flag in _PATH_FLAGS else value))
     arguments += ["-I" + folder for folder in _environment_folders("CPATH")]

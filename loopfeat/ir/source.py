@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -85,7 +86,17 @@ class Token:
 @dataclass(eq=False)
 class SourceMap:
     tokens: list[Token]
+    # For each line of the preprocessed text, the index of its first token and its own offset.
+    line_starts: list[tuple[int, int]] = field(default_factory=list)
     _columns: dict[int, tuple[int, int]] = field(default_factory=dict)
+
+    def offset(self, index: int) -> int:
+        """Where a token starts in the preprocessed text."""
+        line = bisect_right(self.line_starts, index, key=lambda start: start[0]) - 1
+        return self.line_starts[line][1] + self.tokens[index].column - 1
+
+    def end_offset(self, index: int) -> int:
+        return self.offset(index) + len(self.tokens[index].value)
 
     def columns(self, index: int) -> tuple[int, int]:
         """Where a token starts and ends in its file. A macro's tokens lie at the macro's use."""

@@ -1,0 +1,100 @@
+"""The options of the two commands that build and run the user's program."""
+
+import shlex
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from loopfeat.cli import shared
+from loopfeat.cli.options import Common, with_options
+from loopfeat.errors import UsageError
+
+if TYPE_CHECKING:
+    from loopfeat.runtime.build import Builder
+    from loopfeat.runtime.process import Runner
+    from loopfeat.runtime.subject import Subject
+
+Files = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="FILE... [-- ARG...]",
+        help="The C files of one program, and the arguments to run it with.",
+        readable=False,
+    ),
+]
+_ARGUMENTS = "loopfeat.program_arguments"
+
+
+class ProgramCommand(TyperCommand):
+    """What follows `--` is the program's, and not more files."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        ctx.meta[_ARGUMENTS] = args[end + 1 :]
+        return super().parse_args(ctx, args[:end])
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    subject: "Subject"
+    builder: "Builder"
+    runner: "Runner"
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    cflags: tuple[str, ...]
+    ldflags: tuple[str, ...]
+    arguments: tuple[str, ...]
+    timeout: float | None
+
+    @contextmanager
+    def bench(self, files: Sequence[Path], common: Common, output: Path | None) -> Iterator[Bench]:
+        """All that is built and recorded is gone when the block ends."""
+        from loopfeat.runtime.build import Builder, Recipe
+        from loopfeat.runtime.process import Runner
+        from loopfeat.runtime.subject import read_subject
+
+        if shared.STANDARD_STREAM in files:
+            raise UsageError("standard input goes to the program, so the source must be a file")
+        inputs = shared.gather_inputs(files, common, output)
+        recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags)
+        with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
+            builder = Builder(recipe, Path(scratch))
+            subject = read_subject(builder, common.settings)
+            for warning in subject.warnings:
+                shared.warn(warning)
+            yield Bench(subject, builder, Runner(self.arguments, self.timeout, Path(scratch)))
+
+
+def _launch(
+    context: typer.Context,
+    cflags: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FLAGS", help="For the compiler, such as '-O3 -fopenmp'."),
+    ] = None,
+    ldflags: Annotated[
+        list[str] | None, typer.Option(metavar="FLAGS", help="For the linker, such as -lz.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="Stop a run after this long.")
+    ] = 0,
+) -> Launch:
+    arguments = tuple(context.meta[_ARGUMENTS])
+    return Launch(_words("cflags", cflags), _words("ldflags", ldflags), arguments, timeout or None)
+
+
+def _words(option: str, values: list[str] | None) -> tuple[str, ...]:
+    try:
+        return tuple(word for value in values or () for word in shlex.split(value))
+    except ValueError as error:
+        raise UsageError(f"--{option}: {str(error).lower()}") from None
+
+
+with_launch_options = with_options(_launch)

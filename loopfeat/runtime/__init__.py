@@ -1,0 +1,1 @@
+"""Instrumenting, building and running a program. Only `measure` and `verify` come here."""

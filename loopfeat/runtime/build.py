@@ -1,0 +1,83 @@
+"""Building a copy of the user's program with their compiler and its real headers."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from loopfeat.corpus.inputs import Input
+from loopfeat.errors import ProgramError
+from loopfeat.frontend.compiler import find_compiler
+from loopfeat.settings import CompileFlags
+
+PROBES = Path(__file__).with_name("probes")
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """`flags` are those that `extract` takes. `cflags` go to every step, `ldflags` to the last."""
+
+    inputs: Sequence[Input]
+    flags: CompileFlags
+    cflags: tuple[str, ...] = ()
+    ldflags: tuple[str, ...] = ()
+
+
+class Builder:
+    """Everything that it writes is under `scratch`."""
+
+    def __init__(self, recipe: Recipe, scratch: Path) -> None:
+        self.recipe, self.scratch = recipe, scratch
+
+    def preprocess(self, entry: Input) -> str:
+        flags = entry.flags.then(self.recipe.flags)
+        words = [word for flag in flags.flags for word in flag]
+        # A leading `./` keeps a name from being taken for a flag.
+        file = os.path.join(".", entry.label) if entry.label[0] in "-@" else entry.label
+        return self._compile(
+            ["-E", *self._dialect(entry), *words, *self.recipe.cflags, "-xc", file]
+        )
+
+    def build(
+        self, name: str, texts: Sequence[str], probes: Sequence[str] = (), more: Sequence[str] = ()
+    ) -> Path:
+        """Link one preprocessed text for each input with these files of the probe library.
+
+        Line markers keep the compiler's messages at the user's own lines.
+        """
+        folder = self.scratch / name
+        folder.mkdir()
+        objects = []
+        for number, (entry, text) in enumerate(zip(self.recipe.inputs, texts, strict=True)):
+            copy = folder / f"{number}.i"
+            copy.write_text(text, "utf-8", "surrogateescape")
+            flags = [*self._dialect(entry), *self.recipe.cflags, "-w", *more]
+            objects.append(self._object(copy, folder, flags))
+        objects += [self._object(PROBES / probe, folder, ["-O2", "-fPIE"]) for probe in probes]
+        program = folder / "program"
+        libraries = [*self.recipe.ldflags, "-lm", "-pthread"]
+        self._compile([*objects, *self.recipe.cflags, *more, *libraries, "-o", str(program)])
+        return program
+
+    def _dialect(self, entry: Input) -> list[str]:
+        return entry.flags.then(self.recipe.flags).dialect.as_flags
+
+    def _object(self, source: Path, folder: Path, flags: list[str]) -> str:
+        result = str(folder / f"{source.stem}.o")
+        self._compile(["-c", *flags, str(source), "-o", result])
+        return result
+
+    def _compile(self, arguments: list[str]) -> str:
+        run = subprocess.run(
+            [*find_compiler(), *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            env=os.environ | {"TMPDIR": str(self.scratch)},
+            check=False,
+        )
+        if run.returncode:
+            raise ProgramError(f"{run.stderr.rstrip()}\nthe program could not be built")
+        return run.stdout

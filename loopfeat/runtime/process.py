@@ -1,0 +1,116 @@
+"""Running the built program, several times on the same input, and leaving nothing behind."""
+
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from loopfeat.errors import ProgramError
+from loopfeat.lifeline import end_when_closed
+
+_SHOWN_BYTES = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    seconds: float
+    output: Path
+
+
+class Runner:
+    """The first run reads our standard input, and later ones read a record of it."""
+
+    def __init__(self, arguments: Sequence[str], timeout: float | None, scratch: Path) -> None:
+        self.arguments, self.timeout, self.scratch = arguments, timeout, scratch
+        self._record = scratch / "input"
+        self._runs = 0
+
+    def run(
+        self,
+        program: Path,
+        environment: Mapping[str, str] | None = None,
+        launcher: Sequence[str] = (),
+        pass_fds: Sequence[int] = (),
+    ) -> Finished:
+        """`environment` adds to our own. Anything but a clean end is a `ProgramError`."""
+        self._runs += 1
+        output, errors = self.scratch / f"output-{self._runs}", self.scratch / "errors"
+        lifeline, held = os.pipe()
+        with (
+            open(lifeline, "rb"),
+            open(held, "wb"),
+            self._input() as stdin,
+            output.open("wb") as stdout,
+            errors.open("wb") as stderr,
+        ):
+            started = time.perf_counter()
+            process = subprocess.Popen(
+                [*launcher, str(program), *self.arguments],
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                env=os.environ | dict(environment or {}),
+                start_new_session=True,
+                pass_fds=[lifeline, *pass_fds],
+            )
+            timed_out = threading.Event()
+
+            def stop() -> None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+
+            def give_up() -> None:
+                timed_out.set()
+                stop()
+
+            # `wait` with a timeout polls, which would blur the time that the run took.
+            timer = threading.Timer(self.timeout or threading.TIMEOUT_MAX, give_up)
+            try:
+                end_when_closed(lifeline, -process.pid)
+                timer.start()
+                status = process.wait()
+                seconds = time.perf_counter() - started
+            finally:
+                timer.cancel()
+                stop()
+                process.wait()
+        if timed_out.is_set():
+            raise _failure(f"was stopped after {self.timeout:g} s; --timeout allows more", errors)
+        if status < 0:
+            raise _failure(f"crashed: {signal.strsignal(-status)}", errors)
+        if status:
+            raise _failure(f"exited with status {status}", errors)
+        return Finished(seconds, output)
+
+    @contextmanager
+    def _input(self) -> Iterator[int]:
+        if self._record.exists():
+            with self._record.open("rb") as record:
+                yield record.fileno()
+            return
+        reading, writing = os.pipe()
+        record_file = os.open(self._record, os.O_WRONLY | os.O_CREAT)
+        # A program that reads nothing must not wait for an input that never ends.
+        threading.Thread(target=_tee, args=(record_file, writing), daemon=True).start()
+        with open(reading, "rb"):
+            yield reading
+
+
+def _tee(record_file: int, pipe: int) -> None:
+    with suppress(OSError), open(pipe, "wb") as program, open(record_file, "wb") as record:
+        while data := os.read(0, 1 << 16):
+            for stream in (record, program):
+                stream.write(data)
+                stream.flush()
+
+
+def _failure(what: str, errors: Path) -> ProgramError:
+    with errors.open("rb") as file:
+        file.seek(max(0, errors.stat().st_size - _SHOWN_BYTES))
+        said = file.read().decode(errors="replace").strip()
+    return ProgramError(f"{said}\nthe program {what}".lstrip())
