@@ -80,12 +80,8 @@ class Running:
         return run_here(job, tasks, jobs, allowance, progress)
 
 
-# An option group follows the options of its command, so each parameter needs a default.
-_GIVEN_BY_TYPER: Any = None
-
-
 def _running(
-    context: typer.Context = _GIVEN_BY_TYPER,
+    context: typer.Context,
     errors: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="List each file that failed, with its cause, as CSV."),
