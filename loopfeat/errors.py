@@ -27,3 +27,7 @@ class ProgramError(LoopfeatError):
 
 class LoopfeatWarning(UserWarning):
     """The work went on with a guess, or without one of several files."""
+
+
+def how_to_install(extra: str) -> str:
+    return f"install the extra loopfeat[{extra}], with `pip install '.[{extra}]'` in a checkout"

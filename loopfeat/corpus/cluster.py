@@ -15,7 +15,7 @@ from loopfeat.corpus.job import Job, Task
 from loopfeat.corpus.ordering import in_order
 from loopfeat.corpus.outcomes import Outcome
 from loopfeat.corpus.workers import Allowance
-from loopfeat.errors import LoopfeatError, UsageError
+from loopfeat.errors import LoopfeatError, UsageError, how_to_install
 from loopfeat.frontend import compiler
 
 T = TypeVar("T")
@@ -44,10 +44,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise UsageError(
-            "--scheduler needs Dask: install the extra loopfeat[dask], "
-            "with `pip install '.[dask]'` in a checkout"
-        ) from None
+        raise UsageError(f"--scheduler needs Dask: {how_to_install('dask')}") from None
     connect: Any = Client
     try:
         return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)

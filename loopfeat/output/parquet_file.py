@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import BinaryIO
 
-from loopfeat.errors import UsageError
+from loopfeat.errors import UsageError, how_to_install
 from loopfeat.features.columns import Cell, Column, Kind, Row
 from loopfeat.output.cells import LARGEST_INT64, as_float, as_text
 from loopfeat.version import __version__
@@ -33,7 +33,7 @@ _TYPES: dict[Kind, tuple[str, Callable[[Cell], Cell]]] = {
 
 def require_pyarrow() -> None:
     if find_spec("pyarrow") is None:
-        raise UsageError("Parquet needs pyarrow: pip install 'loopfeat[parquet]'")
+        raise UsageError(f"Parquet needs pyarrow: {how_to_install('parquet')}")
 
 
 def write_parquet(
