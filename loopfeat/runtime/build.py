@@ -12,6 +12,7 @@ from loopfeat.frontend.compiler import find_compiler
 from loopfeat.settings import CompileFlags
 
 PROBES = Path(__file__).with_name("probes")
+_NAME_LENGTH = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,8 @@ class Builder:
 
         Line markers keep the compiler's messages at the user's own lines.
         """
-        folder = self.scratch / name
+        # The program's path lies on its stack, so every build's has the same length.
+        folder = self.scratch / name.ljust(_NAME_LENGTH, "_")
         folder.mkdir()
         objects = []
         for number, (entry, text) in enumerate(zip(self.recipe.inputs, texts, strict=True)):

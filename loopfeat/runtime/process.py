@@ -36,8 +36,9 @@ class Runner:
         environment: Mapping[str, str] | None = None,
         launcher: Sequence[str] = (),
         pass_fds: Sequence[int] = (),
+        whole_environment: bool = False,
     ) -> Finished:
-        """`environment` adds to our own. Anything but a clean end is a `ProgramError`."""
+        """`environment` adds to our own, unless it is whole. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = self.scratch / f"output-{self._runs}", self.scratch / "errors"
         lifeline, held = os.pipe()
@@ -54,7 +55,7 @@ class Runner:
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
-                env=os.environ | dict(environment or {}),
+                env={**({} if whole_environment else os.environ), **(environment or {})},
                 start_new_session=True,
                 pass_fds=[lifeline, *pass_fds],
             )
