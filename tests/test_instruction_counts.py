@@ -1,0 +1,221 @@
+import os
+import platform
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from support import SAMPLES
+
+from loopfeat.corpus.inputs import Input
+from loopfeat.errors import ProgramError
+from loopfeat.runtime.build import Builder, Recipe
+from loopfeat.runtime.measuring import valgrind
+from loopfeat.runtime.measuring.setup import held_still
+from loopfeat.runtime.process import Runner
+from loopfeat.runtime.subject import read_subject
+from loopfeat.settings import CompileFlags, Settings
+
+needs_valgrind = pytest.mark.skipif(not valgrind.is_available(), reason="needs Valgrind")
+needs_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="is written for x86-64")
+
+
+class Program:
+    def __init__(self, scratch, source, *cflags):
+        if isinstance(source, str):
+            (scratch / "main.c").write_text(source)
+            source = scratch / "main.c"
+        self.builder = Builder(Recipe([Input(source.name, source)], CompileFlags(), cflags), scratch)
+        self.subject = read_subject(self.builder, Settings())
+
+    def count(self, *arguments, timeout=None):
+        runner = Runner([*map(str, arguments)], timeout, self.builder.scratch)
+        counts = valgrind.count_instructions(self.subject, self.builder, runner)
+        return {loop.node.id: count for loop, count in zip(self.subject.loops, counts, strict=True)}
+
+
+# `WORK(k)` is k thousand instructions. Whatever the compiler adds stays under a thousand in each
+# loop, so a count's thousands are known from the text alone.
+WORK = r"""
+#include <stdlib.h>
+#define WORK(k) __asm__ volatile(".rept " #k "000\n nop\n .endr")
+#define CALLED __attribute__((noinline))
+#define INLINED static inline __attribute__((always_inline))
+volatile int one = 1, two = 2, three = 3;
+"""
+SHAPES = """
+#define TWICE for (int i = 0; i < two; i++) WORK(1); for (int i = 0; i < three; i++) WORK(1);
+CALLED void leaf(void) { WORK(1); }
+CALLED void looping(int n) { WORK(1); for (int i = 0; i < n; i++) WORK(2); }
+INLINED void inlined(int n) { WORK(1); for (int i = 0; i < n; i++) WORK(2); }
+CALLED void nest(void) { for (int i = 0; i < two; i++) { WORK(1); for (int j = 0; j < three; j++) leaf(); } }
+CALLED void macro(void) { TWICE }
+CALLED void callers(void) {
+    for (int i = 0; i < two; i++) looping(one);
+    for (int i = 0; i < one; i++) looping(three);
+    looping(two);
+}
+CALLED void inliner(void) { for (int i = 0; i < two; i++) inlined(three); inlined(one); }
+CALLED void tree(int depth) { WORK(1); if (depth) for (int i = 0; i < two; i++) tree(depth - 1); }
+CALLED void before(int depth) { if (depth) before(depth - 1); for (int i = 0; i < two; i++) WORK(1); }
+CALLED void both(int depth) {
+    if (depth) { for (int i = 0; i < one; i++) both(depth - 1); both(depth - 1); }
+    WORK(1);
+}
+CALLED void uneven(int n) { if (n > 1) WORK(1); for (int i = 0; i < n; i++) WORK(1); }
+CALLED void unevenly(void) { for (int i = 0; i < two; i++) uneven(three); uneven(one); }
+CALLED void at_entry(volatile int *n) { do WORK(1); while (--*n); WORK(5); }
+CALLED __attribute__((cold)) void rare(void) { WORK(1); }
+CALLED void cold(void) { for (int i = 0; i < three; i++) if (i == one) rare(); WORK(5); }
+static CALLED void twin(void) { for (int i = 0; i < two; i++) leaf(); }
+static CALLED void other_twin(void) { for (int i = 0; i < two; i++) leaf(); }
+CALLED int folded(void) { int sum = 0; for (int i = 0; i < 9; i++) sum += i; return sum; }
+CALLED void unused(void) { for (int i = 0; i < two; i++) WORK(1); }
+int main(void) {
+    volatile int n = 3;
+    nest(), macro(), callers(), inliner(), tree(three), before(two), both(two), unevenly();
+    at_entry(&n), cold(), twin(), other_twin(), other_twin(), n = folded();
+    for (int i = 0; ; i++) { WORK(1); if (i == one) _Exit(0); }
+}
+"""
+
+
+@pytest.fixture(scope="module", params=[("gcc", "-O2"), ("clang", "-O2")], ids="".join)
+def thousands(request, tmp_path_factory):
+    compiler, level = request.param
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CC", compiler)
+        counts = Program(tmp_path_factory.mktemp("shapes"), WORK + SHAPES, level).count()
+    by_function = {}
+    for loop, count in counts.items():
+        rounded = count and tuple(figure and figure // 1000 for figure in count)
+        by_function.setdefault(loop.rpartition("_")[0], []).append(rounded)
+    return by_function
+
+
+@needs_valgrind
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        ("nest", [(2 + 6, 2), (6, 6)]),
+        ("macro", [(2, 2), (3, 3)]),
+        ("callers", [(2 * 3, 2), (1 + 6, 1)]),
+        ("looping", [(2 * (2 + 3 + 2),) * 2]),
+        ("inliner", [(2 * 7, 2)]),
+        ("inlined", [(2 * (6 + 1),) * 2]),
+        ("tree", [(2 + 4 + 8,) * 2]),
+        ("before", [(3 * 2,) * 2]),
+        # The profile does not say which of the two calls led to a deeper execution.
+        ("both", [None]),
+        ("unevenly", [(2 * 4, None)]),
+        ("at_entry", [(3, 3)]),
+        ("cold", [(1, 1)]),
+        ("twin", [(2, 2)]),
+        ("other_twin", [(4, 4)]),
+        ("folded", [None]),
+        ("unused", [None]),
+        ("main", [(2, 2)]),
+    ],
+)
+def test_instructions_go_to_the_loops_that_ran_them(thousands, function, expected):
+    assert thousands[function] == expected
+
+
+@needs_valgrind
+@needs_x86
+def test_counts_are_exact(tmp_path):
+    source = r"""
+    #include <stdlib.h>
+    int main(int argc, char **argv) {
+        long n = atol(argv[1]);
+        do __asm__ goto("nop; nop; nop; decq %0; jz %l1" : "+r"(n) : : "cc" : done); while (1);
+        done: return 0;
+    }"""
+    program = Program(tmp_path, source, "-O1")
+    (small,), (large,) = program.count(1000).values(), program.count(3000).values()
+    # The five that are written, and the jump back.
+    assert (large[0] - small[0], large[1] - small[1]) == (2000 * 6, 2000 * 6)
+
+
+@needs_valgrind
+def test_threads_add_up_and_a_forked_child_does_not(tmp_path, monkeypatch):
+    source = """
+    #include <sys/wait.h>
+    #include <unistd.h>
+    int main(void) {
+        for (int i = 0; i < three; i++) WORK(1);
+        if (!fork()) return 0;
+        wait(0);
+        #pragma omp parallel for num_threads(2)
+        for (int i = 0; i < 1000; i++) WORK(2);
+    }"""
+    monkeypatch.setenv("CC", "gcc")
+    serial, parallel = Program(tmp_path, WORK + source, "-O2", "-fopenmp").count().values()
+    assert serial[0] // 1000 == 3
+    assert 2_000_000 < parallel[0] == parallel[1] < 2_050_000
+
+
+@needs_valgrind
+def test_five_repeats_agree_whatever_the_environments_size(tmp_path, monkeypatch):
+    program = Program(tmp_path, SAMPLES / "histogram.c", "-O2")
+    runs = []
+    for repeat in range(5):
+        monkeypatch.setenv(f"MORE_{repeat}", "x" * 37 * repeat)
+        runs.append([count[0] for count in program.count(2000).values() if count])
+    assert len(runs[0]) >= 10
+    for counts in zip(*runs, strict=True):
+        assert (max(counts) - min(counts)) / min(counts) < 0.002 / 100
+
+
+@needs_valgrind
+@needs_x86
+def test_failures_are_named_and_leave_nothing(tmp_path, monkeypatch):
+    source = """
+    int main(int argc, char **argv) {
+        if (argc > 1) __asm__ volatile("vpaddd %zmm0, %zmm0, %zmm0");
+        return 3;
+    }"""
+    (tmp_path / "100%p").mkdir()
+    (litter := tmp_path / "litter").mkdir()
+    program = Program(tmp_path / "100%p", source)
+    monkeypatch.setenv("VALGRIND_OPTS", "--leak-check=full")
+    monkeypatch.setenv("TMPDIR", str(litter))
+    monkeypatch.chdir(litter)
+    with pytest.raises(ProgramError, match="exited with status 3"):
+        program.count()
+    with pytest.raises(ProgramError, match="AVX-512"):
+        program.count("wide")
+    assert not list(litter.iterdir())
+
+
+def test_the_environment_keeps_its_variables_at_a_fixed_size(monkeypatch):
+    before = held_still()
+    monkeypatch.setenv("GREETING", "grüß " * 9)
+    monkeypatch.setenv("OMP_WAIT_POLICY", "active")
+    after = held_still()
+    assert os.environ.items() <= after.environment.items()
+    listings = [
+        subprocess.check_output([*setup.launcher, shutil.which("env"), "-0"], env=setup.environment)
+        for setup in (before, after)
+    ]
+    assert len({(len(listing), listing.count(0)) for listing in listings}) == 1
+    assert len(listings[1]) == after.description["environment_bytes"]
+
+
+def test_a_fixed_layout_is_the_same_in_each_run():
+    setup = held_still()
+    if setup.description["address_layout"] != "fixed":
+        pytest.skip("this system keeps addresses random")
+    command = [*setup.launcher, "cat", "/proc/self/maps"]
+    assert len({subprocess.check_output(command, env=setup.environment) for _ in range(2)}) == 1
+
+
+def test_a_refused_layout_is_recorded(tmp_path, monkeypatch):
+    (tmp_path / "setarch").symlink_to(shutil.which("false"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    setup = held_still()
+    assert setup.launcher == ()
+    assert setup.description["address_layout"].startswith("not fixed")
