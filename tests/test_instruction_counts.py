@@ -1,5 +1,6 @@
 import os
 import platform
+import re
 import shutil
 import subprocess
 import tempfile
@@ -32,7 +33,7 @@ class Program:
     def count(self, *arguments, timeout=None):
         runner = Runner([*map(str, arguments)], timeout, self.builder.scratch)
         counts = valgrind.count_instructions(self.subject, self.builder, runner)
-        return {loop.node.id: count for loop, count in zip(self.subject.loops, counts, strict=True)}
+        return {(loop.function.name, loop.node.id): count for loop, count in zip(self.subject.loops, counts, strict=True)}
 
 
 # `WORK(k)` is k thousand instructions. Whatever the compiler adds stays under a thousand in each
@@ -64,7 +65,7 @@ CALLED void both(int depth) {
     WORK(1);
 }
 CALLED void uneven(int n) { if (n > 1) WORK(1); for (int i = 0; i < n; i++) WORK(1); }
-CALLED void unevenly(void) { for (int i = 0; i < two; i++) uneven(three); uneven(one); }
+CALLED void unevenly(void) { for (int i = 0; i < two; i++) uneven(three); uneven(one); WORK(1); }
 CALLED void at_entry(volatile int *n) { do WORK(1); while (--*n); WORK(5); }
 CALLED __attribute__((cold)) void rare(void) { WORK(1); }
 CALLED void cold(void) { for (int i = 0; i < three; i++) if (i == one) rare(); WORK(5); }
@@ -90,9 +91,9 @@ def thousands(request, tmp_path_factory):
         patch.setenv("CC", compiler)
         counts = Program(tmp_path_factory.mktemp("shapes"), WORK + SHAPES, level).count()
     by_function = {}
-    for loop, count in counts.items():
+    for (function, _), count in counts.items():
         rounded = count and tuple(figure and figure // 1000 for figure in count)
-        by_function.setdefault(loop.rpartition("_")[0], []).append(rounded)
+        by_function.setdefault(function, []).append(rounded)
     return by_function
 
 
@@ -131,13 +132,37 @@ def test_counts_are_exact(tmp_path):
     #include <stdlib.h>
     int main(int argc, char **argv) {
         long n = atol(argv[1]);
-        do __asm__ goto("nop; nop; nop; decq %0; jz %l1" : "+r"(n) : : "cc" : done); while (1);
+        do __asm__ goto("nop; nop; nop; decq %0; jz %l[done]" : "+r"(n) : : "cc" : done); while (1);
         done: return 0;
     }"""
     program = Program(tmp_path, source, "-O1")
     (small,), (large,) = program.count(1000).values(), program.count(3000).values()
     # The five that are written, and the jump back.
     assert (large[0] - small[0], large[1] - small[1]) == (2000 * 6, 2000 * 6)
+
+
+@needs_valgrind
+def test_vectorised_code_without_a_line_stays_in_its_loop(tmp_path, monkeypatch):
+    source = """
+    #include <stdlib.h>
+    double *volatile kept;
+    int main(int argc, char **argv) {
+        int n = atoi(argv[1]);
+        double *b = kept = malloc(1 << 16);
+        for (int i = 0; i < n; i++)
+            b[i] = 1.0 + 0.25 * (i % 7);
+    }"""
+    monkeypatch.setenv("CC", "gcc")
+    program = Program(tmp_path, source, "-O3")
+    outside = []
+    for size in (1000, 5000):
+        ((inclusive, _),) = program.count(size).values()
+        lackey = ["valgrind", "--tool=lackey", "--vgdb=no", "--vex-guest-chase=no"]
+        command = [*lackey, tmp_path / "valgrind" / "program", str(size)]
+        said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        total = re.search(r"guest instrs: +([\d,]+)", said)[1]
+        outside.append(int(total.replace(",", "")) - inclusive)
+    assert outside[0] == outside[1]
 
 
 @needs_valgrind

@@ -21,21 +21,27 @@ class Frame:
 
     executed: Counter[int | None] = field(default_factory=Counter)
     calls: list[Call] = field(default_factory=list)
+    # How often each jump of the program was taken, by its address and its target.
+    jumps: Counter[tuple[int, int]] = field(default_factory=Counter)
 
 
 def read_profile(lines: Iterable[str], program: str) -> dict[str, Frame]:
     frames: dict[str, Frame] = defaultdict(Frame)
     objects: dict[str, str] = {}
-    frame, callee, is_own, times = Frame(), "", False, None
+    frame, callee, is_own = Frame(), "", False
+    # A call or a jump takes two lines, of which the second has its address.
+    pending, times, target = "", 0, 0
     for line in lines:
         if line.startswith("0"):
             position, *cost = line.split()
             address, instructions = int(position, 16) if is_own else None, sum(map(int, cost))
-            if times is None:
+            if not pending:
                 frame.executed[address] += instructions
-            else:
+            elif pending == "calls":
                 frame.calls.append(Call(address, callee, times, instructions))
-            times = None
+            elif address is not None:
+                frame.jumps[address, target] += times
+            pending = ""
             continue
         # A name is `(id) text` the first time, and `(id)` after that.
         key, _, value = line.rstrip("\n").partition("=")
@@ -50,6 +56,6 @@ def read_profile(lines: Iterable[str], program: str) -> dict[str, Frame]:
             case "cfn":
                 callee = first
                 frames.setdefault(callee, Frame())
-            case "calls":
-                times = int(first)
+            case "calls" | "jump" | "jcnd":
+                pending, times, target = key, int(first.partition("/")[0]), int(text, 16)
     return dict(frames)

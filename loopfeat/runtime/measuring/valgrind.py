@@ -10,6 +10,7 @@ from loopfeat.frontend.compiler import run_preprocessor
 from loopfeat.runtime.build import Builder
 from loopfeat.runtime.measuring.attribution import Attribution
 from loopfeat.runtime.measuring.callgrind import Frame, read_profile
+from loopfeat.runtime.measuring.cycles import with_whole_cycles
 from loopfeat.runtime.measuring.line_table import LineTable, binutil
 from loopfeat.runtime.measuring.setup import held_still
 from loopfeat.runtime.process import Runner
@@ -18,7 +19,7 @@ from loopfeat.runtime.subject import Subject
 _OPTIONS = (
     *("--tool=callgrind", "--command-line-only=yes", "--vgdb=no", "--fair-sched=try"),
     *("--child-silent-after-fork=yes", "--separate-callers=8", "--skip-plt=no"),
-    *("--dump-instr=yes", "--dump-line=no", "--compress-pos=no"),
+    *("--dump-instr=yes", "--dump-line=no", "--compress-pos=no", "--collect-jumps=yes"),
 )
 _BUILD = "valgrind"
 
@@ -41,7 +42,7 @@ def count_instructions(
     program, stripped = _build(table, builder)
     frames = _profile(stripped, runner)
     addresses = {at for frame in frames.values() for at in frame.executed if at is not None}
-    shares = Attribution(frames, table.nests(program, addresses))
+    shares = Attribution(frames, with_whole_cycles(table.nests(program, addresses), frames.values()))
     return [
         None if (inclusive := shares.inclusive(loop)) is None else (inclusive, shares.exclusive(loop))
         for loop in range(len(subject.loops))
