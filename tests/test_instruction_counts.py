@@ -3,8 +3,6 @@ import platform
 import re
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 from support import SAMPLES
@@ -27,13 +25,18 @@ class Program:
         if isinstance(source, str):
             (scratch / "main.c").write_text(source)
             source = scratch / "main.c"
-        self.builder = Builder(Recipe([Input(source.name, source)], CompileFlags(), cflags), scratch)
+        self.builder = Builder(
+            Recipe([Input(source.name, source)], CompileFlags(), cflags), scratch
+        )
         self.subject = read_subject(self.builder, Settings())
 
     def count(self, *arguments, timeout=None):
         runner = Runner([*map(str, arguments)], timeout, self.builder.scratch)
         counts = valgrind.count_instructions(self.subject, self.builder, runner)
-        return {(loop.function.name, loop.node.id): count for loop, count in zip(self.subject.loops, counts, strict=True)}
+        return {
+            (loop.function.name, loop.node.id): count
+            for loop, count in zip(self.subject.loops, counts, strict=True)
+        }
 
 
 # `WORK(k)` is k thousand instructions. Whatever the compiler adds stays under a thousand in each
@@ -50,7 +53,9 @@ SHAPES = """
 CALLED void leaf(void) { WORK(1); }
 CALLED void looping(int n) { WORK(1); for (int i = 0; i < n; i++) WORK(2); }
 INLINED void inlined(int n) { WORK(1); for (int i = 0; i < n; i++) WORK(2); }
-CALLED void nest(void) { for (int i = 0; i < two; i++) { WORK(1); for (int j = 0; j < three; j++) leaf(); } }
+CALLED void nest(void) {
+    for (int i = 0; i < two; i++) { WORK(1); for (int j = 0; j < three; j++) leaf(); }
+}
 CALLED void macro(void) { TWICE }
 CALLED void callers(void) {
     for (int i = 0; i < two; i++) looping(one);
@@ -59,7 +64,7 @@ CALLED void callers(void) {
 }
 CALLED void inliner(void) { for (int i = 0; i < two; i++) inlined(three); inlined(one); }
 CALLED void tree(int depth) { WORK(1); if (depth) for (int i = 0; i < two; i++) tree(depth - 1); }
-CALLED void before(int depth) { if (depth) before(depth - 1); for (int i = 0; i < two; i++) WORK(1); }
+CALLED void before(int n) { if (n) before(n - 1); for (int i = 0; i < two; i++) WORK(1); }
 CALLED void both(int depth) {
     if (depth) { for (int i = 0; i < one; i++) both(depth - 1); both(depth - 1); }
     WORK(1);
@@ -158,7 +163,7 @@ def test_vectorised_code_without_a_line_stays_in_its_loop(tmp_path, monkeypatch)
     for size in (1000, 5000):
         ((inclusive, _),) = program.count(size).values()
         lackey = ["valgrind", "--tool=lackey", "--vgdb=no", "--vex-guest-chase=no"]
-        command = [*lackey, tmp_path / "valgrind" / "program", str(size)]
+        command = [*lackey, tmp_path / "callgrind" / "program", str(size)]
         said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
         total = re.search(r"guest instrs: +([\d,]+)", said)[1]
         outside.append(int(total.replace(",", "")) - inclusive)

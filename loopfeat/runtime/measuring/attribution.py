@@ -41,8 +41,8 @@ class Attribution:
         self._leads_to_loop = _reached(self._graph.reverse(copy=False), with_loops)
         self._per_call: dict[str, int] = {}
         for name in nx.dfs_postorder_nodes(self._graph):
-            if (instructions := self._same_in_each_call(name)) is not None:
-                self._per_call[name] = instructions
+            if (each := self._same_in_each_call(name)) is not None:
+                self._per_call[name] = each
         self._exclusive, self._unsure = self._share_out()
 
     def inclusive(self, loop: int) -> int | None:
@@ -63,7 +63,9 @@ class Attribution:
         graph.add_nodes_from(self._frames)
         for name in self._leads_to_loop:
             calls = self._frames[name].calls
-            graph.add_edges_from((name, c.callee) for c in calls if loop not in self._nests[c.address])
+            graph.add_edges_from(
+                (name, c.callee) for c in calls if loop not in self._nests[c.address]
+            )
         return _reached(graph, self._roots)
 
     def _outside_loops(self, call: Call) -> int | None:

@@ -21,7 +21,6 @@ _OPTIONS = (
     *("--child-silent-after-fork=yes", "--separate-callers=8", "--skip-plt=no"),
     *("--dump-instr=yes", "--dump-line=no", "--compress-pos=no", "--collect-jumps=yes"),
 )
-_BUILD = "valgrind"
 
 
 def is_available() -> bool:
@@ -42,22 +41,27 @@ def count_instructions(
     program, stripped = _build(table, builder)
     frames = _profile(stripped, runner)
     addresses = {at for frame in frames.values() for at in frame.executed if at is not None}
-    shares = Attribution(frames, with_whole_cycles(table.nests(program, addresses), frames.values()))
+    shares = Attribution(
+        frames, with_whole_cycles(table.nests(program, addresses), frames.values())
+    )
     return [
-        None if (inclusive := shares.inclusive(loop)) is None else (inclusive, shares.exclusive(loop))
+        None
+        if (inclusive := shares.inclusive(loop)) is None
+        else (inclusive, shares.exclusive(loop))
         for loop in range(len(subject.loops))
     ]
 
 
 def _build(table: LineTable, builder: Builder) -> tuple[Path, Path]:
-    folder = builder.scratch.resolve() / _BUILD
+    folder = builder.scratch.resolve() / "callgrind"
     program, stripped = folder / "program", folder / "stripped"
     if not stripped.exists():
         flags = ["-g", "-gdwarf-4", "-gno-split-dwarf"]
         # gcc folds identical functions, which would give one's loops the counts of both.
         if run_preprocessor(["-E", "-Werror", "-fno-ipa-icf"], "", builder.scratch, "").succeeded:
             flags.append("-fno-ipa-icf")
-        builder.build(_BUILD, table.texts, more=flags)
+        folder.mkdir()
+        builder.build("with-lines", table.texts, more=flags).rename(program)
         # callgrind takes any jump to a symbol for a call, be it a loop's own or one to cold code.
         binutil(["strip", "-o", str(stripped), str(program)])
     return program, stripped
