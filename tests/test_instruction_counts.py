@@ -5,7 +5,6 @@ import shutil
 import subprocess
 
 import pytest
-from support import SAMPLES
 
 from loopfeat.corpus.inputs import Input
 from loopfeat.errors import ProgramError
@@ -22,16 +21,13 @@ needs_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="is writte
 
 class Program:
     def __init__(self, scratch, source, *cflags):
-        if isinstance(source, str):
-            (scratch / "main.c").write_text(source)
-            source = scratch / "main.c"
-        self.builder = Builder(
-            Recipe([Input(source.name, source)], CompileFlags(), cflags), scratch
-        )
+        file = scratch / "main.c"
+        file.write_text(source)
+        self.builder = Builder(Recipe([Input(file.name, file)], CompileFlags(), cflags), scratch)
         self.subject = read_subject(self.builder, Settings())
 
-    def count(self, *arguments, timeout=None):
-        runner = Runner([*map(str, arguments)], timeout, self.builder.scratch)
+    def count(self, *arguments):
+        runner = Runner([*map(str, arguments)], None, self.builder.scratch)
         counts = valgrind.count_instructions(self.subject, self.builder, runner)
         return {
             (loop.function.name, loop.node.id): count
@@ -190,12 +186,22 @@ def test_threads_add_up_and_a_forked_child_does_not(tmp_path, monkeypatch):
 
 @needs_valgrind
 def test_five_repeats_agree_whatever_the_environments_size(tmp_path, monkeypatch):
-    program = Program(tmp_path, SAMPLES / "histogram.c", "-O2")
+    # The C library's paths through these depend on where the stack lies.
+    source = """
+    #include <string.h>
+    int main(void) {
+        char text[300] = "";
+        volatile size_t sum = 0;
+        memset(text, 'a', 299);
+        for (int i = 0; i < 100; i++) sum += strlen(text + i);
+        for (int i = 0; i < 100; i++) sum += strcmp(text + i, text + 2 * i);
+    }"""
+    program = Program(tmp_path, source, "-O2")
     runs = []
     for repeat in range(5):
-        monkeypatch.setenv(f"MORE_{repeat}", "x" * 37 * repeat)
-        runs.append([count[0] for count in program.count(2000).values() if count])
-    assert len(runs[0]) >= 10
+        monkeypatch.setenv(f"MORE_{repeat}", "x" * 301 * repeat)
+        runs.append([count[0] for count in program.count().values()])
+    assert len(runs[0]) == 2
     for counts in zip(*runs, strict=True):
         assert (max(counts) - min(counts)) / min(counts) < 0.002 / 100
 
