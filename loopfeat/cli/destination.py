@@ -1,9 +1,9 @@
-"""Where `extract` puts its rows, and in which format."""
+"""Where a command puts its rows, and in which format."""
 
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common
 from loopfeat.errors import OutputError, UsageError
-from loopfeat.features.columns import Row
+from loopfeat.features.columns import Column, Row
 from loopfeat.features.rows import RowSpec
 from loopfeat.output.appending import append_rows, obstacle_to_appending
 from loopfeat.output.brief_rows import BriefRowSpec
@@ -68,27 +68,28 @@ class Destination:
         elif self.appends and self.path:
             append_rows(self.path, self.format, spec.columns, rows)
         else:
-            self._write_afresh(rows, spec, common)
+            may_fail_late = bool(common.settings.params)
+            self.write_afresh(rows, spec.columns, described(spec, common), may_fail_late)
 
-    def _write_afresh(self, rows: Iterator[Row], spec: RowSpec, common: Common) -> None:
-        is_parquet, described = self.format is Format.PARQUET, _described(spec, common)
+    def write_afresh(self, rows: Iterator[Row], columns: Sequence[Column], settings: Mapping[str, object], may_fail_late: bool = False) -> None:
+        is_parquet = self.format is Format.PARQUET
         with shared.opened(self.path) as stream:
             if is_parquet and stream.isatty():
                 raise UsageError("Parquet is binary, and is not written to a terminal: add -o FILE")
             # No header is written for a job that fails at once.
             rows = chain(list(islice(rows, 1)), rows)
-            if self.path or not (common.settings.params or is_parquet):
-                write_rows(stream, self.format, spec.columns, rows, described)
+            if self.path or not (may_fail_late or is_parquet):
+                write_rows(stream, self.format, columns, rows, settings)
                 return
             # A pipe cannot take rows back, but a wrong --param shows only after the last file,
             # and a Parquet file that is cut short still gets a valid footer.
             with tempfile.TemporaryFile() as draft:
-                write_rows(draft, self.format, spec.columns, rows, described)
+                write_rows(draft, self.format, columns, rows, settings)
                 draft.seek(0)
                 shutil.copyfileobj(draft, stream)
 
 
-def _described(spec: RowSpec, common: Common) -> dict[str, object]:
+def described(spec: RowSpec, common: Common) -> dict[str, object]:
     """The settings that shape the rows, under the names of the library's keywords."""
     settings, flags = common.settings, common.settings.compile_flags
     return {

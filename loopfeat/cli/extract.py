@@ -23,6 +23,21 @@ from loopfeat.output.formats import Format
 if TYPE_CHECKING:
     from loopfeat.corpus.extraction import Extraction
 
+FormatOption = Annotated[
+    Format | None,
+    typer.Option("--format", help="By default the output's suffix decides, or else csv."),
+]
+Extended = Annotated[bool, typer.Option("--extended", help="Add columns after the 26.")]
+Numeric = Annotated[
+    bool, typer.Option("--numeric", help="Make every size a number, or leave it empty.")
+]
+DefaultSize = Annotated[
+    int | None,
+    typer.Option(
+        min=1, metavar="N", help="The value of names that have no --param; implies --numeric."
+    ),
+]
+
 
 class Loops(enum.StrEnum):
     ALL = "all"
@@ -41,26 +56,16 @@ def extract(
     common: Common,
     paths: Paths = None,
     output: Output = None,
-    format_: Annotated[
-        Format | None,
-        typer.Option("--format", help="By default the output's suffix decides, or else csv."),
-    ] = None,
+    format_: FormatOption = None,
     append: Annotated[
         bool, typer.Option("--append", help="Add the rows to the output file.")
     ] = False,
-    extended: Annotated[bool, typer.Option("--extended", help="Add columns after the 26.")] = False,
+    extended: Extended = False,
     with_source: Annotated[
         bool, typer.Option("--with-source", help="Add a column with the loop's text.")
     ] = False,
-    numeric: Annotated[
-        bool, typer.Option("--numeric", help="Make every size a number, or leave it empty.")
-    ] = False,
-    default_size: Annotated[
-        int | None,
-        typer.Option(
-            min=1, metavar="N", help="The value of names that have no --param; implies --numeric."
-        ),
-    ] = None,
+    numeric: Numeric = False,
+    default_size: DefaultSize = None,
     counts: Annotated[
         Counts, typer.Option(help="`executed` gives the totals for one execution of the loop.")
     ] = Counts.WRITTEN,

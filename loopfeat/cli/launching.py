@@ -13,6 +13,7 @@ from typer.core import TyperCommand
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, with_options
+from loopfeat.corpus.compile_database import read_code_generation_flags
 from loopfeat.errors import UsageError
 
 if TYPE_CHECKING:
@@ -64,7 +65,8 @@ class Launch:
         if shared.STANDARD_STREAM in files:
             raise UsageError("standard input goes to the program, so the source must be a file")
         inputs = shared.gather_inputs(files, common, output)
-        recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags)
+        own = read_code_generation_flags(common.build_dir) if common.build_dir else {}
+        recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags, own)
         with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
             builder = Builder(recipe, Path(scratch))
             subject = read_subject(builder, common.settings)

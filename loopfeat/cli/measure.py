@@ -1,12 +1,108 @@
 """`loopfeat measure`."""
 
+import shutil
+import sys
+from collections import Counter
+from dataclasses import replace
+from statistics import median
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from loopfeat.cli import shared
+from loopfeat.cli.destination import Destination, described
+from loopfeat.cli.extract import DefaultSize, Extended, FormatOption, Numeric
 from loopfeat.cli.launching import Files, Launch, with_launch_options
 from loopfeat.cli.options import Common, Output, with_common_options
+from loopfeat.features.rows import RowSpec, row_of
+
+if TYPE_CHECKING:
+    from loopfeat.runtime.measuring.labels import Measurement
+    from loopfeat.runtime.process import Finished
 
 
 @with_common_options
 @with_launch_options
-def measure(launch: Launch, common: Common, files: Files = None, output: Output = None) -> None:
-    """Build and RUN the program, and write what each loop cost."""
+def measure(
+    launch: Launch,
+    common: Common,
+    files: Files = None,
+    output: Output = None,
+    format_: FormatOption = None,
+    repeat: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Give the median of N runs, and their spread.")
+    ] = 1,
+    instructions: Annotated[
+        bool, typer.Option("--instructions", help="Count each loop's instructions too.")
+    ] = False,
+    show_output: Annotated[
+        bool, typer.Option("--show-output", help="Copy the program's output to standard error.")
+    ] = False,
+    with_features: Annotated[
+        bool,
+        typer.Option(
+            "--with-features", help="Add the columns of `extract`; the next three imply it."
+        ),
+    ] = False,
+    extended: Extended = False,
+    numeric: Numeric = False,
+    default_size: DefaultSize = None,
+) -> None:
+    """Build and RUN your program, and write what each loop cost.
+
+    This runs your code, several times and with your rights. With neither --cflags nor -p it is
+    built with -O2.
+    """
+    from loopfeat.corpus.sources import contained
+    from loopfeat.runtime.measuring.experiment import Experiment
+    from loopfeat.runtime.measuring.labels import KEYS, measure_loops
+    from loopfeat.runtime.measuring.table import print_labels
+
+    destination = Destination.of(output, format_, appends=False)
+    numeric |= default_size is not None
+    spec = RowSpec(extended=extended, numeric=numeric, default_size=default_size)
+    features = spec.columns if with_features or extended or numeric else KEYS
+    if not (launch.cflags or common.build_dir):
+        launch = replace(launch, cflags=("-O2",))
     with launch.bench(files or (), common, output) as bench:
-        print(len(bench.subject.loops), launch)
+        experiment = Experiment(bench.subject, bench.builder, bench.runner)
+        plain = experiment.run_plain()
+        if show_output:
+            _show(plain)
+        measurement = measure_loops(experiment, repeat, instructions)
+        for kind in experiment.runs_with_other_output():
+            shared.warn(
+                f"loopfeat: the {kind} run's output differs from the plain program's, so its "
+                "figures may be those of another path through the program"
+            )
+    labels, rows = measurement.columns, []
+    for loop in measurement.labels:
+        with contained(loop.application):
+            rows.append(row_of(loop.at({}, default_size), features) | row_of(loop, tuple(labels)))
+    if destination.is_table:
+        print_labels(rows)
+    else:
+        settings = described(spec, common) | {"setup": measurement.setup}
+        destination.write_afresh(iter(rows), [*features, *labels], settings)
+    _summarise(measurement, median(experiment.plain_seconds), destination)
+
+
+def _show(finished: "Finished") -> None:
+    sys.stderr.flush()
+    for path in (finished.output, finished.errors):
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, sys.stderr.buffer)
+    sys.stderr.buffer.flush()
+
+
+def _summarise(measurement: "Measurement", plain_seconds: float, destination: Destination) -> None:
+    timings = Counter(label.timed.timing for label in measurement.labels.values())
+    summary = shared.counted(len(measurement.labels), "loop")
+    if timings:
+        summary += ": " + ", ".join(f"{count:,} {name}" for name, count in timings.most_common())
+    if destination.path:
+        summary += f"; written to {destination.path}"
+    shared.report(summary + ("; add -o FILE for every column" if destination.is_table else ""))
+    shared.report(
+        f"the program took {plain_seconds:.3f} s, and {measurement.timed_seconds:.3f} s when timed"
+    )

@@ -1,10 +1,12 @@
-"""Reading compile_commands.json. Only flags that shape preprocessing are taken; nothing is run."""
+"""Reading compile_commands.json. Only flags known to be harmless are taken; nothing is run."""
 
 import json
 import os
+import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from loopfeat.errors import UsageError
 from loopfeat.settings import CompileFlags, Dialect, is_dialect
@@ -15,13 +17,33 @@ _MACRO_FLAGS = ("-D", "-U")
 # Their next word is a value, which must not be read as a flag.
 _SKIPPED_WITH_VALUE = frozenset(
     ["-o", "-MF", "-MT", "-MQ", "-x", "-Xclang", "-Xlinker", "-Xassembler", "-include-pch"]
-)
+) | {"-mllvm", "-Xpreprocessor"}
 # The OpenMP version that gcc announces.
 _SWITCHES = {"-fopenmp": ("-D", "_OPENMP=201511"), "-pthread": ("-D", "_REENTRANT")}
+# None of these names a file or a program, or makes the compiler load or write one.
+_CODE_GENERATION = re.compile(
+    r"-O(\d|s|z|g|fast)?|-pthread|-m(?!llvm)[a-z\d][\w.+=,-]*|-fopenmp(-simd|=lib(omp|gomp))?"
+    r"|-f(fp-contract|excess-precision|vect-cost-model)=[a-z-]+"
+    r"|-f(no-)?(fast-math|math-errno|finite-math-only|unsafe-math-optimizations|signed-zeros"
+    r"|(associative|reciprocal|trapping|rounding)-math|strict-(aliasing|overflow)|wrapv|common"
+    r"|(un)?signed-char|short-enums|gnu89-inline|ms-extensions|builtin(-\w+)?|pic|PIC|pie|PIE"
+    r"|inline(-functions)?|omit-frame-pointer|stack-protector(-strong|-all)?"
+    r"|(unroll|unroll-all|peel|unswitch)-loops|(tree-)?(loop-|slp-)?vectorize)"
+)
+_Flags = TypeVar("_Flags")
 
 
 def read_compile_database(location: Path) -> dict[str, CompileFlags]:
     """The flags of each C file, by its real path. The first entry for a file is the one used."""
+    return _read(location, preprocessing_flags)
+
+
+def read_code_generation_flags(location: Path) -> dict[str, tuple[str, ...]]:
+    """Likewise, the flags that only a build needs."""
+    return _read(location, _code_generation_flags)
+
+
+def _read(location: Path, pick: Callable[[list[str], str], _Flags]) -> dict[str, _Flags]:
     path = location / "compile_commands.json" if location.is_dir() else location
     try:
         entries = json.loads(path.read_bytes())
@@ -33,7 +55,7 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
         raise UsageError(f"{path}: not JSON: {error}") from None
     if not isinstance(entries, list):
         raise UsageError(f"{path}: a compile database is a JSON array")
-    database: dict[str, CompileFlags] = {}
+    database: dict[str, _Flags] = {}
     for number, entry in enumerate(entries, 1):
         try:
             folder = os.path.join(path.parent, entry["directory"])
@@ -44,7 +66,7 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
             if not isinstance(words, list) or "\0" in "".join(words):
                 raise TypeError
             if file.endswith(".c") and file not in database:
-                database[file] = preprocessing_flags(words[1:], folder)
+                database[file] = pick(words[1:], folder)
         except OSError as error:
             raise UsageError(f"{error.filename}: {error.strerror}") from None
         except (KeyError, TypeError, ValueError, AttributeError):
@@ -66,6 +88,16 @@ def _expanded(words: list[str], folder: str, opened: set[str]) -> Iterator[str]:
             opened.add(file)
             text = Path(file).read_text(encoding="utf-8-sig", errors="surrogateescape")
             yield from _expanded(shlex.split(text), folder, opened)
+
+
+def _code_generation_flags(words: list[str], folder: str) -> tuple[str, ...]:
+    remaining, flags = _expanded(words, folder, set()), []
+    for word in remaining:
+        if word in _SKIPPED_WITH_VALUE:
+            next(remaining, None)
+        elif _CODE_GENERATION.fullmatch(word):
+            flags.append(word)
+    return tuple(flags)
 
 
 def preprocessing_flags(words: Iterable[str], folder: str) -> CompileFlags:

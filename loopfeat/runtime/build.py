@@ -2,8 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from loopfeat.corpus.inputs import Input
@@ -23,6 +23,8 @@ class Recipe:
     flags: CompileFlags
     cflags: tuple[str, ...] = ()
     ldflags: tuple[str, ...] = ()
+    # What a compile database adds before `cflags`, by each file's real path.
+    own_cflags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 class Builder:
@@ -31,13 +33,25 @@ class Builder:
     def __init__(self, recipe: Recipe, scratch: Path) -> None:
         self.recipe, self.scratch = recipe, scratch
 
+    def cflags_of(self, entry: Input) -> tuple[str, ...]:
+        return (*self._own_cflags(entry), *self.recipe.cflags)
+
+    @property
+    def all_cflags(self) -> tuple[str, ...]:
+        """Those of every file, which the linker gets."""
+        own = dict.fromkeys(flag for e in self.recipe.inputs for flag in self._own_cflags(e))
+        return (*own, *self.recipe.cflags)
+
+    def compiler_version(self) -> str:
+        return self._compile(["--version"]).partition("\n")[0]
+
     def preprocess(self, entry: Input) -> str:
         flags = entry.flags.then(self.recipe.flags)
         words = [word for flag in flags.flags for word in flag]
         # A leading `./` keeps a name from being taken for a flag.
         file = os.path.join(".", entry.label) if entry.label[0] in "-@" else entry.label
         return self._compile(
-            ["-E", *self._dialect(entry), *words, *self.recipe.cflags, "-xc", file]
+            ["-E", *self._dialect(entry), *words, *self.cflags_of(entry), "-xc", file]
         )
 
     def build(
@@ -54,13 +68,16 @@ class Builder:
         for number, (entry, text) in enumerate(zip(self.recipe.inputs, texts, strict=True)):
             copy = folder / f"{number}.i"
             copy.write_text(text, "utf-8", "surrogateescape")
-            flags = [*self._dialect(entry), *self.recipe.cflags, "-w", *more]
+            flags = [*self._dialect(entry), *self.cflags_of(entry), "-w", *more]
             objects.append(self._object(copy, folder, flags))
         objects += [self._object(PROBES / probe, folder, ["-O2", "-fPIE"]) for probe in probes]
         program = folder / "program"
         libraries = [*self.recipe.ldflags, "-lm", "-pthread"]
-        self._compile([*objects, *self.recipe.cflags, *more, *libraries, "-o", str(program)])
+        self._compile([*objects, *self.all_cflags, *more, *libraries, "-o", str(program)])
         return program
+
+    def _own_cflags(self, entry: Input) -> tuple[str, ...]:
+        return self.recipe.own_cflags.get(os.path.realpath(entry.label), ())
 
     def _dialect(self, entry: Input) -> list[str]:
         return entry.flags.then(self.recipe.flags).dialect.as_flags

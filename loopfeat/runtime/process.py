@@ -20,6 +20,8 @@ _SHOWN_BYTES = 2_000
 class Finished:
     seconds: float
     output: Path
+    # Until the next run.
+    errors: Path
 
 
 class Runner:
@@ -86,7 +88,7 @@ class Runner:
             raise _failure(f"crashed: {signal.strsignal(-status)}", errors)
         if status:
             raise _failure(f"exited with status {status}", errors)
-        return Finished(seconds, output)
+        return Finished(seconds, output, errors)
 
     @contextmanager
     def _input(self) -> Iterator[int]:

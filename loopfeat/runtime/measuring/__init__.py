@@ -1,0 +1,1 @@
+"""What each loop cost in a real run: counts, times and instructions."""

@@ -1,0 +1,138 @@
+"""Choosing the loops that can be timed without disturbing them, and timing those."""
+
+import enum
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, median, stdev
+
+from loopfeat.runtime.measuring.board import Clocked
+from loopfeat.runtime.measuring.experiment import Counted, Experiment
+
+NANOSECONDS = 1e9
+# All probes together may take this share of the run.
+_BUDGET = 0.015
+# A mean execution must last this many times as long as its probes.
+_LONG_ENOUGH = 50
+# Nanoseconds for entering and leaving a loop, until a run has measured it.
+_LIKELY_COST = 100
+# Threads contend for a stopwatch.
+_CONTENTION = 4
+_NOISY = 0.05
+_DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.005, 2
+
+
+class Timing(enum.StrEnum):
+    OK = "ok"
+    NOISY = "noisy"
+    DISTURBED = "disturbed"
+    TOO_SHORT = "too_short"
+    NEVER_RAN = "never_ran"
+    UNFINISHED = "unfinished"
+    FUSED = "fused"
+    NOT_BUILT = "not_built"
+
+
+@dataclass(frozen=True, slots=True)
+class Timed:
+    timing: Timing
+    inclusive: float | None = None
+    exclusive: float | None = None
+    share: float | None = None
+    variation: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Times:
+    loops: list[Timed]
+    seconds: float
+
+
+def variation(values: Sequence[float]) -> float | None:
+    """The coefficient of variation."""
+    if len(values) < 2:
+        return None
+    return stdev(values) / fmean(values) if any(values) else 0.0
+
+
+def choose_loops(
+    experiment: Experiment, counted: Sequence[Counted]
+) -> tuple[set[int], tuple[Clocked, float] | None]:
+    """The loops to time, and the trial run if it timed just those."""
+    tried = _affordable(counted, _LIKELY_COST, min(experiment.plain_seconds))
+    trial, seconds = experiment.clock(tried)
+    affordable = _affordable(counted, trial.probe_cost, min(seconds, *experiment.plain_seconds))
+    chosen = {n for n in tried & affordable if lasts(trial, n, counted[n], _LONG_ENOUGH)}
+    return chosen, (trial, seconds) if chosen == tried else None
+
+
+def time_loops(experiment: Experiment, counted: Sequence[Counted], repeat: int) -> Times:
+    chosen, trial = choose_loops(experiment, counted)
+    runs = [trial] if trial else []
+    runs += [experiment.clock(chosen) for _ in range(repeat - len(runs))]
+    is_disturbed = _is_disturbed(experiment, chosen, [seconds for _, seconds in runs])
+    loops = [
+        _timed(runs, number, counts, is_disturbed) if number in chosen else _untimed(counts)
+        for number, counts in enumerate(counted)
+    ]
+    return Times(loops, median(seconds for _, seconds in runs))
+
+
+def lasts(run: Clocked, number: int, counts: Counted, probes: float) -> bool:
+    """Whether a mean execution took as long as so many probes, or had no end."""
+    spent, executions = run.loops[number], counts.executions or counts.entries or 0
+    return spent is None or spent[0] >= probes * run.probe_cost * executions
+
+
+def _affordable(counted: Sequence[Counted], probe_cost: int, seconds: float) -> set[int]:
+    """The loops that are entered least often, as far as the budget goes."""
+    costs = [
+        (counts.entries * probe_cost * (_CONTENTION if counts.off_main_thread else 1), number)
+        for number, counts in enumerate(counted)
+        if counts.entries
+    ]
+    left, chosen = _BUDGET * seconds * NANOSECONDS, set()
+    for cost, number in sorted(costs):
+        left -= cost
+        # One entry is too few to disturb anything, however many such loops there are.
+        if left >= 0 or counted[number].entries == 1:
+            chosen.add(number)
+    return chosen
+
+
+def _is_disturbed(experiment: Experiment, chosen: set[int], seconds: list[float]) -> bool:
+    """A probe may cost an optimisation. A slow run may also be chance, so it is tried again."""
+
+    def is_slower() -> bool:
+        return min(seconds) > _DISTURBED * median(experiment.plain_seconds) + _START_UP_SECONDS
+
+    for _ in range(_SECOND_LOOKS):
+        if is_slower():
+            experiment.run_plain()
+            seconds.append(experiment.clock(chosen)[1])
+    return is_slower()
+
+
+def _untimed(counts: Counted) -> Timed:
+    if not counts.is_built:
+        return Timed(Timing.NOT_BUILT)
+    if counts.entries is None:
+        return Timed(Timing.FUSED)
+    return Timed(Timing.TOO_SHORT) if counts.entries else Timed(Timing.NEVER_RAN, 0.0, 0.0, 0.0)
+
+
+def _timed(
+    runs: Sequence[tuple[Clocked, float]], number: int, counts: Counted, is_disturbed: bool
+) -> Timed:
+    spent = [pair for run, _ in runs if (pair := run.loops[number])]
+    if len(spent) < len(runs):
+        return Timed(Timing.UNFINISHED)
+    # The trial may have been slowed by chance. The margin keeps a borderline loop as it was chosen.
+    if 2 * sum(lasts(run, number, counts, _LONG_ENOUGH / 2) for run, _ in runs) < len(runs):
+        return Timed(Timing.TOO_SHORT)
+    inclusive, exclusive = ([pair[side] / NANOSECONDS for pair in spent] for side in (0, 1))
+    whole = [run.elapsed / NANOSECONDS or seconds for run, seconds in runs]
+    share = median(min(1.0, part / run) for part, run in zip(inclusive, whole, strict=True))
+    spread = variation(inclusive)
+    is_noisy = spread is not None and spread > _NOISY
+    timing = Timing.DISTURBED if is_disturbed else Timing.NOISY if is_noisy else Timing.OK
+    return Timed(timing, median(inclusive), median(exclusive), share, spread)

@@ -1,0 +1,184 @@
+/* Timing, by the monotonic clock or by a counter of the kernel's.
+
+   A stopwatch runs while at least one execution holds it, so neither recursion nor threads count
+   a moment twice. A thread's slab is its stack of open loops, and a guard holds a depth in it. */
+#include "board.h"
+
+#include <linux/perf_event.h>
+#include <time.h>
+
+struct stopwatch {
+    word holders, total;
+};
+
+/* A cache line each, as different threads may be in different loops. */
+struct tally {
+    struct stopwatch inclusive, exclusive;
+    word is_lost, unused[3];
+};
+
+#define TALLIES ((struct tally *)board->tallies)
+#define STACK ((int *)slab)
+#define CAPACITY ((int)(board->slab_bytes / sizeof(int)))
+#define CALIBRATION_ROUNDS 8
+#define PAIRS_A_ROUND 8
+/* Out of the way of the numbers that the program's own files get. */
+#define COUNTER_FILE 512
+
+THREAD_LOCAL int depth;
+/* A signal handler's loop must not break into a probe. */
+THREAD_LOCAL volatile int is_busy;
+static long counter = -1, process, first_process;
+static word started, readings, pair_cost;
+
+/* A counter's reading leaves out what the probes have cost so far. */
+static word now(void)
+{
+    struct timespec time;
+    word value = 0;
+    int saved;
+    if (!board->counter) {
+        clock_gettime(CLOCK_MONOTONIC, &time);
+        return time.tv_sec * (word)1000000000 + time.tv_nsec;
+    }
+    saved = errno;
+    {
+        /* The count, the time it was wanted, and the time it had the hardware. */
+        word reading[3];
+        if (syscall(SYS_read, counter, reading, sizeof reading) == sizeof reading && reading[1] == reading[2])
+            value = reading[0];
+        else
+            board->failure = NO_COUNTER;
+    }
+    errno = saved;
+    return value - ++readings * pair_cost / 2;
+}
+
+static void hold(struct stopwatch *watch, word time)
+{
+    if (__atomic_fetch_add(&watch->holders, 1, RELAXED) == 0)
+        __atomic_fetch_sub(&watch->total, time, RELAXED);
+}
+
+static void let_go(struct stopwatch *watch, word time)
+{
+    if (__atomic_sub_fetch(&watch->holders, 1, RELAXED) == 0)
+        __atomic_fetch_add(&watch->total, time, RELAXED);
+}
+
+__attribute__((noinline)) int __loopfeat_enter(int loop)
+{
+    word time;
+    if (!slab && !claim_slab())
+        return 0;
+    if (is_busy || depth == CAPACITY) {
+        TALLIES[loop].is_lost = 1;
+        return 0;
+    }
+    is_busy = 1;
+    STACK[depth] = loop;
+    time = now();
+    hold(&TALLIES[loop].inclusive, time);
+    hold(&TALLIES[loop].exclusive, time);
+    if (depth)
+        let_go(&TALLIES[STACK[depth - 1]].exclusive, time);
+    depth++;
+    is_busy = 0;
+    return depth;
+}
+
+int __loopfeat_depth(void)
+{
+    return depth;
+}
+
+/* Closes every loop above this depth: after a longjmp there may be several. */
+void __loopfeat_unwind(int kept)
+{
+    word time;
+    if (depth <= kept)
+        return;
+    is_busy = 1;
+    time = now();
+    if (kept)
+        hold(&TALLIES[STACK[kept - 1]].exclusive, time);
+    let_go(&TALLIES[STACK[depth - 1]].exclusive, time);
+    while (depth > kept)
+        let_go(&TALLIES[STACK[--depth]].inclusive, time);
+    is_busy = 0;
+}
+
+__attribute__((noinline)) void __loopfeat_leave(int *guard)
+{
+    if (*guard)
+        __loopfeat_unwind(*guard - 1);
+    *guard = 0;
+}
+
+__attribute__((destructor(101))) void __loopfeat_end(void)
+{
+    /* A child of vfork has its parent's stack of loops. */
+    if (syscall(SYS_getpid) != process)
+        return;
+    __loopfeat_unwind(0);
+    if (process == first_process)
+        board->elapsed = now() - started;
+}
+
+static void on_thread_end(void)
+{
+    __loopfeat_unwind(0);
+}
+
+/* The loops that were open are the parent's to close. */
+static void on_fork(void)
+{
+    depth = 0;
+    process = syscall(SYS_getpid);
+}
+
+/* It counts this thread and all that it starts, in user space. */
+static void open_counter(void)
+{
+    struct perf_event_attr event = {0};
+    long file;
+    event.size = sizeof event;
+    event.type = (board->counter >> 32) - 1;
+    event.config = (uint32_t)board->counter;
+    event.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    event.inherit = event.exclude_kernel = event.exclude_hv = 1;
+    file = syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
+    counter = syscall(SYS_fcntl, file, F_DUPFD_CLOEXEC, COUNTER_FILE);
+    syscall(SYS_close, file);
+}
+
+/* The least that entering and leaving a nested loop costs, tried on a spare tally. */
+static word calibrated(void)
+{
+    int spare = board->loops, outer = __loopfeat_enter(spare + 1), round, pair;
+    word least = -1;
+    for (round = 0; round < CALIBRATION_ROUNDS; round++) {
+        word first = now(), second = now(), cost;
+        for (pair = 0; pair < PAIRS_A_ROUND; pair++) {
+            int guard = __loopfeat_enter(spare);
+            __loopfeat_leave(&guard);
+        }
+        cost = (now() - second - (second - first)) / PAIRS_A_ROUND;
+        least = cost < least ? cost : least;
+    }
+    __loopfeat_leave(&outer);
+    return least;
+}
+
+static void on_attach(void)
+{
+    word loop;
+    process = first_process = syscall(SYS_getpid);
+    /* A page's first write is slow, and must not fall within a loop. */
+    for (loop = 0; loop < board->loops; loop++)
+        __atomic_fetch_add(&TALLIES[loop].unused[0], 1, RELAXED);
+    if (board->counter)
+        open_counter();
+    board->probe_cost = pair_cost = calibrated();
+    started = now();
+}

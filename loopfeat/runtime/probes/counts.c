@@ -1,0 +1,45 @@
+/* Counting. A thread adds to its own slab, so counts are exact and need no lock. */
+#include "board.h"
+
+struct counts {
+    word entries, executions, iterations;
+};
+
+extern int omp_get_thread_num(void) __attribute__((weak));
+
+static void on_attach(void) {}
+static void on_thread_end(void) {}
+static void on_fork(void) {}
+
+static struct counts *counts_of(int loop)
+{
+    static struct counts lost;
+    return slab || claim_slab() ? (struct counts *)slab + loop : &lost;
+}
+
+int __loopfeat_enter(int loop)
+{
+    struct counts *counts = counts_of(loop);
+    counts->entries++;
+    counts->executions++;
+    return 1;
+}
+
+/* Every thread of a team comes to a worksharing loop, which they execute once between them. */
+int __loopfeat_enter_as_team(int loop)
+{
+    struct counts *counts = counts_of(loop);
+    counts->entries++;
+    counts->executions += !omp_get_thread_num || omp_get_thread_num() == 0;
+    return 1;
+}
+
+void __loopfeat_iterate(int loop)
+{
+    counts_of(loop)->iterations++;
+}
+
+void __loopfeat_leave(int *guard)
+{
+    *guard = 0;
+}
