@@ -71,7 +71,13 @@ class Destination:
             may_fail_late = bool(common.settings.params)
             self.write_afresh(rows, spec.columns, described(spec, common), may_fail_late)
 
-    def write_afresh(self, rows: Iterator[Row], columns: Sequence[Column], settings: Mapping[str, object], may_fail_late: bool = False) -> None:
+    def write_afresh(
+        self,
+        rows: Iterator[Row],
+        columns: Sequence[Column],
+        settings: Mapping[str, object],
+        may_fail_late: bool = False,
+    ) -> None:
         is_parquet = self.format is Format.PARQUET
         with shared.opened(self.path) as stream:
             if is_parquet and stream.isatty():

@@ -92,7 +92,9 @@ class Experiment:
             program, setup.environment, setup.launcher, whole_environment=True
         )
         with finished.output.open("rb") as output:
-            self._outputs.setdefault(kind, set()).add(hashlib.file_digest(output, "sha256").digest())
+            self._outputs.setdefault(kind, set()).add(
+                hashlib.file_digest(output, "sha256").digest()
+            )
         # A program may write much, and there are many runs.
         if self.plain_seconds:
             finished.output.unlink()

@@ -21,13 +21,13 @@ _MOST_ENTRIES = 200_000
 _LONG_ENOUGH = 10
 _STARTERS = frozenset(["pthread_create", "thrd_create", "fork"])
 
-Pairs = Sequence[tuple[int, int] | None]
+Pairs = Sequence[tuple[int, int | None] | None]
 
 
 @dataclass(frozen=True, slots=True)
 class Instructions:
     inclusive: int
-    exclusive: int
+    exclusive: int | None
     variation: float | None
 
 
@@ -96,5 +96,7 @@ def _summary(runs: Pairs) -> Instructions | None:
     pairs = [pair for pair in runs if pair]
     if len(pairs) < len(runs):
         return None
-    inclusive, exclusive = zip(*pairs, strict=True)
-    return Instructions(median_low(inclusive), median_low(exclusive), variation(inclusive))
+    inclusive = [whole for whole, _ in pairs]
+    exclusive = [own for _, own in pairs if own is not None]
+    own = median_low(exclusive) if len(exclusive) == len(runs) else None
+    return Instructions(median_low(inclusive), own, variation(inclusive))

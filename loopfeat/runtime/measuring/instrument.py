@@ -121,7 +121,9 @@ class _Function:
         if loop in self.sideways:
             wrap(loop.span, f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}")
         elif site.can_wrap:
-            wrap(loop.span, "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}")
+            wrap(
+                loop.span, "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}"
+            )
         if self.counts and site.can_count_iterations:
             body, iterate = loop.body.span, f"__loopfeat_iterate({number});"
             if site.has_scan:
@@ -152,5 +154,3 @@ class _Function:
 
 def _guard(number: int) -> str:
     return f"__loopfeat_guard_{number}"
-
-
