@@ -14,6 +14,7 @@ from loopfeat.cli.destination import Destination, described
 from loopfeat.cli.extract import DefaultSize, Extended, FormatOption, Numeric
 from loopfeat.cli.launching import Files, Launch, with_launch_options
 from loopfeat.cli.options import Common, Output, with_common_options
+from loopfeat.errors import UsageError
 from loopfeat.features.rows import RowSpec, row_of
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ def measure(
     This runs your code, several times and with your rights. With neither --cflags nor -p it is
     built with -O2.
     """
+    if sys.platform != "linux":
+        raise UsageError("`measure` needs Linux")
     from loopfeat.corpus.sources import contained
     from loopfeat.runtime.measuring.experiment import Experiment
     from loopfeat.runtime.measuring.labels import KEYS, measure_loops

@@ -1,6 +1,7 @@
 """Running the built program, several times on the same input, and leaving nothing behind."""
 
 import os
+import resource
 import signal
 import subprocess
 import threading
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from loopfeat.errors import ProgramError
 from loopfeat.lifeline import end_when_closed
+from loopfeat.runtime.strays import ending_strays
 
 _SHOWN_BYTES = 2_000
 
@@ -31,6 +33,10 @@ class Runner:
         self.arguments, self.timeout, self.scratch = arguments, timeout, scratch
         self._record = scratch / "input"
         self._runs = 0
+        # A file is handed over as it is, as the program may seek in it or map it.
+        self._input_start = os.lseek(0, 0, os.SEEK_CUR) if os.path.isfile("/dev/fd/0") else None
+        # A crash must leave no core file in the user's folder.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
     def run(
         self,
@@ -45,6 +51,7 @@ class Runner:
         output, errors = self.scratch / f"output-{self._runs}", self.scratch / "errors"
         lifeline, held = os.pipe()
         with (
+            ending_strays(),
             open(lifeline, "rb"),
             open(held, "wb"),
             self._input() as stdin,
@@ -92,6 +99,10 @@ class Runner:
 
     @contextmanager
     def _input(self) -> Iterator[int]:
+        if self._input_start is not None:
+            os.lseek(0, self._input_start, os.SEEK_SET)
+            yield 0
+            return
         if self._record.exists():
             with self._record.open("rb") as record:
                 yield record.fileno()

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import Builder
 from loopfeat.runtime.measuring.board import Board, Clocked, Counts, Event
 from loopfeat.runtime.measuring.instrument import clocking_texts, counting_texts
@@ -66,17 +67,12 @@ class Experiment:
             name = f"clocking-{len(self._clocking)}"
             self._clocking[key] = self.builder.build(name, texts, ["clocks.c"])
         self._board.clear(event)
-        finished = self._run(self._clocking[key], "timed")
-        return self._board.clocked(), finished.seconds
-
-    def has_counter(self, event: Event) -> bool:
-        """Asked of the probes in an empty program, as the user's may take long."""
-        rest = [""] * (len(self.subject.translations) - 1)
-        texts = [self._board.definition + "int main(void) { return 0; }", *rest]
-        program = self.builder.build("counter", texts, ["clocks.c"])
-        self._board.clear(event)
-        self.runner.run(program)
-        return not self._board.clocked().counter_failed
+        finished = self._run(self._clocking[key], "instruction-counting" if event else "timed")
+        clocked = self._board.clocked()
+        if clocked.counter_failed:
+            # The probes stop a program for which they get no counter.
+            del self._outputs["instruction-counting"]
+        return clocked, finished.seconds
 
     def runs_with_other_output(self) -> list[str]:
         """None are named for a program whose output varies by itself."""
@@ -88,9 +84,14 @@ class Experiment:
 
     def _run(self, program: Path, kind: str) -> Finished:
         setup = self.setup
-        finished = self.runner.run(
-            program, setup.environment, setup.launcher, whole_environment=True
-        )
+        try:
+            finished = self.runner.run(
+                program, setup.environment, setup.launcher, whole_environment=True
+            )
+        except ProgramError as error:
+            if kind == "plain":
+                raise
+            raise ProgramError(f"{error} (in the {kind} run; the plain one ended well)") from None
         with finished.output.open("rb") as output:
             self._outputs.setdefault(kind, set()).add(
                 hashlib.file_digest(output, "sha256").digest()

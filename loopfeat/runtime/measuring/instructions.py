@@ -48,7 +48,10 @@ def count_instructions(
             "--instructions: no hardware counter can be used for this program here, and Valgrind "
             "is not installed"
         )
-    return {name: list(map(_summary, zip(*runs, strict=True))) for name, runs in sources.items()}
+    return {
+        name: list(map(_summary, zip(*runs, strict=True), counted))
+        for name, runs in sources.items()
+    }
 
 
 def counter_runs(
@@ -66,21 +69,15 @@ def counter_runs(
         for number, counts in enumerate(counted)
         if 0 < (counts.entries or 0) <= _MOST_ENTRIES and not counts.off_main_thread
     }
-    if not experiment.has_counter(event):
-        return []
     trial, _ = experiment.clock(tried, event)
+    if trial.counter_failed:
+        return []
     chosen = {number for number in tried if lasts(trial, number, counted[number], _LONG_ENOUGH)}
     runs = [trial] if chosen == tried else []
     runs += [experiment.clock(chosen, event)[0] for _ in range(repeat - len(runs))]
-    if any(run.counter_failed for run in (trial, *runs)):
+    if any(run.counter_failed for run in runs):
         return []
-    return [
-        [
-            pair if number in chosen or counted[number].entries == 0 else None
-            for number, pair in enumerate(run.loops)
-        ]
-        for run in runs
-    ]
+    return [[pair if n in chosen else None for n, pair in enumerate(run.loops)] for run in runs]
 
 
 def _starts_threads(subject: Subject) -> bool:
@@ -92,7 +89,9 @@ def _starts_threads(subject: Subject) -> bool:
     )
 
 
-def _summary(runs: Pairs) -> Instructions | None:
+def _summary(runs: Pairs, counts: Counted) -> Instructions | None:
+    if counts.entries == 0:
+        return Instructions(0, 0, None)
     pairs = [pair for pair in runs if pair]
     if len(pairs) < len(runs):
         return None

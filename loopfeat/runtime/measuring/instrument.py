@@ -1,13 +1,15 @@
 """Putting the probes of `probes/counts.c` and `probes/clocks.c` into the program's text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.measuring.board import Board
-from loopfeat.runtime.measuring.jumps import Jumps
+from loopfeat.runtime.measuring.jumps import Jumps, holds
 from loopfeat.runtime.measuring.sites import Site
 from loopfeat.runtime.subject import Subject
 
@@ -22,11 +24,17 @@ _DECLARATIONS = " ".join(
         "int __loopfeat_depth(void)",
         "void __loopfeat_unwind(int)",
         "void __loopfeat_end(void)",
+        "void __loopfeat_abandon(void)",
     )
 )
 _CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
+_STARTS_THREADS = re.compile(r"omp (parallel|task|taskloop)\b(?! sections)")
 _SETJMPS = frozenset(["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"])
-_EXITS_WITHOUT_DESTRUCTORS = frozenset(["_exit", "_Exit", "quick_exit"])
+# These leave loops with no cleanup and no destructor.
+_BEFORE_CALL = {
+    **dict.fromkeys(["_exit", "_Exit", "quick_exit"], "__loopfeat_end"),
+    **dict.fromkeys(["swapcontext", "setcontext"], "__loopfeat_abandon"),
+}
 
 
 def counting_texts(subject: Subject, sites: Mapping[ir.Loop, Site], board: Board) -> list[str]:
@@ -81,9 +89,12 @@ class _Function:
     def instrument(self) -> None:
         if self.numbers:
             self._plan_jumps()
+        nodes = dict.fromkeys(walk(self.function.body))
+        if not self.counts:
+            self._plan_setjmps(nodes)
         # Nodes that are directly in braces, where a statement can be added beside them.
         in_braces: set[ir.Node] = set()
-        for node in dict.fromkeys(walk(self.function.body)):
+        for node in nodes:
             if node in self.guards:
                 self.edits.wrap(node.span, "{" + self.guards[node], "}")
             if isinstance(node, ir.Loop) and node in self.numbers:
@@ -113,6 +124,20 @@ class _Function:
             for label in jumps.ways_out(loop.span):
                 self.at_labels[label] = f"__loopfeat_leave(&{guard}); {self.at_labels[label]}"
 
+    def _plan_setjmps(self, nodes: Collection[ir.Node]) -> None:
+        """The depth is read after a `longjmp`, so it lasts as long as the function or thread."""
+        for call in nodes:
+            if isinstance(call, ir.Call) and call.function and call.function.name in _SETJMPS:
+                regions = [
+                    node.body
+                    for node in nodes
+                    if isinstance(node, ir.Directed | ir.Loop)
+                    and any(_STARTS_THREADS.match(pragma) for pragma in node.pragmas)
+                    and holds(node.body.span, call.span.first)
+                ]
+                scope = regions[-1] if regions else self.function.body
+                self.guards[scope] += f" volatile int {_kept_depth(call)};"
+
     def _loop(self, loop: ir.Loop, site: Site) -> None:
         number = self.numbers[loop]
         guard = _guard(number)
@@ -137,19 +162,31 @@ class _Function:
         if probed and not is_in_braces:
             self.edits.wrap(labelled.span, "{", "}")
         for label in probed:
-            colon = label.span.last + (label.span.source.tokens[label.span.last].value != ":")
-            self.edits.wrap(label.span._replace(last=colon), "", self.at_labels[label.span.first])
+            self.edits.wrap(_with_colon(label.span), "", self.at_labels[label.span.first])
 
     def _call(self, call: ir.Call, name: str) -> None:
         if name in _SETJMPS:
+            kept = _kept_depth(call)
             self.edits.wrap(
                 call.span,
-                "__extension__ ({ volatile int __loopfeat_kept = __loopfeat_depth();"
-                " int __loopfeat_result =",
-                "; __loopfeat_unwind(__loopfeat_kept); __loopfeat_result; })",
+                f"__extension__ ({{ int __loopfeat_result; {kept} = __loopfeat_depth(); "
+                "__loopfeat_result =",
+                f"; __loopfeat_unwind({kept}); __loopfeat_result; }})",
             )
-        elif name in _EXITS_WITHOUT_DESTRUCTORS:
-            self.edits.wrap(call.span, "(__loopfeat_end(),", ")")
+        elif name in _BEFORE_CALL:
+            self.edits.wrap(call.span, f"({_BEFORE_CALL[name]}(),", ")")
+
+
+def _with_colon(label: Span) -> Span:
+    tokens, last, open_conditions = label.source.tokens, label.first, 0
+    while open_conditions >= 0:
+        last += 1
+        open_conditions += (tokens[last].value == "?") - (tokens[last].value == ":")
+    return label._replace(last=last)
+
+
+def _kept_depth(call: ir.Call) -> str:
+    return f"__loopfeat_depth_{call.span.first}"
 
 
 def _guard(number: int) -> str:

@@ -54,8 +54,8 @@ class Measurement:
 def measure_loops(experiment: Experiment, repeat: int, with_instructions: bool) -> Measurement:
     """The plain program must have run."""
     counted = experiment.count()
-    times = time_loops(experiment, counted, repeat)
     sources = count_instructions(experiment, counted, repeat) if with_instructions else {}
+    times = time_loops(experiment, counted, repeat)
     labels = {
         loop: Label(
             counted[number],

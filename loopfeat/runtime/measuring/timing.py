@@ -1,7 +1,7 @@
 """Choosing the loops that can be timed without disturbing them, and timing those."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median, stdev
 
@@ -17,6 +17,7 @@ _LONG_ENOUGH = 50
 _LIKELY_COST = 100
 # Threads contend for a stopwatch.
 _CONTENTION = 4
+_TRIALS = 2
 _NOISY = 0.05
 _DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.005, 2
 
@@ -58,11 +59,18 @@ def choose_loops(
     experiment: Experiment, counted: Sequence[Counted]
 ) -> tuple[set[int], tuple[Clocked, float] | None]:
     """The loops to time, and the trial run if it timed just those."""
-    tried = _affordable(counted, _LIKELY_COST, min(experiment.plain_seconds))
-    trial, seconds = experiment.clock(tried)
-    affordable = _affordable(counted, trial.probe_cost, min(seconds, *experiment.plain_seconds))
-    chosen = {n for n in tried & affordable if lasts(trial, n, counted[n], _LONG_ENOUGH)}
-    return chosen, (trial, seconds) if chosen == tried else None
+    cost, seconds = _LIKELY_COST, min(experiment.plain_seconds)
+    left = {number: counts for number, counts in enumerate(counted) if counts.entries}
+    tried = _affordable(left, cost, seconds)
+    # A loop that proves too short gives its part of the budget to those not yet tried.
+    for _ in range(_TRIALS):
+        trial, taken = experiment.clock(tried)
+        cost, seconds = trial.probe_cost, min(seconds, taken)
+        left = {n: c for n, c in left.items() if n not in tried or lasts(trial, n, c, _LONG_ENOUGH)}
+        chosen, tried = tried, _affordable(left, cost, seconds)
+        if tried <= chosen:
+            break
+    return chosen & tried, (trial, taken) if chosen == tried else None
 
 
 def time_loops(experiment: Experiment, counted: Sequence[Counted], repeat: int) -> Times:
@@ -83,11 +91,11 @@ def lasts(run: Clocked, number: int, counts: Counted, probes: float) -> bool:
     return spent is None or spent[0] >= probes * run.probe_cost * executions
 
 
-def _affordable(counted: Sequence[Counted], probe_cost: int, seconds: float) -> set[int]:
+def _affordable(counted: Mapping[int, Counted], probe_cost: int, seconds: float) -> set[int]:
     """The loops that are entered least often, as far as the budget goes."""
     costs = [
         (counts.entries * probe_cost * (_CONTENTION if counts.off_main_thread else 1), number)
-        for number, counts in enumerate(counted)
+        for number, counts in counted.items()
         if counts.entries
     ]
     left, chosen = _BUDGET * seconds * NANOSECONDS, set()

@@ -115,6 +115,15 @@ __attribute__((noinline)) void __loopfeat_leave(int *guard)
     *guard = 0;
 }
 
+/* The thread goes on with another stack, where its open loops are not seen. */
+void __loopfeat_abandon(void)
+{
+    int level;
+    for (level = 0; level < depth; level++)
+        TALLIES[STACK[level]].is_lost = 1;
+    __loopfeat_unwind(0);
+}
+
 __attribute__((destructor(101))) void __loopfeat_end(void)
 {
     /* A child of vfork has its parent's stack of loops. */
@@ -150,6 +159,10 @@ static void open_counter(void)
     file = syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
     counter = syscall(SYS_fcntl, file, F_DUPFD_CLOEXEC, COUNTER_FILE);
     syscall(SYS_close, file);
+    if (counter < 0) {
+        board->failure = NO_COUNTER;
+        _exit(0);
+    }
 }
 
 /* The least that entering and leaving a nested loop costs, tried on a spare tally. */
