@@ -171,17 +171,24 @@ def test_threads_add_up_and_a_forked_child_does_not(tmp_path, monkeypatch):
     source = """
     #include <sys/wait.h>
     #include <unistd.h>
+    INLINED void kernel(void) {
+        for (int step = 0; step < two; step++) {
+            #pragma omp parallel for num_threads(2)
+            for (int i = 0; i < 500; i++) WORK(2);
+        }
+    }
     int main(void) {
         for (int i = 0; i < three; i++) WORK(1);
         if (!fork()) return 0;
         wait(0);
-        #pragma omp parallel for num_threads(2)
-        for (int i = 0; i < 1000; i++) WORK(2);
+        for (int i = 0; i < one; i++) kernel();
     }"""
     monkeypatch.setenv("CC", "gcc")
-    serial, parallel = Program(tmp_path, WORK + source, "-O2", "-fopenmp").count().values()
+    counts = Program(tmp_path, WORK + source, "-O2", "-fopenmp").count()
+    steps, parallel, serial, around_the_call = counts.values()
     assert serial[0] // 1000 == 3
-    assert 2_000_000 < parallel[0] == parallel[1] < 2_050_000
+    assert 2_000_000 < parallel[0] == parallel[1] < steps[0] < 2_050_000
+    assert around_the_call is None
 
 
 @needs_valgrind

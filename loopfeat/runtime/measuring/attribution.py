@@ -13,6 +13,7 @@ from loopfeat.runtime.measuring.callgrind import Call, Frame
 from loopfeat.runtime.measuring.line_table import Nest
 
 _OUTSIDE = -1
+_TEAM_STARTERS = ("GOMP_parallel", "__kmpc_fork_call")
 
 
 class Attribution:
@@ -50,7 +51,12 @@ class Attribution:
         within = self._within.get(loop)
         if not within:
             return None
-        nested = _reached(self._graph, self._called_from[loop]) & within.keys()
+        called = _reached(self._graph, self._called_from[loop])
+        # Nothing leads from an OpenMP worker back to a loop around the call of its region.
+        teams = [name for name in called if self._frames[name].name.startswith(_TEAM_STARTERS)]
+        if any(_reached(self._graph, {team}).isdisjoint(within) for team in teams):
+            return None
+        nested = called & within.keys()
         if nested and nested & self._reached_outside(loop):
             return None
         return sum(instructions for name, instructions in within.items() if name not in nested)

@@ -19,6 +19,7 @@ class Call:
 class Frame:
     """A function under one chain of callers. An address outside the program itself is None."""
 
+    name: str = ""
     executed: Counter[int | None] = field(default_factory=Counter)
     calls: list[Call] = field(default_factory=list)
     # How often each jump of the program was taken, by its address and its target.
@@ -48,6 +49,8 @@ def read_profile(lines: Iterable[str], program: str) -> dict[str, Frame]:
         first, _, text = value.partition(" ")
         if key in ("ob", "cob"):
             objects.setdefault(first, text)
+        elif key in ("fn", "cfn") and text:
+            frames[first].name = text
         match key:
             case "ob":
                 is_own = objects[first] == program
@@ -55,7 +58,6 @@ def read_profile(lines: Iterable[str], program: str) -> dict[str, Frame]:
                 frame = frames[first]
             case "cfn":
                 callee = first
-                frames.setdefault(callee, Frame())
             case "calls" | "jump" | "jcnd":
                 pending, times, target = key, int(first.partition("/")[0]), int(text, 16)
     return dict(frames)
