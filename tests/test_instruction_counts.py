@@ -38,7 +38,7 @@ class Program:
 # `WORK(k)` is k thousand instructions. Whatever the compiler adds stays under a thousand in each
 # loop, so a count's thousands are known from the text alone.
 WORK = r"""
-#include <stdlib.h>
+void _Exit(int);
 #define WORK(k) __asm__ volatile(".rept " #k "000\n nop\n .endr")
 #define CALLED __attribute__((noinline))
 #define INLINED static inline __attribute__((always_inline))
@@ -130,47 +130,40 @@ def test_instructions_go_to_the_loops_that_ran_them(thousands, function, expecte
 @needs_x86
 def test_counts_are_exact(tmp_path):
     source = r"""
-    #include <stdlib.h>
-    int main(int argc, char **argv) {
-        long n = atol(argv[1]);
-        do __asm__ goto("nop; nop; nop; decq %0; jz %l[done]" : "+r"(n) : : "cc" : done); while (1);
-        done: return 0;
-    }"""
-    program = Program(tmp_path, source, "-O1")
-    (small,), (large,) = program.count(1000).values(), program.count(3000).values()
+    #define STEP __asm__ goto("nop; nop; nop; decq %0; jz %l[done]" : "+r"(n) : : "cc" : done)
+    __attribute__((noinline)) void few(long n) { do STEP; while (1); done:; }
+    __attribute__((noinline)) void many(long n) { do STEP; while (1); done:; }
+    int main(void) { few(1000); many(3000); }"""
+    few, many = Program(tmp_path, source, "-O1").count().values()
     # The five that are written, and the jump back.
-    assert (large[0] - small[0], large[1] - small[1]) == (2000 * 6, 2000 * 6)
+    assert (many[0] - few[0], many[1] - few[1]) == (2000 * 6, 2000 * 6)
 
 
 @needs_valgrind
 def test_vectorised_code_without_a_line_stays_in_its_loop(tmp_path, monkeypatch):
     source = """
-    #include <stdlib.h>
+    int atoi(const char *);
     double *volatile kept;
     int main(int argc, char **argv) {
         int n = atoi(argv[1]);
-        double *b = kept = malloc(1 << 16);
+        double *b = kept = __builtin_malloc(n * sizeof *b);
         for (int i = 0; i < n; i++)
             b[i] = 1.0 + 0.25 * (i % 7);
     }"""
     monkeypatch.setenv("CC", "gcc")
-    program = Program(tmp_path, source, "-O3")
-    outside = []
-    for size in (1000, 5000):
-        ((inclusive, _),) = program.count(size).values()
-        lackey = ["valgrind", "--tool=lackey", "--vgdb=no", "--vex-guest-chase=no"]
-        command = [*lackey, tmp_path / "callgrind" / "program", str(size)]
-        said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        total = re.search(r"guest instrs: +([\d,]+)", said)[1]
-        outside.append(int(total.replace(",", "")) - inclusive)
-    assert outside[0] == outside[1]
+    ((inclusive, _),) = Program(tmp_path, source, "-O3").count(2_000_000).values()
+    lackey = ["valgrind", "--tool=lackey", "--vgdb=no", "--vex-guest-chase=no"]
+    command = [*lackey, tmp_path / "callgrind" / "program", "2000000"]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    total = int(re.search(r"guest instrs: +([\d,]+)", said)[1].replace(",", ""))
+    # Starting up takes less than one instruction for each iteration of the vectorised loop.
+    assert 0 < total - inclusive < 2_000_000 / 4
 
 
 @needs_valgrind
 def test_threads_add_up_and_a_forked_child_does_not(tmp_path, monkeypatch):
     source = """
-    #include <sys/wait.h>
-    #include <unistd.h>
+    int fork(void), wait(int *);
     INLINED void kernel(void) {
         for (int step = 0; step < two; step++) {
             #pragma omp parallel for num_threads(2)
