@@ -6,7 +6,9 @@ import sys
 import pandas as pd
 import pytest
 from support import SAMPLES
+from typer.testing import CliRunner
 
+from loopfeat.cli import app
 from loopfeat.runtime.measuring import valgrind
 
 pytest.importorskip("sklearn")
@@ -18,6 +20,11 @@ def example():
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def run_here(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
 
 
 def table(*rows):
@@ -43,6 +50,8 @@ def test_neither_a_program_nor_a_copy_of_its_loop_is_trained_on(example):
 @pytest.mark.skipif(not valgrind.is_available(), reason="needs Valgrind")
 def test_the_example_runs(example, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["choose_flags.py", "histogram=500", "list=300"])
+    # The same commands, without a Python start-up for each.
+    monkeypatch.setattr(example, "loopfeat", run_here)
     example.main()
     said = capsys.readouterr().out
     loops, unlabelled, ties, left = map(int, re.findall(r"\d+", said.splitlines()[0]))

@@ -1,8 +1,8 @@
 import os
 import platform
-import re
 import shutil
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -10,6 +10,8 @@ from loopfeat.corpus.inputs import Input
 from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.measuring import valgrind
+from loopfeat.runtime.measuring.callgrind import Frame
+from loopfeat.runtime.measuring.cycles import with_whole_cycles
 from loopfeat.runtime.measuring.setup import held_still
 from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import read_subject
@@ -139,25 +141,14 @@ def test_counts_are_exact(tmp_path):
     assert (many[0] - few[0], many[1] - few[1]) == (2000 * 6, 2000 * 6)
 
 
-@needs_valgrind
-def test_vectorised_code_without_a_line_stays_in_its_loop(tmp_path, monkeypatch):
-    source = """
-    int atoi(const char *);
-    double *volatile kept;
-    int main(int argc, char **argv) {
-        int n = atoi(argv[1]);
-        double *b = kept = __builtin_malloc(n * sizeof *b);
-        for (int i = 0; i < n; i++)
-            b[i] = 1.0 + 0.25 * (i % 7);
-    }"""
-    monkeypatch.setenv("CC", "gcc")
-    ((inclusive, _),) = Program(tmp_path, source, "-O3").count(2_000_000).values()
-    lackey = ["valgrind", "--tool=lackey", "--vgdb=no", "--vex-guest-chase=no"]
-    command = [*lackey, tmp_path / "callgrind" / "program", "2000000"]
-    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    total = int(re.search(r"guest instrs: +([\d,]+)", said)[1].replace(",", ""))
-    # Starting up takes less than one instruction for each iteration of the vectorised loop.
-    assert 0 < total - inclusive < 2_000_000 / 4
+def test_an_instruction_with_a_stray_line_stays_in_its_cycle():
+    # Two trips of an outer loop (addresses 1 to 5), around three of an inner one (2 to 4).
+    executed = Counter({0: 1, 1: 2, 2: 6, 3: 6, 4: 6, 5: 2, 6: 1})
+    frame = Frame(executed=executed, jumps=Counter({(4, 2): 4, (5, 1): 1}))
+    outer, inner, unrolled = (0,), (0, 1), (0, 1, 2)
+    given = dict(enumerate([(), (), outer, unrolled, inner, outer, ()]))
+    corrected = with_whole_cycles(given, [frame])
+    assert list(corrected.values()) == [(), outer, inner, unrolled, inner, outer, ()]
 
 
 @needs_valgrind

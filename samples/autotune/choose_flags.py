@@ -33,13 +33,15 @@ def params(program, size):
 
 def loopfeat(*arguments):
     command = [sys.executable, "-m", "loopfeat", *map(str, arguments)]
-    if status := subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode:
-        sys.exit(status)
+    run = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+    if run.returncode:
+        sys.exit(run.stderr.rstrip())
 
 
 def gather(program, size, by_time, table):
     """A program's innermost loops, with their features and their cost under each set of flags."""
     source = SAMPLES / f"{program}.c"
+    print(f"measuring {source.name}", file=sys.stderr)
     sizes = [f"--param={name}={value}" for name, value in params(program, size).items()]
     loopfeat("extract", source, "--whole-program", "--extended", "--numeric", *sizes, "-o", table)
     loops = read_features(table).set_index("loop_id")
@@ -47,7 +49,10 @@ def gather(program, size, by_time, table):
     for choice, flags in FLAGS.items():
         loopfeat("measure", source, f"--cflags={flags}", *options, "-o", table, "--", size)
         measured = pd.read_csv(table, index_col="loop_id")
-        cost = measured["inclusive_seconds" if by_time else "inclusive_instructions"]
+        if by_time:
+            cost = measured.inclusive_seconds.where(measured.timing == "ok")
+        else:
+            cost = measured.inclusive_instructions
         loops[choice] = cost.where(measured.measured_iterations >= FEWEST_ITERATIONS)
     return loops[loops.is_innermost].reset_index()
 
@@ -70,7 +75,7 @@ def held_out_choices(loops):
     features = features.drop(columns=["line", "column", *FLAGS])
     choices = []
     for program, test in loops.groupby("application_name"):
-        train = loops[~loops.loop_hash.isin(test.loop_hash)]
+        train = loops[(loops.application_name != program) & ~loops.loop_hash.isin(test.loop_hash)]
         if train.empty:
             sys.exit(f"with {program} held out, no loop is left to train on")
         model = RandomForestClassifier(50, max_depth=3, random_state=0)
