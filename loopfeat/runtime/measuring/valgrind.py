@@ -8,9 +8,7 @@ from pathlib import Path
 from loopfeat.errors import ProgramError
 from loopfeat.frontend.compiler import run_preprocessor
 from loopfeat.runtime.build import Builder
-from loopfeat.runtime.measuring.attribution import Attribution
 from loopfeat.runtime.measuring.callgrind import Frame, read_profile
-from loopfeat.runtime.measuring.cycles import with_whole_cycles
 from loopfeat.runtime.measuring.line_table import LineTable, binutil
 from loopfeat.runtime.measuring.setup import held_still
 from loopfeat.runtime.process import Runner
@@ -37,6 +35,10 @@ def count_instructions(
     subject: Subject, builder: Builder, runner: Runner
 ) -> list[tuple[int, int | None] | None]:
     """Each loop's inclusive and exclusive count. A loop of which no instruction ran has neither."""
+    # networkx is slow to import, and most measurements count no instructions.
+    from loopfeat.runtime.measuring.attribution import Attribution
+    from loopfeat.runtime.measuring.cycles import with_whole_cycles
+
     table = LineTable(subject)
     program, stripped = _build(table, builder)
     frames = _profile(stripped, runner)
