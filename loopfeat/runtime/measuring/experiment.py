@@ -83,10 +83,13 @@ class Experiment:
         return odd if len(plain) == 1 else []
 
     def _run(self, program: Path, kind: str) -> Finished:
-        setup = self.setup
+        # Every copy runs under one name, which a program may print.
+        setup, name = self.setup, self.builder.scratch / "program"
+        name.unlink(missing_ok=True)
+        name.symlink_to(program)
         try:
             finished = self.runner.run(
-                program, setup.environment, setup.launcher, whole_environment=True
+                name, setup.environment, setup.launcher, whole_environment=True
             )
         except ProgramError as error:
             if kind == "plain":
