@@ -4,7 +4,6 @@ import shutil
 import sys
 from collections import Counter
 from dataclasses import replace
-from statistics import median
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -87,7 +86,7 @@ def measure(
     else:
         settings = described(spec, common) | {"setup": measurement.setup}
         destination.write_afresh(iter(rows), [*features, *labels], settings)
-    _summarise(measurement, median(experiment.plain_seconds), destination)
+    _summarise(measurement, experiment.usual_seconds, destination)
 
 
 def _show(finished: "Finished") -> None:

@@ -1,5 +1,6 @@
 """Building a copy of the user's program with their compiler and its real headers."""
 
+import hashlib
 import os
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -32,6 +33,8 @@ class Builder:
 
     def __init__(self, recipe: Recipe, scratch: Path) -> None:
         self.recipe, self.scratch = recipe, scratch
+        # Most files are the same in several builds.
+        self._objects: dict[tuple[str, ...], str] = {}
 
     def cflags_of(self, entry: Input) -> tuple[str, ...]:
         return (*self._own_cflags(entry), *self.recipe.cflags)
@@ -73,7 +76,13 @@ class Builder:
         objects += [self._object(PROBES / probe, folder, ["-O2", "-fPIE"]) for probe in probes]
         program = folder / "program"
         libraries = [*self.recipe.ldflags, "-lm", "-pthread"]
-        self._compile([*objects, *self.all_cflags, *more, *libraries, "-o", str(program)])
+        try:
+            self._compile([*objects, *self.all_cflags, *more, *libraries, "-o", str(program)])
+        except ProgramError as error:
+            message = str(error)
+            for entry, compiled in zip(self.recipe.inputs, objects, strict=False):
+                message = message.replace(compiled, entry.label)
+            raise ProgramError(message) from None
         return program
 
     def _own_cflags(self, entry: Input) -> tuple[str, ...]:
@@ -83,9 +92,12 @@ class Builder:
         return entry.flags.then(self.recipe.flags).dialect.as_flags
 
     def _object(self, source: Path, folder: Path, flags: list[str]) -> str:
-        result = str(folder / f"{source.stem}.o")
-        self._compile(["-c", *flags, str(source), "-o", result])
-        return result
+        key = (source.name, hashlib.sha256(source.read_bytes()).hexdigest(), *flags)
+        if key not in self._objects:
+            result = str(folder / f"{source.stem}.o")
+            self._compile(["-c", *flags, str(source), "-o", result])
+            self._objects[key] = result
+        return self._objects[key]
 
     def _compile(self, arguments: list[str]) -> str:
         run = subprocess.run(

@@ -23,6 +23,10 @@ class Edits:
         self._text = text
         self._insertions: list[tuple[int, int, str]] = []
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._insertions
+
     def wrap(self, span: Span, before: str, after: str) -> None:
         """Around an expression, or right at the first and last token of anything else."""
         self._open(span.source.offset(span.first), before)

@@ -2,11 +2,12 @@
 
 import os
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from loopfeat.corpus.compile_database import preprocessing_flags
-from loopfeat.corpus.inputs import Input
+from loopfeat.corpus.inputs import Input, longer_name
 from loopfeat.corpus.programs import load
 from loopfeat.corpus.sources import contained
 from loopfeat.features.loop import LoopFeatures
@@ -55,6 +56,7 @@ def read_subject(builder: Builder, settings: Settings) -> Subject:
         keys = _keys((loop.function, loop.node) for loop in loaded.loops)
         for key, loop in zip(keys, loaded.loops, strict=True):
             loops.setdefault(key, loop)
+    _name_after_headers(loops.values(), inputs)
     order = {key: position for position, key in enumerate(loops)}
     positions = {}
     for translation in translations:
@@ -63,6 +65,18 @@ def read_subject(builder: Builder, settings: Settings) -> Subject:
             if key in order:
                 positions[node] = order[key]
     return Subject(translations, list(loops.values()), positions, list(dict.fromkeys(warnings)))
+
+
+def _name_after_headers(loops: Iterable[LoopFeatures], inputs: Sequence[Input]) -> None:
+    """A header's loops go under the header's name, as in the rows of `extract`."""
+    names = {os.path.realpath(entry.label): entry.name for entry in inputs}
+    for loop in loops:
+        if (header := loop.function.span.file).is_main:
+            continue
+        file, name = os.path.realpath(str(header.path)), os.path.basename(str(header.path))
+        while file not in names and name in names.values():
+            name = longer_name(name, Path(file))
+        loop.application = names.setdefault(file, name)
 
 
 def _translate(entry: Input, builder: Builder) -> Translation:

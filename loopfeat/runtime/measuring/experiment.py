@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import Builder
@@ -47,6 +48,11 @@ class Experiment:
         finished = self._run(self._plain, "plain")
         self.plain_seconds.append(finished.seconds)
         return finished
+
+    @property
+    def usual_seconds(self) -> float:
+        """Of the plain program. Its first run was cold, and may have waited for input."""
+        return median(self.plain_seconds[1:])
 
     def count(self) -> list[Counted]:
         texts = counting_texts(self.subject, self._sites, self._board)

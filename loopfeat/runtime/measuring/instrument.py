@@ -61,7 +61,10 @@ def _texts(
         edits = translation.edits()
         for function in translation.unit.functions:
             _Function(function, edits, sites, numbers, counts).instrument()
-        texts.append(edits.applied(_DECLARATIONS + ("" if texts else board.definition)))
+        # A file with no probes stays the plain program's, and is not compiled again.
+        is_plain = bool(texts) and edits.is_empty
+        prelude = _DECLARATIONS + ("" if texts else board.definition)
+        texts.append(translation.text if is_plain else edits.applied(prelude))
     return texts
 
 

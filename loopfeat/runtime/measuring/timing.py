@@ -74,12 +74,23 @@ def choose_loops(
 
 
 def time_loops(experiment: Experiment, counted: Sequence[Counted], repeat: int) -> Times:
+    experiment.run_plain()
     chosen, trial = choose_loops(experiment, counted)
     runs = [trial] if trial else []
-    runs += [experiment.clock(chosen) for _ in range(repeat - len(runs))]
+    while True:
+        runs += [experiment.clock(chosen) for _ in range(repeat - len(runs))]
+        # Chance may have slowed a loop in the trial. The margin lets a borderline one stay.
+        short = {
+            n
+            for n in chosen
+            if 2 * sum(lasts(run, n, counted[n], _LONG_ENOUGH / 2) for run, _ in runs) < len(runs)
+        }
+        if not short:
+            break
+        chosen, runs = chosen - short, []
     is_disturbed = _is_disturbed(experiment, chosen, [seconds for _, seconds in runs])
     loops = [
-        _timed(runs, number, counts, is_disturbed) if number in chosen else _untimed(counts)
+        _timed(runs, number, is_disturbed) if number in chosen else _untimed(counts)
         for number, counts in enumerate(counted)
     ]
     return Times(loops, median(seconds for _, seconds in runs))
@@ -111,7 +122,7 @@ def _is_disturbed(experiment: Experiment, chosen: set[int], seconds: list[float]
     """A probe may cost an optimisation. A slow run may also be chance, so it is tried again."""
 
     def is_slower() -> bool:
-        return min(seconds) > _DISTURBED * median(experiment.plain_seconds) + _START_UP_SECONDS
+        return min(seconds) > _DISTURBED * experiment.usual_seconds + _START_UP_SECONDS
 
     for _ in range(_SECOND_LOOKS):
         if is_slower():
@@ -128,15 +139,10 @@ def _untimed(counts: Counted) -> Timed:
     return Timed(Timing.TOO_SHORT) if counts.entries else Timed(Timing.NEVER_RAN, 0.0, 0.0, 0.0)
 
 
-def _timed(
-    runs: Sequence[tuple[Clocked, float]], number: int, counts: Counted, is_disturbed: bool
-) -> Timed:
+def _timed(runs: Sequence[tuple[Clocked, float]], number: int, is_disturbed: bool) -> Timed:
     spent = [pair for run, _ in runs if (pair := run.loops[number])]
     if len(spent) < len(runs):
         return Timed(Timing.UNFINISHED)
-    # The trial may have been slowed by chance. The margin keeps a borderline loop as it was chosen.
-    if 2 * sum(lasts(run, number, counts, _LONG_ENOUGH / 2) for run, _ in runs) < len(runs):
-        return Timed(Timing.TOO_SHORT)
     inclusive, exclusive = ([pair[side] / NANOSECONDS for pair in spent] for side in (0, 1))
     whole = [run.elapsed / NANOSECONDS or seconds for run, seconds in runs]
     share = median(min(1.0, part / run) for part, run in zip(inclusive, whole, strict=True))

@@ -1,0 +1,72 @@
+"""How much slower the timed run of `loopfeat measure` is than the plain program.
+
+python benchmarks/distortion.py samples/dense.c --cflags=-O2 --arguments 600
+
+The two programs run in turns, and the figure is the median ratio within a turn. The plain program
+is also held against itself, which shows how much of that is the machine's noise.
+"""
+
+import argparse
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median, quantiles
+
+from loopfeat.corpus.inputs import find_inputs
+from loopfeat.errors import LoopfeatError
+from loopfeat.runtime.build import Builder, Recipe
+from loopfeat.runtime.measuring.experiment import Experiment
+from loopfeat.runtime.measuring.timing import choose_loops
+from loopfeat.runtime.process import Runner
+from loopfeat.runtime.subject import read_subject
+from loopfeat.settings import CompileFlags, Settings
+
+
+def compare(experiment: Experiment, turns: int) -> None:
+    experiment.run_plain()
+    counted = experiment.count()
+    chosen, _ = choose_loops(experiment, counted)
+    runs = {
+        "plain": lambda: experiment.run_plain().seconds,
+        "timed": lambda: experiment.clock(chosen)[1],
+        "plain again": lambda: experiment.run_plain().seconds,
+    }
+    seconds: dict[str, list[float]] = {name: [] for name in runs}
+    for turn in range(turns):
+        for name in [*runs, *runs][turn % len(runs) :][: len(runs)]:
+            seconds[name].append(runs[name]())
+    entries = sum(counted[number].entries or 0 for number in chosen)
+    print(f"{len(chosen)} of {len(counted)} loops timed, entered {entries:,} times; {turns} turns")
+    plain = seconds.pop("plain")
+    print(f"{'plain':12} {median(plain):.4f} s")
+    for name, taken in seconds.items():
+        low, middle, high = quantiles(a / b - 1 for a, b in zip(taken, plain, strict=True))
+        print(f"{name:12} {median(taken):.4f} s  {middle:+.1%} (quartiles {low:+.1%}, {high:+.1%})")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("files", nargs="+", type=Path, help="the C files of one program")
+    parser.add_argument("--cflags", type=shlex.split, default="-O2", help="with any -I and -D")
+    parser.add_argument("--ldflags", type=shlex.split, default="")
+    parser.add_argument("--arguments", type=shlex.split, default="", help="for the program")
+    parser.add_argument("--turns", type=int, default=15)
+    options = parser.parse_args()
+    if options.turns < 2:
+        parser.error("--turns: at least 2")
+    try:
+        inputs = find_inputs(options.files, (), None)
+        recipe = Recipe(inputs, CompileFlags(), tuple(options.cflags), tuple(options.ldflags))
+        with tempfile.TemporaryDirectory() as scratch:
+            builder = Builder(recipe, Path(scratch))
+            runner = Runner(options.arguments, None, Path(scratch))
+            compare(Experiment(read_subject(builder, Settings()), builder, runner), options.turns)
+    except LoopfeatError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
