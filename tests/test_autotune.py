@@ -49,14 +49,18 @@ def test_neither_a_program_nor_a_copy_of_its_loop_is_trained_on(example):
 
 @pytest.mark.skipif(not valgrind.is_available(), reason="needs Valgrind")
 def test_the_example_runs(example, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["choose_flags.py", "histogram=500", "list=300"])
+    monkeypatch.setattr(sys, "argv", ["choose_flags.py", "histogram=500"])
     # The same commands, without a Python start-up for each.
     monkeypatch.setattr(example, "loopfeat", run_here)
+    # One program is quicker to measure than two, so its functions stand in for programs.
+    gather = example.gather
+    by_function = {"application_name": lambda loops: loops.function}
+    monkeypatch.setattr(example, "gather", lambda *given: gather(*given).assign(**by_function))
     example.main()
     said = capsys.readouterr().out
     loops, unlabelled, ties, left = map(int, re.findall(r"\d+", said.splitlines()[0]))
-    # Neither program has a nested loop.
-    assert loops == unlabelled + ties + left == 11 + 8
+    # None of its loops is nested.
+    assert loops == unlabelled + ties + left == 11
     right = dict(re.findall(r"(?m)^((?:the|always) [a-z ]*[a-z]) +(\d+) ", said))
-    assert int(right["always vectorise"]) + int(right["always unroll"]) == left > 5
+    assert int(right["always vectorise"]) + int(right["always unroll"]) == left > 2
     assert {"the model", "the commoner answer"} < right.keys()

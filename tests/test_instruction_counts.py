@@ -17,8 +17,9 @@ from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import read_subject
 from loopfeat.settings import CompileFlags, Settings
 
-needs_valgrind = pytest.mark.skipif(not valgrind.is_available(), reason="needs Valgrind")
-needs_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="is written for x86-64")
+needs_valgrind = pytest.mark.skipif(
+    not valgrind.is_available() or platform.machine() != "x86_64", reason="needs Valgrind on x86-64"
+)
 
 
 class Program:
@@ -41,7 +42,8 @@ class Program:
 # loop, so a count's thousands are known from the text alone.
 WORK = r"""
 void _Exit(int);
-#define WORK(k) __asm__ volatile(".rept " #k "000\n nop\n .endr")
+#define WORK(k) __asm__ volatile("mov $500*" #k ", %%ecx; 1: dec %%ecx; jnz 1b" ::: "ecx", "cc")
+#define STRAIGHT __asm__ volatile(".rept 1000; nop; .endr")
 #define CALLED __attribute__((noinline))
 #define INLINED static inline __attribute__((always_inline))
 volatile int one = 1, two = 2, three = 3;
@@ -49,7 +51,7 @@ volatile int one = 1, two = 2, three = 3;
 SHAPES = """
 #define TWICE for (int i = 0; i < two; i++) WORK(1); for (int i = 0; i < three; i++) WORK(1);
 CALLED void leaf(void) { WORK(1); }
-CALLED void looping(int n) { WORK(1); for (int i = 0; i < n; i++) WORK(2); }
+CALLED void looping(int n) { STRAIGHT; for (int i = 0; i < n; i++) WORK(2); }
 INLINED void inlined(int n) { WORK(1); for (int i = 0; i < n; i++) WORK(2); }
 CALLED void nest(void) {
     for (int i = 0; i < two; i++) { WORK(1); for (int j = 0; j < three; j++) leaf(); }
@@ -129,7 +131,6 @@ def test_instructions_go_to_the_loops_that_ran_them(thousands, function, expecte
 
 
 @needs_valgrind
-@needs_x86
 def test_counts_are_exact(tmp_path):
     source = r"""
     #define STEP __asm__ goto("nop; nop; nop; decq %0; jz %l[done]" : "+r"(n) : : "cc" : done)
@@ -198,7 +199,6 @@ def test_five_repeats_agree_whatever_the_environments_size(tmp_path, monkeypatch
 
 
 @needs_valgrind
-@needs_x86
 def test_failures_are_named_and_leave_nothing(tmp_path, monkeypatch):
     source = """
     int main(int argc, char **argv) {
