@@ -27,12 +27,12 @@ _MOST_ITERATIONS = 1 << 56
 
 
 def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> Trace:
-    executor = _Executor(facts, function, purpose)
+    executor = Executor(facts, function, purpose)
     executor.run()
     return executor.trace
 
 
-class _Executor(InductionFinder):
+class Executor(InductionFinder):
     def run(self) -> None:
         self.jumps = Jumps()
         for parameter in filter(is_scalar, self.function.parameters):
@@ -47,7 +47,7 @@ class _Executor(InductionFinder):
     def loop(self, node: ir.Loop) -> None:
         if node.initialiser is not None:
             self.statement(node.initialiser)
-        is_regular = not _is_entered_sideways(node)
+        is_regular = not is_entered_sideways(node)
         if not is_regular:
             self.state.guard = self.state.guard[: self.settled]
             self.assume(unknown_truth(self.depth))
@@ -277,7 +277,7 @@ def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Con
     return fn.any_of([fn.less(trips.count, 1), fn.within(last, type_.lowest, type_.highest + 1)])
 
 
-def _is_entered_sideways(loop: ir.Loop) -> bool:
+def is_entered_sideways(loop: ir.Loop) -> bool:
     """Whether a jump can land inside it from outside, or from later in its own body."""
     own_cases: set[ir.Case] = set()
     for node in walk(loop.body):

@@ -1,0 +1,113 @@
+/* Writes the records that events.py reads, into a shared mapping that outlives any exit. */
+#define _DEFAULT_SOURCE
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NOTHING, READ, WRITE, BIRTH, PIECE, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN };
+enum { BYTES_PER_EVENT = 16 };
+
+struct event { uint32_t site; uint16_t kind, thread; uint64_t value, width; };
+struct log { uint64_t count, threads, unused; struct event events[]; };
+struct scope { int site, is_open; };
+
+static struct log *shared;
+static uint64_t capacity;
+static __thread uint16_t thread;
+static __thread long open_loops;
+
+static void forget_thread(void) { thread = 0; }
+
+__attribute__((constructor(101))) static void open_log(void) {
+    const char *path = getenv("LOOPFEAT_EVENTS");
+    struct stat status;
+    int file = path ? open(path, O_RDWR) : -1;
+    if (file < 0 || fstat(file, &status) ||
+        (shared = mmap(0, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) == MAP_FAILED) {
+        perror("loopfeat: the log of events");
+        _exit(1);
+    }
+    close(file);
+    capacity = (status.st_size - sizeof *shared) / sizeof(struct event);
+    pthread_atfork(0, 0, forget_thread);
+}
+
+static void emit(int kind, int site, uint64_t value, uint64_t width) {
+    if (!shared || __atomic_load_n(&shared->count, __ATOMIC_RELAXED) > capacity) return;
+    if (!thread) thread = __atomic_add_fetch(&shared->threads, 1, __ATOMIC_RELAXED);
+    /* A long reference costs its reader more, so it takes more of the budget. */
+    uint64_t cost = kind == BIRTH ? 1 : 1 + width / BYTES_PER_EVENT;
+    uint64_t slot = __atomic_fetch_add(&shared->count, cost, __ATOMIC_RELAXED);
+    if (slot + cost <= capacity) shared->events[slot] = (struct event){site, kind, thread, value, width};
+}
+
+static void refer(int kind, int site, const volatile void *address, size_t width) {
+    if (open_loops && width) emit(kind, site, (uintptr_t)address, width);
+}
+
+void __loopfeat_read(int site, const volatile void *at, size_t width) { refer(READ, site, at, width); }
+void __loopfeat_write(int site, const volatile void *at, size_t width) { refer(WRITE, site, at, width); }
+void __loopfeat_birth(int site, const volatile void *at, size_t width) { refer(BIRTH, site, at, width); }
+void __loopfeat_piece(int site) { if (open_loops) emit(PIECE, site, 0, 0); }
+void __loopfeat_value(int site, long value) { emit(VALUE, site, value, 0); }
+void __loopfeat_iteration(int site) { emit(ITERATION, site, 0, 0); }
+int __loopfeat_call(int site) { emit(CALL, site, 0, 0); return site; }
+void __loopfeat_return(int *site) { emit(RETURN, *site, 0, 0); }
+
+/* A loop is entered once its initialiser has run, so at the top of its first pass. */
+void __loopfeat_pass(struct scope *loop) {
+    emit(loop->is_open ? PASS : ENTRY, loop->site, 0, 0);
+    open_loops += !loop->is_open;
+    loop->is_open = 1;
+}
+
+void __loopfeat_exit(struct scope *loop) {
+    if (loop->is_open) emit(EXIT, loop->site, 0, 0);
+    open_loops -= loop->is_open;
+}
+
+/* Each of these has two sites: that of its reads, and then that of its writes. */
+void *__loopfeat_memmove(int site, void *to, const void *from, size_t size) {
+    refer(READ, site, from, size);
+    refer(WRITE, site + 1, to, size);
+    return memmove(to, from, size);
+}
+
+void *__loopfeat_memcpy(int site, void *to, const void *from, size_t size) {
+    return __loopfeat_memmove(site, to, from, size);
+}
+
+void *__loopfeat_memset(int site, void *to, int byte, size_t size) {
+    refer(WRITE, site + 1, to, size);
+    return memset(to, byte, size);
+}
+
+int __loopfeat_memcmp(int site, const void *one, const void *other, size_t size) {
+    refer(READ, site, one, size);
+    refer(READ, site, other, size);
+    return memcmp(one, other, size);
+}
+
+size_t __loopfeat_strlen(int site, const char *text) {
+    size_t length = strlen(text);
+    refer(READ, site, text, length + 1);
+    return length;
+}
+
+char *__loopfeat_strcpy(int site, char *to, const char *from) {
+    return __loopfeat_memmove(site, to, from, strlen(from) + 1);
+}
+
+int __loopfeat_strcmp(int site, const char *one, const char *other) {
+    size_t same = 0;
+    while (one[same] && one[same] == other[same]) same++;
+    refer(READ, site, one, same + 1);
+    refer(READ, site, other, same + 1);
+    return strcmp(one, other);
+}

@@ -1,0 +1,1 @@
+"""Holding the static features against the events of a run."""

@@ -1,0 +1,113 @@
+"""Holding one loop's formulas against observed numbers."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from loopfeat.features.columns import Cell, Row
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.runtime.verifying.claims import cell_of, certainty_of, formula
+from loopfeat.runtime.verifying.results import Mismatch, Result
+
+# Counting afresh is slow, so it is done for only so many sets of values a loop.
+_MOST_RECOUNTS = 8
+_MOST_REMEMBERED = 100_000
+
+
+class Figures:
+    def __init__(self, result: Result, row: Row, own_row: Row) -> None:
+        """`own_row` is what `extract` says now."""
+        self.result, self.row, self.own_row = result, row, own_row
+        self._claims: dict[str, tuple[str, tuple[str, ...], bool] | None] = {}
+        self._agreed: set[tuple[object, ...]] = set()
+        self._recounts: dict[tuple[tuple[str, int], ...], LoopFeatures] = {}
+        # Figures that only idle executions gave no values for.
+        self.unseen: dict[str, str] = {}
+
+    def claim(self, column: str) -> tuple[str, tuple[str, ...], bool] | None:
+        """A formula, its names and whether it is exact. None where nothing is claimed."""
+        if column not in self._claims:
+            cell = self.row.get(column)
+            certainty = self.row.get(f"{column}_certainty") or certainty_of(
+                self.result.loop, column
+            )
+            self._claims[column] = _as_claim(cell, certainty)
+        return self._claims[column]
+
+    def skip(self, column: str, reason: str) -> None:
+        if self.claim(column):
+            self.result.not_checked.setdefault(column, reason)
+
+    def compare(
+        self,
+        column: str,
+        observed: int,
+        values: Mapping[str, int],
+        sizes: Callable[[], dict[str, int] | None],
+        excuse_for_less: Callable[[], str | None] = lambda: None,
+    ) -> None:
+        """`sizes` gives the values that are no indices, if formulas need not hold for them."""
+        if (claim := self.claim(column)) is None or column in self.result.mismatches:
+            return
+        text, names, is_exact = claim
+        key = (text, is_exact, observed, *map(values.get, names))
+        if key not in self._agreed:
+            if missing := [name for name in names if name not in values]:
+                notes = self.result.not_checked if observed else self.unseen
+                notes.setdefault(column, f"the run showed no one value of {missing[0]}")
+                return
+            expected = formula(text).at(values)
+            if not _holds(expected, observed, is_exact):
+                if (unusual := sizes()) is not None:
+                    recounted = self._recount(column, unusual, values, observed)
+                    if recounted is None:
+                        self.skip(column, "a size was negative, or a loop did not run")
+                        return
+                    expected, is_exact = recounted
+                if not _holds(expected, observed, is_exact):
+                    is_less = expected is not None and observed < expected
+                    if is_less and (excuse := excuse_for_less()):
+                        self.skip(column, excuse)
+                        return
+                    shown = text if text == str(expected) else f"{text} = {expected}"
+                    self.result.mismatches[column] = Mismatch(
+                        shown if is_exact else f"at most {shown}",
+                        str(observed),
+                        {name: values[name] for name in names},
+                    )
+            elif len(self._agreed) < _MOST_REMEMBERED:
+                self._agreed.add(key)
+        self.result.compared.add(column)
+
+    def _recount(
+        self, column: str, sizes: dict[str, int], values: Mapping[str, int], observed: int
+    ) -> tuple[Fraction | None, bool] | None:
+        """What `--param` gives, which is promised for any value."""
+        key = tuple(sizes.items())
+        if str(self.row[column]) != str(self.own_row[column]):
+            return None
+        if key not in self._recounts:
+            if len(self._recounts) == _MOST_RECOUNTS:
+                return None
+            self._recounts[key] = self.result.loop.at(sizes)
+        loop = self._recounts[key]
+        claim = _as_claim(cell_of(loop, column), certainty_of(loop, column))
+        if claim is None:
+            return None
+        text, names, is_exact = claim
+        expected = formula(text).at(values)
+        # Where an enclosing index decides which loops run, even a number keeps its conditions.
+        work = loop.executed("instructions")
+        is_final = not names and not (work and work.value.depth)
+        return (expected, is_exact) if is_final or _holds(expected, observed, is_exact) else None
+
+
+def _as_claim(cell: Cell, certainty: Cell) -> tuple[str, tuple[str, ...], bool] | None:
+    if cell is None or certainty == "unknown":
+        return None
+    text = cell if isinstance(cell, str) else str(Fraction(cell)) if cell < 1e300 else "T_"
+    names = tuple(sorted(formula(text).names))
+    return None if any(n.startswith("T_") for n in names) else (text, names, certainty == "exact")
+
+
+def _holds(expected: Fraction | None, observed: int, is_exact: bool) -> bool:
+    return expected is not None and (observed == expected if is_exact else observed <= expected)

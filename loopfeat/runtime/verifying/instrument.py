@@ -1,0 +1,211 @@
+"""A copy of a translation unit that tells what it does."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import accumulate
+
+from loopfeat.analysis.facts import ProgramFacts
+from loopfeat.analysis.operations import count_operations
+from loopfeat.analysis.pieces import Piece, count_pieces
+from loopfeat.analysis.symbolic.loops import is_entered_sideways
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import children, repeated, walk
+from loopfeat.runtime.edits import Edits, binds_to_loop
+from loopfeat.runtime.events import PRELUDE
+from loopfeat.runtime.subject import Translation
+from loopfeat.runtime.verifying.gaps import gaps_in
+from loopfeat.runtime.verifying.names import NameFinder, index_key
+from loopfeat.runtime.verifying.references import (
+    NESTING,
+    ReferenceProbes,
+    balanced,
+    holding,
+    token_at,
+)
+from loopfeat.runtime.verifying.sites import (
+    Aspect,
+    FunctionSite,
+    Gaps,
+    LoopSite,
+    Meaning,
+    Name,
+    PieceSite,
+    Site,
+    ValueSite,
+)
+
+_PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(.*)$", re.MULTILINE)
+_REGISTER = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b(register)\b(?![^;]*asm)""")
+
+
+def own_functions(unit: ir.Unit) -> list[ir.Function]:
+    return [function for function in unit.functions if not function.span.file.is_system]
+
+
+def instrument(translation: Translation, defined: Collection[str], sites: list[Site]) -> str:
+    """The new sites are added to `sites`, where an event's site is a position."""
+    unit, edits = translation.unit, Edits(_serial(translation.text))
+    facts = ProgramFacts([unit], strict_aliasing=False, is_whole=False)
+    finders = {f: NameFinder(facts, f) for f in own_functions(unit) if f.loops}
+    meanings: dict[ir.Node, list[Meaning]] = defaultdict(list)
+    for finder in finders.values():
+        for node, meaning in finder.probes.items():
+            meanings[node].append(meaning)
+    for function in own_functions(unit):
+        site = FunctionSite(function, unit, gaps=gaps_in(walk(function.body), defined))
+        _FunctionProbes(site, facts, edits, sites).insert(finders.get(function), meanings, defined)
+    return edits.applied(PRELUDE)
+
+
+def _serial(text: str) -> str:
+    """Without the pragmas that reorder loops, and with an address for every variable."""
+
+    def pragma(found: re.Match[str]) -> str:
+        reorders = found[1].startswith(("omp", "acc")) or binds_to_loop(found[1])
+        return " " * len(found[0]) if reorders else found[0]
+
+    return _REGISTER.sub(lambda m: " " * len(m[0]) if m[1] else m[0], _PRAGMA.sub(pragma, text))
+
+
+class _FunctionProbes:
+    def __init__(
+        self, site: FunctionSite, facts: ProgramFacts, edits: Edits, sites: list[Site]
+    ) -> None:
+        self.site, self.function, self.edits, self.sites = site, site.function, edits, sites
+        self.is_pure = facts.effects.is_pure
+        self.references = ReferenceProbes(self.function, edits, self._add)
+        self.anchors: dict[ir.Node, list[int]] = defaultdict(list)
+        self.gaps: Gaps = {}
+        self.in_headers = {
+            node
+            for loop in self.function.loops
+            if isinstance(loop.initialiser, ir.Block)
+            for node in loop.initialiser.statements
+        }
+
+    def insert(
+        self,
+        finder: NameFinder | None,
+        meanings: dict[ir.Node, list[Meaning]],
+        defined: Collection[str],
+    ) -> None:
+        body = self.function.body
+        self._on_entry(finder)
+        for piece in count_pieces(body, self.is_pure).with_all_parts():
+            self._place_piece(piece)
+        for node in _probed(body):
+            if node.span.first < body.span.first:
+                continue
+            if isinstance(node, ir.Loop) and finder and not is_entered_sideways(node):
+                self._loop(node, finder, gaps_in(repeated(node), defined))
+            if isinstance(node, ir.Declare):
+                self._declaration(node)
+            if isinstance(node, ir.Expr) and node in meanings:
+                site = self._add(ValueSite(meanings[node], getattr(node.type, "signed", True)))
+                self.edits.wrap(
+                    balanced(node.span), *holding(site, f"__loopfeat_value({site}, {{}})")
+                )
+            for site in self.anchors.pop(node, ()):
+                tell = f"__loopfeat_piece({site}),"
+                around = (f"(*({tell} &", "))") if isinstance(node, ir.Named) else (f"({tell}", ")")
+                self.edits.wrap(balanced(node.span), *around)
+            self.references.probe(node)
+        for owner in (self.site, *self.site.loops):
+            owner.gaps |= self.gaps
+
+    def _add(self, site: Site) -> int:
+        self.sites.append(site)
+        return len(self.sites) - 1
+
+    def _tell_value(self, variable: ir.Variable, name: Name) -> str:
+        """A pointer's value is its position, in elements."""
+        type_, value = variable.type, f"(long){variable.name}"
+        if isinstance(type_, types.PointerType):
+            value += f" / {types.size_of(type_.target)}"
+        site = ValueSite([Meaning(self.function, name)], getattr(type_, "signed", True))
+        return f"__loopfeat_value({self._add(site)}, {value})"
+
+    def _on_entry(self, finder: NameFinder | None) -> None:
+        function = self.function
+        guard = "__attribute__((cleanup(__loopfeat_return))) int __loopfeat_frame"
+        steps = [f"{guard} = __loopfeat_call({self._add(self.site)})"]
+        for parameter in function.parameters:
+            place = ir.Named(parameter.type, function.span, parameter)
+            if parameter.name and (birth := self.references.birth(place)):
+                steps.append(birth)
+            if parameter.name and finder and parameter in finder.on_entry:
+                steps.append(self._tell_value(parameter, finder.on_entry[parameter]))
+        self.edits.wrap(function.body.span, "{ " + "; ".join(steps) + ";", "}")
+
+    def _place_piece(self, piece: Piece) -> None:
+        """A piece is told at a name, call or constant in it, as each runs as often as it does."""
+        counts = {name: amount for name, amount in piece.named_counts.items() if amount}
+        span = piece.node.span
+        if not counts or not any(_encloses(loop, span.first) for loop in self.function.loops):
+            return
+        own = list(_probed(piece.node, {part.node for part in piece.parts}))
+        names = [n for n in own if isinstance(n, ir.Named) and not n.variable.is_hidden]
+        calls = [node for node in own if isinstance(node, ir.Call)]
+        constants = [node for node in own if isinstance(node, ir.Constant)]
+        if anchors := [*names, *calls, *constants]:
+            self.anchors[anchors[0]].append(self._add(PieceSite(counts)))
+        else:
+            self.gaps[Aspect.COUNTS] = f"line {span.line} has no place for a probe"
+
+    def _declaration(self, node: ir.Declare) -> None:
+        if (birth := self.references.birth(node.place)) is None:
+            return
+        # One more declarator fits in a `for` too, whatever the declaration's type.
+        if node in self.in_headers:
+            last = node.span.last - (node.span.source.tokens[node.span.last].value == ";")
+            extra = f", *__loopfeat_born{len(self.sites)} = ({birth}, (void *)0)"
+            self.edits.wrap(node.span._replace(last=last), "", extra)
+        else:
+            self.edits.wrap(node.span, "", f"{birth};")
+
+    def _loop(self, node: ir.Loop, finder: NameFinder, gaps: Gaps) -> None:
+        nested = frozenset(frame.node for frame in finder.frames[node].nest())
+        written = count_operations(node, self.is_pure).by_name()
+        self.site.loops.append(LoopSite(node, written, finder.names_in(node), nested, gaps))
+        site = self._add(self.site.loops[-1])
+        scope = f"__loopfeat_loop{site}"
+        guard = f"__attribute__((cleanup(__loopfeat_exit))) struct __loopfeat_scope {scope}"
+        self.edits.wrap(node.span, f"{{ {guard} = {{{site}, 0}};", "}")
+        values = [self._tell_value(v, index_key(v.name)) for v in finder.indices(node)]
+        at_top = ", ".join([f"__loopfeat_pass(&{scope})", *values])
+        in_body = f"__loopfeat_iteration({site});"
+        if node.kind == "do":
+            in_body = f"{at_top}; {in_body}"
+        else:
+            test = "" if node.test else " 1"
+            self.edits.wrap(token_at(node.span, _before_test(node)), "", f"{at_top},{test}")
+        self.edits.wrap(node.body.span, f"{{ {in_body}", "}")
+
+
+def _encloses(loop: ir.Loop, position: int) -> bool:
+    return loop.span.first <= position <= loop.span.last
+
+
+def _before_test(loop: ir.Loop) -> int:
+    opening = loop.span.first + 1
+    if loop.kind == "while":
+        return opening
+    tokens = loop.span.source.tokens[opening : loop.body.span.first]
+    depths = accumulate(NESTING.get(token.value, 0) for token in tokens)
+    return next(t.index for t, d in zip(tokens, depths, strict=True) if t.value == ";" and d == 1)
+
+
+def _probed(root: ir.Node, without: Collection[ir.Node] = ()) -> Iterator[ir.Node]:
+    """Parents first, and nothing that must stay as it is written."""
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node in without or isinstance(node, ir.Assembly):
+            continue
+        yield node
+        if isinstance(node, ir.Declare):
+            stack += [node.value] if node.value else []
+        elif not (isinstance(node, ir.Call) and node.callee.span.text.endswith("_va_start")):
+            stack += children(node)[::-1]

@@ -1,0 +1,76 @@
+"""Building, running and judging one program."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from loopfeat.corpus.sources import contained
+from loopfeat.features.columns import Cell, Row
+from loopfeat.ir import nodes as ir
+from loopfeat.runtime.build import Builder
+from loopfeat.runtime.events import PROBE, EventLog
+from loopfeat.runtime.process import Runner
+from loopfeat.runtime.subject import Subject
+from loopfeat.runtime.verifying.claims import extracted
+from loopfeat.runtime.verifying.instrument import instrument, own_functions
+from loopfeat.runtime.verifying.judge import LoopJudge
+from loopfeat.runtime.verifying.replay import Activation, Execution, replay
+from loopfeat.runtime.verifying.results import Result
+from loopfeat.runtime.verifying.sites import LoopSite, Site
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    results: list[Result]
+    events: int
+    is_cut: bool
+    # What the program wrote to its standard output.
+    output: bytes
+
+
+def verify(
+    subject: Subject,
+    builder: Builder,
+    runner: Runner,
+    max_events: int,
+    stored: Mapping[tuple[Cell, Cell], Row] | None = None,
+) -> Verification:
+    """With `stored` rows, only the loops that have one are judged."""
+    sites: list[Site] = []
+    defined = {f.name for t in subject.translations for f in own_functions(t.unit)}
+    texts = []
+    for translation in subject.translations:
+        with contained(translation.entry.label):
+            texts.append(instrument(translation, defined, sites))
+    # An optimiser may drop the calls of a function that is declared pure, probes and all.
+    program = builder.build("verified", texts, [PROBE], ["-O0"])
+    log = EventLog(builder.scratch / "events", max_events)
+    finished = runner.run(program, log.environment)
+    judges = {}
+    for position, loop in enumerate(subject.loops):
+        key = (loop.application, loop.node.id)
+        if stored is None or key in stored:
+            with contained(loop.position.file):
+                own = extracted(loop)
+            judges[position] = LoopJudge(loop, own if stored is None else stored[key], own, sites)
+    by_node = {node: judges[p] for node, p in subject.positions.items() if p in judges}
+    replay(log, sites, _Dispatcher(by_node))
+    probed = {by_node.get(site.node) for site in sites if isinstance(site, LoopSite)}
+    results = [judge.finish(log.is_cut) for judge in judges.values()]
+    for judge in set(judges.values()) - probed:
+        reason = "a jump lands inside it, or the real headers leave it out"
+        judge.result.not_checked["no_iterations"] = reason
+    return Verification(results, log.count, log.is_cut, finished.output.read_bytes())
+
+
+@dataclass(frozen=True, slots=True)
+class _Dispatcher:
+    judges: Mapping[ir.Loop, LoopJudge]
+
+    def loop_ended(self, execution: Execution) -> None:
+        if judge := self.judges.get(execution.site.node):
+            judge.loop_ended(execution)
+
+    def call_ended(self, call: Activation) -> None:
+        for site in call.site.loops:
+            if judge := self.judges.get(site.node):
+                judge.call_ended(site, call)
