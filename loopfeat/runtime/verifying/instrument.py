@@ -112,8 +112,9 @@ class _FunctionProbes:
                 around = (f"(*({tell} &", "))") if isinstance(node, ir.Named) else (f"({tell}", ")")
                 self.edits.wrap(balanced(node.span), *around)
             self.references.probe(node)
-        for owner in (self.site, *self.site.loops):
-            owner.gaps |= self.gaps
+        self.site.gaps |= self.gaps
+        for loop in self.site.loops:
+            loop.gaps |= self.gaps
 
     def _add(self, site: Site) -> int:
         self.sites.append(site)
@@ -149,7 +150,8 @@ class _FunctionProbes:
         names = [n for n in own if isinstance(n, ir.Named) and not n.variable.is_hidden]
         calls = [node for node in own if isinstance(node, ir.Call)]
         constants = [node for node in own if isinstance(node, ir.Constant)]
-        if anchors := [*names, *calls, *constants]:
+        anchors: list[ir.Node] = [*names, *calls, *constants]
+        if anchors:
             self.anchors[anchors[0]].append(self._add(PieceSite(counts)))
         else:
             self.gaps[Aspect.COUNTS] = f"line {span.line} has no place for a probe"
@@ -174,7 +176,11 @@ class _FunctionProbes:
         guard = f"__attribute__((cleanup(__loopfeat_exit))) struct __loopfeat_scope {scope}"
         self.edits.wrap(node.span, f"{{ {guard} = {{{site}, 0}};", "}")
         values = [self._tell_value(v, index_key(v.name)) for v in finder.indices(node)]
-        at_top = ", ".join([f"__loopfeat_pass(&{scope})", *values])
+        starts = [
+            f"{scope}.is_open ? (void)0 : {self._tell_value(variable, symbol)}"
+            for variable, symbol in finder.at_loops[node].items()
+        ]
+        at_top = ", ".join([*starts, f"__loopfeat_pass(&{scope})", *values])
         in_body = f"__loopfeat_iteration({site});"
         if node.kind == "do":
             in_body = f"{at_top}; {in_body}"

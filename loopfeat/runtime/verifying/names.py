@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from loopfeat.analysis.addresses import Value
 from loopfeat.analysis.facts import ProgramFacts
+from loopfeat.analysis.symbolic.inductions import Recurrences
 from loopfeat.analysis.symbolic.loops import Executor
 from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.trace import LoopFrame
@@ -20,6 +21,8 @@ class NameFinder(Executor):
     def __init__(self, facts: ProgramFacts, function: ir.Function) -> None:
         super().__init__(facts, function, Purpose.FUNCTION)
         self.on_entry: dict[ir.Variable, Name] = {}
+        # The variables that a loop changes, so that no load in it shows how they started.
+        self.at_loops: dict[ir.Loop, dict[ir.Variable, Symbol]] = {}
         self._seen: dict[ir.Expr, set[tuple[Symbol | None, int]]] = defaultdict(set)
         self.run()
         self.frames = {frame.node: frame for frame in self.trace.frames if not frame.calls}
@@ -46,15 +49,25 @@ class NameFinder(Executor):
             self._seen[node].add((_as_symbol(result), len(self.calls)))
         return result
 
+    def _open(self, node: ir.Loop) -> Recurrences:
+        found = super()._open(node)
+        if self.is_recording and not self.calls:
+            self.at_loops[node] = {
+                variable: symbol
+                for variable in _named_in(node)
+                if variable in found.changed
+                and (symbol := _as_symbol(found.entry.values.get(variable)))
+            }
+        return found
+
     def indices(self, loop: ir.Loop) -> list[ir.Variable]:
         """The variables that the formulas of the loops inside this one may name."""
         frame = self.frames[loop]
         if not any(not child.calls for child in frame.children):
             return []
-        named = {node.variable: None for node in repeated(loop) if isinstance(node, ir.Named)}
         return [
             variable
-            for variable in named
+            for variable in _named_in(loop)
             if variable.name in _index_names(frame)
             and variable not in self.facts.effects.of_loop(loop).declared
             and (isinstance(variable.type, types.IntType) or _has_position(variable))
@@ -85,6 +98,11 @@ class NameFinder(Executor):
 
 def index_key(name: str) -> str:
     return f"index {name}"
+
+
+def _named_in(loop: ir.Loop) -> list[ir.Variable]:
+    named = [node.variable for node in repeated(loop) if isinstance(node, ir.Named)]
+    return [variable for variable in dict.fromkeys(named) if not variable.is_hidden]
 
 
 def _index_names(frame: LoopFrame) -> list[str]:
