@@ -43,6 +43,9 @@ class Executor(InductionFinder):
                 value = self.restricted(parameter, Pointer(base))
             self.state.values[parameter] = value
         self.statement(self.function.body)
+        for frame in self.trace.frames if self.purpose is Purpose.FUNCTION else ():
+            if frame.parent is None:
+                _tell_sizes_apart(frame)
 
     def loop(self, node: ir.Loop) -> None:
         if node.initialiser is not None:
@@ -259,6 +262,20 @@ class Executor(InductionFinder):
                 self.test_of(node)
                 values = self.state.values
             self.state.values = values
+
+
+def _tell_sizes_apart(outermost: LoopFrame) -> None:
+    """Two values of one variable get two names, or `--param` would take them for one."""
+    counts = [frame.trips.count for frame in outermost.nest()]
+    symbols = frozenset().union(*[count.symbols for count in counts if count])
+    sizes = sorted(s for s in symbols if s.name and not s.depth and s.role is Role.VALUE)
+    taken, seen = {size.name for size in sizes}, set()
+    for size in sizes:
+        if size.name in seen:
+            numbered = (f"{size.name}_{number}" for number in range(2, len(sizes) + 2))
+            size.name = next(name for name in numbered if name not in taken)
+            taken.add(size.name)
+        seen.add(size.name)
 
 
 def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Cond:

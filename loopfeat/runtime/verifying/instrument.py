@@ -170,7 +170,7 @@ class _FunctionProbes:
     def _loop(self, node: ir.Loop, finder: NameFinder, gaps: Gaps) -> None:
         nested = frozenset(frame.node for frame in finder.frames[node].nest())
         written = count_operations(node, self.is_pure).by_name()
-        self.site.loops.append(LoopSite(node, written, finder.names_in(node), nested, gaps))
+        self.site.loops.append(LoopSite(node, written, *finder.names_in(node), nested, gaps))
         site = self._add(self.site.loops[-1])
         scope = f"__loopfeat_loop{site}"
         guard = f"__attribute__((cleanup(__loopfeat_exit))) struct __loopfeat_scope {scope}"

@@ -13,7 +13,7 @@ from loopfeat.runtime.verifying.figures import Figures
 from loopfeat.runtime.verifying.names import index_key
 from loopfeat.runtime.verifying.replay import Activation, Execution
 from loopfeat.runtime.verifying.results import Result
-from loopfeat.runtime.verifying.sites import Aspect, LoopSite, Site
+from loopfeat.runtime.verifying.sites import Aspect, LoopSite, Names, Site
 
 _UNFINISHED = "the program, or a thread, ended inside it"
 
@@ -33,11 +33,11 @@ class LoopJudge:
         self.result.executions += 1
         self._judge_dependences(execution)
         site, gaps = execution.site, dict(execution.gaps)
-        values = _values(site, execution.call)
+        values = _values(site.names, execution.call)
         is_idle = execution.has_idle_callee or not site.nested <= execution.ran
 
         def sizes() -> dict[str, int] | None:
-            return _unusual_sizes(site, values, is_idle)
+            return _unusual(_values(site.sizes, execution.call), is_idle)
 
         def excuse() -> str | None:
             return None if execution.is_finished else _UNFINISHED
@@ -68,12 +68,12 @@ class LoopJudge:
                 self.figures.compare(column, size, values, sizes, excuse_for_bytes)
 
     def call_ended(self, site: LoopSite, call: Activation) -> None:
-        values, total = _values(site, call), call.totals[site]
+        values, total = _values(site.sizes, call), call.totals[site]
         self.figures.compare(
             "total_iterations",
             total,
             values,
-            lambda: _unusual_sizes(site, values, not total),
+            lambda: _unusual(values, not total),
             lambda: None if call.is_finished else "the program ended inside its function",
         )
 
@@ -141,16 +141,15 @@ def _macro_gap(site: LoopSite, loop: LoopFeatures) -> str | None:
     return None if is_same else "a macro of the system's headers expands to other loads or stores"
 
 
-def _values(site: LoopSite, call: Activation) -> dict[str, int]:
+def _values(names: Names, call: Activation) -> dict[str, int]:
     values = {}
-    for name, candidates in site.names.items():
+    for name, candidates in names.items():
         seen = {call.values[candidate] for candidate in candidates if candidate in call.values}
         if len(seen) == 1:
             values[name] = seen.pop()
     return values
 
 
-def _unusual_sizes(site: LoopSite, values: dict[str, int], is_idle: bool) -> dict[str, int] | None:
+def _unusual(sizes: dict[str, int], is_idle: bool) -> dict[str, int] | None:
     """A formula holds where no size is negative and every loop runs."""
-    sizes = {n: value for n, value in values.items() if site.names[n] != [index_key(n)]}
     return sizes if is_idle or min(sizes.values(), default=0) < 0 else None

@@ -12,7 +12,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import repeated
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
-from loopfeat.runtime.verifying.sites import Meaning, Name
+from loopfeat.runtime.verifying.sites import Meaning, Name, Names
 
 
 class NameFinder(Executor):
@@ -73,8 +73,8 @@ class NameFinder(Executor):
             and (isinstance(variable.type, types.IntType) or _has_position(variable))
         ]
 
-    def names_in(self, loop: ir.Loop) -> dict[str, list[Name]]:
-        """Of several symbols with one name, those that the loop depends on."""
+    def names_in(self, loop: ir.Loop) -> tuple[Names, Names]:
+        """The sizes, and those with the enclosing indices. Of namesakes, only the loop's own."""
         frame = self.frames[loop]
         terms: list[Poly | Cond | None] = [c for inner in frame.nest() for c in inner.body_guard]
         terms += [outer.index.start for outer in frame.chain if outer.index]
@@ -83,7 +83,7 @@ class NameFinder(Executor):
             terms += [*access.guard, access.address.offset, access.width]
         used = frozenset().union(*[term.symbols for term in terms if term])
         known = [*self.on_entry.values(), *[meaning.name for meaning in self.probes.values()]]
-        names: dict[str, list[Name]] = {}
+        names: Names = {}
         for group in (known, [symbol for symbol in used if _as_symbol(symbol.poly)]):
             found: dict[str, list[Name]] = defaultdict(list)
             for name in dict.fromkeys(group):
@@ -91,9 +91,13 @@ class NameFinder(Executor):
                 if not isinstance(name, Symbol) or name.high is not None:
                     found[name.name or "" if isinstance(name, Symbol) else name].append(name)
             names |= found
-        for outer in frame.chain[:-1]:
-            names |= {name: [index_key(name)] for name in _index_names(outer)}
-        return names
+        sizes = {symbol.name for symbol in used if _as_symbol(symbol.poly)}
+        indices = {name for outer in frame.chain[:-1] for name in _index_names(outer)}
+        # An index may share its name with a size, and a formula then does not say which it means.
+        return names, names | {
+            name: [index_key(name), *(names.get(name, ()) if name in sizes else ())]
+            for name in indices
+        }
 
 
 def index_key(name: str) -> str:

@@ -12,6 +12,8 @@ from loopfeat.polyhedra.terms import Symbol
 Spelling = tuple[str, int, str]
 # A symbol of the analysis, or the name of an index or a pointer.
 Name = Symbol | str
+# What each name in a formula may stand for.
+Names = dict[str, list[Name]]
 
 
 def spelling(span: Span) -> Spelling:
@@ -45,8 +47,9 @@ class Reference:
 class LoopSite:
     node: ir.Loop
     written: dict[str, int | None]
-    # What each name in its formulas may stand for.
-    names: dict[str, list[Name]]
+    sizes: Names
+    # With the indices of the loops around it.
+    names: Names
     # The loops that run in it, with those of its callees.
     nested: frozenset[ir.Loop]
     gaps: Gaps = field(default_factory=dict)
