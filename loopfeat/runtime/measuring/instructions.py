@@ -49,7 +49,7 @@ def count_instructions(
             "is not installed"
         )
     return {
-        name: list(map(_summary, zip(*runs, strict=True), counted))
+        name: list(map(_summary, zip(*runs, strict=True)))
         for name, runs in sources.items()
     }
 
@@ -89,9 +89,7 @@ def _starts_threads(subject: Subject) -> bool:
     )
 
 
-def _summary(runs: Pairs, counts: Counted) -> Instructions | None:
-    if counts.entries == 0:
-        return Instructions(0, 0, None)
+def _summary(runs: Pairs) -> Instructions | None:
     pairs = [pair for pair in runs if pair]
     if len(pairs) < len(runs):
         return None
