@@ -14,6 +14,7 @@ from loopfeat.runtime.measuring import instructions
 from loopfeat.runtime.measuring.board import Clocked, Event
 from loopfeat.runtime.measuring.experiment import Counted, Experiment
 from loopfeat.runtime.measuring.labels import measure_loops
+from loopfeat.runtime.measuring.layouts import LAYOUTS
 from loopfeat.runtime.measuring.timing import time_loops
 from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import read_subject
@@ -158,8 +159,9 @@ def test_loops_whose_end_is_not_seen_get_no_time(tmp_path):
 class Scripted:
     """Runs that take what they are told to, in nanoseconds, with probes that cost 100."""
 
-    def __init__(self, loops, timed_seconds=1.0):
-        self.loops, self.timed_seconds = [iter(times) for times in loops], timed_seconds
+    def __init__(self, loops, by_layout=(1.0,) * 5):
+        self.loops, self.layout = [iter(times) for times in loops], LAYOUTS[0]
+        self.seconds = dict(zip(LAYOUTS, by_layout, strict=True))
         self.plain_seconds, self.usual_seconds, self.probed = [1.0], 1.0, []
 
     def run_plain(self):
@@ -168,7 +170,7 @@ class Scripted:
     def clock(self, chosen):
         self.probed.append(set(chosen))
         times = [(next(loop),) * 2 if n in chosen else (0, 0) for n, loop in enumerate(self.loops)]
-        return Clocked(times, 10**9, 100, False), self.timed_seconds
+        return Clocked(times, 10**9, 100, False), self.seconds[self.layout]
 
 
 def entered(times):
@@ -193,9 +195,28 @@ def test_a_loop_that_was_slow_by_chance_loses_its_probe():
     assert [t.timing for t in timed] == ["ok", "too_short", "too_short"]
 
 
-def test_a_run_that_the_probes_slow_is_marked():
-    (timed,) = time_loops(Scripted([[1e8] * 3], timed_seconds=1.3), [entered(1)], 1).loops
-    assert timed.timing == "disturbed"
+@pytest.mark.parametrize(
+    ("by_layout", "best", "timing"),
+    [
+        ((1.3, 0.8, 1.01, 1, 1), 2, "ok"),
+        ((1.3, 1.2, 1.4, 1.3, 1.3), 1, "disturbed"),
+        ((0.7, 0.7, 0.7, 0.7, 0.8), 4, "disturbed"),
+    ],
+)
+def test_a_timed_copy_of_another_speed_is_moved_or_else_marked(by_layout, best, timing):
+    runs = Scripted([[1e8] * 20], by_layout)
+    (timed,) = time_loops(runs, [entered(1)], 1).loops
+    assert (runs.layout, timed.timing) == (LAYOUTS[best], timing)
+
+
+def test_a_layout_moves_the_programs_code(tmp_path):
+    source = """#include <stdio.h>
+        int main(void) { fprintf(stderr, "%ld", (long)main % 64); }"""
+    experiment, places = experiment_on(tmp_path, source, "-O2"), []
+    for experiment.layout in LAYOUTS[:2]:
+        experiment.clock([])
+        places.append(int((tmp_path / "errors").read_text()))
+    assert (places[1] - places[0]) % 64 == LAYOUTS[1].shift
 
 
 TOUCHING = """#include <sys/mman.h>

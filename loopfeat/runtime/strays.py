@@ -33,6 +33,10 @@ def ending_strays() -> Iterator[None]:
 
 
 def _children() -> set[int]:
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return set()
     children = set()
     for process in filter(str.isdecimal, os.listdir("/proc")):
         with suppress(OSError, IndexError):

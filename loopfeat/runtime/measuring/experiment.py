@@ -10,6 +10,7 @@ from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import Builder
 from loopfeat.runtime.measuring.board import Board, Clocked, Counts, Event
 from loopfeat.runtime.measuring.instrument import clocking_texts, counting_texts
+from loopfeat.runtime.measuring.layouts import Layout
 from loopfeat.runtime.measuring.setup import held_still
 from loopfeat.runtime.measuring.sites import Site, sites_of
 from loopfeat.runtime.process import Finished, Runner
@@ -31,6 +32,7 @@ class Experiment:
     def __init__(self, subject: Subject, builder: Builder, runner: Runner) -> None:
         self.subject, self.builder, self.runner = subject, builder, runner
         self.setup = held_still()
+        self.layout = Layout()
         self.plain_seconds: list[float] = []
         # What each kind of run wrote, as digests.
         self._outputs: dict[str, set[bytes]] = {}
@@ -42,7 +44,7 @@ class Experiment:
             for loop, site in sites_of(function, builder.cflags_of(translation.entry)).items()
         }
         self._plain = builder.build("plain", [t.text for t in subject.translations])
-        self._clocking: dict[frozenset[int], Path] = {}
+        self._clocking: dict[tuple[frozenset[int], Layout], Path] = {}
 
     def run_plain(self) -> Finished:
         finished = self._run(self._plain, "plain")
@@ -67,11 +69,12 @@ class Experiment:
 
     def clock(self, chosen: Collection[int], event: Event | None = None) -> tuple[Clocked, float]:
         """One run with probes on these loops, and the seconds that it took."""
-        key = frozenset(chosen)
+        key = (frozenset(chosen), self.layout)
         if key not in self._clocking:
-            texts = clocking_texts(self.subject, self._sites, self._board, key)
+            texts = clocking_texts(self.subject, self._sites, self._board, key[0])
+            texts[0] += self.layout.padding
             name = f"clocking-{len(self._clocking)}"
-            self._clocking[key] = self.builder.build(name, texts, ["clocks.c"])
+            self._clocking[key] = self.builder.build(name, texts, ["clocks.c"], self.layout.flags)
         self._board.clear(event)
         finished = self._run(self._clocking[key], "instruction-counting" if event else "timed")
         clocked = self._board.clocked()

@@ -48,10 +48,7 @@ def count_instructions(
             "--instructions: no hardware counter can be used for this program here, and Valgrind "
             "is not installed"
         )
-    return {
-        name: list(map(_summary, zip(*runs, strict=True)))
-        for name, runs in sources.items()
-    }
+    return {name: list(map(_summary, zip(*runs, strict=True))) for name, runs in sources.items()}
 
 
 def counter_runs(

@@ -7,6 +7,7 @@ from statistics import fmean, median, stdev
 
 from loopfeat.runtime.measuring.board import Clocked
 from loopfeat.runtime.measuring.experiment import Counted, Experiment
+from loopfeat.runtime.measuring.layouts import LAYOUTS, Layout
 
 NANOSECONDS = 1e9
 # All probes together may take this share of the run.
@@ -18,8 +19,9 @@ _LIKELY_COST = 100
 # Threads contend for a stopwatch.
 _CONTENTION = 4
 _TRIALS = 2
+_ALIKE = 0.03
 _NOISY = 0.05
-_DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.005, 2
+_DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.002, 2
 
 
 class Timing(enum.StrEnum):
@@ -58,7 +60,8 @@ def variation(values: Sequence[float]) -> float | None:
 def choose_loops(
     experiment: Experiment, counted: Sequence[Counted]
 ) -> tuple[set[int], tuple[Clocked, float] | None]:
-    """The loops to time, and the trial run if it timed just those."""
+    """The loops to time, and a run with just their probes if there is one to keep."""
+    experiment.run_plain()
     cost, seconds = _LIKELY_COST, min(experiment.plain_seconds)
     left = {number: counts for number, counts in enumerate(counted) if counts.entries}
     tried = _affordable(left, cost, seconds)
@@ -70,11 +73,31 @@ def choose_loops(
         chosen, tried = tried, _affordable(left, cost, seconds)
         if tried <= chosen:
             break
-    return chosen & tried, (trial, taken) if chosen == tried else None
+    last = (trial, taken) if chosen == tried else experiment.clock(chosen & tried)
+    return chosen & tried, None if _moves_code(experiment, chosen & tried, last[1]) else last
+
+
+def _moves_code(experiment: Experiment, chosen: set[int], seconds: float) -> bool:
+    """Whether the timed copy's speed is unlike the plain one's. It then gets the nearest layout."""
+    taken = {experiment.layout: seconds}
+
+    def gap(layout: Layout) -> float:
+        plain = min(experiment.plain_seconds)
+        return (abs(taken[layout] - plain) - _START_UP_SECONDS) / plain
+
+    if not chosen or gap(experiment.layout) <= _ALIKE:
+        return False
+    for experiment.layout in LAYOUTS:
+        experiment.run_plain()
+        seconds = experiment.clock(chosen)[1]
+        taken[experiment.layout] = min(seconds, taken.get(experiment.layout, seconds))
+        if min(map(gap, taken)) <= _ALIKE:
+            break
+    experiment.layout = min(taken, key=gap)
+    return True
 
 
 def time_loops(experiment: Experiment, counted: Sequence[Counted], repeat: int) -> Times:
-    experiment.run_plain()
     chosen, trial = choose_loops(experiment, counted)
     runs = [trial] if trial else []
     while True:
@@ -119,16 +142,18 @@ def _affordable(counted: Mapping[int, Counted], probe_cost: int, seconds: float)
 
 
 def _is_disturbed(experiment: Experiment, chosen: set[int], seconds: list[float]) -> bool:
-    """A probe may cost an optimisation. A slow run may also be chance, so it is tried again."""
+    """A probe may cost an optimisation. An odd run may also be chance, so it is tried again."""
 
-    def is_slower() -> bool:
-        return min(seconds) > _DISTURBED * experiment.usual_seconds + _START_UP_SECONDS
+    def is_apart() -> bool:
+        plain = experiment.plain_seconds
+        pairs = [(min(seconds), experiment.usual_seconds), (min(plain), max(seconds))]
+        return any(slow > _DISTURBED * fast + _START_UP_SECONDS for slow, fast in pairs)
 
     for _ in range(_SECOND_LOOKS):
-        if is_slower():
+        if is_apart():
             experiment.run_plain()
             seconds.append(experiment.clock(chosen)[1])
-    return is_slower()
+    return is_apart()
 
 
 def _untimed(counts: Counted) -> Timed:
