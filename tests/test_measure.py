@@ -16,7 +16,7 @@ from loopfeat.runtime.measuring.experiment import Counted, Experiment
 from loopfeat.runtime.measuring.labels import measure_loops
 from loopfeat.runtime.measuring.layouts import LAYOUTS
 from loopfeat.runtime.measuring.timing import time_loops
-from loopfeat.runtime.process import Runner
+from loopfeat.runtime.process import Finished, Runner
 from loopfeat.runtime.subject import read_subject
 from loopfeat.settings import CompileFlags, Settings
 
@@ -165,7 +165,7 @@ class Scripted:
         self.plain_seconds, self.usual_seconds, self.probed = [1.0], 1.0, []
 
     def run_plain(self):
-        pass
+        return Finished(1.0, None, None)
 
     def clock(self, chosen):
         self.probed.append(set(chosen))
@@ -213,10 +213,10 @@ def test_a_layout_moves_the_programs_code(tmp_path):
     source = """#include <stdio.h>
         int main(void) { fprintf(stderr, "%ld", (long)main % 64); }"""
     experiment, places = experiment_on(tmp_path, source, "-O2"), []
-    for experiment.layout in LAYOUTS[:2]:
+    for experiment.layout in (LAYOUTS[0], LAYOUTS[2]):
         experiment.clock([])
         places.append(int((tmp_path / "errors").read_text()))
-    assert (places[1] - places[0]) % 64 == LAYOUTS[1].shift
+    assert (places[1] - places[0]) % 64 == LAYOUTS[2].shift
 
 
 TOUCHING = """#include <sys/mman.h>

@@ -74,6 +74,8 @@ def test_several_files_with_a_header_a_database_and_standard_input(folder):
         ["sum.h", "sum#w0", "2", "7"],
         ["main.c", "main#w0", "1", "5"],
     ]
+    Path("labels.csv").write_text(result.stdout)
+    assert list(loopfeat.read_features("labels.csv").measured_iterations) == [7, 5]
     setup = json.loads(rows[0]["setup"])
     assert (setup["cflags"], setup["arguments"]) == (["-O1"], ["3"])
     assert {name: Path(name).read_text() for name in sources} == sources
@@ -101,8 +103,6 @@ def test_labels_join_the_features_and_open_again():
     assert both.seconds_cv[0] >= 0
     assert both.timing[1] == "never_ran"
     assert json.loads(both.setup[0])["cflags"] == ["-O2"]
-    measure(source, "-o", "labels.jsonl")
-    assert list(loopfeat.read_features("labels.jsonl").measured_iterations) == [1, 0]
 
 
 @pytest.mark.parametrize(("printed", "warns"), [("!probes", True), ("getpid()", False)])
@@ -111,9 +111,10 @@ def test_other_output_is_warned_of_unless_it_varies_anyway(printed, warns):
         #include <unistd.h>
         int probes(int) __asm__("__loopfeat_enter") __attribute__((weak));
         int main(void) {{ printf("%d", {printed}); }}"""
-    result = measure(source)
+    result = measure(source, "-o", "labels.csv")
     assert ("output differs" in result.stderr) == warns
-    assert rows_of(result.stdout) == []
+    assert result.stdout == ""
+    assert loopfeat.read_features("labels.csv").empty
 
 
 @pytest.mark.parametrize(

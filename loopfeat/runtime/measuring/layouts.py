@@ -18,4 +18,4 @@ class Layout(NamedTuple):
         return f'\n__asm__("{assembly}");\n' if self.shift else ""
 
 
-LAYOUTS = (Layout(), Layout(32), Layout(16), Layout(48), Layout(flags=("-falign-loops=64",)))
+LAYOUTS = (Layout(), Layout(flags=("-falign-loops=64",)), Layout(32), Layout(16), Layout(48))

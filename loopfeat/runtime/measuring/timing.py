@@ -3,6 +3,7 @@
 import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 from statistics import fmean, median, stdev
 
 from loopfeat.runtime.measuring.board import Clocked
@@ -20,6 +21,9 @@ _LIKELY_COST = 100
 _CONTENTION = 4
 _TRIALS = 2
 _ALIKE = 0.03
+# A shorter run is mostly the start of a process.
+_BRIEF_SECONDS = 0.015
+_MOST_TURNS, _SECONDS_A_LAYOUT = 5, 0.5
 _NOISY = 0.05
 _DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.002, 2
 
@@ -79,21 +83,25 @@ def choose_loops(
 
 def _moves_code(experiment: Experiment, chosen: set[int], seconds: float) -> bool:
     """Whether the timed copy's speed is unlike the plain one's. It then gets the nearest layout."""
-    taken = {experiment.layout: seconds}
-
-    def gap(layout: Layout) -> float:
-        plain = min(experiment.plain_seconds)
-        return (abs(taken[layout] - plain) - _START_UP_SECONDS) / plain
-
-    if not chosen or gap(experiment.layout) <= _ALIKE:
+    plain = min(experiment.plain_seconds)
+    if (
+        not chosen
+        or plain < _BRIEF_SECONDS
+        or abs(seconds - plain) <= _ALIKE * plain + _START_UP_SECONDS
+    ):
         return False
-    for experiment.layout in LAYOUTS:
-        experiment.run_plain()
-        seconds = experiment.clock(chosen)[1]
-        taken[experiment.layout] = min(seconds, taken.get(experiment.layout, seconds))
-        if min(map(gap, taken)) <= _ALIKE:
+    turns = min(_MOST_TURNS, ceil(_SECONDS_A_LAYOUT / plain))
+    gaps: dict[Layout, float] = {}
+    for layout in LAYOUTS:
+        experiment.layout = layout
+        # A machine's speed drifts, so each run is held against the plain one after it.
+        ratios = [
+            experiment.clock(chosen)[1] / experiment.run_plain().seconds for _ in range(turns)
+        ]
+        gaps[layout] = abs(median(ratios) - 1)
+        if gaps[layout] <= _ALIKE:
             break
-    experiment.layout = min(taken, key=gap)
+    experiment.layout = min(gaps, key=gaps.__getitem__)
     return True
 
 
