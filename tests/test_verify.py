@@ -158,7 +158,7 @@ def test_awkward_c_keeps_its_results(tmp_path):
     # A library's macros, a compound literal and va_arg are beyond the probes.
     assert {
         r.loop.node.id: r.status for r in found.results if r.status != "verified"
-    } == dict.fromkeys(["library#2", "locals#1", "total#w0"], "partly checked")
+    } == dict.fromkeys(["library#2", "library#3", "locals#1", "total#w0"], "partly checked")
 
 
 @pytest.mark.parametrize("option", [["--whole-program"], ["--param", "n=3"]])

@@ -1,6 +1,7 @@
 /* C that is hard to put probes in. The sum that it prints depends on every loop. */
 #include <assert.h>
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +59,7 @@ static void library(int n, const char *text) {
   for (int i = 0; i < n; i++) memcpy(&b[2 * i], &a[i], 2 * sizeof(double));
   for (int i = 0; i < n; i++) { memset(word, 0, sizeof word); word[i % 8] = 1; b[i] += word[0]; }
   for (int i = 0; text[i]; i++) { assert(i < 99); sum += isdigit(text[i]) != 0; }
+  for (int i = 0; i < n; i++) { static int calls; errno = 0; sum += ++calls; }
 }
 
 static void swap(double *x, double *y) { double kept = *x; *x = *y; *y = kept; }

@@ -1,13 +1,14 @@
 """Holding one loop's verdict against the dependences that it carried."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 
 from loopfeat.analysis.addresses import Base
 from loopfeat.analysis.overlap import Overlap
 from loopfeat.features.columns import Row
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import walk
 from loopfeat.runtime.verifying.claims import CARRIED, VERDICT
 from loopfeat.runtime.verifying.results import Mismatch, Result
 from loopfeat.runtime.verifying.sites import Reference, Spelling, spelling
@@ -36,9 +37,18 @@ class Dependences:
             if self.analysis.verdict.assumed_apart and self.are_assumed_apart(source, sink):
                 self.result.broken_assumption = self.result.broken_assumption or seen
                 self.result.not_checked.setdefault(column, "pointers overlapped")
+            elif self._is_respelled(source) or self._is_respelled(sink):
+                reason = "a macro of the system's headers expands to other references"
+                self.result.not_checked.setdefault(column, reason)
             else:
                 claimed = "true" if column == VERDICT else "0"
                 self.result.mismatches.setdefault(column, Mismatch(claimed, seen))
+
+    def _is_respelled(self, reference: Reference) -> bool:
+        """Whether it reads otherwise under our headers, as `errno` does."""
+        known = _spellings(self.result.loop.unit)
+        file, line, text = spelling(reference.span)
+        return file in known and (line, text) not in known[file]
 
     def _is_shared_out(self, kind: str, source: Reference, sink: Reference) -> bool:
         """Whether a stated reduction, induction variable or private copy removes it."""
@@ -70,6 +80,16 @@ class Dependences:
             or (max(a.depth, b.depth) >= depth and all(map(overlaps.has_one_owner, (a, b))))
             for a, b in product(*ends)
         )
+
+
+@lru_cache(maxsize=8)
+def _spellings(unit: ir.Unit) -> dict[str, set[tuple[int, str]]]:
+    by_file = defaultdict(set)
+    for node in walk(*[function.body for function in unit.functions]):
+        if isinstance(node, ir.Place | ir.Call):
+            file, line, text = spelling(node.span)
+            by_file[file].add((line, text))
+    return by_file
 
 
 def _shown(reference: Reference) -> str:

@@ -38,6 +38,7 @@ from loopfeat.runtime.verifying.sites import (
 
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(.*)$", re.MULTILINE)
 _REGISTER = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b(register)\b(?![^;]*asm)""")
+_IMPLICIT_INT = re.compile(r"\s+\w+\s*(,\s*\w+\s*)*[;=]")
 
 
 def own_functions(unit: ir.Unit) -> list[ir.Function]:
@@ -66,7 +67,11 @@ def _serial(text: str) -> str:
         reorders = found[1].startswith(("omp", "acc")) or binds_to_loop(found[1])
         return " " * len(found[0]) if reorders else found[0]
 
-    return _REGISTER.sub(lambda m: " " * len(m[0]) if m[1] else m[0], _PRAGMA.sub(pragma, text))
+    def register(found: re.Match[str]) -> str:
+        lacks_type = found[1] and _IMPLICIT_INT.match(found.string, found.end())
+        return ("int" if lacks_type else "").ljust(len(found[0])) if found[1] else found[0]
+
+    return _REGISTER.sub(register, _PRAGMA.sub(pragma, text))
 
 
 class _FunctionProbes:

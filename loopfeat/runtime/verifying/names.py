@@ -105,8 +105,15 @@ def index_key(name: str) -> str:
 
 
 def _named_in(loop: ir.Loop) -> list[ir.Variable]:
-    named = [node.variable for node in repeated(loop) if isinstance(node, ir.Named)]
-    return [variable for variable in dict.fromkeys(named) if not variable.is_hidden]
+    """A `static` that only the body names may be declared there, out of the test's reach."""
+    named = [node for node in repeated(loop) if isinstance(node, ir.Named)]
+    body = loop.body.span
+    reached = [
+        node.variable
+        for node in named
+        if not (node.variable.outlives_call and body.first <= node.span.first <= body.last)
+    ]
+    return [variable for variable in dict.fromkeys(reached) if not variable.is_hidden]
 
 
 def _index_names(frame: LoopFrame) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from loopfeat.corpus.sources import contained
+from loopfeat.errors import ProgramError
 from loopfeat.features.columns import Cell, Row
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.build import Builder
@@ -41,8 +43,7 @@ def verify(
     for translation in subject.translations:
         with contained(translation.entry.label):
             texts.append(instrument(translation, defined, sites))
-    # An optimiser may drop the calls of a function that is declared pure, probes and all.
-    program = builder.build("verified", texts, [PROBE], ["-O0"])
+    program = _build(texts, subject, builder)
     log = EventLog(builder.scratch / "events", max_events)
     finished = runner.run(program, log.environment)
     judges = {}
@@ -60,6 +61,16 @@ def verify(
         reason = "a jump lands inside it, or the real headers leave it out"
         judge.result.not_checked["no_iterations"] = reason
     return Verification(results, log.count, log.is_cut, finished.output.read_bytes())
+
+
+def _build(texts: list[str], subject: Subject, builder: Builder) -> Path:
+    try:
+        # An optimiser may drop the calls of a function that is declared pure, probes and all.
+        return builder.build("verified", texts, [PROBE], ["-O0"])
+    except ProgramError as error:
+        # If the fault is the program's, this tells it without the probes in the way.
+        builder.build("plain", [translation.text for translation in subject.translations])
+        raise ProgramError(f"{error} with probes in it, though it builds without") from None
 
 
 @dataclass(frozen=True, slots=True)
