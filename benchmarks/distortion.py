@@ -42,7 +42,10 @@ def compare(experiment: Experiment, turns: int) -> None:
     print(f"{'plain':12} {median(plain):.4f} s")
     for name, taken in seconds.items():
         low, middle, high = quantiles(a / b - 1 for a, b in zip(taken, plain, strict=True))
-        print(f"{name:12} {median(taken):.4f} s  {middle:+.1%} (quartiles {low:+.1%}, {high:+.1%})")
+        print(
+            f"{name:12} {median(taken):.4f} s  {middle:+.1%} (quartiles {low:+.1%}, {high:+.1%}; "
+            f"fastest runs {min(taken) / min(plain) - 1:+.1%})"
+        )
 
 
 def main() -> None:
