@@ -78,19 +78,17 @@ def choose_loops(
         if tried <= chosen:
             break
     last = (trial, taken) if chosen == tried else experiment.clock(chosen & tried)
-    return chosen & tried, None if _moves_code(experiment, chosen & tried, last[1]) else last
+    return chosen & tried, None if _tries_layouts(experiment, chosen & tried, last[1]) else last
 
 
-def _moves_code(experiment: Experiment, chosen: set[int], seconds: float) -> bool:
-    """Whether the timed copy's speed is unlike the plain one's. It then gets the nearest layout."""
+def _tries_layouts(experiment: Experiment, chosen: set[int], seconds: float) -> bool:
+    """Whether layouts were tried. The timed copy gets the one nearest the plain one's speed."""
     plain = min(experiment.plain_seconds)
-    if (
-        not chosen
-        or plain < _BRIEF_SECONDS
-        or abs(seconds - plain) <= _ALIKE * plain + _START_UP_SECONDS
-    ):
-        return False
     turns = min(_MOST_TURNS, ceil(_SECONDS_A_LAYOUT / plain))
+    # One short run may be alike by chance.
+    is_alike = turns == 1 and abs(seconds - plain) <= _ALIKE * plain
+    if is_alike or not chosen or plain < _BRIEF_SECONDS:
+        return False
     gaps: dict[Layout, float] = {}
     for layout in LAYOUTS:
         experiment.layout = layout
