@@ -87,6 +87,13 @@ static void steps(int n) {
   for (;;) if (k-- == 0) break;
 }
 
+static void edges(int n, int m) {
+  for (int j = -1; j < m; j++)
+    for (int k = j / 2; k >= 0; k--) a[k] += 1;
+  for (int j = 1; j <= n + 1; j *= 2)
+    for (int k = 2 * n; k < 2 * j; k++) a[k] += b[k];
+}
+
 static int depth(int n) {
   int below = 1;
   for (int i = 0; i < n; i++) below += depth(i);
@@ -104,7 +111,7 @@ int main(void) {
   in_memory(&m);
   pointers(a + 1, a + 6);
   library(5, "a1b22");
-  locals(6), steps(9);
+  locals(6), steps(9), edges(1, 4);
   sum += left_early(6) + total(3, 1, 2, 3) + depth(4) + f[3].high + (long)grid[2][1];
   for (int i = 0; i < 64; i++) {
     sum += (long)(a[i] + b[i]) * i;

@@ -111,6 +111,7 @@ class Executions:
         runs = fn.all_of([fn.substitute_in(c, {loop.counter: ZERO}) for c in own])
         regions = [Region(runs.conjuncts, hidden), Region(tuple(c for c in outer if _is_simple(c)))]
         enclosing = frozenset(frame.counter for frame in loop.chain[:-1])
+        enclosing |= {index.symbol for frame in loop.chain[:-1] for index in frame.geometrics}
         for domain in domains:
             regions.append(
                 Region(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 
 from loopfeat.analysis.addresses import Origin
@@ -63,10 +64,21 @@ class Footprint:
 
     def domain(self, guard: Guard, loop: LoopFrame) -> Domain:
         if (guard, loop) not in self._domains:
-            self._domains[guard, loop] = self.executions.domain(
-                guard, loop.chain[self.scope.depth - 1 :]
-            )
+            domain = self.executions.domain(guard, loop.chain[self.scope.depth - 1 :])
+            body = self.frame.body_guard
+            if self._never_runs and guard[: len(body)] == body:
+                domain.conditions.append(FALSE)
+            self._domains[guard, loop] = domain
         return self._domains[guard, loop]
+
+    @cached_property
+    def _never_runs(self) -> bool:
+        """Whether its bounds are empty for every value that the enclosing indices take."""
+        frame, bind = self.frame, self.names.bind
+        if not (frame.trips.count and frame.trips.count.depth):
+            return False
+        is_empty = not solver.may_hold([bind(c) for c in frame.body_guard])
+        return is_empty and solver.may_hold([bind(c) for c in frame.outer_guard])
 
     def of(
         self, families: list[Family], overlaps: OverlapAnalysis, has_unseen: bool = False
