@@ -1,8 +1,11 @@
-"""A plain formula is spelled without sympy, and must read just as sympy's would."""
+"""How sizes are spelled. A plain formula needs no sympy, yet must read just as sympy's would."""
 
 import random
 from fractions import Fraction
 from math import prod
+
+import pytest
+from support import evaluate, loops_of
 
 from loopfeat.features.formula_text import to_text
 from loopfeat.features.formulas import printed
@@ -33,3 +36,13 @@ def test_formulas_read_as_in_sympy():
         value = draw(rng, rng.sample(symbols, 3), rng.randrange(3))
         expected = printed(value)
         assert to_text(value) == (f"0 - {expected[1:]}" if expected[0] == "-" else expected)
+
+
+@pytest.mark.parametrize(("n", "m"), [(0, 2), (2, 2), (4, 3), (5, 3), (12, 3)])
+def test_a_division_rounds_towards_zero_as_in_c(n, m):
+    rows = loops_of("""void f(int n, int m) {
+        for (int i = (n - 5) / m; i < 9; i++);
+        for (int i = 0; i < (n + m - 1) / m; i++);
+    }""")
+    assert evaluate(rows["f#0"]["no_iterations"], {"n": n, "m": m}) == 9 - int((n - 5) / m)
+    assert rows["f#1"]["no_iterations"] == "floor((m + n - 1)/m)"

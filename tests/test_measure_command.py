@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 import loopfeat
 from loopfeat.cli import app
 from loopfeat.corpus.compile_database import read_code_generation_flags
-from loopfeat.errors import ProgramError
+from loopfeat.errors import OutputError, ProgramError
 
 
 @pytest.fixture(autouse=True)
@@ -133,6 +133,13 @@ def test_a_failure_is_named_and_leaves_no_file(body, message):
     with pytest.raises(ProgramError, match=message) as failure:
         measure(source, "--timeout", timeout, "-o", "labels.csv")
     assert "loopfeat" not in str(failure.value)
+    assert os.listdir() == ["main.c"]
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_the_run():
+    source = '#include <stdio.h>\nint main(void) { return !fopen("ran", "w"); }'
+    with pytest.raises(OutputError, match="cannot be written"):
+        measure(source, "-o", "main.c/labels.csv")
     assert os.listdir() == ["main.c"]
 
 

@@ -15,6 +15,7 @@ from loopfeat.cli import shared
 from loopfeat.cli.options import Common, with_options
 from loopfeat.corpus.compile_database import read_code_generation_flags
 from loopfeat.errors import UsageError
+from loopfeat.output.files import refuse_unwritable
 
 if TYPE_CHECKING:
     from loopfeat.runtime.build import Builder
@@ -65,6 +66,8 @@ class Launch:
         if shared.STANDARD_STREAM in files:
             raise UsageError("standard input goes to the program, so the source must be a file")
         inputs = shared.gather_inputs(files, common, output)
+        if output and not shared.is_standard(output):
+            refuse_unwritable(output)
         own = read_code_generation_flags(common.build_dir) if common.build_dir else {}
         recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags, own)
         with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:

@@ -5,7 +5,10 @@ from typing import Any
 import sympy
 from sympy.printing.str import StrPrinter
 
+from loopfeat.analysis.sizes.executions import natural_sizes
 from loopfeat.features.formula_text import distinct_names
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Symbol
 
 
@@ -37,6 +40,12 @@ class _Converter:
         match atom.kind:
             case "floor" if atom.operands[0].offset == atom.operands[1].offset - 1 > 0:
                 return sympy.ceiling(_fraction(first - rest[0] + 1, rest[0]), evaluate=False)
+            case "truncate" | "quotient" if _may_be_negative(*atom.operands):
+                above, below = [
+                    sympy.floor(sympy.Max(0, side, evaluate=False) / rest[0], evaluate=False)
+                    for side in (first, -first)
+                ]
+                return above - below
             case "floor" | "truncate" | "quotient":
                 return sympy.floor(_fraction(first, rest[0]), evaluate=False)
             case "ceiling":
@@ -75,6 +84,14 @@ class _Converter:
         )
         holds = sympy.Min(1, reach, evaluate=False)
         return 1 - holds if condition.kind == "=" else holds
+
+
+def _may_be_negative(dividend: Poly, divisor: Poly) -> bool:
+    """C's division is `floor` only from zero up. Sizes are not negative, but an index may be."""
+    sizes = [m for m in dividend.terms if m and all(a in a.symbols and not a.depth for a in m)]
+    facts = [fn.at_least(divisor, 1), *[fn.at_least(Poly({size: 1}), 0) for size in sizes]]
+    facts += natural_sizes(dividend.symbols)
+    return not solver.proves(facts, fn.at_least(dividend, 0))
 
 
 def _fraction(top: sympy.Expr, bottom: sympy.Expr) -> sympy.Expr:

@@ -35,6 +35,17 @@ def as_output_errors(path: Path) -> Iterator[None]:
         raise OutputError(f"{path}: cannot be written: {cause}") from None
 
 
+class _OnlyTriedError(Exception):
+    pass
+
+
+def refuse_unwritable(path: Path) -> None:
+    """For work that is costly and writes only at its end. To open a pipe would end it."""
+    if path.is_file() or path.is_dir() or not path.exists():
+        with suppress(_OnlyTriedError), replacing(path):
+            raise _OnlyTriedError
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """The file changes only if the block finishes. A device or a pipe is written directly."""

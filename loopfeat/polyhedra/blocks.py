@@ -6,9 +6,8 @@ from functools import lru_cache, reduce
 
 import islpy as isl
 
-from loopfeat import limits
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.context import OverBudgetError, budgeted
+from loopfeat.polyhedra.context import OverBudgetError, budgeted, number_of_points
 from loopfeat.polyhedra.terms import Symbol
 from loopfeat.polyhedra.writer import Region, Writer
 
@@ -69,9 +68,7 @@ def _count(
                     )
                     for _, strides, origin, width in spreads
                 ]
-                counts.append(
-                    _size(reduce(isl.Set.union, map(isl.Set.apply, cells, maps)), context)
-                )
+                counts.append(_size(reduce(isl.Set.union, map(isl.Set.apply, cells, maps))))
             return tuple(counts)
     except OverBudgetError:
         return None
@@ -84,17 +81,11 @@ def _to_blocks(strides: tuple[int, ...], origin: int, width: int, block: int) ->
     return f"{{ [{', '.join(names)}] -> [b] : {touches} }}"
 
 
-def _size(points: isl.Set, context: isl.Context) -> int:
+def _size(points: isl.Set) -> int:
     pieces = points.coalesce().compute_divs().make_disjoint().get_basic_sets()
     if len(pieces) > _MOST_PIECES or not all(map(_is_simple, pieces)):
         raise OverBudgetError
-    # barvinok crashes if isl stops under it.
-    context.set_max_operations(0)
-    origin = isl.Point.zero(points.params().get_space())
-    size = sum(isl.Set.from_basic_set(piece).card().eval(origin).to_python() for piece in pieces)
-    context.reset_operations()
-    context.set_max_operations(limits.OPERATIONS_PER_QUERY)
-    return size
+    return sum(number_of_points(isl.Set.from_basic_set(piece)) for piece in pieces)
 
 
 def _is_simple(piece: isl.BasicSet) -> bool:

@@ -28,3 +28,19 @@ def budgeted() -> Iterator[isl.Context]:
         raise OverBudgetError from error
     finally:
         context.reset_operations()
+
+
+def cardinality(points: isl.Set) -> isl.PwQPolynomial:
+    """barvinok crashes if isl stops under it, so the caller must hand it only a simple set."""
+    context = points.get_ctx()
+    context.set_max_operations(0)
+    counted = points.card()
+    context.reset_operations()
+    context.set_max_operations(limits.OPERATIONS_PER_QUERY)
+    return counted
+
+
+def number_of_points(points: isl.Set) -> int:
+    """For a set with no parameters."""
+    counted = cardinality(points)
+    return int(counted.eval(isl.Point.zero(counted.get_domain_space())).to_python())

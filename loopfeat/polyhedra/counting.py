@@ -6,10 +6,9 @@ from functools import cache, lru_cache, reduce
 
 import islpy as isl
 
-from loopfeat import limits
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.context import OverBudgetError, budgeted
+from loopfeat.polyhedra.context import OverBudgetError, budgeted, cardinality
 from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol, total
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
@@ -158,12 +157,7 @@ def _count(sets: tuple[str, ...], contexts: tuple[str, ...]) -> Poly | None:
             points = points.intersect_params(assumed).coalesce()
             if not points.is_bounded():
                 return None
-            # barvinok crashes if isl stops under it, so only the limits above bound its work.
-            context.set_max_operations(0)
-            counted = points.card()
-            context.reset_operations()
-            context.set_max_operations(limits.OPERATIONS_PER_QUERY)
-            return _as_formula(counted, assumed)
+            return _as_formula(cardinality(points), assumed)
     except OverBudgetError:
         return None
 

@@ -7,7 +7,7 @@ import islpy as isl
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.context import OverBudgetError, budgeted
+from loopfeat.polyhedra.context import OverBudgetError, budgeted, number_of_points
 from loopfeat.polyhedra.terms import Atom, Cond, Monomial, Poly, Rational, Role, Symbol
 from loopfeat.polyhedra.writer import Region, Writer
 
@@ -104,10 +104,7 @@ def _count(text: str) -> int | None:
             pieces = points.get_basic_sets()
             if len(pieces) > _MOST_PIECES or not all(map(_is_simple, pieces)):
                 return None
-            # barvinok crashes if isl stops under it.
-            context.set_max_operations(0)
-            counted = points.card()
-            return int(counted.eval(isl.Point.zero(counted.get_domain_space())).to_str())
+            return number_of_points(points)
     except OverBudgetError:
         return None
 

@@ -9,7 +9,7 @@ from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.operations import Counts
 from loopfeat.analysis.pieces import Piece
 from loopfeat.analysis.sizes.early_exits import when_reached
-from loopfeat.analysis.sizes.executions import Domain, Executions, natural_sizes
+from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions, natural_sizes
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.trace import Guard, LoopFrame, Visit
 from loopfeat.ir import nodes as ir
@@ -21,8 +21,6 @@ from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly
 from loopfeat.polyhedra.writer import Region
 
 _NAMES = tuple(Counts().by_name())
-# A formula takes it for granted that this many innermost loops run. To assume less is safe.
-_MOST_NESTS = 32
 
 
 class _Point(NamedTuple):
@@ -167,7 +165,7 @@ class ExecutedCounts:
     def _nests(self) -> list[Domain]:
         """The bounds of the innermost loops, without the `if`s: those may go either way."""
         domains = []
-        for leaf in [loop for loop in self.frame.nest() if not loop.children][:_MOST_NESTS]:
+        for leaf in [loop for loop in self.frame.nest() if not loop.children][:MOST_NESTS_ASSUMED]:
             chain = leaf.chain[self.frame.depth - 1 :]
             own = [c for loop in chain for c in loop.body_guard[len(loop.outer_guard) :]]
             domains.append(self._domain((*self.frame.outer_guard, *own), leaf))

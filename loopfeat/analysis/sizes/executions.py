@@ -29,6 +29,8 @@ from loopfeat.polyhedra.writer import Region, connected
 
 # A loop that no formula covers is summed one iteration at a time, up to this many in all.
 _MOST_ENUMERATED = 20_000
+# A formula takes it for granted that this many innermost loops run. To assume less is safe.
+MOST_NESTS_ASSUMED = 32
 _LONGEST_JOINT_PERIOD = 256
 _LONGEST_PERIOD = 1 << 16
 

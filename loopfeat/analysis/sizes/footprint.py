@@ -12,7 +12,7 @@ from loopfeat.analysis.lanes import Family, Lane, Member, is_local_to_iteration,
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
 from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.sizes.executions import Domain, Executions, is_countable
+from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions, is_countable
 from loopfeat.analysis.sizes.iterations import tidied
 from loopfeat.analysis.sizes.naming import has_name
 from loopfeat.analysis.sizes.size import Size
@@ -26,8 +26,6 @@ from loopfeat.polyhedra.writer import Region
 
 # More distinct references to one array than this are not counted as a union.
 _MOST_REGIONS = 160
-# A formula takes it for granted that this many innermost loops run. To assume less is safe.
-_MOST_NESTS = 32
 _NARROW_REACH = 1 << 16
 
 
@@ -59,7 +57,7 @@ class Footprint:
         self.frame = scope.frame
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
-        nest = [frame for frame in self.frame.nest() if not frame.children][:_MOST_NESTS]
+        nest = [frame for frame in self.frame.nest() if not frame.children][:MOST_NESTS_ASSUMED]
         self.context = executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
 
     def domain(self, guard: Guard, loop: LoopFrame) -> Domain:

@@ -5,7 +5,7 @@ from typing import overload
 
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import ZERO, Atom, Cond, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Role, Symbol
 
 # A size does not wrap at 32 bits or more, but a narrower one really may.
 _WIDE = 1 << 32
@@ -64,8 +64,6 @@ class Names:
                 value = fn.substitute(value, {frame.counter: travelled / constant})
             elif not step.is_constant:
                 value = _replace_product(value, step * frame.counter.poly, travelled)
-        if value.depth and "truncate(" in value.key:
-            value = fn.rewrite(value, _rounded_towards_zero)
         return value if all(map(has_name, value.symbols)) and is_readable(value) else None
 
     def in_counters(self, value: Poly, loop: LoopFrame | None) -> Poly:
@@ -104,15 +102,6 @@ def _ordinary(atom: Atom) -> Poly | None:
         grows = any(coefficient > 0 for monomial, coefficient in value.terms.items() if monomial)
         return value if atom.depth == 0 and grows else None
     return None
-
-
-def _rounded_towards_zero(atom: Atom) -> Poly | None:
-    """C's division is written as `floor`, which is right for sizes. An index may be negative."""
-    if not (isinstance(atom, Derived) and atom.kind == "truncate" and atom.depth):
-        return None
-    value, divisor = atom.operands[0], int(atom.operands[1].offset)
-    above, below = [fn.floor_divide(fn.maximum(ZERO, side), divisor) for side in (value, -value)]
-    return above - below
 
 
 def _replace_product(value: Poly, product: Poly, replacement: Poly) -> Poly:
