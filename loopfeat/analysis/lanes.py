@@ -93,7 +93,9 @@ class LaneBuilder:
             for position in range(len(members[0].coordinates)):
                 groups = [part for group in groups for part in _by_residue(group, position)]
             family.lanes = [
-                _unflattened(lane) for group in groups for lane in self._lanes(group, 0)
+                Lane(unflattened(lane.members, scope.depth, needs_proof=True), lane.cell_bytes)
+                for group in groups
+                for lane in self._lanes(group, 0)
             ]
         return list(families.values())
 
@@ -193,11 +195,7 @@ def _overlapping(selections: list[Selection]) -> list[list[Selection]]:
     return clusters
 
 
-def _unflattened(lane: Lane) -> Lane:
-    return Lane(unflattened(lane.members, needs_proof=True), lane.cell_bytes)
-
-
-def unflattened(members: list[Member], needs_proof: bool) -> list[Member]:
+def unflattened(members: list[Member], depth: int, needs_proof: bool) -> list[Member]:
     if not any(len(m) > 1 for member in members for c in member.coordinates for m in c.terms):
         return members
     columns = []
@@ -207,7 +205,7 @@ def unflattened(members: list[Member], needs_proof: bool) -> list[Member]:
             Flattened(m.coordinates[position], m.span if position == last else ONE, m.access.guard)
             for m in members
         ]
-        columns.append(unflatten(subscripts, needs_proof))
+        columns.append(unflatten(subscripts, depth, needs_proof))
     return [
         replace(member, coordinates=tuple(part for column in columns for part in column[row]))
         for row, member in enumerate(members)

@@ -102,13 +102,14 @@ class Flattened:
     facts: Guard
 
 
-def unflatten(subscripts: list[Flattened], needs_proof: bool = True) -> list[tuple[Poly, ...]]:
+def unflatten(subscripts: list[Flattened], depth: int, needs_proof: bool) -> list[tuple[Poly, ...]]:
     """Split `row*n + column` into (row, column) for all of these subscripts alike.
 
     Two addresses are then equal just when their rows and their columns are, provided that every
     column lies in [0, n). Without that proof the split can only tell more addresses apart.
+    Rows are compared across the iterations of the loop at `depth`, so n must not change in it.
     """
-    for radix in _radices(subscripts):
+    for radix in [radix for radix in _radices(subscripts) if radix.depth < depth]:
         parts = []
         for subscript in subscripts:
             if (split := _split(subscript, radix, needs_proof)) is None:
@@ -118,7 +119,7 @@ def unflatten(subscripts: list[Flattened], needs_proof: bool = True) -> list[tup
             rows = [
                 Flattened(row, ONE, s.facts) for (row, _), s in zip(parts, subscripts, strict=True)
             ]
-            outer = unflatten(rows, needs_proof)
+            outer = unflatten(rows, depth, needs_proof)
             return [(*row, column) for row, (_, column) in zip(outer, parts, strict=True)]
     return [(subscript.index,) for subscript in subscripts]
 

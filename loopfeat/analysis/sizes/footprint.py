@@ -124,7 +124,9 @@ class Footprint:
     def members(self, lane: Lane) -> list[Member]:
         """The distinct loads and stores at the given sizes, split into rows even without proof."""
         members = [group[0] for group in alike([m for m in lane.members if m.access.is_memory])]
-        return unflattened([self._bound(member) for member in members], needs_proof=False)
+        return unflattened(
+            [self._bound(member) for member in members], self.scope.depth, needs_proof=False
+        )
 
     def _bound(self, member: Member) -> Member:
         coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
