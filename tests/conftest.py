@@ -1,6 +1,15 @@
+import gc
 import uuid
 
 import pytest
+
+from loopfeat import limits
+
+
+def pytest_collection_finish():
+    """As in the command. The analysis makes many objects and little garbage."""
+    gc.freeze()
+    gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
 
 
 @pytest.fixture(scope="session", autouse=True)

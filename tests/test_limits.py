@@ -2,9 +2,11 @@
 
 import os
 import resource
+import warnings
 
 import pytest
 from frontend_support import clean_rows, extracted, run_extract
+from support import loops_of
 
 import loopfeat
 from loopfeat import limits
@@ -62,7 +64,8 @@ def only_row(body, declarations=""):
     source = (
         f"{declarations} void f(int n, int *a, int *b) {{ for (int i = 0; i < n; i++) {body} }}"
     )
-    return clean_rows(source)["f#0"]
+    with warnings.catch_warnings(action="error", category=loopfeat.LoopfeatWarning):
+        return loops_of(source)["f#0"]
 
 
 def test_a_sum_of_5000_terms():
