@@ -14,6 +14,7 @@ from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
 _MOST_DIMENSIONS = 9
+_MOST_SIZES_OF_UNION = 5
 _MOST_FLOORS = 3
 _MOST_PERIODIC_SIZES = 2
 _MOST_SLANTED = 8
@@ -80,6 +81,7 @@ def _count_union(
     parameters = list(writer.shared.items())[len(names) :]
     # barvinok's own work is outside isl's budget, and grows exponentially with these.
     is_affordable = all(_is_simple(region, inner) for region in regions)
+    is_affordable &= len(formulas) == 1 or len(parameters) <= _MOST_SIZES_OF_UNION
     if not is_affordable or len(names) + len(parameters) > _MOST_DIMENSIONS:
         raise OverBudgetError
     space = f"[{', '.join(name for _, name in parameters)}] -> "
@@ -106,10 +108,10 @@ def _is_simple(region: Region, inner: frozenset[Symbol]) -> bool:
     if sizes and any(_has_two_periods(poly, inner) for poly in polys):
         return False
     slanted = sum(len(poly.symbols & inner) > 1 for poly in faces)
-    return (
-        slanted <= _MOST_SLANTED
-        and solver.weight(region.conditions) * max(1, slanted) <= _MOST_WORK
-    )
+    cases = solver.weight(region.conditions)
+    if cases > 1 and slanted * len(sizes) > _MOST_SLANTED:
+        return False
+    return slanted <= _MOST_SLANTED and cases * max(1, slanted) <= _MOST_WORK
 
 
 def _kinds(atom: Atom) -> set[str]:
