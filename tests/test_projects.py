@@ -185,3 +185,12 @@ def test_a_bad_database_is_named(text, message):
     write({"build/other" if text is None else "build/compile_commands.json": text or ""})
     with pytest.raises(UsageError, match=message):
         loopfeat.extract(build_dir="build")
+
+
+def test_a_headers_prototype_counts_if_it_is_used_or_names_an_unknown_type():
+    header = "int unused(int, char *);\ndouble used(double);\nvoid odd(mystery_t *p);\n"
+    body = "void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = used(1.0); }"
+    write({"own.h": header, "a.c": f'#include "own.h"\n{body}'})
+    rows, (warning,) = extracted(paths="a.c")
+    assert rows["f#0"]["no_times_data_type_changed"] == 1
+    assert "'mystery_t' is not declared" in warning

@@ -5,7 +5,8 @@ from operator import contains
 from typing import Any
 
 from loopfeat.frontend.lexer import Lexed, past_brackets
-from loopfeat.frontend.parser import NAMES, GnuParser
+from loopfeat.frontend.parser import NAMES
+from loopfeat.frontend.prototypes import SkippingParser
 from loopfeat.frontend.syntax import AstNode
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import Token
@@ -28,7 +29,7 @@ _BEFORE_DECLARATION = frozenset(["SEMI", "LBRACE", "RBRACE"])
 _LONGEST_SPECIFIER = 12
 
 
-class GuessingParser(GnuParser):
+class GuessingParser(SkippingParser):
     def __init__(self, lexed: Lexed) -> None:
         super().__init__(lexed)
         self.guessed_types: dict[str, Token] = {}

@@ -1,7 +1,5 @@
 """pycparser's parser over our tokens, extended to GNU C, with a span on every node."""
 
-import re
-from collections import Counter
 from typing import Any, NoReturn
 
 from pycparser import c_ast
@@ -16,19 +14,9 @@ from loopfeat.ir.source import Span, Token
 NAMES = ("ID", "TYPEID")
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
 _ATTRIBUTES_WITH_VALUE = frozenset(["aligned", "vector_size", "mode", "cleanup", "alias"])
-_FLAG_ATTRIBUTES = frozenset(
+FLAG_ATTRIBUTES = frozenset(
     ["const", "pure", "noreturn", "packed", "malloc", "weak", "constructor"]
 )
-# A prototype as one character a token: `t` for a type, `c` for a qualifier and `n` for a name.
-# fmt: off
-_SHAPES = {
-    "VOID": "t", "CHAR": "t", "SHORT": "t", "INT": "t", "LONG": "t", "FLOAT": "t", "DOUBLE": "t",
-    "UNSIGNED": "t", "TYPEID": "t", "CONST": "c", "EXTERN": "c", "ID": "n", "TIMES": "*",
-    "LPAREN": "(", "RPAREN": ")", "COMMA": ",", "ELLIPSIS": ".", "SEMI": ";",
-}
-# fmt: on
-_PLAIN_PROTOTYPE = re.compile(r"c*t+[c*]*(n|\(n\))\((c*t+[c*]*n?,)*(c*t+[c*]*n?|\.)\);")
-_LONGEST_PROTOTYPE = 60
 _AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])
 _PLAIN_OPERANDS = frozenset(["ID", "INT_CONST_DEC"])
 # Three times as quick as a named tuple's own constructor.
@@ -45,7 +33,6 @@ class GnuParser(CParser):
         self.at = 0
         self._scope_stack = [dict.fromkeys(PREDECLARED_TYPES, True), {}]
         self.type_names = set(PREDECLARED_TYPES)
-        self._uses = Counter([token.value for token in self.source.tokens])
         for token in self.stream:
             if token.type == "_COMPLEX":
                 token.value = "_Complex"
@@ -156,7 +143,7 @@ class GnuParser(CParser):
             end = past_brackets(tokens, index) if has_arguments else index
             if name in _ATTRIBUTES_WITH_VALUE:
                 attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
-            elif name in _FLAG_ATTRIBUTES:
+            elif name in FLAG_ATTRIBUTES:
                 attributes.append(syntax.Attribute(name, None))
             index = end
         return attributes
@@ -241,29 +228,9 @@ class GnuParser(CParser):
         if self._accept("ASM"):
             self.at = past_brackets(self.stream, self.at)
             return []
-        if end := self._end_of_unused_prototype():
-            self.at = end
-            return []
         if self._peek_type() in ("ID", "TIMES") and not self._starts_declaration():
             return self._parse_definition_or_declaration(_implicit_int())
         return [] if self._accept("SEMI") else self._parse_declaration()
-
-    def _end_of_unused_prototype(self) -> int | None:
-        """A header's prototype is skipped if it is plain, all known, and named nowhere else."""
-        if self.stream[self.at].file.is_main:
-            return None
-        shape, name = "", ""
-        for token in self.stream[self.at : self.at + _LONGEST_PROTOTYPE]:
-            kind = self._peek_type(len(shape) + 1) or ""
-            attributes = self.lexed.attributes.get(token.index, ())
-            if any(word.value.strip("_") in _FLAG_ATTRIBUTES for word in attributes):
-                return None
-            name = name or (token.value if kind == "ID" else "")
-            shape += _SHAPES.get(kind, "?")
-            if shape[-1] in ";?":
-                break
-        is_unused = _PLAIN_PROTOTYPE.fullmatch(shape) and self._uses[name] == 1
-        return self.at + len(shape) if is_unused else None
 
     def _parse_definition_or_declaration(self, spec: Any) -> list[AstNode]:
         declarator = self._parse_declarator()
