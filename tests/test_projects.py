@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from frontend_support import clean_rows, run_extract
+from frontend_support import clean_rows, extracted, run_extract
 
 import loopfeat
 from loopfeat.corpus.compile_database import read_compile_database
