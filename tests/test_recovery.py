@@ -120,3 +120,8 @@ def test_nonsense_is_read_or_refused(source):
         return
     for function in unit.functions:
         assert all(node.span.start for node in walk(function.body))
+
+
+def test_a_guess_inside_many_unclosed_statement_expressions_is_made_once():
+    unit = unit_of("void f(void) { " + "({ " * 40 + "API int x; }")
+    assert sum("'API' is not declared" in guess.message for guess in unit.guesses) == 1

@@ -124,7 +124,8 @@ class RecoveringParser(GuessingParser):
         if brace in self._blocks:
             block, length, guesses = self._blocks[brace]
             self.at = start + length
-            self.lexed.guesses += guesses
+            # Going back keeps the guesses that have no span, and to add them again doubles them.
+            self.lexed.guesses += [guess for guess in guesses if guess.span]
             return block
         block = self._parse_rest_of_block(start)
         self._blocks[brace] = block, self.at - start, self.lexed.guesses[known:]
