@@ -210,8 +210,10 @@ def test_headers_keep_the_shape_that_the_front_end_relies_on():
     for file in FILES:
         text = re.sub(r"/\*.*?\*/|\\\n", "", (FOLDER / file).read_text(), flags=re.S)
         assert re.match(r"#ifndef (\w+)\n#define \1\n", text), file
-        # A loop in a macro would be reported as one of the user's.
-        assert not re.search(r"\b(do|for|while|goto|inline|__restrict)\b", text), file
+        # A loop in a macro is reported as one of the user's, which is right only for a list's.
+        has_loop = re.search(r"\b(do|for|while)\b", text)
+        assert not has_loop or file == "sys/queue.h", file
+        assert not re.search(r"\b(goto|inline|__restrict)\b", text), file
         assert not re.search(r"__(SIZEOF_\w+|\w+_(TYPE|MAX|MIN|WIDTH))__", text), file
         for line in text.splitlines():
             if re.match(r"\w.*\(", line):

@@ -8,10 +8,9 @@ from loopfeat.analysis.operations import Counts
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.whole_program import LoopSizes, WholeRun
+from loopfeat.features.guesses import guesses_behind
 from loopfeat.ir import nodes as ir
-from loopfeat.ir import types
 from loopfeat.ir.source import Position
-from loopfeat.ir.walk import repeated, walk
 
 
 @dataclass(eq=False)
@@ -80,30 +79,4 @@ class LoopFeatures:
     @cached_property
     def guesses(self) -> list[str]:
         """What this row would need, and the file does not have."""
-        if not self.unit.guesses:
-            return []
-        body = self.function.span
-        found = [
-            f"line {guess.position.line}: {guess.message}"
-            for guess in self.unit.guesses
-            if guess.span
-            and guess.span.source is body.source
-            and body.first <= guess.span.first <= body.last
-        ]
-        implied = frozenset().union(*[guess.names for guess in self.unit.guesses])
-        if names := sorted(implied.intersection(token.value for token in self.node.span.tokens)):
-            found.append(f"taken from the standard headers: {', '.join(names)}")
-        nodes = [*walk(self.node.initialiser), *repeated(self.node)]
-        if names := sorted({name for node in nodes if (name := _undeclared_name(node))} - {"?"}):
-            found.append(f"not declared: {', '.join(names)}")
-        return found
-
-
-def _undeclared_name(node: ir.Node) -> str | None:
-    if isinstance(node, ir.Named) and node.variable.is_undeclared:
-        return node.variable.name
-    if isinstance(node, ir.FunctionAddress) and node.function.is_undeclared:
-        return node.function.name
-    if isinstance(node, ir.Member):
-        return None if node.field.size is None else types.unknown_part(node.type)
-    return types.unknown_part(node.type) if isinstance(node, ir.Place) else None
+        return guesses_behind(self.analysis, self.unit) if self.unit.guesses else []

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import struct
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -29,6 +30,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 _WIDEST_SHIFT = 127
 # Every whole number up to here is exact even in a float.
 _EXACT_IN_FLOAT = 1 << 24
+# A larger integer would be rounded twice on its way through a double.
+_LARGEST_ROUNDED = 1 << 53
 
 
 def convert(value: Number, target: Type) -> Number:
@@ -39,6 +42,8 @@ def convert(value: Number, target: Type) -> Number:
     if isinstance(target, FloatType):
         if abs(value) > sys.float_info.max:
             return None
+        if target.name == "float" and abs(value) < _LARGEST_ROUNDED:
+            return float(struct.unpack("f", struct.pack("f", value))[0])
         # Python computes in double, which gives another type's result only where it is exact.
         is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
         return float(value) if target.size == 8 or is_exact else None

@@ -38,6 +38,9 @@ _WORD = re.compile(r"\w+")
 _PLAIN_TYPEDEF = re.compile(r"typedef (?:[\w *]*|struct \{[\w *\[\];]*\})[ *](\w+);")
 _EXTERN_FUNCTION = re.compile(r"\s*extern [\w *]*?[ *](?!__attribute)(\w+) ?\((?!\*)[^{=]*")
 _MARKER = re.compile(r'#(?:line)? *(\d+)(?: "((?:[^"\\]|\\.)*)"([ \d]*))?')
+_UNIVERSAL_NAME = re.compile(
+    r"\\(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\U000[1-9a-fA-F][0-9a-fA-F]{4}"
+)
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 
 
@@ -58,7 +61,7 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
     tokens = lexed.source.tokens
     for line in lines:
         if line.is_pragma:
-            lexed.pragmas.setdefault(len(tokens), []).append(line.text)
+            lexed.pragmas.setdefault(len(tokens), []).append(_spelled_out(line.text))
             continue
         file, number = line.file, line.number
         lexed.source.line_starts.append((len(tokens), line.offset))
@@ -67,6 +70,9 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
             kind = types.get(value) or _TYPE_BY_GROUP[match.lastindex or 0]
             if kind == "LITERAL":
                 kind = "STRING_LITERAL" if value[-1] == '"' else "CHAR_CONST"
+            elif kind == "ID" and "\\" in value:
+                lexed.source.escaped_lengths[index] = len(value)
+                value = _spelled_out(value)
             tokens.append(Token(kind, value, index, file, number, match.start() + 1))
             if index >= limits.TOKENS:
                 raise SourceError(
@@ -75,6 +81,11 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
                 )
     _set_attributes_aside(lexed)
     return lexed
+
+
+def _spelled_out(text: str) -> str:
+    """With the characters that universal character names stand for."""
+    return _UNIVERSAL_NAME.sub(lambda name: chr(int(name[0][2:], 16)), text)
 
 
 @dataclass(slots=True)
@@ -229,11 +240,11 @@ def _set_attributes_aside(lexed: Lexed) -> None:
         following = tokens[index].type if index < len(tokens) else ""
         if kind == "ATTRIBUTE" or kind == following == "LBRACKET":
             end = past_brackets(tokens, index if kind == "ATTRIBUTE" else index - 1)
-            _move_aside(lexed, token.index, end, tokens[token.index : end])
+            move_aside(lexed, token.index, end, tokens[token.index : end])
             index = end
             continue
         if kind == "IGNORED":
-            _move_aside(lexed, token.index, index, [])
+            move_aside(lexed, token.index, index, [])
             continue
         if kind == "CONTEXTUAL":
             token.type = _keyword_in_context(token.value, following)
@@ -249,9 +260,10 @@ def _set_attributes_aside(lexed: Lexed) -> None:
         lexed.stream.append(token)
 
 
-def _move_aside(lexed: Lexed, start: int, end: int, attribute: list[Token]) -> None:
+def move_aside(lexed: Lexed, start: int, end: int, attribute: list[Token]) -> None:
     if attribute or start in lexed.attributes:
-        lexed.attributes[end] = lexed.attributes.pop(start, []) + attribute
+        later = lexed.attributes.get(end, [])
+        lexed.attributes[end] = lexed.attributes.pop(start, []) + attribute + later
     if start in lexed.pragmas:
         lexed.pragmas[end] = lexed.pragmas.pop(start) + lexed.pragmas.get(end, [])
 

@@ -2,6 +2,7 @@
 
 import re
 
+from loopfeat.frontend import folding
 from loopfeat.ir import types
 from loopfeat.ir.types import FloatType, IntType, Type
 
@@ -43,7 +44,8 @@ def read_number(text: str) -> tuple[Type, int | float | None] | None:
     if _is_imaginary(match[2]):
         return types.ComplexType(real), None
     try:
-        return real, float.fromhex(match[1]) if text.startswith("0x") else float(match[1])
+        written = float.fromhex(match[1]) if text.startswith("0x") else float(match[1])
+        return real, folding.convert(written, real)
     except (OverflowError, ValueError):
         return real, None
 

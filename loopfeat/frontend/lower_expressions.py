@@ -13,7 +13,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import ArrayType, FunctionType, PointerType, RecordType, Type, UnknownType
-from loopfeat.ir.walk import outermost
+from loopfeat.ir.walk import outermost, walk
 
 
 class ExpressionLowering(TypeLowering):
@@ -21,6 +21,9 @@ class ExpressionLowering(TypeLowering):
         super().__init__(lexed)
         self.externals = externals
         self.undeclared: dict[str, Span] = {}
+        # The words in the text that could not be parsed, which may declare or assign them.
+        self.skipped_words = {t.value for g in lexed.guesses if g.span for t in g.span.tokens}
+        self._no_sizes: set[ir.Variable] = set()
         self._unknown_fields: dict[str, types.Field] = {}
 
     @abstractmethod
@@ -41,10 +44,25 @@ class ExpressionLowering(TypeLowering):
     def place(self, node: AstNode) -> ir.Place:
         operand = self.operand(node)
         if isinstance(operand, ir.Place):
+            self._rule_out_size(operand)
             return operand
         if isinstance(operand.type, UnknownType):
             return self._pointee(operand, None, operand.span)
         return self._pointee(self.unreadable(operand.span, "not assignable"), None, operand.span)
+
+    def note_sizes(self, size: ir.Node | None) -> None:
+        """An undeclared name in capitals that gives a length or a bound is no device's register."""
+        for node in walk(size) if self.undeclared else ():
+            variable = node.variable if isinstance(node, ir.Named) else None
+            if variable and variable.is_undeclared and variable.name.isupper():
+                is_skipped = variable.name in self.skipped_words
+                variable.is_size = not is_skipped and variable not in self._no_sizes
+
+    def _rule_out_size(self, changed: ir.Place) -> None:
+        if isinstance(changed, ir.Named) and changed.variable.is_undeclared:
+            variable = changed.variable
+            self._no_sizes.add(variable)
+            variable.is_size, variable.type = False, UnknownType(variable.name)
 
     def type_of_operand(self, node: AstNode) -> Type:
         if isinstance(node, c_ast.Typename):
@@ -146,6 +164,7 @@ class ExpressionLowering(TypeLowering):
             case "&":
                 operand = self.operand(node.expr)
                 if isinstance(operand, ir.Place):
+                    self._rule_out_size(operand)
                     return address_of(operand, PointerType(operand.type), span)
                 return operand
             case "++" | "--" | "p++" | "p--":
@@ -196,6 +215,9 @@ class ExpressionLowering(TypeLowering):
 
     def _subscript(self, node: AstNode) -> ir.Place:
         base, index = self.operand(node.name), self.value(node.subscript)
+        for part in walk(index) if self.undeclared else ():
+            if isinstance(part, ir.Binary) and part.operator == "*":
+                self.note_sizes(part)
         if isinstance(base.type, types.VectorType):
             return ir.Element(base.type.element, node.coord, self._as_place(base), index)
         if isinstance(base, ir.Place) and isinstance(base.type, ArrayType):

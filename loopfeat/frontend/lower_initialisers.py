@@ -76,7 +76,10 @@ class InitialiserLowering(CallLowering):
             length = operand.type.length if isinstance(operand.type, ArrayType) else None
         if isinstance(target, ArrayType) and target.length is None:
             target = replace(target, length=length)
-        return ir.Braced(target, node.coord, tuple(items)), target
+        has_repeats = (
+            any(token.type == "ELLIPSIS" for token in node.coord.tokens) if items else False
+        )
+        return ir.Braced(target, node.coord, tuple(items), has_repeats), target
 
     def _read_list(self, node: AstNode, target: Type, items: list[ir.Expr]) -> int:
         """Collect the items that are not constants, and give the number of parts filled."""

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from pycparser import c_ast
 
 from loopfeat.frontend import operators, syntax
+from loopfeat.frontend.lower_expressions import sequence
 from loopfeat.frontend.lower_initialisers import InitialiserLowering
 from loopfeat.frontend.syntax import AstNode
+from loopfeat.frontend.vocabulary import unknown_macro
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import Type
+from loopfeat.ir.walk import children, loaded_variable, walk, without_conversions
 
 _LOOP_KINDS = {c_ast.For: "for", c_ast.While: "while", c_ast.DoWhile: "do"}
 
@@ -46,7 +49,7 @@ class StatementLowering(InitialiserLowering):
     def _plain_statement(self, node: AstNode, span: Span) -> ir.Statement:
         match node:
             case syntax.ExpressionStatement():
-                return ir.Evaluate(span, self.value(node.expression))
+                return ir.Evaluate(span, self._unless_macro(self.value(node.expression)))
             case c_ast.Compound():
                 with self.scopes.nested():
                     return self.block(node.block_items, span)
@@ -84,8 +87,29 @@ class StatementLowering(InitialiserLowering):
             return ir.Evaluate(span, head)
         return ir.UnderUnreadable(span, head, self.statement(node.body))
 
+    def _unless_macro(self, statement: ir.Expr) -> ir.Expr:
+        """A statement of an undeclared name alone is a macro, and `SWAP(a, b);` may be one."""
+        span, variable = statement.span, loaded_variable(statement)
+        if variable and variable.is_undeclared:
+            return self.unreadable(span, unknown_macro(variable.name), is_valid_c=True)
+        if isinstance(statement, ir.Call) and (function := statement.function):
+            values = map(without_conversions, statement.arguments)
+            places = [v.place for v in values if isinstance(v, ir.Load) and loaded_variable(v)]
+            changed = [place for place in places if "const" not in place.type.qualifiers]
+            if function.is_undeclared and function.name.isupper() and changed:
+                return sequence([statement, ir.Assembly(types.VOID, span, tuple(changed), ())])
+        return statement
+
     def block(self, items: list[AstNode], span: Span) -> ir.Block:
-        return ir.Block(span, tuple([self.statement(item) for item in items]))
+        """Its scope has just been opened."""
+        block = ir.Block(span, tuple([self.statement(item) for item in items]))
+        self._close_scope(span)
+        return block
+
+    def _close_scope(self, span: Span) -> None:
+        for meaning in self.scopes.innermost.values():
+            if isinstance(meaning, ir.Variable) and not meaning.outlives_call:
+                meaning.scope = span
 
     def statement_expression(self, node: AstNode) -> ir.Expr:
         items = node.block_items
@@ -110,13 +134,24 @@ class StatementLowering(InitialiserLowering):
             self.loops_numbered[prefix] += 1
             if kind == "for":
                 context.enclosing_for = loop_id
-            test = self.value(node.cond) if node.cond and kind != "do" else None
-            step = self.value(node.next) if kind == "for" and node.next else None
+            test = self._in_header(node.cond) if node.cond and kind != "do" else None
+            step = self._in_header(node.next) if kind == "for" and node.next else None
             body = self.statement(node.stmt)
             if kind == "do":
-                test = self.value(node.cond)
+                test = self._in_header(node.cond)
+            self._close_scope(span)
+        for part in (initialiser, step, *_orderings(test)):
+            self.note_sizes(part)
         context.enclosing_for, context.enclosing_loop = outer
         return ir.Loop(span, loop_id, kind, initialiser, test, step, body, pragmas)
+
+    def _in_header(self, node: AstNode) -> ir.Expr:
+        """gcc binds a `break` or `continue` here to the enclosing loop, and clang to this one."""
+        value = self.value(node)
+        if not _has_loose_jump(value):
+            return value
+        why = "compilers disagree on which loop a jump in a loop's header belongs to"
+        return sequence([self.unreadable(value.span, why, is_valid_c=True), value])
 
     def _is_zero(self, node: AstNode) -> bool:
         """A test that holds a block is not tried, or nested ones would be lowered over and over."""
@@ -148,6 +183,7 @@ class StatementLowering(InitialiserLowering):
         if node.values:
             low = operators.convert(self.value(node.values.low), selector_type)
             values = (low, operators.convert(self.value(node.values.high), selector_type))
+            self.note_sizes(low)
         cases.append(ir.Case(span, values))
         return cases[-1]
 
@@ -162,3 +198,21 @@ class StatementLowering(InitialiserLowering):
             perhaps = ir.Constant(types.INT, span, None)
             statements.append(ir.If(span, perhaps, self._goto(name, span), None))
         return ir.Block(span, tuple(statements))
+
+
+def _orderings(test: ir.Expr | None) -> list[ir.Node]:
+    return [
+        n for n in walk(test) if isinstance(n, ir.Binary) and n.operator in ("<", "<=", ">", ">=")
+    ]
+
+
+def _has_loose_jump(root: ir.Node) -> bool:
+    pending = [(root, False)]
+    for node, is_in_switch in pending:
+        if isinstance(node, ir.Continue) or (isinstance(node, ir.Break) and not is_in_switch):
+            return True
+        for part in children(node):
+            if not (isinstance(node, ir.Loop | ir.Once) and part is node.body):
+                is_body = isinstance(node, ir.Switch) and part is node.body
+                pending.append((part, is_in_switch or is_body))
+    return False

@@ -48,6 +48,9 @@ class TypeLowering(ABC):
     def value(self, node: AstNode) -> ir.Expr: ...
 
     @abstractmethod
+    def note_sizes(self, size: ir.Node | None) -> None: ...
+
+    @abstractmethod
     def type_of_operand(self, node: AstNode) -> Type: ...
 
     @contextmanager
@@ -96,9 +99,25 @@ class TypeLowering(ABC):
 
     def _declared_type(self, node: AstNode) -> Type:
         type_ = self.type_of(node.type)
+        if marks := self._marks(node):
+            type_ = _marked(type_, marks)
         if isinstance(node, c_ast.Typedef) and (aligned_to := self._requested_alignment(node)):
             return replace(type_, aligned_to=aligned_to)
         return type_
+
+    def _marks(self, node: AstNode) -> frozenset[str]:
+        """The words of a declaration that were left out, and the attributes that are not known."""
+        marks = set()
+        for attribute in attributes_of(node):
+            if attribute.name[0] in (types.HARMLESS_WORD, types.DOUBTFUL_WORD):
+                marks.add(attribute.name)
+            elif (at := attribute.unknown_at) and not _declares_function(node):
+                if at.file.is_system or "register" in getattr(node, "storage", ()):
+                    continue
+                message = f"'{attribute.name}' is not known; it may make the object volatile"
+                self.lexed.guesses.append(ir.Guess(at.start, message, word=attribute.name))
+                marks.add(types.DOUBTFUL_WORD + attribute.name)
+        return frozenset(marks)
 
     def _with_attributes(self, base: Type, name: AstNode) -> Type:
         for attribute in name.attributes:
@@ -131,6 +150,7 @@ class TypeLowering(ABC):
         if node is None:
             return None
         length = self.value(node)
+        self.note_sizes(length)
         if isinstance(length, ir.Constant):
             return max(0, length.value) if isinstance(length.value, int) else None
         if not isinstance(length.type, IntType):
@@ -224,6 +244,8 @@ class TypeLowering(ABC):
             bits = min(max(bits, 0), 8 * (types.size_of(type_) or 8))
             if bits and isinstance(type_, IntType):
                 type_ = replace(type_, bits=min(bits, type_.bits))
+        elif is_bit_field:
+            type_ = types.UnknownType(node.bitsize.coord.text)
         elif node.name is None and not _is_anonymous(node, type_):
             return None
         is_packed = is_packed or has_attribute(node, "packed")
@@ -255,9 +277,28 @@ class TypeLowering(ABC):
         self.scopes.innermost[tag] = type_
         return type_
 
-    def unreadable(self, span: Span, why: str) -> ir.Unreadable:
-        self.lexed.guesses.append(ir.Guess(span.start, why, span))
+    def unreadable(self, span: Span, why: str, is_valid_c: bool = False) -> ir.Unreadable:
+        self.lexed.guesses.append(ir.Guess(span.start, why, span, is_valid_c=is_valid_c))
         return ir.Unreadable(types.UnknownType("?"), span, why)
+
+
+def _marked(type_: Type, marks: frozenset[str]) -> Type:
+    """It is not known which level of a pointer the words belong to, so each gets them."""
+    match type_:
+        case PointerType():
+            type_ = replace(type_, target=_marked(type_.target, marks))
+        case ArrayType():
+            return replace(type_, element=_marked(type_.element, marks))
+        case FunctionType():
+            return replace(type_, returns=_marked(type_.returns, marks))
+    return types.qualified(type_, marks)
+
+
+def _declares_function(node: AstNode) -> bool:
+    """A function, or a pointer to one."""
+    while node is not None and not isinstance(node, c_ast.FuncDecl | c_ast.TypeDecl):
+        node = getattr(node, "type", None)
+    return isinstance(node, c_ast.FuncDecl)
 
 
 def _is_anonymous(member: AstNode, type_: Type) -> bool:

@@ -1,5 +1,7 @@
 """Declarations and function definitions, and with them a whole translation unit."""
 
+from itertools import chain
+
 from pycparser import c_ast
 
 from loopfeat.frontend.lexer import Lexed
@@ -11,6 +13,7 @@ from loopfeat.frontend.scopes import Externals, NamedConstant
 from loopfeat.frontend.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
+from loopfeat.ir.pragmas import threadprivate_names
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, Type
 from loopfeat.ir.walk import walk
@@ -22,6 +25,7 @@ class UnitLowering(StatementLowering):
         self.context = FunctionContext(types.VOID, "", "")
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
+        self._threadprivate = threadprivate_names(chain(*lexed.pragmas.values()))
 
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]:
         statements: list[ir.Statement] = []
@@ -65,6 +69,8 @@ class UnitLowering(StatementLowering):
             return []
         if variable.outlives_call:
             self.statics[variable] = None
+            if has_attribute(node, "section"):
+                _mark_as_constructors(value)
             variable.initialiser = value or variable.initialiser
             variable.is_defined |= value is not None or "extern" not in node.storage
             return []
@@ -72,6 +78,9 @@ class UnitLowering(StatementLowering):
         statements: list[ir.Statement] = [ir.Declare(span, place, value)]
         if has_attribute(node, "cleanup"):
             # Its handler runs unseen when the scope ends, so it counts as an opaque effect.
+            for attribute in attributes_of(node):
+                if attribute.name == "cleanup" and attribute.argument:
+                    self.operand(attribute.argument)
             address = address_of(place, types.PointerType(type_), span)
             statements.append(ir.Evaluate(span, ir.Assembly(types.VOID, span, (), (address,))))
         return statements
@@ -106,6 +115,9 @@ class UnitLowering(StatementLowering):
             if variable.storage is ir.Storage.EXTERNAL:
                 self.externals[name] = variable
         variable.is_thread_local |= any("thread" in word.lower() for word in node.storage)
+        if variable.outlives_call:
+            variable.is_thread_local |= name in self._threadprivate or has_attribute(node, "thread")
+            variable.address_taken |= name in self.skipped_words
         return variable
 
     def _declare_function(self, node: AstNode, type_: FunctionType) -> ir.Callable:
@@ -120,6 +132,7 @@ class UnitLowering(StatementLowering):
         if type_.parameters is not None or function.type.parameters is None:
             function.type = type_
         function.is_undeclared = False
+        function.is_system |= declared_name_node(node).coord.file.is_system
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         if "_Noreturn" in node.funcspec:
             function.attributes |= {"noreturn"}
@@ -170,3 +183,10 @@ class UnitLowering(StatementLowering):
         self.declare_parameters(node.param_decls or [])
         meanings = [self.scopes.innermost[name.name] for name in listed]
         return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))
+
+
+def _mark_as_constructors(table: ir.Expr | None) -> None:
+    """A section such as `.init_array` lists functions that run before `main`."""
+    for node in walk(table):
+        if isinstance(node, ir.FunctionAddress):
+            node.function.attributes |= {"constructor"}

@@ -9,13 +9,19 @@ from loopfeat.frontend import syntax
 from loopfeat.frontend.builtins import PREDECLARED_TYPES
 from loopfeat.frontend.lexer import CLOSERS, OPENERS, Lexed, past_brackets
 from loopfeat.frontend.syntax import AstNode, SyntaxProblem
+from loopfeat.frontend.vocabulary import KNOWN_ATTRIBUTES
 from loopfeat.ir.source import Span, Token
 
 NAMES = ("ID", "TYPEID")
+# The type of a token that stands among the attributes for a word that was left out.
+DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
 _ATTRIBUTES_WITH_VALUE = frozenset(["aligned", "vector_size", "mode", "cleanup", "alias"])
 FLAG_ATTRIBUTES = frozenset(
-    ["const", "pure", "noreturn", "packed", "malloc", "weak", "constructor"]
+    [
+        *("const", "pure", "noreturn", "packed", "malloc", "weak", "constructor", "destructor"),
+        *("returns_twice", "section", "thread"),
+    ]
 )
 _AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])
 _PLAIN_OPERANDS = frozenset(["ID", "INT_CONST_DEC"])
@@ -137,7 +143,9 @@ class GnuParser(CParser):
             token = tokens[index]
             name = token.value.strip("_").lower()
             index += 1
-            if token.type == "ATTRIBUTE" or not name.isidentifier():
+            if token.type == DROPPED:
+                attributes.append(syntax.Attribute(token.value, None))
+            if token.type in ("ATTRIBUTE", DROPPED) or not name.isidentifier():
                 continue
             has_arguments = index < len(tokens) and tokens[index].type == "LPAREN"
             end = past_brackets(tokens, index) if has_arguments else index
@@ -145,6 +153,8 @@ class GnuParser(CParser):
                 attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
             elif name in FLAG_ATTRIBUTES:
                 attributes.append(syntax.Attribute(name, None))
+            elif name not in KNOWN_ATTRIBUTES:
+                attributes.append(syntax.Attribute(name, None, self._tok_coord(token)))
             index = end
         return attributes
 
@@ -186,9 +196,14 @@ class GnuParser(CParser):
     def _parse_declarator_kind(self, kind: str, allow_paren: bool) -> AstNode:
         start = self.at
         declarator = super()._parse_declarator_kind(kind, allow_paren)
-        if self._accept("ASM"):
-            self.at = past_brackets(self.stream, self.at)
         name = declared_name_node(declarator)
+        if label := self._accept("ASM"):
+            # It may be a second name for another object.
+            self.at = past_brackets(self.stream, self.at)
+            name.attributes = [
+                *name.attributes,
+                syntax.Attribute("asm", None, self._tok_coord(label)),
+            ]
         name.attributes = [*name.attributes, *self._take_attributes(start, self.at)]
         return declarator
 

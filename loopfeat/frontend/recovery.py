@@ -5,15 +5,18 @@ from collections.abc import Callable
 from pycparser import c_ast
 from pycparser.c_parser import ParseError
 
-from loopfeat.frontend import syntax
+from loopfeat.frontend import syntax, vocabulary
 from loopfeat.frontend.guessing import GuessingParser
 from loopfeat.frontend.lexer import Lexed, past_brackets
 from loopfeat.frontend.parser import bracket_change
 from loopfeat.frontend.syntax import AstNode, SyntaxProblem
+from loopfeat.frontend.vocabulary import unknown_macro
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import Token
+from loopfeat.ir.types import DOUBTFUL_WORD, HARMLESS_WORD
 
 _STATEMENT_KEYWORDS = frozenset(["FOR", "WHILE", "DO", "IF", "SWITCH", "RETURN"])
+_LOOP_KEYWORDS = ("FOR", "WHILE", "DO")
 # pycparser raises these on some malformed declarations, and not through `_parse_error`.
 _PARSER_FAULTS = (ParseError, AssertionError, AttributeError, IndexError, TypeError)
 
@@ -51,6 +54,9 @@ class RecoveringParser(GuessingParser):
 
     def _statement_or_unparsed(self, parse: Callable[[], AstNode]) -> AstNode:
         start = self.at
+        if self._peek_type() == "ID" and (prefix := self._macro_before_loop()):
+            items = [prefix, self._parse_statement()]
+            return c_ast.Compound(items, self.span_from(start))
         if self._peek_type() == "DO":
             return self._parse_do()
         result = self._attempt(parse)
@@ -61,6 +67,30 @@ class RecoveringParser(GuessingParser):
         if governs_next:
             node.body = self._parse_statement()
         return node
+
+    def _macro_before_loop(self) -> syntax.Unparsed | None:
+        """A hint such as `UNROLL(4)` is dropped. Any other lone word may be a statement."""
+        while (token := self._peek()) and self._is_undeclared(token):
+            has_arguments = self._peek_type(2) == "LPAREN"
+            end = past_brackets(self.stream, self.at + 1) if has_arguments else self.at + 1
+            following = self._peek(end - self.at + 1)
+            is_hint = vocabulary.is_loop_hint(token.value)
+            if following is None or not (
+                following.type in _LOOP_KEYWORDS
+                or (is_hint and following.type == "ID" and vocabulary.is_loop_hint(following.value))
+            ):
+                break
+            if is_hint:
+                self._remove(self.at, end - self.at)
+                self.leave_mark(token, None, HARMLESS_WORD, "a hint to the compiler")
+            elif has_arguments or vocabulary.may_repeat_statement(token.value):
+                break
+            else:
+                self.at += 1
+                span, why = self._tok_coord(token), unknown_macro(token.value)
+                self.lexed.guesses.append(Guess(span.start, why, span, is_valid_c=True))
+                return syntax.Unparsed(span, why)
+        return None
 
     def _skip_statement(self) -> bool:
         """Skip to the statement's end. True if it ends at a block or a loop, which is kept."""
@@ -166,6 +196,12 @@ class RecoveringParser(GuessingParser):
         if self._peek_type(2) == "LPAREN" and self._peek_type() == "ID":
             self.at = past_brackets(self.stream, start + 1)
             if self._peek_type() != "LBRACE":
+                # As in `__at(0x99) char port;`, it may belong to the declaration that follows.
+                macro = self.stream[start]
+                sign = HARMLESS_WORD if self._is_harmless(macro) else DOUBTFUL_WORD
+                self.leave_mark(
+                    macro, self._peek() if self._peek_type() != "SEMI" else None, sign, ""
+                )
                 return None
             self.at = start
         name = previous = None

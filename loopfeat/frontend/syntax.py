@@ -13,6 +13,8 @@ AstNode = Any
 class Attribute:
     name: str
     argument: AstNode | None
+    # Where it stands, if its meaning is not known.
+    unknown_at: Span | None = None
 
 
 @dataclass(slots=True)

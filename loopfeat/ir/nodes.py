@@ -39,6 +39,10 @@ class Variable:
     is_thread_local: bool = False
     address_taken: bool = False
     is_captured: bool = False
+    # The block of a local, and None for any other variable.
+    scope: Span | None = None
+    # An undeclared name that the file uses as a size, and never changes.
+    is_size: bool = False
 
     @property
     def outlives_call(self) -> bool:
@@ -58,6 +62,8 @@ class Callable:
     type: FunctionType
     is_static: bool = False
     is_undeclared: bool = False
+    # Whether a header of the C library declares it.
+    is_system: bool = False
     address_taken: bool = False
     attributes: frozenset[str] = frozenset()
     definition: Function | None = None
@@ -212,6 +218,8 @@ class Braced(Expr):
     """An initialiser list. Only the items that are not constants are kept."""
 
     items: tuple[Expr, ...]
+    # Whether a range designator puts one item's value in several places.
+    has_repeats: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -222,6 +230,8 @@ class StatementExpr(Expr):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Assembly(Expr):
+    """Code that is not seen and may assign its outputs: `asm`, a cleanup handler or a macro."""
+
     outputs: tuple[Place, ...]
     inputs: tuple[Expr, ...]
 
@@ -365,11 +375,15 @@ class Guess:
     span: Span | None = None
     names: frozenset[str] = frozenset()
     stops_preprocessor: bool = False
+    # The text may well be right, but what it does is not known.
+    is_valid_c: bool = False
+    # The word that was left out, or read as another.
+    word: str | None = None
 
     @property
     def is_error(self) -> bool:
         """Whether the text itself is at fault, and not merely a header missing."""
-        return self.span is not None or self.stops_preprocessor
+        return (self.span is not None and not self.is_valid_c) or self.stops_preprocessor
 
     def __str__(self) -> str:
         return f"{self.position}: {self.message}"

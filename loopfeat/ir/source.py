@@ -88,6 +88,8 @@ class SourceMap:
     tokens: list[Token]
     # For each line of the preprocessed text, the index of its first token and its own offset.
     line_starts: list[tuple[int, int]] = field(default_factory=list)
+    # The preprocessor writes `ü` as `\U000000fc`, so such a name is longer there than its token.
+    escaped_lengths: dict[int, int] = field(default_factory=dict)
     _columns: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     def offset(self, index: int) -> int:
@@ -96,7 +98,7 @@ class SourceMap:
         return self.line_starts[line][1] + self.tokens[index].column - 1
 
     def end_offset(self, index: int) -> int:
-        return self.offset(index) + len(self.tokens[index].value)
+        return self.offset(index) + self.escaped_lengths.get(index, len(self.tokens[index].value))
 
     def columns(self, index: int) -> tuple[int, int]:
         """Where a token starts and ends in its file. A macro's tokens lie at the macro's use."""
@@ -167,6 +169,10 @@ class Span(NamedTuple):
         """The position just past the last token."""
         token = self.source.tokens[self.last]
         return Position(token.file.name, token.line, self.source.columns(self.last)[1])
+
+    def holds(self, other: Span) -> bool:
+        """Whether the other starts inside it."""
+        return other.source is self.source and self.first <= other.first <= self.last
 
     @property
     def tokens(self) -> list[Token]:

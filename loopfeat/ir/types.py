@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from loopfeat.ir.nodes import Variable
 
 POINTER_BYTES = 8
+# A word that was left out of a declaration stays as a qualifier, behind one of these signs.
+HARMLESS_WORD = "~"
+DOUBTFUL_WORD = "?"
 
 
 class ValueClass(enum.IntEnum):
@@ -70,6 +73,12 @@ class IntType(Type):
 class FloatType(Type):
     name: str
     size: int
+
+    @property
+    def precision(self) -> int:
+        """The bits of its significand, or fewer."""
+        is_binary = not self.name.startswith("_Decimal")
+        return {4: 24, 8: 53, 16: 64}.get(self.size, 8) if is_binary else 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,9 +180,15 @@ def unqualified(type_: Type) -> Type:
     return replace(type_, qualifiers=frozenset()) if type_.qualifiers else type_
 
 
+def dropped_words(type_: Type) -> set[str]:
+    """The words, each behind its sign, that were left out of its declaration."""
+    words = {word for word in type_.qualifiers if word[0] in (HARMLESS_WORD, DOUBTFUL_WORD)}
+    return words | dropped_words(type_.element) if isinstance(type_, ArrayType) else words
+
+
 def are_compatible(one: Type, other: Type) -> bool:
     """Equal, but for lengths and parameter lists that one of them leaves open."""
-    if one.qualifiers != other.qualifiers:
+    if one.qualifiers - dropped_words(one) != other.qualifiers - dropped_words(other):
         return False
     match one, other:
         case PointerType(), PointerType():
@@ -183,7 +198,7 @@ def are_compatible(one: Type, other: Type) -> bool:
             return len(lengths) < 2 and are_compatible(one.element, other.element)
         case FunctionType(), FunctionType() if None in (one.parameters, other.parameters):
             return are_compatible(one.returns, other.returns)
-    return one == other
+    return unqualified(one) == unqualified(other)
 
 
 def size_of(type_: Type) -> int | None:
@@ -234,6 +249,18 @@ def value_class(type_: Type) -> ValueClass | None:
         case ComplexType() | VectorType():
             return value_class(type_.element)
     return None
+
+
+def converts_exactly(source: Type, target: Type) -> bool:
+    """Whether every value of one type is a value of the other."""
+    match source, target:
+        case IntType(), IntType():
+            return target.holds(source)
+        case IntType(), FloatType():
+            return source.bits <= target.precision
+        case FloatType(), FloatType() if source.precision < target.precision:
+            return not source.name.startswith("_Decimal")
+    return unqualified(source) == unqualified(target)
 
 
 def is_aggregate(type_: Type) -> bool:

@@ -73,6 +73,12 @@ def as_written(expression: ir.Expr) -> ir.Expr:
     return expression
 
 
+def is_string(expression: ir.Expr) -> bool:
+    value = without_conversions(expression)
+    place = value.place if isinstance(value, ir.AddressOf) else None
+    return isinstance(place, ir.Temporary) and place.value is None
+
+
 def loaded_variable(expression: ir.Expr) -> ir.Variable | None:
     if isinstance(expression, ir.Load) and isinstance(expression.place, ir.Named):
         return expression.place.variable

@@ -1,0 +1,86 @@
+"""The guesses of the front end that one loop's row rests on."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import walk
+
+
+class _Traces(NamedTuple):
+    """Names, each with the position of its first use in a function."""
+
+    dropped: dict[str, int]
+    undeclared: dict[str, int]
+    words: dict[str, int]
+
+
+def guesses_behind(loop: LoopAnalysis, unit: ir.Unit) -> list[str]:
+    """Those in its function up to its own end, and those in whatever that code calls."""
+    own, end = loop.trace.function, loop.frame.chain[0].node.span.last
+    reaches = {own: end} | _callees(own, end, loop.program.facts.effects)
+
+    def before_end(kind: int) -> set[str]:
+        return {
+            name
+            for function, last in reaches.items()
+            for name, position in _traces(function)[kind].items()
+            if position <= last
+        }
+
+    dropped, undeclared, words = map(before_end, range(3))
+    found = [
+        f"line {guess.position.line}: {guess.message}"
+        for guess in unit.guesses
+        if guess.span
+        and (
+            any(function.span.holds(guess.span) for function in reaches)
+            or not undeclared.isdisjoint(token.value for token in guess.span.tokens)
+        )
+    ]
+    lists = {
+        "taken from the standard headers": words & {n for g in unit.guesses for n in g.names},
+        "not declared": undeclared - {"?"},
+        "meaning guessed": dropped | words & {guess.word or "" for guess in unit.guesses},
+    }
+    return found + [f"{what}: {', '.join(sorted(names))}" for what, names in lists.items() if names]
+
+
+def _callees(function: ir.Function, end: int, effects: EffectAnalysis) -> dict[ir.Function, int]:
+    found = list(
+        dict.fromkeys(f for call, f in effects.own(function).calls if call.span.first <= end)
+    )
+    for callee in found:
+        found += dict.fromkeys(f for _, f in effects.own(callee).calls if f not in found)
+    return {callee: callee.span.last for callee in found}
+
+
+@lru_cache(maxsize=1_000)
+def _traces(function: ir.Function) -> _Traces:
+    traces = _Traces({}, {}, {token.value: token.index for token in function.span.tokens[::-1]})
+
+    def note(names: dict[str, int], name: str, position: int) -> None:
+        names[name] = min(position, names.get(name, position))
+
+    for word in types.dropped_words(function.callable.type.returns):
+        note(traces.dropped, word[1:], 0)
+    for node in walk(function.body):
+        if isinstance(node, ir.Place | ir.Convert):
+            for word in types.dropped_words(node.type):
+                note(traces.dropped, word[1:], node.span.first)
+        if name := _undeclared_name(node):
+            note(traces.undeclared, name, node.span.first)
+    return traces
+
+
+def _undeclared_name(node: ir.Node) -> str | None:
+    if isinstance(node, ir.Named) and node.variable.is_undeclared:
+        return node.variable.name
+    if isinstance(node, ir.FunctionAddress) and node.function.is_undeclared:
+        return node.function.name
+    if isinstance(node, ir.Member):
+        return None if node.field.size is None else types.unknown_part(node.type)
+    return types.unknown_part(node.type) if isinstance(node, ir.Place | ir.Convert) else None
