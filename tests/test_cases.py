@@ -3,15 +3,23 @@
     [case name] {"params": {"n": 3}}
     for (int i = 0; i < n; i++) a[i] = 0;  //: parallel | no_iterations = 3 | reason ~ a part
 
-A bare word is the `parallelism`; `not free` is either of the verdicts that are not dependence-free.
+A bare word is the `parallelism`, and `free`, `not free` and `not serial` allow several.
+`data_size allows 64` wants that value, a bound above it, or `unknown`.
+`safe pragma` runs the program with the directive that `explain` calls complete, if there is one.
+`working pragma` also wants one.
 """
 
 import json
 import re
+from dataclasses import asdict
 
 import pytest
 import sympy
+from pragma_support import output_of, with_pragmas
 from support import CASES, loops_of
+
+from loopfeat.api import _run
+from loopfeat.features.explanation import explain
 
 SIZES = ("data_size", "no_iterations", "total_iterations")
 HEADERS = "".join(
@@ -22,7 +30,7 @@ CASE = re.compile(r"^\[case ([^\]\n]+)\](.*)\n((?:(?!\[case).*\n)*)", re.MULTILI
 
 def read_cases():
     for path in sorted(CASES.glob("*.test")):
-        for name, options, source in CASE.findall(path.read_text()):
+        for name, options, source in CASE.findall(path.read_text("utf-8")):
             yield pytest.param(
                 HEADERS + source, json.loads(options or "{}"), id=f"{path.stem}: {name}"
             )
@@ -34,8 +42,15 @@ def expanded(formula):
 
 
 def check(row, expectation):
-    if expectation == "not free":
-        assert not row["data_dependence_free"]
+    if expectation in ("free", "not free"):
+        assert row["data_dependence_free"] == (expectation == "free"), row["reason"]
+    elif expectation == "not serial":
+        assert row["parallelism"] != "serial", row["reason"]
+    elif " allows " in expectation:
+        column, value = expectation.split(" allows ")
+        if (certainty := row[f"{column}_certainty"]) != "unknown":
+            excess = int(row[column]) - int(value)
+            assert excess == 0 if certainty == "exact" else excess >= 0
     elif " ~ " in expectation:
         column, part = expectation.split(" ~ ")
         assert part in (row[column] or "")
@@ -54,9 +69,20 @@ def check(row, expectation):
             assert str(row[column]) == value
 
 
-@pytest.mark.filterwarnings("ignore:--param")
+def check_pragma(source, loop_id, is_wanted, folder):
+    found = _run((), source, {}, lambda loop: asdict(explain(loop, with_graph=False)))
+    (loop,) = [loop for _, loop in found if loop["loop_id"] == loop_id]
+    if not loop["openmp"] or loop["openmp"]["changes"]:
+        assert not is_wanted, loop
+        return
+    serial = output_of(source, folder, threads=1)
+    for threads in (2, 7):
+        assert output_of(with_pragmas(source, [loop]), folder, threads) == serial, loop["openmp"]
+
+
+@pytest.mark.filterwarnings("ignore::loopfeat.LoopfeatWarning")
 @pytest.mark.parametrize(("source", "options"), list(read_cases()))
-def test_case(source, options):
+def test_case(source, options, tmp_path):
     rows = loops_of(source, **options).values()
     lines = {
         n: text.partition("//:")[2] for n, text in enumerate(source.split("\n"), 1) if "//:" in text
@@ -65,4 +91,7 @@ def test_case(source, options):
     for line, expectations in lines.items():
         row = next(row for row in rows if row["line"] == line)
         for expectation in expectations.split(" | "):
-            check(row, expectation.strip())
+            if expectation.endswith(" pragma") and " ~ " not in expectation:
+                check_pragma(source, row["loop_id"], "working" in expectation, tmp_path)
+            else:
+                check(row, expectation.strip())

@@ -1,10 +1,10 @@
 """`loopfeat explain`, and whether the pragmas that it suggests really work."""
 
 import json
-import re
 import subprocess
 
 import pytest
+from pragma_support import output_of, with_pragmas
 from support import SAMPLES, run_loopfeat
 
 from loopfeat.analysis.openmp import directive_for
@@ -71,33 +71,6 @@ def test_dot():
 def test_an_unknown_id_lists_the_known_ones():
     result = explain("f#9")
     assert result.returncode == 2 and "f#0, f#1, f#2, f#w0" in result.stderr
-
-
-def with_pragmas(text, loops):
-    marks = {
-        (m["line"], m["column"]): m["label"] for loop in loops for m in loop["openmp"]["protected"]
-    }
-    marks |= {
-        (p["location"]["line"], p["location"]["column"]): p["openmp"]["pragma"] for p in loops
-    }
-    lines = text.split("\n")
-    for (line, column), pragma in sorted(marks.items(), reverse=True):
-        lines[line - 1] = (
-            f"{lines[line - 1][: column - 1]}\n{pragma}\n{lines[line - 1][column - 1 :]}"
-        )
-    return "\n".join(lines)
-
-
-def output_of(text, folder):
-    program = folder / "program"
-    subprocess.run(
-        ["cc", "-fopenmp", "-x", "c", "-", "-o", program, "-lm"], input=text, text=True, check=True
-    )
-    environment = {"OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive"}
-    printed = subprocess.run(
-        [program], capture_output=True, text=True, check=True, env=environment
-    ).stdout
-    return re.split(r"(-?\d+\.?\d*(?:e[-+]\d+)?)", printed)
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.c")), ids=lambda path: path.name)

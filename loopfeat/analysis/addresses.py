@@ -104,7 +104,15 @@ class Pointer:
         return replace(self, path=(*self.path[:-1], moved))
 
 
-Value = Poly | Pointer | ir.Callable | None
+@dataclass(frozen=True, slots=True)
+class Real:
+    """A floating-point number that is known exactly, or is an integer rounded to some bits."""
+
+    value: Poly
+    rounded_to: int = 0
+
+
+Value = Poly | Pointer | Real | ir.Callable | None
 
 
 def in_elements(offset: Poly, stride: Poly) -> Poly | None:

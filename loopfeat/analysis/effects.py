@@ -4,12 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.library import Outcome, library_function, never_returns
+from loopfeat.analysis.library import (
+    Outcome,
+    is_errno,
+    library_function,
+    may_set_errno,
+    never_returns,
+)
 from loopfeat.analysis.pointer_graph import Kind, Target
 from loopfeat.analysis.points_to import PointsTo
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import children, repeated, walk, written_places
+from loopfeat.ir.walk import children, outermost, repeated, walk, written_places
 
 # The outermost struct member that an access stays within, if there is one.
 Part = tuple[types.Record, types.Field] | None
@@ -29,6 +35,7 @@ class Effects:
     outcomes: set[Outcome] = field(default_factory=set)
     calls: list[tuple[ir.Call, ir.Function]] = field(default_factory=list)
     has_loop: bool = False
+    sets_errno: bool = False
     is_recursive: bool = False
     nodes: int = 0
 
@@ -47,15 +54,32 @@ def is_exposed(variable: ir.Variable) -> bool:
 
 
 def is_volatile(place: ir.Place) -> bool:
-    return _has_volatile_part(place.type)
+    return not _qualifiers_within(place.type).isdisjoint(("volatile", "_Atomic"))
 
 
-def _has_volatile_part(type_: types.Type) -> bool:
-    if "volatile" in type_.qualifiers or "_Atomic" in type_.qualifiers:
-        return True
+def _qualifiers_within(type_: types.Type) -> frozenset[str]:
     if isinstance(type_, types.RecordType):
-        return any(_has_volatile_part(member.type) for member in type_.record.fields or ())
-    return isinstance(type_, types.ArrayType) and _has_volatile_part(type_.element)
+        return type_.qualifiers.union(
+            *[_qualifiers_within(member.type) for member in type_.record.fields or ()]
+        )
+    if isinstance(type_, types.ArrayType):
+        return _qualifiers_within(type_.element)
+    return type_.qualifiers
+
+
+def outcome_of_touching(place: ir.Place) -> Outcome | None:
+    """Why a read or write of the place may have to keep its order, whatever else happens."""
+    if qualifiers := _qualifiers_within(place.type):
+        if is_volatile(place):
+            return Outcome.VOLATILE
+        if any(word[0] == types.DOUBTFUL_WORD for word in qualifiers):
+            return Outcome.PERHAPS_VOLATILE
+    if is_errno(place):
+        return Outcome.ERRNO
+    whole = outermost(place)
+    if isinstance(whole, ir.Named) and whole.variable.is_undeclared:
+        return None if whole.variable.is_size else Outcome.PERHAPS_VOLATILE
+    return None
 
 
 def part_of(place: ir.Place) -> Part:
@@ -180,6 +204,7 @@ class EffectAnalysis:
                 summary.reads |= own.reads
                 summary.outcomes |= own.outcomes
                 summary.has_loop |= own.has_loop
+                summary.sets_errno |= own.sets_errno
                 summary.nodes = own.nodes
                 for call, callee in own.calls:
                     self._include(summary, call, callee, self._summaries[callee])
@@ -222,6 +247,7 @@ class EffectAnalysis:
         into.reads.update(callee.reads.difference(read), *[given[target] for target in read])
         into.outcomes |= callee.outcomes
         into.has_loop |= callee.has_loop
+        into.sets_errno |= callee.sets_errno
         into.nodes += 0 if callee.is_recursive else callee.nodes
 
     def _scan(self, nodes: Iterable[ir.Node]) -> Effects:
@@ -238,8 +264,8 @@ class EffectAnalysis:
                     effects.writes |= {(target, part) for target in self.points_to.of_place(place)}
             if isinstance(node, ir.Load | ir.Update | ir.Assign):
                 place = node.place
-                if is_volatile(place):
-                    effects.outcomes.add(Outcome.VOLATILE)
+                if outcome := outcome_of_touching(place):
+                    effects.outcomes.add(outcome)
                 is_register = isinstance(place, ir.Named) and not is_exposed(place.variable)
                 if not isinstance(node, ir.Assign) and not is_register:
                     effects.reads |= self.points_to.of_place(place)
@@ -265,6 +291,7 @@ class EffectAnalysis:
         if function is not None and function.definition is not None:
             effects.calls.append((call, function.definition))
         elif entry := library_function(function):
+            effects.sets_errno |= may_set_errno(call)
             if entry.outcome:
                 effects.outcomes.add(entry.outcome)
             for position in entry.written(call):
@@ -301,6 +328,7 @@ def jumps_out(loop: ir.Loop) -> list[ir.Statement]:
             position = node.target.position if isinstance(node.target, ir.JumpTarget) else None
             if position is None or not loop.span.first <= position <= loop.span.last:
                 found.append(node)
-        breaks_this = breaks_this and not isinstance(node, ir.Loop | ir.Switch | ir.Once)
-        stack += [(child, breaks_this) for child in reversed(children(node))]
+        # A `break` in the header of a loop or a switch is not yet inside it.
+        inside = node.body if isinstance(node, ir.Loop | ir.Switch | ir.Once) else None
+        stack += [(part, breaks_this and part is not inside) for part in reversed(children(node))]
     return found

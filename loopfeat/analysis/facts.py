@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.evaluation_order import order_dependent
 from loopfeat.analysis.indices import confined_indices, has_intricate_bounds
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.points_to import PointsTo
@@ -19,6 +20,7 @@ class ProgramFacts:
         self._statics = dict.fromkeys(variable for unit in units for variable in unit.statics)
         self.confined_indices = cache(confined_indices)
         self.has_intricate_bounds = cache(has_intricate_bounds)
+        self.order_dependent = cache(lambda function: order_dependent(function, self.effects))
         self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
 
     @cached_property
@@ -50,6 +52,23 @@ class ProgramFacts:
         if any(Outcome.UNREADABLE in effects.outcomes for effects in own):
             return None
         return {variable for effects in own for variable in effects.assigned}
+
+    @cached_property
+    def touches_errno(self) -> bool:
+        return any(
+            Outcome.ERRNO in self.effects.own(function).outcomes
+            or any(token.value == "perror" for token in function.span.tokens)
+            for function in self.functions
+        )
+
+    @cached_property
+    def constructors(self) -> list[ir.Function]:
+        return [f for f in self.functions if "constructor" in f.callable.attributes]
+
+    def starts_program(self, function: ir.Function) -> bool:
+        """Whether only constructors can have run before it."""
+        is_main = function.name == "main" and not function.callable.is_static
+        return is_main and not function.callable.address_taken and not self.callers[function]
 
     def never_changes(self, variable: ir.Variable) -> bool:
         qualifiers = variable.type.qualifiers

@@ -41,7 +41,8 @@ class Freshness:
             return True
         if isinstance(value, ir.Braced):
             items = [item for item in value.items if may_hold_pointer(item.type)]
-            return all(self.is_only_copy(item, function) for item in items)
+            is_shared = value.has_repeats and bool(items)
+            return not is_shared and all(self.is_only_copy(item, function) for item in items)
         if isinstance(value.type, RecordType):
             return self._is_moved(value)
         uses = self._fresh_local(value, function)
@@ -188,7 +189,7 @@ def _is_local(place: ir.Place) -> bool:
 def _only_inspects(user: ir.Node) -> bool:
     if isinstance(user, ir.Call):
         entry = library_function(user.function)
-        return entry is not None and entry.returns_into is None
+        return entry is not None and entry.returns_into is None and not entry.returns_kept
     if isinstance(user, ir.Binary):
         return not isinstance(user.type, PointerType)
     return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop | ir.Evaluate)

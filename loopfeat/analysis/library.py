@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import IntType, PointerType
+from loopfeat.ir.types import ComplexType, FloatType, IntType, PointerType, may_hold_pointer
+from loopfeat.ir.walk import as_written, is_string
 
 
 class Outcome(enum.Enum):
@@ -13,10 +14,14 @@ class Outcome(enum.Enum):
 
     INPUT_OUTPUT = "does I/O"
     HIDDEN_STATE = "changes state inside the C library"
+    ENVIRONMENT = "uses state inside the C library"
+    ERRNO = "may be set by any call of the C library"
     ALLOCATION = "allocates or frees memory"
     EXIT = "may end the program"
     VOLATILE = "is volatile or atomic"
-    ASSEMBLY = "is assembly, or has a cleanup handler"
+    PERHAPS_VOLATILE = "may be volatile, as its declaration is not known in full"
+    ASSEMBLY = "is assembly, has a cleanup handler, or may be a macro that assigns"
+    UNORDERED = "depends on an order of evaluation that C leaves open"
     UNKNOWN_CALL = "calls code that is not visible"
     UNREADABLE = "could not be parsed"
     GOTO_CYCLE = "is jumped to from later code, or from outside the loop"
@@ -37,6 +42,8 @@ class LibraryFunction:
     may_stop_short: bool = False
     returns_into: int | None = None
     returns_fresh: bool = False
+    # Whether it gives back a pointer that some earlier call was handed.
+    returns_kept: bool = False
     # Whether it takes a printf format, whose %n writes through an argument.
     is_formatted: bool = False
 
@@ -47,6 +54,20 @@ class LibraryFunction:
             p for p in range(count) if self.is_formatted and _points_at_counter(call.arguments[p])
         ]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
+
+    def hides_access(self, call: ir.Call, position: int) -> bool:
+        """Whether it may touch the program's memory through an argument, unrecorded."""
+        argument = call.arguments[position]
+        if self.outcome is None or not isinstance(argument.type, PointerType):
+            return False
+        if self.outcome is Outcome.INPUT_OUTPUT and position in self.reads + self.writes:
+            return False
+        if self.outcome is Outcome.ALLOCATION and not self.reads:
+            return False
+        target = as_written(argument).type
+        record = getattr(getattr(target, "target", None), "record", None)
+        is_stream = record is not None and "FILE" in record.tag.upper()
+        return not (is_stream or is_string(argument) or isinstance(argument, ir.Constant))
 
     @property
     def is_pure(self) -> bool:
@@ -73,6 +94,10 @@ _PURE_BUILTIN = re.compile(
     r"|complex|shuffle\w*|convertvector|prefetch)"
 )
 _IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION
+_RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
+_RESERVED = re.compile(r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*")
+_SETS_ERRNO = frozenset(["atoi", "atol", "atoll", "atof", "strcoll"])
+_ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 
 
 def _with_precisions(names: str) -> str:
@@ -90,7 +115,7 @@ _ENTRIES = {
     "memcpy memmove": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
     "memset": LibraryFunction(writes=(0,), length=2, returns_into=0),
     "mempcpy": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
-    "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_into=0),
+    "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_kept=True),
     "bsearch": LibraryFunction(Outcome.UNKNOWN_CALL, returns_into=1),
     "bzero": LibraryFunction(writes=(0,), length=1),
     "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
@@ -108,10 +133,11 @@ _ENTRIES = {
     "strtol strtoll strtoul strtoull strtod strtof strtold": LibraryFunction(
         reads=(0,), writes=(1,), returns_into=0
     ),
-    "malloc calloc aligned_alloc memalign valloc alloca strdup strndup": LibraryFunction(
+    "malloc calloc aligned_alloc memalign valloc alloca": LibraryFunction(
         _HEAP, returns_fresh=True
     ),
-    "realloc": LibraryFunction(_HEAP, returns_fresh=True, returns_into=0),
+    "strdup strndup": LibraryFunction(_HEAP, reads=(0,), returns_fresh=True),
+    "realloc": LibraryFunction(_HEAP, reads=(0,), returns_fresh=True, returns_into=0),
     "posix_memalign": LibraryFunction(_HEAP, writes=(0,)),
     "free": LibraryFunction(_HEAP),
     "printf fprintf dprintf": LibraryFunction(_IO, is_formatted=True),
@@ -124,11 +150,14 @@ _ENTRIES = {
     "scanf": LibraryFunction(_IO, writes_from=1),
     "fscanf": LibraryFunction(_IO, writes_from=2),
     "fread fgets": LibraryFunction(_IO, writes=(0,), returns_into=0),
-    "sprintf snprintf vsprintf vsnprintf": LibraryFunction(_IO, writes=(0,), is_formatted=True),
-    "sscanf": LibraryFunction(_IO, writes_from=2),
-    """rand srand random srandom drand48 lrand48 mrand48 srand48 clock getenv
-    strerror omp_get_wtime omp_get_thread_num omp_get_num_threads omp_get_max_threads
+    "sprintf snprintf vsprintf vsnprintf": LibraryFunction(
+        Outcome.ENVIRONMENT, writes=(0,), is_formatted=True
+    ),
+    "sscanf": LibraryFunction(Outcome.ENVIRONMENT, reads=(0,), writes_from=2),
+    """rand srand random srandom drand48 lrand48 mrand48 srand48 clock omp_get_wtime
     omp_set_num_threads""": LibraryFunction(_STATE),
+    """getenv strerror omp_get_thread_num omp_get_num_threads
+    omp_get_max_threads""": LibraryFunction(Outcome.ENVIRONMENT),
     "time gettimeofday clock_gettime va_start va_end va_copy va_arg": LibraryFunction(
         _STATE, writes_from=0
     ),
@@ -152,7 +181,47 @@ def library_function(function: ir.Callable | None) -> LibraryFunction | None:
     short = name.removeprefix("__builtin_")
     if short == name and short.endswith(("trap", "unreachable", "_overflow", "powi")):
         return None
-    return _BY_NAME.get(short)
+    entry = _BY_NAME.get(short)
+    return entry if entry and _fits_declaration(entry, function) else None
+
+
+def _fits_declaration(entry: LibraryFunction, function: ir.Callable) -> bool:
+    """Another file's own `y1(double *)` takes a pointer that the library's has no use for."""
+    is_trusted = function.is_system or entry.outcome is not None
+    return is_trusted or all(
+        position in (*entry.reads, *entry.writes)
+        for position, type_ in enumerate(function.type.parameters or ())
+        if may_hold_pointer(type_)
+    )
+
+
+def may_be_library(function: ir.Callable) -> bool:
+    is_reserved = function.is_system or function.is_undeclared or _RESERVED.fullmatch(function.name)
+    return function.definition is None and bool(is_reserved)
+
+
+def returns_twice(function: ir.Callable | None) -> bool:
+    return function is not None and bool(
+        "returns_twice" in function.attributes or _RETURNS_TWICE.fullmatch(function.name)
+    )
+
+
+def may_set_errno(call: ir.Call) -> bool:
+    """Of the library's functions, only those on integers and plain bytes are sure not to."""
+    name = library_name(call)
+    if name.rstrip("fl") in ("fabs", "fmin", "fmax", "floor", "cei", "round", "trunc", "copysign"):
+        return False
+    has_reals = any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
+    return bool(name) and (has_reals or name in _SETS_ERRNO or name.startswith("strto"))
+
+
+def is_errno(place: ir.Place) -> bool:
+    """As our headers spell it, or as a system's do."""
+    if isinstance(place, ir.Named):
+        return place.variable.name == "errno" and place.variable.storage is ir.Storage.EXTERNAL
+    call = place.pointer if isinstance(place, ir.Pointee) else None
+    function = call.function if isinstance(call, ir.Call) else None
+    return function is not None and function.name in _ERRNO_FUNCTIONS
 
 
 def library_name(call: ir.Call) -> str:

@@ -1,27 +1,29 @@
 """The OpenMP directive that runs a dependence-free loop in parallel."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.canonical_loop import canonical_index, has_room
 from loopfeat.analysis.dependence.reasons import Sharing
+from loopfeat.analysis.linear_step import step_in_c
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.reductions import Reduction
-from loopfeat.analysis.sizes.iterations import tidied
 from loopfeat.analysis.trace import Access
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
-from loopfeat.ir.walk import as_written, loaded_variable, outermost, same_code, walk, written_places
+from loopfeat.ir.walk import outermost, repeated, walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import Poly, Symbol
+from loopfeat.polyhedra.terms import Poly
 
 _CLAUSE_ORDER = ("private", "firstprivate", "lastprivate", "linear", "reduction")
 # A private copy of an array lies on its thread's stack.
 _LARGEST_COPY = 1 << 20
 _BEFORE_STATEMENT = (";", "{", "}", ")", ":", "else", "do")
-_NUMBERS = (types.IntType, types.FloatType, types.ComplexType, types.UnknownType)
+# These may not stand directly inside a worksharing loop.
+_BINDS_TO_TEAM = ("for", "sections", "single", "master", "masked", "barrier", "ordered")
 
 
 @dataclass(slots=True)
@@ -42,12 +44,15 @@ class _Builder:
         self.loop = loop
         self.directive = Directive()
         self.clauses: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
-        self.index = _canonical_index(loop)
+        self.index = canonical_index(loop)
 
     def build(self) -> Directive:
         if self.index is None:
             self._ask("write the loop as `for (i = start; i < end; i += step)`")
-        for sharing in self.loop.verdict.sharings:
+        elif not has_room(self.loop, self.index):
+            self._ask(f"give `{self.index.name}` a type that holds the distance between its bounds")
+        self._check_other_pragmas()
+        for sharing in _by_variable(self.loop.verdict.sharings):
             if sharing.role == "reduction":
                 self._reduction(sharing)
             elif sharing.role == "induction":
@@ -55,7 +60,7 @@ class _Builder:
             else:
                 self._private(sharing)
         for access in self.loop.scope.accesses:
-            if (variable := access.address.base.variable) and variable.is_thread_local:
+            for variable in _thread_locals(access):
                 self._ask(f"replace `{variable.name}`, of which each thread has its own")
         ordered = sorted(self.clauses.items(), key=lambda item: _CLAUSE_ORDER.index(item[0][0]))
         clauses = [
@@ -64,6 +69,20 @@ class _Builder:
         self.directive.pragma = " ".join(["#pragma omp parallel for", *clauses])
         self.directive.protected = list(dict.fromkeys(self.directive.protected))
         return self.directive
+
+    def _check_other_pragmas(self) -> None:
+        """A directive that the loop already has is replaced by this one."""
+        node = self.loop.node
+        for pragma in node.pragmas:
+            if pragma.startswith(
+                ("GCC ivdep", "GCC unroll", "GCC novector", "clang loop", "unroll")
+            ):
+                self._ask(f"remove `#pragma {pragma}`, which must be next to the loop too")
+        for inner in repeated(node):
+            for pragma in inner.pragmas if isinstance(inner, ir.Loop | ir.Directed) else ():
+                words = pragma.replace("(", " ").split()
+                if words[:1] == ["omp"] and words[1:2] and words[1] in _BINDS_TO_TEAM:
+                    self._ask(f"remove `#pragma omp {words[1]}` from line {inner.span.line}")
 
     def _ask(self, change: str) -> None:
         if change not in self.directive.changes:
@@ -85,31 +104,43 @@ class _Builder:
             == (variable, sharing.role, sharing.operator)
             for access in other.accesses
         }
-        may_be_inner = variable.storage is ir.Storage.STATIC and any(
-            t.value == "static" for t in node.span.tokens
-        )
+        declares = any(token.value in ("static", "extern") for token in node.span.tokens)
         starts_index = any(
             getattr(part, "variable", None) is variable for part in walk(node.initialiser)
         )
         return (
             treated_alike.issuperset(family)
-            and all(self._goes_by_name(access, variable) for access in family)
+            and self._keeps_address_inside(variable, family)
             and (types.size_of(variable.type) or 0) <= _LARGEST_COPY
-            and not may_be_inner
+            and _copies_by_assignment(variable.type)
+            and not (variable.outlives_call and declares)
+            and not variable.is_hidden
             and (variable is self.index or not starts_index or self.index is None)
         )
 
-    def _goes_by_name(self, access: Access, variable: ir.Variable) -> bool:
-        """By its name in the loop, or through an address that the loop itself takes."""
-        if not access.calls and access.span.tokens[0].value == variable.name:
-            return True
-        span = self.loop.node.span
-        return not variable.is_shared and all(
-            span.first <= node.span.first <= span.last
-            for node in walk(self.loop.trace.function.body)
-            if isinstance(node, ir.AddressOf)
-            and getattr(outermost(node.place), "variable", None) is variable
+    def _keeps_address_inside(self, variable: ir.Variable, accesses: list[Access]) -> bool:
+        """A copy has another address, so it must go by name or by one that the iteration takes."""
+        loop, points_to = self.loop, self.loop.program.facts.points_to
+        taken = [
+            node
+            for node in walk(loop.trace.function.body)
+            if isinstance(node, ir.AddressOf) and _named_in(node.place) is variable
+        ]
+        inside = [node for node in taken if loop.node.body.span.holds(node.span)]
+        is_by_name = all(
+            not a.calls and a.place and _named_in(a.place) is variable for a in accesses
         )
+        if is_by_name and not inside:
+            return True
+        target = points_to.variable(variable)
+        hands_on = any(
+            sharing.keeps_last_value and sharing.variable is not None
+            for sharing in loop.verdict.sharings
+            for write in sharing.accesses
+            if write.place and target in points_to.resolve(points_to.of_contents(write.place))
+        )
+        is_own = inside == taken and not variable.is_shared
+        return is_own and not hands_on and not points_to.is_stored(target)
 
     def _surely_runs(self) -> bool:
         frame = self.loop.frame
@@ -117,7 +148,8 @@ class _Builder:
         return solver.proves(self.loop.scope.outer_facts, runs)
 
     def _private(self, sharing: Sharing) -> None:
-        if sharing.variable is not None and sharing.variable.is_hidden:
+        variable = sharing.variable
+        if variable is not None and variable.is_hidden and not variable.address_taken:
             return
         if not self._can_be_listed(sharing):
             self._ask(f"give each iteration its own copy of `{sharing.name}`")
@@ -144,7 +176,9 @@ class _Builder:
                     )
             return
         step = frame.inductions[variable] if variable else None
-        text = _as_c(tidied(step, frame, self.loop.program.executions), self.loop) if step else None
+        text = (
+            step_in_c(step, self.loop) if step and variable and _can_be_linear(variable) else None
+        )
         if text == "0" and self._can_be_listed(sharing):
             self._add("firstprivate", sharing.name)
         elif text and self._can_be_listed(sharing):
@@ -161,18 +195,33 @@ class _Builder:
             a.is_memory and not a.scalar and a.address.offset.depth < depth
             for a in sharing.accesses
         )
-        # Combining with && or || turns any true value into 1, even where no statement ran.
-        changes_value = sharing.operator in ("&&", "||") and whole != types.BOOL
-        is_listable = isinstance(whole, _NUMBERS) and not is_one_cell and not changes_value
-        if is_listable and self._can_be_listed(sharing):
+        first = sharing.accesses[0].reduction
+        is_listable = (
+            first is not None
+            and whole is not None
+            and first.type == types.unqualified(whole)
+            and _has_clause(sharing.operator, first.type)
+            and not is_one_cell
+        )
+        if first and is_listable and self._can_be_listed(sharing):
             self._add("reduction", sharing.name, before=f"{sharing.operator}:")
+            is_extreme = sharing.operator in ("min", "max") and first.reorders_floats
+            if isinstance(first.type, types.UnknownType):
+                self._ask(f"make sure that `{first.type.name}` is an arithmetic type")
+            elif is_extreme and sharing.variable not in self.loop.frame.known_reals:
+                self._ask(f"make sure that `{sharing.name}` starts as a finite number")
             return
         # A clause cannot cover part of an object whose other parts the loop uses too.
         reductions = list(dict.fromkeys(a.reduction for a in sharing.accesses if a.reduction))
         is_atomic = all(map(_can_be_atomic, reductions))
         for reduction in reductions:
-            if _is_own_statement(reduction.span) and (
-                is_atomic or not self._calls_reduction(reduction.span)
+            is_simple = not any(token.value == "{" for token in reduction.span.tokens) or (
+                reduction.statements > 1
+            )
+            if (
+                is_simple
+                and _is_own_statement(reduction.span)
+                and (is_atomic or not self._calls_reduction(reduction.span))
             ):
                 self.directive.protected.append(
                     (reduction.span, "#pragma omp " + ("atomic" if is_atomic else "critical"))
@@ -191,6 +240,35 @@ class _Builder:
             call.span.source is span.source and span.first <= call.span.first <= span.last
             for call in calls
         )
+
+
+def _by_variable(sharings: list[Sharing]) -> list[Sharing]:
+    """The parts of one array get one clause, which keeps the values that any of them needs."""
+    needing = {s.variable for s in sharings if s.role == "private" and s.keeps_first_value}
+    return [
+        replace(sharing, keeps_first_value=True, keeps_last_value=True)
+        if sharing.role == "private" and sharing.variable in needing
+        else sharing
+        for sharing in sharings
+    ]
+
+
+def _named_in(place: ir.Place) -> ir.Variable | None:
+    whole = outermost(place)
+    return whole.variable if isinstance(whole, ir.Named) else None
+
+
+def _thread_locals(access: Access) -> list[ir.Variable]:
+    origins = [target.origin for target in access.address.base.targets]
+    variables = [o for o in origins if isinstance(o, ir.Variable) and o.is_thread_local]
+    return sorted(variables, key=lambda variable: variable.name)
+
+
+def _can_be_linear(variable: ir.Variable) -> bool:
+    type_ = variable.type
+    if isinstance(type_, types.PointerType):
+        return not isinstance(type_.target, types.VoidType) and bool(types.size_of(type_.target))
+    return isinstance(type_, types.IntType) and type_.bits in (32, 64)
 
 
 def _can_be_atomic(reduction: Reduction) -> bool:
@@ -219,79 +297,22 @@ def _declares(initialiser: ir.Statement | None, variable: ir.Variable) -> bool:
     )
 
 
-def _canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
-    """The index, if the loop has the form that OpenMP requires."""
-    node, frame, test = loop.node, loop.frame, loop.node.test
-    header = list(walk(node.initialiser, node.test, node.step))
-    writes = [part for part in header if written_places(part)]
-    is_pure = loop.program.facts.effects.is_pure
-    if any(
-        isinstance(part, ir.Comma) or (isinstance(part, ir.Call) and not is_pure(part))
-        for part in header
-    ):
-        return None
-    if len(writes) != 2 or isinstance(writes[0], ir.Update) or writes[1] is not node.step:
-        return None
-    first, stepped = (written_places(part)[0] for part in writes)
-    if not isinstance(first, ir.Named) or not same_code(first, stepped):
-        return None
-    index = first.variable
-    step = frame.inductions.get(index)
-    if step is None or not isinstance(test, ir.Binary) or _is_bracketed(test.span):
-        return None
-    if test.operator not in ("<", "<=", ">", ">=") and not (
-        test.operator == "!=" and step.as_int in (1, -1)
-    ):
-        return None
-    own, bound = sorted(
-        (test.left, test.right), key=lambda side: loaded_variable(as_written(side)) is not index
-    )
-    # OpenMP converts the bound to the index's type, where C may convert the index.
-    type_ = as_written(own).type
-    may_differ = (
-        own.type != type_
-        and isinstance(type_, types.IntType)
-        and not (type_.signed and type_.bits >= 32)
-    )
-    is_steady = not any(getattr(part, "variable", None) in frame.inductions for part in walk(bound))
-    changes = [
-        access for access in loop.scope.accesses if access.is_write and access.scalar is index
-    ]
-    is_simple = loaded_variable(as_written(own)) is index and len(changes) == 1
-    return (
-        index
-        if is_simple and is_steady and not (may_differ and not isinstance(bound, ir.Constant))
-        else None
-    )
-
-
-def _is_bracketed(test: Span) -> bool:
-    depth = 0
-    for token in test.tokens[:-1]:
-        depth += (token.value == "(") - (token.value == ")")
-        if depth == 0:
-            return False
+def _copies_by_assignment(type_: types.Type) -> bool:
+    """Whether a private copy can be made, and written back."""
+    if "const" in type_.qualifiers:
+        return False
+    if isinstance(type_, types.ArrayType):
+        return type_.length is not None and _copies_by_assignment(type_.element)
+    if isinstance(type_, types.RecordType):
+        fields = type_.record.fields
+        return fields is not None and all(_copies_by_assignment(field.type) for field in fields)
     return True
 
 
-def _as_c(value: Poly, loop: LoopAnalysis) -> str | None:
-    """None unless it is a polynomial in parameters that still hold the values that it means."""
-    function = loop.trace.function
-    own = loop.program.facts.effects.own(function)
-    steady = {p.name for p in function.parameters if p not in own.assigned and not p.address_taken}
-    steady -= {variable.name for variable in own.declared}
-    names = {
-        atom: str(atom.name)
-        for atom in value.atoms
-        if isinstance(atom, Symbol) and atom.name in steady
-    }
-    if len(names) < len(value.atoms) or value.denominator != 1:
-        return None
-    terms = [
-        "*".join(
-            [str(c)] * (c != 1 or not monomial)
-            + [names[a] for a in monomial if isinstance(a, Symbol)]
-        )
-        for monomial, c in sorted(value.terms.items(), reverse=True)
-    ]
-    return " + ".join(terms).replace("+ -", "- ") or "0"
+def _has_clause(operator: str, type_: types.Type) -> bool:
+    if operator in ("&&", "||"):
+        # Combining turns any true value into 1, even where no statement ran.
+        return type_ == types.BOOL
+    if isinstance(type_, types.ComplexType):
+        return isinstance(type_.element, types.FloatType)
+    return isinstance(type_, types.IntType | types.FloatType | types.UnknownType)

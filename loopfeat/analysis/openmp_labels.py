@@ -7,6 +7,7 @@ from itertools import takewhile
 from loopfeat.analysis.nests import statements_of
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import constant_in
 from loopfeat.ir.walk import walk
 
 _TOKEN = re.compile(r"\w+|\S")
@@ -21,7 +22,7 @@ _COMBINES_WITH = {
 }
 # `target data` and its like only move data, and combine with nothing.
 _CONSTRUCTS = _ON_LOOPS.union(_COMBINES_WITH, ("data", "enter", "exit", "update"))
-_COLLAPSE = re.compile(r" collapse\((\d{1,9})\)")
+_COLLAPSE = re.compile(r" collapse(\(\S*\))")
 
 
 def label_of(frame: LoopFrame, function: ir.Function) -> str:
@@ -29,7 +30,7 @@ def label_of(frame: LoopFrame, function: ir.Function) -> str:
     labels = _labels(function)
     for outer in reversed(frame.chain):
         label = labels.get(outer.node, "")
-        covered = max(map(int, _COLLAPSE.findall(label)), default=1)
+        covered = max([constant_in(text) or 1 for text in _COLLAPSE.findall(label)], default=1)
         if label and frame.depth - outer.depth < covered:
             return label
     return ""

@@ -9,13 +9,20 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from itertools import product
 
 from loopfeat.analysis.freshness import Freshness
-from loopfeat.analysis.library import Outcome, library_function, library_name
+from loopfeat.analysis.library import (
+    LibraryFunction,
+    Outcome,
+    library_function,
+    library_name,
+    may_be_library,
+)
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, PointerGraph, Target, Targets
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import outermost, walk, without_conversions
+from loopfeat.ir.walk import is_string, outermost, walk, without_conversions
 
 _DEEPEST_TABLE = 4
 
@@ -27,6 +34,8 @@ class PointsTo(PointerGraph):
         self._values: dict[ir.Node, Node] = {}
         self._resolutions: dict[Targets, Targets] = {}
         self.externals: list[Target] = []
+        # The objects whose address is turned into an integer.
+        self._disguised = Node()
         for variable in statics:
             if variable.storage is ir.Storage.EXTERNAL:
                 self.externals.append(self.variable(variable))
@@ -34,6 +43,7 @@ class PointsTo(PointerGraph):
                 value = self._resolved(self._value(variable.initialiser))
                 self._flow(value, self._cell(self.variable(variable), None))
                 self._flow(value, self._copied)
+            self._read(variable.initialiser, None)
         for function in functions:
             self._read_function(function)
         self._solve()
@@ -75,8 +85,9 @@ class PointsTo(PointerGraph):
         return frozenset(found)
 
     def is_stored(self, target: Target) -> bool:
-        """Whether a pointer into the object is put in memory anywhere."""
-        return target in self._copied.targets or ANYTHING in self._copied.targets
+        """Whether a pointer into the object is put in memory, or in an integer, anywhere."""
+        kept = (self._copied.targets, self._disguised.targets)
+        return any(target in targets or ANYTHING in targets for targets in kept)
 
     def has_one_owner(self, target: Target) -> bool:
         """Whether no two cells are shown to hold pointers into one instance of the object."""
@@ -92,30 +103,52 @@ class PointsTo(PointerGraph):
                     self._add(incoming, self.outside(parameter))
                 place = ir.Named(parameter.type, function.span, parameter)
                 self._store(place, self._holding(self._target(Kind.ARGUMENT, parameter)), True)
-        for node in walk(function.body):
+        self._read(function.body, function)
+
+    def _read(self, root: ir.Node | None, function: ir.Function | None) -> None:
+        def is_copy(value: ir.Expr) -> bool:
+            return function is None or not self.freshness.is_only_copy(value, function)
+
+        # The library's functions are followed by what they do, however their arguments are cast.
+        passed: set[ir.Expr] = set()
+        for node in walk(root):
             if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
                 if types.may_hold_pointer(node.place.type):
-                    is_copy = _is_register(node.place) or not self.freshness.is_only_copy(
-                        node.value, function
-                    )
-                    self._store(node.place, self._value(node.value), is_copy)
-                elif isinstance(node, ir.Assign):
-                    self._store_disguised(node.place)
+                    copies = _is_register(node.place) or is_copy(node.value)
+                    self._store(node.place, self._value(node.value), copies)
+                elif not isinstance(node.value, ir.Constant):
+                    self._overlay(node.place)
+            elif isinstance(node, ir.Update):
+                self._overlay(node.place)
             elif isinstance(node, ir.Temporary) and node.value is not None:
-                is_copy = not self.freshness.is_only_copy(node.value, function)
-                self._store(node, self._value(node.value), is_copy)
+                self._store(node, self._value(node.value), is_copy(node.value))
             elif isinstance(node, ir.Return) and node.value is not None:
                 self._flow(self._value(node.value), self._nodes["returned", function])
             elif isinstance(node, ir.Call):
                 self._value(node)
-            elif isinstance(node, ir.AddressOf) and types.may_hold_pointer(node.place.type):
-                self._lend_fields(node.place)
-            elif isinstance(node, ir.Convert) and _renames_fields(node):
-                holders = self._value(node.operand)
-                self._store_in(holders, None, self._load_from(holders, None), is_copy=False)
+                if library_function(node.function):
+                    passed.update(*map(_conversions_around, node.arguments))
+            elif isinstance(node, ir.AddressOf):
+                self._overlay(node.place)
+                if types.may_hold_pointer(node.place.type):
+                    self._lend_fields(node.place)
+            elif isinstance(node, ir.Convert) and node not in passed:
+                self._reinterpret(node)
             elif isinstance(node, ir.Assembly):
                 for output in node.outputs:
                     self._store(output, self._holding(ANYTHING), is_copy=False)
+                for operand in node.inputs:
+                    self._scramble(self._value(operand))
+            elif isinstance(node, ir.Unreadable) and function is not None:
+                self._lose_track(function)
+
+    def _lose_track(self, function: ir.Function) -> None:
+        """Text that could not be read may have set any pointer that the function names."""
+        if ("unreadable", function) not in self._nodes:
+            anything = self._nodes["unreadable", function] = self._holding(ANYTHING)
+            for node in walk(function.body):
+                if isinstance(node, ir.Named) and types.may_hold_pointer(node.type):
+                    self._store(node, anything, is_copy=False)
 
     def _lend_fields(self, place: ir.Place) -> None:
         """Through its address a field is read without its name, so its cell must be filled."""
@@ -125,25 +158,40 @@ class PointsTo(PointerGraph):
         if name := _field_name(replace(place, type=element)):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
 
-    def _store_disguised(self, place: ir.Place) -> None:
-        """An integer in a union, or a byte of a variable, may be a pointer or a part of one."""
-        size = types.size_of(place.type)
-        if not isinstance(place.type, types.IntType) or isinstance(place, ir.Named):
-            return
-        if size == types.POINTER_BYTES and _shares_union_with_pointer(place):
-            self._store_in(self._holders(place), None, self._holding(ANYTHING), is_copy=False)
+    def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
+        """Any pointer may have been put in these objects, in the guise of something else."""
 
         def overwrite(holder: Target) -> None:
-            origin = holder.origin
-            if (
-                holder.kind is Kind.VARIABLE
-                and isinstance(origin, ir.Variable)
-                and isinstance(origin.type, types.PointerType)
-            ):
+            if holder is not ANYTHING or not spares_unknown:
                 self._add(self._cell(holder, None), ANYTHING)
 
-        if isinstance(place, ir.Pointee):
-            self._watch(self._resolved(self._holders(place)), overwrite)
+        self._watch(self._resolved(holders), overwrite)
+
+    def _overlay(self, place: ir.Place) -> None:
+        if not types.may_hold_pointer(place.type) and _shares_union_with_pointer(place):
+            self._scramble(self._holders(place))
+
+    def _reinterpret(self, cast: ir.Convert) -> None:
+        """A cast lets an object be read and written under another type."""
+        source, target = cast.operand.type, cast.type
+        if not isinstance(source, types.PointerType):
+            return
+        holders = self._value(cast.operand)
+        if not isinstance(target, types.PointerType):
+            if isinstance(target, types.IntType) and target.size > 1:
+                self._flow(self._resolved(holders), self._disguised)
+            return
+        old, new = source.target, target.target
+        had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
+        if isinstance(new, types.VoidType | types.FunctionType):
+            return
+        if not has_pointers and "const" not in new.qualifiers:
+            self._scramble(holders, spares_unknown=not had_pointers)
+        elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
+            self._scramble(holders, spares_unknown=True)
+        elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
+            # One cell can now be read under two names.
+            self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
 
     def _holders(self, place: ir.Place) -> Node:
         place = outermost(place)
@@ -241,12 +289,16 @@ class PointsTo(PointerGraph):
                 return self._value(node.result)
             case ir.Binary():
                 if isinstance(node.type, types.PointerType):
-                    return self._value(node.left)
+                    is_integer = isinstance(node.left, ir.Constant)
+                    return self._holding(ANYTHING) if is_integer else self._value(node.left)
                 parts = (node.left, node.right)
             case ir.Conditional():
                 parts = (node.if_true, node.if_false)
             case ir.Braced():
                 parts = node.items
+                is_number = any(not types.may_hold_pointer(item.type) for item in parts)
+                if is_number and _has_union_with_pointer(node.type):
+                    return self._holding(ANYTHING)
             case _:
                 return self._holding(ANYTHING)
         result = Node()
@@ -264,20 +316,20 @@ class PointsTo(PointerGraph):
             function = callee.origin.definition if isinstance(callee.origin, ir.Callable) else None
             if callee.kind is Kind.FUNCTION and function is not None:
                 self._bind(function, arguments, returned)
-            elif types.may_hold_pointer(call.type):
+                return
+            if types.may_hold_pointer(call.type):
                 self._add(returned, self.outside(call))
+            if isinstance(callee.origin, ir.Callable) and may_be_library(callee.origin):
+                self._mingle(call, arguments, returned)
 
         if entry := library_function(call.function):
-            self._library_call(call, arguments)
+            self._library_call(call, entry, arguments)
             if entry.returns_into is not None and entry.returns_into < len(arguments):
                 self._flow(arguments[entry.returns_into], returned)
             elif not is_fresh:
                 enter(ANYTHING)
-            if (
-                entry.outcome is Outcome.VOLATILE
-                and arguments
-                and types.may_hold_pointer(call.type)
-            ):
+            is_exchange = entry.outcome is Outcome.VOLATILE and arguments
+            if entry.returns_kept or (is_exchange and types.may_hold_pointer(call.type)):
                 self._add(returned, ANYTHING)
             if library_name(call) == "va_arg" and types.may_hold_pointer(call.type):
                 self._flow(self._nodes["variadic"], returned)
@@ -315,19 +367,69 @@ class PointsTo(PointerGraph):
 
         self._watch(self._nodes["returned", function], give_back)
 
-    def _library_call(self, call: ir.Call, arguments: list[Node]) -> None:
+    def _library_call(self, call: ir.Call, entry: LibraryFunction, arguments: list[Node]) -> None:
         name = library_name(call)
-        if name in ("memcpy", "memmove") and len(arguments) > 1:
-            for copied in map(_pointee_type, call.arguments[:2]):
-                if types.may_hold_pointer(copied) or isinstance(copied, types.VoidType):
-                    self._store_in(
-                        arguments[0], None, self._load_typed(arguments[1], None, copied), True
-                    )
-        elif name == "posix_memalign" and arguments:
+        if name == "posix_memalign" and arguments:
             self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
-        elif name.startswith(("strto", "__atomic", "__sync")) and len(arguments) > 1:
-            into, source = arguments[1::-1] if name.startswith("strto") else arguments[:2]
-            self._store_in(into, None, source, True)
+        elif entry.outcome is None and entry.returns_into == 0 and entry.writes == (1,):
+            # The end of the number that `strtol` has read.
+            for end in arguments[1:2]:
+                self._store_in(end, None, arguments[0], True)
+        elif entry.outcome in (None, Outcome.UNKNOWN_CALL):
+            for source, into in product(entry.reads, entry.written(call)):
+                if source < len(arguments):
+                    self._copy(call, source, into)
+            if entry.outcome:
+                self._mingle(call, arguments, Node())
+        elif not name.startswith("va_"):
+            for position in entry.written(call):
+                if _may_receive_pointer(call.arguments[position]):
+                    self._scramble(arguments[position], spares_unknown=True)
+
+    def _copy(self, call: ir.Call, source: int, into: int) -> None:
+        """Bytes are copied, so each pointer among them may land in any part."""
+        holders, destination = (self._value(call.arguments[p]) for p in (source, into))
+        kinds = [_pointee_type(call.arguments[position]) for position in (source, into)]
+        for kind in kinds:
+            if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
+                self._store_in(destination, None, self._load_typed(holders, None, kind), True)
+
+        def take(holder: Target) -> None:
+            self._store_in(destination, None, self._nodes["all", holder], True)
+
+        self._watch(self._resolved(holders), take)
+
+    def _mingle(self, call: ir.Call, arguments: list[Node], result: Node) -> None:
+        """A library function that the table lacks may return or store any pointer it can reach."""
+        given = [
+            (argument, node)
+            for argument, node in zip(call.arguments, arguments, strict=True)
+            if types.may_hold_pointer(argument.type) and not is_string(argument)
+        ]
+        for argument, holders in given:
+            pointee = _pointee_type(argument)
+            is_table = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
+            found = [holders, self._load_typed(holders, None, pointee)] if is_table else [holders]
+            for pointers in found:
+                if types.may_hold_pointer(call.type):
+                    self._flow(pointers, result)
+                for other, destination in given:
+                    if other is not argument and _may_receive_pointer(other):
+                        self._store_in(destination, None, pointers, True)
+
+
+def _may_receive_pointer(argument: ir.Expr) -> bool:
+    declared, pointee = getattr(argument.type, "target", argument.type), _pointee_type(argument)
+    is_open = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
+    return is_open and "const" not in declared.qualifiers
+
+
+def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
+    found: list[ir.Expr] = []
+    while isinstance(argument, ir.Convert):
+        found.append(argument)
+        argument = argument.operand
+    return found
 
 
 def _pointee_type(argument: ir.Expr) -> types.Type:
@@ -345,20 +447,22 @@ def _pointer_fields(type_: types.Type) -> list[str]:
     return names
 
 
-def _renames_fields(cast: ir.Convert) -> bool:
-    """A cast between pointers to two structs lets one cell be read under two names."""
-    source, target = (getattr(t, "target", None) for t in (cast.operand.type, cast.type))
-    if not (isinstance(source, types.RecordType) and isinstance(target, types.RecordType)):
-        return False
-    return source.record is not target.record and types.may_hold_pointer(target)
-
-
 def _shares_union_with_pointer(place: ir.Place) -> bool:
     while isinstance(place, ir.Element | ir.Member):
         place = place.array if isinstance(place, ir.Element) else place.record
-        if isinstance(place.type, types.RecordType) and place.type.record.is_union:
-            return types.may_hold_pointer(place.type)
+        is_union = isinstance(place.type, types.RecordType) and place.type.record.is_union
+        if is_union and types.may_hold_pointer(place.type):
+            return True
     return False
+
+
+def _has_union_with_pointer(type_: types.Type) -> bool:
+    if isinstance(type_, types.ArrayType):
+        return _has_union_with_pointer(type_.element)
+    if not isinstance(type_, types.RecordType) or not types.may_hold_pointer(type_):
+        return False
+    members = type_.record.fields or ()
+    return type_.record.is_union or any(_has_union_with_pointer(m.type) for m in members)
 
 
 def _is_register(place: ir.Place) -> bool:

@@ -5,19 +5,21 @@ else in the loop touches the accumulator.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from loopfeat.analysis.library import library_name
+from loopfeat.analysis.library import LibraryFunction, library_function, library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, UnknownType, VectorType
-from loopfeat.ir.walk import children, loaded_variable, same_code, walk, without_conversions
+from loopfeat.ir.walk import children, loaded_variable, same_code, walk
 
 _FAMILIES = {"+": "+", "-": "+", "*": "*", "&": "&", "|": "|", "^": "^", "&&": "&&", "||": "||"}
+_LOGICAL = ("&&", "||")
 _ORDERINGS = {">": "max", ">=": "max", "<": "min", "<=": "min"}
 _OPPOSITE = {"max": "min", "min": "max"}
 _LIBRARY_EXTREMES = {f"f{kind}{suffix}": kind for kind in _OPPOSITE for suffix in ("", "f", "l")}
+_CANNOT_FAIL = (ir.Constant, ir.Load, ir.Place, ir.Convert, ir.Unary, ir.Logical, ir.Conditional)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -29,10 +31,45 @@ class Reduction:
     places: tuple[ir.Place, ...]
     span: Span
     statements: int = 1
+    # The operands that the accumulator's value may skip, and that another order would evaluate.
+    skipped: tuple[ir.Expr, ...] = ()
 
     @property
     def reorders_floats(self) -> bool:
         return not isinstance(self.type, IntType)
+
+
+@dataclass(frozen=True, slots=True)
+class _Fold:
+    """An expression that is the accumulator, combined with other values if there is an operator."""
+
+    operator: str | None
+    places: tuple[ir.Place, ...]
+    # The types that the accumulator's value passes through, and those of what joins it.
+    stages: tuple[Type, ...]
+    operands: tuple[ir.Expr, ...] = ()
+    skipped: tuple[ir.Expr, ...] = ()
+
+    def then(self, operator: str | None, type_: Type, *operands: ir.Expr) -> "_Fold | None":
+        if operator and self.operator not in (None, operator):
+            return None
+        return replace(
+            self,
+            operator=operator or self.operator,
+            stages=(*self.stages, type_),
+            operands=(*self.operands, *operands),
+        )
+
+    def beside(self, other: "_Fold | None") -> "_Fold | None":
+        if other is None or len({self.operator, other.operator} - {None}) > 1:
+            return None
+        return _Fold(
+            self.operator or other.operator,
+            self.places + other.places,
+            self.stages + other.stages,
+            self.operands + other.operands,
+            self.skipped + other.skipped,
+        )
 
 
 class ReductionMatcher:
@@ -41,28 +78,30 @@ class ReductionMatcher:
 
     def in_expression(self, node: ir.Expr) -> Reduction | None:
         """The expression's own value must be unused."""
-        if isinstance(node, ir.Update):
-            family = _FAMILIES.get(node.operator)
-            if family and _keeps_order_free(node.type, node.computed_in, node.operand):
-                return Reduction(family, node.type, (node.place,), node.span)
-        elif isinstance(node, ir.Assign) and self._is_repeatable(node.place):
-            return self._folded(node) or self._extreme(node)
+        if isinstance(node, ir.Update) and (family := _FAMILIES.get(node.operator)):
+            fold = _Fold(family, (), (node.computed_in,), (node.operand,))
+            return _reduction(fold, node.place, node.span)
+        if isinstance(node, ir.Assign) and self._is_repeatable(node.place):
+            return _reduction(self._fold(node.value, node.place), node.place, node.span)
         return None
 
     def in_branch(self, node: ir.If) -> Reduction | None:
-        """`if (x > m) m = x;`, also with further conditions before the comparison."""
+        """`if (x > m) m = x;`, also with further conditions."""
         assignment = _only_expression(node.if_true)
         if node.if_false is not None or not isinstance(assignment, ir.Assign):
             return None
-        test = node.condition
-        if isinstance(test, ir.Logical) and test.operator == "&&":
-            test = test.right
-        place = assignment.place
-        kept = ir.Load(types.unqualified(place.type), place.span, place)
-        found = self._choice(place, test, assignment.value, kept)
-        if found is None or not self._is_repeatable(place):
-            return None
-        return Reduction(found[0], assignment.type, (place, *found[1]), node.span, statements=2)
+        place, value = assignment.place, assignment.value
+        if isinstance(place.type, FloatType) and isinstance(value, ir.Convert):
+            # Rounding what is stored keeps the order of any two values.
+            is_rounded = isinstance(value.operand.type, IntType | FloatType)
+            values = [value, value.operand] if is_rounded else [value]
+        else:
+            values = [value]
+        kept = ir.Load(assignment.type, place.span, place)
+        folds = (self._choice(place, node.condition, each, kept) for each in values)
+        fold = next(filter(None, folds), None) if self._is_repeatable(place) else None
+        found = _reduction(fold, place, node.span)
+        return found and replace(found, statements=2)
 
     def _is_repeatable(self, node: ir.Node) -> bool:
         return not any(
@@ -71,52 +110,51 @@ class ReductionMatcher:
             for part in walk(node)
         )
 
-    def _folded(self, node: ir.Assign) -> Reduction | None:
-        """`x = a + x - b`: the accumulator stands once in a chain of one operator, not negated."""
-        top = without_conversions(node.value)
-        family = _FAMILIES.get(top.operator) if isinstance(top, ir.Binary | ir.Logical) else None
-        if family is None:
-            return None
-        is_logical = family in ("&&", "||")
-        if is_logical and not (isinstance(node.type, IntType) and self._is_repeatable(top)):
-            return None
-        pending = [node.value]
-        while pending:
-            part = pending.pop()
-            if not is_logical and not _keeps_order_free(node.type, part.type, top):
-                continue
-            if place := _reads(part, node.place):
-                return Reduction(family, node.type, (node.place, place), node.span)
-            if isinstance(part, ir.Convert):
-                pending += [] if is_logical else [part.operand]
-            elif (
-                isinstance(part, ir.Binary | ir.Logical) and _FAMILIES.get(part.operator) == family
-            ):
-                pending += [part.left] if part.operator == "-" else [part.right, part.left]
+    def _fold(self, node: ir.Expr, accumulator: ir.Place) -> _Fold | None:
+        """`a + x - b`: the accumulator stands once in a chain of one operator, not negated."""
+        match node:
+            case ir.Load() if same_code(node.place, accumulator):
+                return _Fold(None, (node.place,), ())
+            case ir.Convert():
+                inner = self._fold(node.operand, accumulator)
+                return inner and inner.then(None, node.type)
+            case ir.Binary() | ir.Logical() if family := _FAMILIES.get(node.operator):
+                if inner := self._fold(node.left, accumulator):
+                    skipped = (node.right,) if family in _LOGICAL else ()
+                    inner = replace(inner, skipped=inner.skipped + skipped)
+                    return inner.then(family, node.type, node.right)
+                inner = None if node.operator == "-" else self._fold(node.right, accumulator)
+                return inner and inner.then(family, node.type, node.left)
+            case ir.Conditional():
+                arms = (node.if_true, node.if_false)
+                if extreme := self._choice(accumulator, node.condition, *arms):
+                    return extreme.then(None, node.type)
+                first = self._fold(node.if_true, accumulator)
+                return first and first.beside(self._fold(node.if_false, accumulator))
+            case ir.Call():
+                return self._fold_in_call(node, accumulator)
         return None
 
-    def _extreme(self, node: ir.Assign) -> Reduction | None:
-        value, found = without_conversions(node.value), None
-        if isinstance(value, ir.Conditional):
-            found = self._choice(node.place, value.condition, value.if_true, value.if_false)
-        elif isinstance(value, ir.Call) and len(value.arguments) == 2:
-            kind = _LIBRARY_EXTREMES.get(library_name(value)) or self._extreme_function(value)
-            for own, other in (value.arguments, value.arguments[::-1]):
-                place = _reads(without_conversions(own), node.place)
-                if kind and place and _is_monotone(own) and _is_monotone(node.value, other):
-                    found = (kind, [place])
-        if found is None or not _is_monotone(node.value, value):
-            return None
-        return Reduction(found[0], node.type, (node.place, *found[1]), node.span)
+    def _fold_in_call(self, call: ir.Call, accumulator: ir.Place) -> _Fold | None:
+        name, arguments = library_name(call), call.arguments
+        if name in ("fma", "fmaf", "fmal") and len(arguments) == 3:
+            inner = self._fold(arguments[2], accumulator)
+            return inner and inner.then("+", call.type, *arguments[:2])
+        if len(arguments) == 2 and (kind := _LIBRARY_EXTREMES.get(name) or self._extreme_of(call)):
+            for own, other in (arguments, arguments[::-1]):
+                if inner := self._fold(own, accumulator):
+                    return inner.then(kind, call.type, other)
+        return None
 
-    def _extreme_function(self, call: ir.Call) -> str | None:
+    def _extreme_of(self, call: ir.Call) -> str | None:
         """The program's own `max(a, b)`, whose body returns the choice between its parameters."""
         function = call.function and call.function.definition
         if not function or len(function.parameters) != 2 or len(function.body.statements) != 1:
             return None
+        declared = [types.unqualified(parameter.type) for parameter in function.parameters]
         (only,) = function.body.statements
         choice = only.value if isinstance(only, ir.Return) else None
-        if not isinstance(choice, ir.Conditional):
+        if not isinstance(choice, ir.Conditional) or not isinstance(choice.condition, ir.Binary):
             return None
         arms = {loaded_variable(choice.if_true), loaded_variable(choice.if_false)}
         if arms != set(function.parameters) or not isinstance(choice.if_false, ir.Load):
@@ -124,26 +162,41 @@ class ReductionMatcher:
         found = self._choice(
             choice.if_false.place, choice.condition, choice.if_true, choice.if_false
         )
-        return found and found[0]
+        is_typed = declared == [argument.type for argument in call.arguments]
+        return found.operator if found and is_typed else None
 
     def _choice(
         self, accumulator: ir.Place, test: ir.Expr, if_true: ir.Expr, if_false: ir.Expr
-    ) -> tuple[str, list[ir.Place]] | None:
+    ) -> _Fold | None:
         """Whether `test ? if_true : if_false` is the max or min of the accumulator and a value."""
-        if not isinstance(test, ir.Binary) or test.operator not in _ORDERINGS:
+        if not self._is_repeatable(test):
             return None
-        operands = (test.left, test.right, if_true, if_false)
-        if not all(map(_is_monotone, operands)) or not self._is_repeatable(test):
-            return None
-        left, right, chosen, other = map(without_conversions, operands)
-        kind = _ORDERINGS[test.operator]
-        if same_code(left, other) and same_code(right, chosen):
-            kind = _OPPOSITE[kind]
-        elif not (same_code(left, chosen) and same_code(right, other)):
-            return None
-        places = [p for part in (left, right, chosen, other) if (p := _reads(part, accumulator))]
-        is_number = isinstance(accumulator.type, IntType | FloatType | UnknownType)
-        return (kind, places) if len(places) == 2 and is_number else None
+        conditions = _conjuncts(test)
+        for position, comparison in enumerate(conditions):
+            if not isinstance(comparison, ir.Binary) or comparison.operator not in _ORDERINGS:
+                continue
+            operands = (comparison.left, comparison.right, if_true, if_false)
+            left, right, chosen, other = map(_without_exact_conversions, operands)
+            kind = _ORDERINGS[comparison.operator]
+            if same_code(left, other) and same_code(right, chosen):
+                kind, left, right = _OPPOSITE[kind], right, left
+            elif not (same_code(left, chosen) and same_code(right, other)):
+                continue
+            # Where a further condition fails, the accumulator must be what is left.
+            ways = [(right, other, chosen), (left, chosen, other)][: 1 if conditions[1:] else 2]
+            for compared, arm, value in ways:
+                own = self._fold(compared, accumulator)
+                own = own and own.beside(self._fold(arm, accumulator))
+                if own:
+                    skipped = (*own.skipped, *conditions[position + 1 :])
+                    return replace(own, skipped=skipped).then(kind, arm.type, value)
+        return None
+
+
+def _conjuncts(test: ir.Expr) -> list[ir.Expr]:
+    if isinstance(test, ir.Logical) and test.operator == "&&":
+        return [*_conjuncts(test.left), *_conjuncts(test.right)]
+    return [test]
 
 
 def _only_expression(statement: ir.Statement) -> ir.Expr | None:
@@ -154,30 +207,84 @@ def _only_expression(statement: ir.Statement) -> ir.Expr | None:
     return statement.expression if isinstance(statement, ir.Evaluate) else None
 
 
-def _reads(expression: ir.Expr, place: ir.Place) -> ir.Place | None:
-    is_same = isinstance(expression, ir.Load) and same_code(expression.place, place)
-    return expression.place if isinstance(expression, ir.Load) and is_same else None
-
-
-def _keeps_order_free(accumulator: Type, computed_in: Type, operand: ir.Expr) -> bool:
-    """Integers that wrap still commute; an integer that is rounded at each step does not."""
-    if isinstance(accumulator, IntType):
-        is_wide = isinstance(computed_in, IntType) and computed_in.bits >= accumulator.bits
-        return is_wide and accumulator.name != "_Bool"
-    if isinstance(accumulator, UnknownType):
-        return not any(isinstance(part, ir.Convert) for part in walk(operand))
-    kinds = (FloatType, ComplexType, VectorType)
-    return isinstance(accumulator, kinds) and isinstance(computed_in, kinds)
-
-
-def _is_monotone(value: ir.Expr, down_to: ir.Expr | None = None) -> bool:
-    """Whether the conversions around a value keep the order of any two values."""
-    while isinstance(value, ir.Convert) and value is not down_to:
-        source, target = value.operand.type, value.type
-        fits = isinstance(source, IntType) and isinstance(target, IntType) and target.holds(source)
-        if not fits and not (
-            isinstance(target, FloatType) and isinstance(source, FloatType | IntType)
-        ):
-            return False
+def _without_exact_conversions(value: ir.Expr) -> ir.Expr:
+    while isinstance(value, ir.Convert) and types.converts_exactly(value.operand.type, value.type):
         value = value.operand
-    return True
+    return value
+
+
+def _reduction(fold: _Fold | None, place: ir.Place, span: Span) -> Reduction | None:
+    type_ = types.unqualified(place.type)
+    if fold is None or fold.operator is None or not _keeps_order_free(fold, type_):
+        return None
+    if not all(_cannot_fail(node) for node in walk(*fold.skipped)):
+        return None
+    places = tuple(dict.fromkeys((place, *fold.places)))
+    return Reduction(fold.operator, type_, places, span, skipped=fold.skipped)
+
+
+def _cannot_fail(node: ir.Node) -> bool:
+    """Whether its loads are safe is for the dependence analysis to say."""
+    if isinstance(node, ir.Binary):
+        divisor = node.right.value if isinstance(node.right, ir.Constant) else None
+        is_division = node.operator in ("/", "%") and not isinstance(node.type, FloatType)
+        return not is_division or (divisor or 0) > 0
+    if isinstance(node, ir.Call):
+        has_integers = any(isinstance(e.type, IntType) for e in node.arguments)
+        return library_function(node.function) == LibraryFunction() and (
+            not has_integers or library_name(node) in ("abs", "labs", "llabs")
+        )
+    return isinstance(node, (*_CANNOT_FAIL, ir.FunctionAddress))
+
+
+def _keeps_order_free(fold: _Fold, accumulator: Type) -> bool:
+    if isinstance(accumulator, UnknownType):
+        # It may be an integer, or a narrow one, so nothing may be converted to it.
+        is_mixed = any(map(_is_of_other_type, walk(*fold.operands)))
+        return not is_mixed and all(stage == accumulator for stage in fold.stages)
+    if fold.operator in _OPPOSITE:
+        return _keeps_extreme(fold, accumulator)
+    if fold.operator in _LOGICAL:
+        # A truth value fits every integer but a signed one of a single bit.
+        return isinstance(accumulator, IntType) and all(
+            isinstance(stage, IntType) and stage.highest > 0 and stage.holds(accumulator)
+            for stage in (accumulator, *fold.stages)
+        )
+    if accumulator == types.BOOL and fold.operator not in ("&", "|"):
+        return False
+    return all(_loses_nothing(accumulator, stage) for stage in (accumulator, *fold.stages))
+
+
+def _is_of_other_type(node: ir.Node) -> bool:
+    if isinstance(node, ir.Constant):
+        return not all(token.value.isdecimal() for token in node.span.tokens)
+    return isinstance(node, ir.Convert) and isinstance(node.type, UnknownType)
+
+
+def _loses_nothing(accumulator: Type, stage: Type) -> bool:
+    """Integers that wrap still commute. One that is rounded at each step does not."""
+    match accumulator, stage:
+        case IntType(), IntType():
+            is_truth = stage == types.BOOL and accumulator != types.BOOL
+            return stage.bits >= accumulator.bits and not is_truth
+        case FloatType(), FloatType():
+            return types.converts_exactly(accumulator, stage)
+        case ComplexType(), ComplexType():
+            return _loses_nothing(accumulator.element, stage.element)
+    return isinstance(accumulator, VectorType) and accumulator == stage
+
+
+def _keeps_extreme(fold: _Fold, accumulator: Type) -> bool:
+    """The accumulator must pass unchanged. Another value may be rounded, but not wrapped."""
+    if not isinstance(accumulator, IntType | FloatType):
+        return False
+    sources = [_without_exact_conversions(operand).type for operand in fold.operands]
+    return all(
+        types.converts_exactly(accumulator, stage)
+        and all(
+            types.converts_exactly(source, stage)
+            or (isinstance(stage, FloatType) and isinstance(source, IntType | FloatType))
+            for source in sources
+        )
+        for stage in (accumulator, *fold.stages)
+    )

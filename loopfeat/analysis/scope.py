@@ -25,11 +25,6 @@ class LoopScope:
             return guard
         return ()
 
-    @cached_property
-    def implied(self) -> frozenset[Cond]:
-        frames = [*self.frame.chain, *self.frame.nest()]
-        return frozenset(condition for frame in frames for condition in frame.trips.implied)
-
     def inner_guard(self, guard: Guard) -> Guard:
         return guard[len(self.frame.outer_guard) :]
 
@@ -46,7 +41,7 @@ class LoopScope:
 
     def is_unconditional(self, access: Access) -> bool:
         """Whether the iterations that make the access are known exactly."""
-        return all(c in self.implied or self.is_exact(c) for c in self.inner_guard(access.guard))
+        return all(map(self.is_exact, self.inner_guard(access.stated_guard)))
 
 
 @lru_cache(maxsize=10_000)

@@ -44,6 +44,12 @@ class Access:
     scalar: ir.Variable | None = None
     reads: Definition | None = None
     reduction: Reduction | None = None
+    # None for what a library function or a summary touches.
+    place: ir.Place | None = None
+
+    @cached_property
+    def stated_guard(self) -> Guard:
+        return self.loop.without_implied(self.guard)
 
     @property
     def site(self) -> Span:
@@ -57,6 +63,7 @@ class Event:
     span: Span
     subject: str
     calls: tuple[ir.Call, ...]
+    is_reached: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +121,8 @@ class Trips:
     geometric: Geometric | None = None
     # Where this fails, a narrow index wraps before it meets the test, and the loop never ends.
     ends_if: Cond = TRUE
+    # Whether the count is an unknown at sizes that make an index wrap, or miss its bound.
+    has_proviso: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -142,6 +151,10 @@ class LoopFrame:
     end_guard: Guard = ()
     trips: Trips = field(default_factory=Trips)
     index: Index | None = None
+    # The floating-point variables that hold a known number when it starts.
+    known_reals: set[ir.Variable] = field(default_factory=set)
+    # Whether an index that it tests is reduced to the range of its type at each step.
+    has_wrapping_index: bool = False
     # The induction variables, each with its step if that is an integer that never changes.
     inductions: dict[ir.Variable, Poly | None] = field(default_factory=dict)
     geometrics: tuple[Geometric, ...] = ()
@@ -155,6 +168,8 @@ class LoopFrame:
     test_visits: list[Visit] = field(default_factory=list)
     # Whether it calls a visible function that was not followed.
     skips_callee: bool = False
+    # Whether code that is not visible may load or store, here or in a nested loop.
+    has_unseen_accesses: bool = False
     # These three hold what nested loops and followed callees do as well.
     accesses: list[Access] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
@@ -168,6 +183,18 @@ class LoopFrame:
     def chain(self) -> tuple[LoopFrame, ...]:
         """The enclosing loops, outermost first, and this one."""
         return (*self.parent.chain, self) if self.parent else (self,)
+
+    def without_implied(self, guard: Guard) -> Guard:
+        """A guard inside this loop, with TRUE for each fact that its loops' bounds imply.
+
+        They are known by their position, as an `if` elsewhere may test the very same thing.
+        """
+        for loop in self.chain:
+            if count := len(loop.trips.implied):
+                end = len(loop.body_guard) - (loop.reached is not None)
+                if guard[end - count : end] == loop.trips.implied:
+                    guard = (*guard[: end - count], *[TRUE] * count, *guard[end:])
+        return guard
 
     def nest(self) -> list[LoopFrame]:
         frames = [self]
@@ -191,6 +218,8 @@ class Trace:
     # The visible functions that were called but not followed.
     skipped: set[ir.Function] = field(default_factory=set)
     used: list[Definition] = field(default_factory=list)
+    # The value of each integer parameter on entry.
+    parameters: dict[Symbol, ir.Variable] = field(default_factory=dict)
     has_goto_cycle: bool = False
     has_constant_size: bool = False
 

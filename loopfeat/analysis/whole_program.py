@@ -90,7 +90,10 @@ class WholeRun:
 
 
 def _is_called_unseen(function: ir.Function) -> bool:
-    return function.callable.address_taken or "constructor" in function.callable.attributes
+    callable = function.callable
+    return callable.address_taken or not callable.attributes.isdisjoint(
+        ("constructor", "destructor")
+    )
 
 
 def _agreed(sizes: list[Size], loop: LoopAnalysis) -> Size | None:
@@ -102,11 +105,12 @@ def _agreed(sizes: list[Size], loop: LoopAnalysis) -> Size | None:
     symbols = [symbol for size in sizes for symbol in size.value.symbols]
     if any(symbol.depth > 0 and symbol.name not in own_indices for symbol in symbols):
         return None
+    is_partial = any(size.is_partial for size in sizes)
     if all(size.value == sizes[0].value for size in sizes):
-        return Size(sizes[0].value, all(size.is_exact for size in sizes))
+        return Size(sizes[0].value, all(size.is_exact for size in sizes), is_partial)
     if symbols:
         return None
     greatest = ZERO
     for size in sizes:
         greatest = fn.maximum(greatest, size.value)
-    return Size(greatest, is_exact=False)
+    return Size(greatest, False, is_partial)

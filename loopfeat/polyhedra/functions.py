@@ -180,9 +180,28 @@ def unwrapped(value: Poly, modulus: int) -> Poly:
     inner = {
         atom: unwrapped(atom.operands[0], modulus)
         for atom in value.atoms
-        if isinstance(atom, Derived) and atom.kind == "wrap" and atom.operands[2].offset >= modulus
+        if isinstance(atom, Derived)
+        and atom.kind == "wrap"
+        and atom.operands[2].offset % modulus == 0
     }
     return value.with_atoms(dict(inner.items())) if inner and value.denominator == 1 else value
+
+
+def wraps_in(term: Poly | Cond) -> list[Derived]:
+    """Inner ones first."""
+    found: list[Derived] = []
+    for poly in term.polys if isinstance(term, Cond) else (term,):
+        for atom in poly.atoms:
+            if isinstance(atom, Derived):
+                found += [inner for part in atom.parts for inner in wraps_in(part)]
+                found += [atom] if atom.kind == "wrap" else []
+    return list(dict.fromkeys(found))
+
+
+def is_in_range(wrapped: Derived) -> Cond:
+    """Where a wrap leaves its operand as it is."""
+    value, lowest, modulus = wrapped.operands
+    return within(value, lowest, lowest + modulus)
 
 
 def floor_log(value: Poly, unit: Poly, base: int) -> Poly:

@@ -40,11 +40,14 @@ class Role(enum.Enum):
     VALUE = enum.auto()  # an integer that the source does not fix
     TRUTH = enum.auto()  # a condition that the source does not fix; it holds when >= 0
     UNKNOWN_COUNT = enum.auto()  # stands in a formula for a count that cannot be derived
+    ODD_COUNT = enum.auto()  # a loop's count at sizes that make it wrap or miss its bound
 
 
 class Symbol(Atom):
     role: Role
     name: str | None
+    # A second name that `--param` knows it by.
+    alias: str | None = None
     low: int | None
     high: int | None
 

@@ -15,6 +15,8 @@ from loopfeat.polyhedra.terms import ONE, Poly, Role, Symbol
 
 # This many pairs, sifted by the cheap test, cost about as much as one question to isl.
 _PAIRS_PER_QUERY = 50
+# A remainder up to this is meant to go round, as in `a[i & 3]`.
+_NARROW_MASK = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,8 +96,21 @@ def _conflict(
     doubt = _doubt(source, sink, scope) or (
         "" if is_decided else "the test is over its work budget"
     )
+    if not doubt and _needs_wrapping(collision, scope):
+        doubt = "only if a subscript wraps around"
     is_conditional = not all(scope.is_unconditional(member.access) for member in (source, sink))
     return Conflict(sources, sinks, doubt, is_conditional, collision)
+
+
+def _needs_wrapping(collision: Guard, scope: LoopScope) -> bool:
+    """A narrow subscript does wrap in a loop that is known to be long enough. Others may not."""
+    is_counted = all(f.trips.is_complete and not f.trips.has_proviso for f in scope.frame.nest())
+    wraps = [
+        atom
+        for atom in fn.wraps_in(fn.all_of(collision))
+        if atom.depth >= scope.depth and atom.operands[2].offset > _NARROW_MASK and not is_counted
+    ]
+    return bool(wraps) and not solver.may_hold((*map(fn.is_in_range, wraps), *collision))
 
 
 def _doubt(source: Member, sink: Member, scope: LoopScope) -> str:
@@ -110,12 +125,7 @@ def _doubt(source: Member, sink: Member, scope: LoopScope) -> str:
     symbols = frozenset().union(*[gap.symbols for gap in gaps])
     if any(scope.varies(symbol) and symbol.role is Role.VALUE for symbol in symbols):
         return "a subscript depends on data"
-    guard = [
-        c
-        for m in (source, sink)
-        for c in scope.inner_guard(m.access.guard)
-        if c not in scope.implied
-    ]
+    guard = [c for m in (source, sink) for c in scope.inner_guard(m.access.stated_guard)]
     if not all(fn.is_affine(gap, 0) for gap in gaps) or any(
         s.role is Role.GEOMETRIC for s in symbols
     ):

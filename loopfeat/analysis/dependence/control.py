@@ -1,10 +1,15 @@
 """Obstacles that are no dependence between two references: exits, calls, I/O and the test."""
 
 from loopfeat import limits
+from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Obstacle
+from loopfeat.analysis.errno_flow import is_errno_read_after
+from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.trace import Event, LoopFrame
+from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.trace import Access, Event, LoopFrame
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.types import UnknownType
 from loopfeat.polyhedra.terms import Role
 
 _KINDS = {
@@ -14,6 +19,10 @@ _KINDS = {
         "collect the results in an array, and do the I/O in another loop",
     ),
     Outcome.HIDDEN_STATE: ("library-state", True, ""),
+    Outcome.ENVIRONMENT: ("library-state", False, ""),
+    Outcome.ERRNO: ("library-state", False, ""),
+    Outcome.PERHAPS_VOLATILE: ("guess", False, "give the missing header's folder with -I"),
+    Outcome.UNORDERED: ("evaluation-order", False, "make the call a statement of its own"),
     Outcome.ALLOCATION: (
         "allocation",
         False,
@@ -34,7 +43,13 @@ _KINDS = {
     ),
     Outcome.GOTO_CYCLE: ("goto", False, ""),
 }
-_CALLS = (Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION, Outcome.EXIT)
+_CALLS = (
+    Outcome.INPUT_OUTPUT,
+    Outcome.HIDDEN_STATE,
+    Outcome.ENVIRONMENT,
+    Outcome.ALLOCATION,
+    Outcome.EXIT,
+)
 
 
 def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
@@ -60,6 +75,36 @@ def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
     return obstacles
 
 
+def errno_obstacles(frame: LoopFrame, function: ir.Function, facts: ProgramFacts) -> list[Obstacle]:
+    if not (facts.touches_errno and facts.effects.of_loop(frame.node).sets_errno):
+        return []
+    if frame.calls or not is_errno_read_after(frame.node, function, facts):
+        return []
+    message = "its library calls may set `errno`, which is read after the loop"
+    return [Obstacle("library-state", message, False, (frame.node.span,))]
+
+
+def register_obstacles(scope: LoopScope) -> list[Obstacle]:
+    """A type from a missing header may be volatile, which shows where a cell is used again."""
+    polled = [
+        access
+        for access in scope.accesses
+        if access.place and isinstance(access.place.type, UnknownType)
+        if access.address.depth < scope.depth and not _is_own_local(access)
+    ]
+    return [
+        _of_event(Event(Outcome.PERHAPS_VOLATILE, access.span, access.span.text, access.calls))
+        for access in polled[:1]
+    ]
+
+
+def _is_own_local(access: Access) -> bool:
+    base = access.address.base
+    return base.origin is Origin.VARIABLE and bool(
+        base.variable and not base.variable.outlives_call
+    )
+
+
 def _has_no_test(loop: ir.Loop) -> bool:
     return loop.test is None or isinstance(loop.test, ir.Constant)
 
@@ -74,7 +119,7 @@ def _of_event(event: Event) -> Obstacle:
     if event.calls:
         message += f" (inside `{event.calls[0].callee.span.text}()`)"
     spans = (event.calls[0].span, event.span) if event.calls else (event.span,)
-    return Obstacle(kind, message, is_proven, spans, remedy)
+    return Obstacle(kind, message, is_proven and event.is_reached, spans, remedy)
 
 
 def _of_test(frame: LoopFrame) -> Obstacle:

@@ -58,9 +58,7 @@ class Coverage:
     ) -> list[Region]:
         """Where an instance is certain to write the cell; nothing if that is not known exactly."""
         member, copy = write.member, write.copy
-        guard = [
-            c for c in self.scope.inner_guard(member.access.guard) if c not in self.scope.implied
-        ]
+        guard = self.scope.inner_guard(member.access.stated_guard)
         terms: list[Poly | Cond] = [*member.coordinates, member.span, *guard]
         if not member.is_whole or not all(is_exact(term, copy.depth) for term in terms):
             return []

@@ -63,7 +63,7 @@ class Instance(NamedTuple):
 class Iterations:
     scope: LoopScope
     queries: int = 0
-    _reached: dict[tuple[Guard, Copy, bool], list[Cond]] = field(default_factory=dict)
+    _reached: dict[tuple[Guard, Copy], list[Cond]] = field(default_factory=dict)
 
     def spend(self, queries: int = 1) -> None:
         self.queries += queries
@@ -78,13 +78,10 @@ class Iterations:
 
     def reaches(self, instance: Instance, with_implied: bool = True) -> list[Cond]:
         """The conditions under which the instance happens."""
-        key = (instance.access.guard, instance.copy, with_implied)
+        guard = instance.access.guard if with_implied else instance.access.stated_guard
+        key = (guard, instance.copy)
         if key not in self._reached:
-            self._reached[key] = [
-                instance.copy.of(condition)
-                for condition in self.scope.inner_guard(instance.access.guard)
-                if with_implied or condition not in self.scope.implied
-            ]
+            self._reached[key] = [instance.copy.of(c) for c in self.scope.inner_guard(guard)]
         return list(self._reached[key])
 
     def in_context(self, conditions: list[Cond]) -> Guard:

@@ -17,6 +17,8 @@ from loopfeat.analysis.trace import Access, Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk, without_conversions
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE
 
 # Edges listed for one conflict between two groups of like references.
@@ -153,7 +155,36 @@ class LaneVerdict:
         pointers = {a.span.tokens[0].value for a in scattered if not a.calls} - {"(", "*"}
         if len(kinds) > 1 or not is_aligned or len(pointers) > 1:
             return None
+        if not all(map(self._can_be_read_early, self._skipped_reads(accesses))):
+            return None
         return self._share("reduction", accesses, first.operator)
+
+    def _skipped_reads(self, accesses: list[Access]) -> list[Access]:
+        """The loads that the accumulator's value skips in this order, and need not in another."""
+        operands = [part for a in accesses if a.reduction for part in a.reduction.skipped]
+        places = set(walk(*operands))
+        return [a for a in self.iterations.scope.accesses if a.place in places and not a.scalar]
+
+    def _can_be_read_early(self, read: Access) -> bool:
+        """It lies within a declared object, or is loaded by the same iteration in any case."""
+        address, scope = read.address, self.iterations.scope
+        own = [c for c in read.guard if scope.is_exact(c)]
+        size = address.base.declared_size
+        if size is not None and read.width is not None:
+            inside = fn.within(address.offset, 0, size - read.width + 1)
+            if solver.proves(own, inside):
+                return True
+        return any(
+            (other.address, other.width) == (address, read.width)
+            and len(other.guard) < len(read.guard)
+            and other.guard == read.guard[: len(other.guard)]
+            and other not in self._all_skipped
+            for other in scope.accesses
+        )
+
+    @cached_property
+    def _all_skipped(self) -> set[Access]:
+        return set(self._skipped_reads(self.iterations.scope.accesses))
 
     def _as_private(self, conflicts: list[Conflict]) -> Sharing | None:
         """Private copies serve if no read sees another iteration's write, now or after the loop."""
@@ -185,6 +216,9 @@ class LaneVerdict:
         base, frame = self.family.base, self.iterations.scope.frame
         variable = base.variable
         if base.origin is not Origin.VARIABLE or variable is None or variable.is_shared:
+            return True
+        if variable.is_hidden and variable.address_taken:
+            # A compound literal has no name by which to find its uses.
             return True
         if self.scalar and not is_exposed(variable) and not self.trace.has_goto_cycle:
             return frame.after.get(variable) in self.trace.live

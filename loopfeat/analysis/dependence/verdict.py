@@ -1,9 +1,15 @@
 """Whether a loop's iterations can run in any order."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from loopfeat.analysis.addresses import Base, Origin
-from loopfeat.analysis.dependence.control import control_obstacles
+from loopfeat.analysis.dependence.control import (
+    control_obstacles,
+    errno_obstacles,
+    register_obstacles,
+)
+from loopfeat.analysis.dependence.disguises import disguise_of
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.lane_verdicts import LaneVerdict
 from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Verdict
@@ -11,13 +17,13 @@ from loopfeat.analysis.effects import is_exposed
 from loopfeat.analysis.lanes import Family, is_local_to_iteration
 from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
 from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Access, Trace
+from loopfeat.analysis.trace import Access, LoopFrame, Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.polyhedra.context import OverBudgetError
 
 # With one of these the loop's own index is not understood, so its dependences prove nothing.
-_BLINDING = ("goto", "unreadable", "depth")
+_BLINDING = ("goto", "unreadable", "depth", "evaluation-order")
 
 
 def decide(
@@ -34,6 +40,8 @@ class _Judge:
         self.families = families
         self.overlaps = overlaps
         self.verdict = Verdict(control_obstacles(scope.frame))
+        self.verdict.obstacles += errno_obstacles(scope.frame, trace.function, overlaps.facts)
+        self.verdict.obstacles += register_obstacles(scope)
         self.iterations = Iterations(scope)
         self.lanes = [
             LaneVerdict(lane, family, self.iterations, trace, overlaps.facts)
@@ -49,6 +57,7 @@ class _Judge:
         verdict = self.verdict
         for lane in self.lanes:
             self._take_lane(lane)
+        self._doubt_disguised_lanes()
         self._compare_families()
         if any(obstacle.kind in _BLINDING for obstacle in verdict.obstacles):
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
@@ -78,6 +87,18 @@ class _Judge:
         else:
             verdict.obstacles += [obstacle_of(dependence) for dependence in _worth_showing(lane)]
 
+    def _doubt_disguised_lanes(self) -> None:
+        obstacles = self.verdict.obstacles
+        for lane in self.lanes:
+            own = set(lane.dependences) if lane.stands_in_the_way else set()
+            proven = [p for p, o in enumerate(obstacles) if o.is_proven and o.dependence in own]
+            if proven and (disguise := disguise_of(lane, self.lanes)):
+                for position in proven:
+                    message = f"{obstacles[position].message} ({disguise})"
+                    obstacles[position] = replace(
+                        obstacles[position], message=message, is_proven=False
+                    )
+
     def _compare_families(self) -> None:
         depth = self.scope.depth
         reachable = [family for family in self.families if _can_be_pointed_at(family.base)]
@@ -100,7 +121,8 @@ class _Judge:
 
     def _overlap(self, first: Family, second: Family) -> Overlap:
         depth = self.scope.depth
-        if _keeps_apart(first, second, depth) or _keeps_apart(second, first, depth):
+        frame = self.scope.frame
+        if _keeps_apart(first, second, frame) or _keeps_apart(second, first, frame):
             return Overlap.NO
         for local, other in ((first, second), (second, first)):
             # What an iteration makes anew is beyond the reach of a pointer that is older.
@@ -200,10 +222,10 @@ def _rows_assumed(family: Family, depth: int) -> list[tuple[str, str]]:
     return [(one, other) for one, other in pairs]
 
 
-def _keeps_apart(promised: Family, other: Family, depth: int) -> bool:
+def _keeps_apart(promised: Family, other: Family, frame: LoopFrame) -> bool:
     """What is written through a `restrict` pointer is touched only through pointers based on it."""
     promise = promised.promise
-    if promise is None or promise[1] >= depth:
+    if promise is None or not _is_in_force(promise, frame):
         return False
     is_parameter = promise[0].storage is ir.Storage.PARAMETER
     for access in other.accesses:
@@ -214,9 +236,18 @@ def _keeps_apart(promised: Family, other: Family, depth: int) -> bool:
             and base.version is not None
             and not base.version.serial
         )
-        if own == promise or not (own or is_unrelated):
+        has_own = own is not None and _is_in_force(own, frame)
+        if own == promise or not (has_own or is_unrelated):
             return False
     return True
+
+
+def _is_in_force(promise: tuple[ir.Variable, int], frame: LoopFrame) -> bool:
+    """It lasts for one execution of the block that declares the pointer."""
+    variable, depth = promise
+    site = frame.calls[0].span if frame.calls else frame.node.span
+    is_in_scope = variable.scope is not None and variable.scope.holds(site)
+    return depth < frame.depth and (variable.storage is ir.Storage.PARAMETER or is_in_scope)
 
 
 def _worth_showing(lane: LaneVerdict) -> list[Dependence]:

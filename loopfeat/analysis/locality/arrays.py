@@ -5,8 +5,9 @@ from collections.abc import Hashable
 from loopfeat.analysis.addresses import Base, Origin, Selection
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.sizes.footprint import touches_unseen_memory
 
-_BLIND = (Outcome.UNKNOWN_CALL, Outcome.ASSEMBLY, Outcome.UNREADABLE)
+_BLIND = (Outcome.UNKNOWN_CALL, Outcome.UNREADABLE, Outcome.UNORDERED)
 
 
 def runs_unseen_code(scope: LoopScope) -> bool:
@@ -14,7 +15,7 @@ def runs_unseen_code(scope: LoopScope) -> bool:
     return (
         any(event.outcome in _BLIND for event in scope.frame.events)
         or any(not work.is_library for work in scope.frame.hidden_work)
-        or any(not a.is_memory and a.address.base.variable is None for a in scope.accesses)
+        or touches_unseen_memory(scope)
     )
 
 

@@ -89,7 +89,7 @@ class MemoryUse:
         families = [part for family in self._families if (part := _only(family, is_write))]
         # `data_size` leaves out the callees that are not visible. These columns do not.
         size = self._footprint.of(families, self.overlaps, self._is_blind)
-        return Size(size.value, size.is_exact and not self._is_blind)
+        return replace(size, is_exact=size.is_exact and not self._is_blind)
 
 
 def _only(family: Family, is_write: bool) -> Family | None:

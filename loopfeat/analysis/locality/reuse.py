@@ -103,8 +103,8 @@ class _Search:
     def _surely_runs(self, member: Member) -> bool:
         """Whether the data have no say in it, given only that the loop goes on long enough."""
         scope, bind = self.scope, self.footprint.names.bind
-        granted = scope.implied.union(scope.frame.body_guard)
-        guard = scope.inner_guard(member.access.guard)
+        granted = scope.frame.body_guard
+        guard = scope.inner_guard(member.access.stated_guard)
         return (
             member.is_whole
             and not member.access.loop.is_blurred

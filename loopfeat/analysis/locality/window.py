@@ -28,7 +28,7 @@ def middle_bytes(
         return size
     start = names.in_indices(middle, frame.parent)
     value = start and whole.named(fn.substitute(size.value, {first: start}))
-    return Size(value, size.is_exact) if value else None
+    return replace(size, value=value) if value else None
 
 
 class _Window(Footprint):

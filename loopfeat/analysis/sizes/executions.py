@@ -78,10 +78,9 @@ class Executions:
     def domain(self, guard: Guard, loops: Sequence[LoopFrame]) -> Domain:
         """The guard's conditions from the first of the loops on."""
         domain, depth = Domain(loops), loops[0].depth
-        skipped = {c for loop in loops for c in loop.trips.implied}
-        for condition in dict.fromkeys(guard[len(loops[0].outer_guard) :]):
-            if condition not in skipped:
-                self.restrict(domain, condition, depth)
+        stated = loops[-1].without_implied(guard)
+        for condition in dict.fromkeys(stated[len(loops[0].outer_guard) :]):
+            self.restrict(domain, condition, depth)
         for loop in loops:
             if self.trips(loop) is None:
                 own = [self.names.bind(c) for c in loop.body_guard[len(loop.outer_guard) + 1 :]]

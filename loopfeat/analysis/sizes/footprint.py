@@ -42,6 +42,13 @@ def stays_in_place(family: Family, depth: int) -> bool:
     )
 
 
+def touches_unseen_memory(scope: LoopScope) -> bool:
+    """Whether it calls code whose loads and stores are not known one by one."""
+    return scope.frame.has_unseen_accesses or any(
+        not access.is_memory and access.address.base.variable is None for access in scope.accesses
+    )
+
+
 def may_overlap(families: list[Family], overlaps: OverlapAnalysis, depth: int) -> bool:
     return any(
         overlaps.as_shown(one.base, other.base, depth) is Overlap.MAYBE
@@ -89,13 +96,21 @@ class Footprint:
         for name in dict.fromkeys(self._unseen(has_unseen)):
             size += Size(self.names.unknown(f"{self.frame.node.id}_{name}"))
         is_apart = not may_overlap(touched, overlaps, self.scope.depth)
-        return Size(size.value, size.is_exact and (is_apart or size.value == ZERO))
+        is_partial = touches_unseen_memory(self.scope)
+        if is_partial and size.value == ZERO and not self._is_idle:
+            return Size(self.names.unknown(f"{self.frame.node.id}_bytes"))
+        return Size(size.value, size.is_exact and (is_apart or size.value == ZERO), is_partial)
+
+    @property
+    def _is_idle(self) -> bool:
+        return FALSE in self.domain(self.frame.body_guard, self.frame).conditions
 
     def _unseen(self, has_unseen: bool) -> list[str]:
         """The callees whose bytes cannot be counted."""
         names = [work.name for work in self.frame.hidden_work if not work.is_library]
         is_unread = any(
-            e.outcome in (Outcome.UNREADABLE, Outcome.GOTO_CYCLE) for e in self.frame.events
+            e.outcome in (Outcome.UNREADABLE, Outcome.GOTO_CYCLE, Outcome.UNORDERED)
+            for e in self.frame.events
         )
         return [*names, "bytes"] if is_unread or has_unseen or self.has_uncounted else names
 
@@ -130,7 +145,12 @@ class Footprint:
 
     def _bound(self, member: Member) -> Member:
         coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
-        return Member(member.access, coordinates, self.names.bind(member.span), member.is_whole)
+        access = member.access
+        if any(wrap.depth for coordinate in coordinates for wrap in fn.wraps_in(coordinate)):
+            # At the given sizes a subscript may be seen not to wrap.
+            facts = [self.names.bind(condition) for condition in access.guard]
+            coordinates = tuple([solver.simplified(c, facts) for c in coordinates])
+        return Member(access, coordinates, self.names.bind(member.span), member.is_whole)
 
     def named(self, value: Poly) -> Poly | None:
         value = tidied(self.names.bind(value), self.frame, self.executions)

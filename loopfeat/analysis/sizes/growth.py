@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import product
 
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.sizes.naming import has_name
+from loopfeat.analysis.sizes.naming import has_name, usual_count
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
@@ -147,6 +147,7 @@ def _trips(loop: LoopFrame) -> Growth:
     count = loop.trips.count
     if count is None:
         return _unknown(loop.node.id)
+    count = fn.rewrite(count, usual_count)
     starts_at_index = loop.index is not None and loop.index.start.depth > 0
     # A tile has a fixed width, and slides along with the index around it.
     if starts_at_index and _is_fixed_width(count):
@@ -279,4 +280,5 @@ def _largest(index: Symbol, loop: LoopFrame) -> Growth:
     if not geometric.grows:
         return _of_count(geometric.start) or _unknown(loop.node.id)
     limits = [c.poly for c in loop.trips.implied if c.poly.terms.get((index,), 0) < 0]
-    return _of_count(fn.substitute(limits[0], {index: ZERO})) or _unknown(loop.node.id)
+    limit = _of_count(fn.substitute(limits[0], {index: ZERO})) if limits else None
+    return limit or _unknown(loop.node.id)

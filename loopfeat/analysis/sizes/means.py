@@ -67,8 +67,9 @@ class Means:
     @cached_property
     def _reaching(self) -> tuple[Cond, ...]:
         """The conditions under which the loop executes."""
-        implied = {c for loop in self.enclosing for c in loop.trips.implied}
-        conditions = [self.names.bind(c) for c in self.frame.outer_guard if c not in implied]
+        conditions = [
+            self.names.bind(c) for c in self.frame.without_implied(self.frame.outer_guard)
+        ]
         conditions += [
             fn.less(loop.counter.poly, self.names.unknown(loop.node.id))
             for loop in self.enclosing

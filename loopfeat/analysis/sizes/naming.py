@@ -39,9 +39,10 @@ class Names:
         for symbol in term.symbols if self.params or default is not None else ():
             if symbol.depth > 0 or symbol.name is None:
                 continue
-            if symbol.name in self.params:
-                values[symbol] = Poly.of(self.params[symbol.name])
-                self.bound.add(symbol.name)
+            name = symbol.name if symbol.name in self.params else symbol.alias
+            if name is not None and name in self.params:
+                values[symbol] = Poly.of(self.params[name])
+                self.bound.add(name)
             # An address has no range, and is no size: `end - begin` must not become 0.
             elif default is not None and symbol.role is Role.VALUE and symbol.high is not None:
                 values[symbol] = Poly.of(min(default, symbol.high))
@@ -96,12 +97,20 @@ def has_name(symbol: Symbol) -> bool:
     return symbol.name is not None and not is_data
 
 
+def usual_count(atom: Atom) -> Poly | None:
+    """The count of a loop at the sizes for which formulas are promised."""
+    is_choice = isinstance(atom, Derived) and atom.kind == "select"
+    otherwise = atom.operands[1].as_atom if isinstance(atom, Derived) and is_choice else None
+    is_odd = isinstance(otherwise, Symbol) and otherwise.role is Role.ODD_COUNT
+    return atom.operands[0] if isinstance(atom, Derived) and is_odd else None
+
+
 def _ordinary(atom: Atom) -> Poly | None:
     if isinstance(atom, Derived) and atom.kind == "wrap" and atom.operands[2].offset >= _WIDE:
         value = atom.operands[0]
         grows = any(coefficient > 0 for monomial, coefficient in value.terms.items() if monomial)
         return value if atom.depth == 0 and grows else None
-    return None
+    return usual_count(atom)
 
 
 def _replace_product(value: Poly, product: Poly, replacement: Poly) -> Poly:

@@ -13,6 +13,7 @@ from loopfeat.analysis.library import (
     library_function,
     library_name,
     never_returns,
+    returns_twice,
 )
 from loopfeat.analysis.pointer_graph import ANYTHING, Targets
 from loopfeat.analysis.symbolic.machine import Purpose
@@ -48,7 +49,12 @@ class CallExecutor(StatementExecutor):
                 self._touch_unseen(node, self.facts.effects.read_by_pure_call(node), is_write=False)
         elif not never_returns(function):
             self.note(Outcome.UNKNOWN_CALL, node.span, name)
+            self.note_unseen_accesses()
             self.invalidate([ANYTHING], None)
+        if returns_twice(function):
+            self.jumps.repeats_until = self.function.span.last
+            self.jumps.log.append(node)
+            self.arrive_from_anywhere(node, node.span)
         if never_returns(function):
             self.note(Outcome.EXIT, node.span, name)
             self.jump(_EXIT)
@@ -70,6 +76,8 @@ class CallExecutor(StatementExecutor):
         effects = self.facts.effects.of_call(node, function)
         if self.frame is not None:
             self.frame.skips_callee |= self.is_recording
+            if effects.clobbers_all:
+                self.note_unseen_accesses()
             for outcome in sorted(effects.outcomes, key=lambda outcome: outcome.name):
                 self.note(outcome, node.span, function.name)
             self._touch_unseen(node, frozenset(effects.reads), is_write=False)
@@ -107,6 +115,7 @@ class CallExecutor(StatementExecutor):
         )
         may_repeat = node.span.first <= self.jumps.repeats_until
         self.function, self.calls = function, (*self.calls, node)
+        self.names.callees.append((node, function))
         self.jumps = Jumps(result=result, repeats_until=function.span.last if may_repeat else -1)
         for position, parameter in enumerate(function.parameters):
             value = None
@@ -114,13 +123,15 @@ class CallExecutor(StatementExecutor):
                 value = self.converted(
                     arguments[position], node.arguments[position].type, parameter.type
                 )
-            self.declare(ir.Named(parameter.type, function.span, parameter), value, True)
+            self.allocate(parameter, self.depth)
+            self.initialise(ir.Named(parameter.type, function.span, parameter), value, True)
         with self.landing(RETURN):
             self.statement(function.body)
             # Gotos have all landed by now, so only an exit can change the caller's guard.
             self.jumps.log[:] = [target for target in self.jumps.log if target == _EXIT]
         exits = self.jumps.log
         self.function, self.calls, self.jumps = caller
+        self.names.callees.pop()
         self.jumps.log += exits[:1]
         for local in (*function.parameters, *self.facts.effects.own(function).declared):
             self.state.values.pop(local, None)
@@ -153,6 +164,8 @@ class CallExecutor(StatementExecutor):
         reads = [position for position in entry.reads if position < len(arguments)]
         touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(node)]
         seen: list[object] = [name]
+        if any(entry.hides_access(node, position) for position in range(len(arguments))):
+            self.note_unseen_accesses()
         for position, is_write in touched:
             argument = node.arguments[position]
             written_as = as_written(argument).type
@@ -183,6 +196,7 @@ class CallExecutor(StatementExecutor):
         first = arguments[0] if arguments else None
         if (
             isinstance(first, Pointer)
+            and first.base.targets
             and entry.returns_into == 0
             and isinstance(node.type, PointerType)
         ):

@@ -7,30 +7,37 @@ from loopfeat.analysis.addresses import (
     Base,
     Origin,
     Pointer,
+    Real,
     Selection,
     Subscript,
     Value,
     in_elements,
 )
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.effects import is_exposed, outcome_of_touching
+from loopfeat.analysis.library import LibraryFunction, Outcome, library_function
 from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.analysis.reductions import Reduction
-from loopfeat.analysis.symbolic import integers
-from loopfeat.analysis.symbolic.machine import Machine, readable_name
+from loopfeat.analysis.symbolic import integers, reals
+from loopfeat.analysis.symbolic.machine import Machine
+from loopfeat.analysis.symbolic.size_names import readable_name
 from loopfeat.analysis.symbolic.state import unknown_truth
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.types import ArrayType, IntType, PointerType, Type
+from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
+from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol
 
 _ADDRESS_SPACE = 1 << 64
 _LARGEST_STRIDE = 1 << 40
+_PLAIN_OPERATIONS = (ir.Constant, ir.Load, ir.Convert, ir.Unary, ir.Binary, ir.FunctionAddress)
 
 
 class ExpressionExecutor(Machine, ABC):
     # The test of a `?:` is never blurred, or it could not be recognised as a min or a max.
     _is_choosing = False
+    # How much unseen code has run, which may be a cleanup handler that is yet to come.
+    assemblies = 0
 
     @abstractmethod
     def call(self, node: ir.Call) -> Value: ...
@@ -60,6 +67,8 @@ class ExpressionExecutor(Machine, ABC):
     def value(self, node: ir.Expr) -> Value:
         """An integer expression always gives a polynomial."""
         result = self._evaluate(node)
+        if self._forget_if_unordered(node):
+            result = None
         if not isinstance(node.type, IntType):
             return None if isinstance(result, Poly) else result
         if not isinstance(result, Poly):
@@ -70,6 +79,17 @@ class ExpressionExecutor(Machine, ABC):
             else self.unknown_integer(node.type, result.depth)
         )
 
+    def _forget_if_unordered(self, node: ir.Expr) -> bool:
+        """It has just been executed in one order, and the compiler may choose another."""
+        if node not in self.facts.order_dependent(self.function):
+            return False
+        self.note(Outcome.UNORDERED, node.span, node.span.text[:40])
+        effects = self.facts.effects.of_nodes(walk(node))
+        self.invalidate_all(effects)
+        for variable in effects.assigned:
+            self.state.values[variable] = self.unknown_value(variable)
+        return True
+
     def _evaluate(self, node: ir.Expr) -> Value:
         match node:
             case ir.Load():
@@ -77,7 +97,9 @@ class ExpressionExecutor(Machine, ABC):
             case ir.Constant():
                 if isinstance(node.type, PointerType) and node.value == 0:
                     return Pointer(Base(Origin.FRESH, "NULL", frozenset(), 0))
-                return Poly.of(node.value) if isinstance(node.value, int) else None
+                if isinstance(node.value, float):
+                    return reals.constant(node.value, node.type)
+                return None if node.value is None else Poly.of(node.value)
             case ir.Binary() if node.operator not in ir.COMPARISONS:
                 left, right = self.value(node.left), self.value(node.right)
                 return self._binary(node.operator, left, right, node.left.type, node.type)
@@ -97,8 +119,12 @@ class ExpressionExecutor(Machine, ABC):
                 return self._address_of(node)
             case ir.Unary():
                 operand = self.value(node.operand)
-                if node.operator == "+" or not isinstance(operand, Poly):
+                if node.operator == "+":
                     return operand
+                if isinstance(operand, Real):
+                    return replace(operand, value=-operand.value)
+                if not isinstance(operand, Poly):
+                    return None
                 start = ZERO if node.operator == "-" else -ONE
                 return self._binary("-", start, operand, node.type, node.type)
             case ir.Conditional():
@@ -134,12 +160,18 @@ class ExpressionExecutor(Machine, ABC):
             self.load(place, address)
             self.store(place, address, None)
         self.invalidate([ANYTHING], None)
+        self.note_unseen_accesses()
+        self.assemblies += 1
 
     def converted(self, value: Value, source: Type, target: Type) -> Value:
         if isinstance(value, Poly):
             if isinstance(source, IntType) and isinstance(target, IntType):
                 return integers.fitted(value, target, self.known, source)
-            return None
+            return (
+                reals.of_integer(value, source, target) if isinstance(target, FloatType) else None
+            )
+        if isinstance(value, Real):
+            return reals.converted(value, source, target)
         return value if types.may_hold_pointer(target) else None
 
     def _update(self, node: ir.Update) -> Value:
@@ -161,8 +193,12 @@ class ExpressionExecutor(Machine, ABC):
             stride = self.size_of(source.target)
             if isinstance(right, Pointer) and isinstance(result, IntType):
                 return self._distance(left, right, stride, shows_overlap=True)
+            if not left.base.targets:
+                return None
             offset = self._offset(right)
             return left.advanced(offset if operator == "+" else -offset, stride)
+        if isinstance(left, Real) and isinstance(right, Real):
+            return reals.arithmetic(operator, left, right, result)
         if not (isinstance(left, Poly) and isinstance(right, Poly) and isinstance(result, IntType)):
             return None
         if exact := integers.arithmetic(operator, left, right, result, self.known):
@@ -233,19 +269,28 @@ class ExpressionExecutor(Machine, ABC):
                     left if is_and else fn.negate(left), (node.right, None), True
                 )
                 assert isinstance(right, Cond)
-                both = (fn.all_of if is_and else fn.any_of)([left, right])
-                return both if len(both.polys) < 32 else unknown_truth(self.depth)
+                return self._if_short((fn.all_of if is_and else fn.any_of)([left, right]))
+            case ir.Conditional() if all(map(_is_test, (node.if_true, node.if_false))):
+                choice = self.condition(node.condition)
+                first, second = self.branch(choice, (node.if_true, node.if_false), True)
+                assert isinstance(first, Cond) and isinstance(second, Cond)
+                ways = [fn.all_of([choice, first]), fn.all_of([fn.negate(choice), second])]
+                return self._if_short(fn.any_of(ways))
             case ir.Unary(operator="!"):
                 return fn.negate(self.condition(node.operand))
             case ir.Comma():
                 self.discard(node.first)
                 return self.condition(node.second)
             case ir.Binary() if node.operator in ir.COMPARISONS:
-                return self._comparison(node)
+                holds = self._comparison(node)
+                return unknown_truth(self.depth) if self._forget_if_unordered(node) else holds
         value = self.value(node)
         return (
             fn.negate(fn.equal(value, 0)) if isinstance(value, Poly) else unknown_truth(self.depth)
         )
+
+    def _if_short(self, condition: Cond) -> Cond:
+        return condition if len(condition.polys) < 32 else unknown_truth(self.depth)
 
     def _comparison(self, node: ir.Binary) -> Cond:
         left, right = self.value(node.left), self.value(node.right)
@@ -253,6 +298,8 @@ class ExpressionExecutor(Machine, ABC):
             holds = integers.compared(node.operator, left, right)
             is_blurred = self.is_over_budget and not self._is_choosing
             return fn.map_condition(holds, self.blurred) if is_blurred else holds
+        if isinstance(left, Real) or isinstance(right, Real):
+            return self._real_comparison(node, left, right) or unknown_truth(self.depth)
         type_ = node.left.type
         if (
             isinstance(left, Pointer)
@@ -263,6 +310,42 @@ class ExpressionExecutor(Machine, ABC):
             if distance := self._distance(left, right, self.size_of(type_.target), is_ordered):
                 return integers.compared(node.operator, distance, ZERO)
         return unknown_truth(self.depth)
+
+    def _real_comparison(self, node: ir.Binary, left: Value, right: Value) -> Cond | None:
+        if isinstance(left, Real) and isinstance(right, Real):
+            return reals.compared(node.operator, left, right)
+        # Against a number that the loop leaves alone, an integer has a threshold.
+        own, index, bound = (
+            (left, node.left, node.right) if left else (right, node.right, node.left)
+        )
+        is_integer = isinstance(index, ir.Convert) and isinstance(index.operand.type, IntType)
+        if not (isinstance(own, Real) and is_integer and node.operator[0] in "<>"):
+            return None
+        if not self._is_steady_bound(bound):
+            return None
+        fresh = Symbol(Role.VALUE, self.depth - 1).poly
+        threshold = self.remembered.setdefault((node, self.frame), fresh)
+        assert isinstance(threshold, Poly)
+        sides = (own.value, threshold) if own is left else (threshold, own.value)
+        return integers.compared(node.operator, *sides)
+
+    def _is_steady_bound(self, bound: ir.Expr) -> bool:
+        loop = self.frame.node if self.frame else None
+        if loop is None or loop.test is None or not loop.test.span.holds(bound.span):
+            return False
+        effects = self.facts.effects.of_loop(loop)
+
+        def is_steady(node: ir.Node) -> bool:
+            if isinstance(node, ir.Named):
+                variable = node.variable
+                is_own = not is_exposed(variable) and variable not in effects.assigned
+                is_fixed = is_own or self.facts.never_changes(variable)
+                return is_fixed and not outcome_of_touching(node)
+            if isinstance(node, ir.Call):
+                return library_function(node.function) == LibraryFunction()
+            return isinstance(node, _PLAIN_OPERATIONS)
+
+        return Outcome.UNREADABLE not in effects.outcomes and all(map(is_steady, walk(bound)))
 
     def pointer(self, node: ir.Expr) -> Pointer:
         return self.as_pointer(self.value(node), node)
@@ -325,6 +408,10 @@ class ExpressionExecutor(Machine, ABC):
         if isinstance(value, Pointer) and "restrict" in variable.type.qualifiers and not self.calls:
             return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
         return value
+
+
+def _is_test(node: ir.Expr) -> bool:
+    return isinstance(node, ir.Logical) or getattr(node, "operator", "") in ir.COMPARISONS
 
 
 def _is_small(offset: Poly) -> bool:

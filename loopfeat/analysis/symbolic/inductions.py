@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from loopfeat import limits
-from loopfeat.analysis.addresses import Base, Pointer, Value, in_elements
+from loopfeat.analysis.addresses import Base, Pointer, Real, Value, in_elements
 from loopfeat.analysis.effects import Effects, is_exposed
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.symbolic import integers
@@ -14,8 +14,16 @@ from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
 from loopfeat.analysis.trace import Geometric, LoopFrame
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import IntType, PointerType
-from loopfeat.ir.walk import loaded_variable, walk, written_places
+from loopfeat.ir.types import FloatType, IntType, PointerType
+from loopfeat.ir.walk import (
+    as_written,
+    children,
+    loaded_variable,
+    repeated,
+    walk,
+    without_conversions,
+    written_places,
+)
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, TRUE, ZERO, Cond, Derived, Poly, Role, Symbol
@@ -27,14 +35,18 @@ _MOST_TRIALS = 3
 class Induction:
     """Its value at the top of iteration k is `start` moved by `travelled`, a polynomial in k."""
 
-    start: Poly | Pointer
+    start: Poly | Pointer | Real
     step: Poly
     travelled: Poly
     stride: Poly = ONE
     wraps_as: IntType | None = None
+    # False if the last pass of a `do` loop, after which the test fails, may take another step.
+    holds_at_exit: bool = True
 
-    def at(self, counter: Symbol, iteration: Poly) -> Poly | Pointer:
+    def at(self, counter: Symbol, iteration: Poly) -> Poly | Pointer | Real:
         travelled = fn.substitute(self.travelled, {counter: iteration})
+        if isinstance(self.start, Real):
+            return Real(self.start.value + travelled)
         if isinstance(self.start, Pointer):
             return self.start.advanced(travelled, self.stride)
         value = self.start + travelled
@@ -53,6 +65,8 @@ class Recurrences:
     # Pointers that stay within the array that they started in, or that take turns.
     staying: set[ir.Variable] = field(default_factory=set)
     swapped: list[ir.Variable] = field(default_factory=list)
+    # Those that a way out of the loop may leave in another array all the same.
+    straying: set[ir.Variable] = field(default_factory=set)
     # False if the loop can be left halfway through a swap.
     leaves_swapped: bool = False
 
@@ -115,7 +129,11 @@ class InductionFinder(CallExecutor):
         if Outcome.UNREADABLE in effects.outcomes or found.frame.depth > limits.NEST_DEPTH:
             return
         # A variable that a callee or a pointer may also write shows that when the body is run.
-        candidates = [v for v in found.changed if found.entry.values.get(v) is not None]
+        starts = found.entry.values
+        candidates = [v for v in found.changed if isinstance(starts.get(v), Poly | Pointer)]
+        for variable in dict.fromkeys(tested_variables(node)):
+            if isinstance(start := starts.get(variable), Real) and not start.rounded_to:
+                self._try_real(found, variable, start)
         in_body, inner_indices = _assigned_in_body(node)
         in_header = [v for v in candidates if v not in in_body and not is_exposed(v)]
         if in_header:
@@ -128,6 +146,18 @@ class InductionFinder(CallExecutor):
             if not self._try(found, rest, runs_body=True):
                 break
             rest = [v for v in rest if v not in found.inductions and v not in found.geometrics]
+
+    def _try_real(self, found: Recurrences, variable: ir.Variable, start: Real) -> None:
+        """It is an induction only if no step rounds, which is checked once the count is known."""
+        update = None if is_exposed(variable) else _only_step(found.frame.node, variable)
+        if update is None:
+            return
+        with self.trial():
+            self.begin_iteration(found)
+            amount = self.value(update[1])
+        if isinstance(amount, Real) and amount.value.is_constant and not amount.rounded_to:
+            step = amount.value * update[0]
+            found.inductions[variable] = Induction(start, step, step * found.frame.counter.poly)
 
     def _try(self, found: Recurrences, variables: list[ir.Variable], runs_body: bool) -> bool:
         """True if another trial may find more."""
@@ -144,23 +174,39 @@ class InductionFinder(CallExecutor):
             exits = [self.state.copy()]
             if runs_body:
                 self.run_body(node)
-            elif node.step is not None:
-                self.discard(node.step)
+            else:
+                self._skip_body(found)
             if node.kind == "do":
                 test = self.test_of(node)
+                exits.append(self.state.copy())
                 self.assume(test)
             ends = {variable: self.state.values.get(variable) for variable in variables}
             for variable, end in ends.items():
                 if isinstance(end, Poly):
                     ends[variable] = solver.simplified(end, self.state.guard)
                 self._classify(found, variable, heads[variable], ends[variable], test)
+                if node.kind == "do" and variable in found.inductions:
+                    _check_last_pass(found, variable, exits[-1], ends[variable])
             exits += [state for states in self.jumps.waiting.values() for state in states]
+        for variable in variables:
+            if not all(_has_same_base(heads[variable], s.values.get(variable)) for s in exits):
+                found.straying.add(variable)
         _find_swaps(found, heads, ends, exits)
         solved = [heads[v] for v in variables if v in found.inductions]
         symbols = frozenset().union(*[head.symbols for head in solved if isinstance(head, Poly)])
         unsolved = [end for variable, end in ends.items() if variable not in found.inductions]
         offsets = [end.offset if isinstance(end, Pointer) else end for end in unsolved]
         return any(isinstance(end, Poly) and not symbols.isdisjoint(end.symbols) for end in offsets)
+
+    def _skip_body(self, found: Recurrences) -> None:
+        """What the test has just set, the body may change before the step reads it."""
+        node = found.frame.node
+        if has_effects(node.test):
+            self.invalidate_all(found.effects)
+            for variable in _assigned_in_body(node)[0].intersection(found.changed):
+                self.state.values[variable] = self.unknown_value(variable)
+        if node.step is not None:
+            self.discard(node.step)
 
     def _classify(
         self, found: Recurrences, variable: ir.Variable, head: Value, end: Value, test: Cond
@@ -185,10 +231,64 @@ class InductionFinder(CallExecutor):
             wraps_as = type_ if wraps else None
             found.inductions[variable] = Induction(start, exact - head, travelled, ONE, wraps_as)
         elif geometric := _geometric(variable, start, head, exact, frame):
-            is_one_bit = _is_power_of_two(start.as_int) and _is_power_of_two(geometric.ratio)
+            is_one_bit = geometric.grows and all(
+                map(_is_power_of_two, (start.as_int, geometric.ratio))
+            )
             # A single bit that is shifted out leaves 0, and the loop would never end.
-            if not wraps or (geometric.grows and is_one_bit and not frame.may_leave_early):
+            if not wraps or (is_one_bit and _bounds_alone(test, head, 1, frame)):
                 found.geometrics[variable] = geometric
+
+
+def has_effects(expression: ir.Expr | None) -> bool:
+    acting = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr, ir.Temporary)
+    return any(isinstance(node, acting) for node in walk(expression))
+
+
+def _has_same_base(head: Value, value: Value) -> bool:
+    return isinstance(head, Pointer) and isinstance(value, Pointer) and value.base is head.base
+
+
+def _check_last_pass(found: Recurrences, variable: ir.Variable, last: State, end: Value) -> None:
+    """The step was found with the test holding, which in the last pass it does not."""
+    induction, value = found.inductions[variable], last.values.get(variable)
+    if isinstance(value, Poly) and isinstance(variable.type, IntType):
+        modulus = 1 << variable.type.bits
+        value = solver.simplified(value, last.guard)
+        plain = fn.unwrapped(value, modulus)
+        is_alike = isinstance(end, Poly) and plain == fn.unwrapped(end, modulus)
+        holds = is_alike and (plain == value or induction.wraps_as is not None)
+        found.inductions[variable] = replace(induction, holds_at_exit=holds)
+
+
+def _only_step(loop: ir.Loop, variable: ir.Variable) -> tuple[int, ir.Expr] | None:
+    """The sign and the amount, if each iteration adds to the variable once and does no more."""
+    writes = [
+        node
+        for node in repeated(loop)
+        if any(isinstance(p, ir.Named) and p.variable is variable for p in written_places(node))
+    ]
+    is_straight = not any(isinstance(n, ir.Continue | ir.Goto | ir.Label) for n in walk(loop.body))
+    always: list[ir.Node | None] = [loop.step, loop.body if is_straight else None]
+    for node in always:
+        always += children(node) if isinstance(node, ir.Block | ir.Evaluate | ir.Comma) else []
+    if len(writes) != 1 or writes[0] not in always:
+        return None
+    sum_ = without_conversions(writes[0].value) if isinstance(writes[0], ir.Assign) else writes[0]
+    if not isinstance(sum_, ir.Update | ir.Binary) or sum_.operator not in ("+", "-"):
+        return None
+    if isinstance(sum_, ir.Binary) and loaded_variable(as_written(sum_.left)) is not variable:
+        return None
+    amount = sum_.operand if isinstance(sum_, ir.Update) else sum_.right
+    is_plain = isinstance(amount.type, FloatType) and not any(
+        isinstance(node, ir.Named) and node.variable in _assigned_in(loop) for node in walk(amount)
+    )
+    is_whole = not isinstance(writes[0], ir.Assign) or as_written(writes[0].value) is sum_
+    return (1 if sum_.operator == "+" else -1, amount) if is_plain and is_whole else None
+
+
+def _assigned_in(loop: ir.Loop) -> set[ir.Variable]:
+    places = [place for node in repeated(loop) for place in written_places(node)]
+    return {place.variable for place in places if isinstance(place, ir.Named)}
 
 
 def _assigned_in_body(loop: ir.Loop) -> tuple[set[ir.Variable], set[ir.Variable]]:
@@ -230,15 +330,21 @@ def _would_never_end(frame: LoopFrame, head: Poly, step: Poly, test: Cond) -> bo
     If the test bounds the index, and held for the last of those values, it holds for all of them.
     """
     size = step.as_int
-    if size is None or not _is_power_of_two(abs(size)) or frame.may_leave_early:
-        return False
+    is_even = size is not None and _is_power_of_two(abs(size))
+    return is_even and _bounds_alone(test, head, size or 0, frame)
+
+
+def _bounds_alone(test: Cond, head: Poly, direction: int, frame: LoopFrame) -> bool:
+    """Whether nothing ends the loop but a bound that the index moves towards."""
     index = head.as_atom
+    if frame.may_leave_early:
+        return False
     if test.kind != ">=" or not isinstance(index, Symbol) or fn.interval(test.poly)[0] >= 0:
         return False
     powers = test.poly.powers_of(index)
     if powers is None or len(powers) != 2 or powers[0].depth >= frame.depth:
         return False
-    return (powers[1].as_int or 0) * size < 0
+    return (powers[1].as_int or 0) * direction < 0
 
 
 def _geometric(

@@ -28,10 +28,12 @@ def fitted(value: Poly, target: IntType, facts: Guard, source: IntType | None = 
         return value
     if target.name == "_Bool":
         return fn.select(fn.equal(value, 0), ZERO, ONE)
-    return _reduced(value, target.lowest, 1 << target.bits, facts, source)
+    return reduced(value, target.lowest, 1 << target.bits, facts, source)
 
 
-def _reduced(value: Poly, lowest: int, modulus: int, facts: Guard, source: IntType | None) -> Poly:
+def reduced(
+    value: Poly, lowest: int, modulus: int, facts: Guard, source: IntType | None = None
+) -> Poly:
     simpler = fn.unwrapped(value, modulus)
     source = source if simpler is value else None
     goals = []
@@ -55,11 +57,34 @@ def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Gu
             return fn.floor_divide(left, 1 << count) if 0 <= count < type_.bits else None
         is_natural = solver.proves(facts, fn.at_least(left, 0))
         return fn.quotient(left, fn.power(2, right)) if is_natural else None
+    if operator in ("&", "|") and (one := _truth_of(left)) and (other := _truth_of(right)):
+        return fn.select((fn.all_of if operator == "&" else fn.any_of)([one, other]), ONE, ZERO)
+    if operator in ("|", "^") and not (left.is_constant and right.is_constant):
+        return _with_bit(operator, left, right, facts) or _with_bit(operator, right, left, facts)
     if operator == "&":
         return _masked(left, right, type_, facts) or _masked(right, left, type_, facts)
     exact = _exact(operator, left, right, type_)
     # gcc defines a signed left shift to wrap, but C leaves it undefined like other overflow.
     return exact if exact is None or type_.signed else fitted(exact, type_, facts)
+
+
+def _truth_of(value: Poly) -> Cond | None:
+    """The condition under which it is 1, if it is otherwise 0."""
+    atom = value.as_atom
+    if isinstance(atom, Derived) and atom.operands == (ONE, ZERO):
+        return atom.condition
+    return None
+
+
+def _with_bit(operator: str, value: Poly, mask: Poly, facts: Guard) -> Poly | None:
+    """To set a bit adds it unless it is there, and to flip it then takes it away."""
+    bit = mask.as_int
+    if bit is None or bit < 0 or bit & (bit - 1):
+        return None
+    if bit == 0:
+        return value
+    is_set = reduced(fn.floor_divide(value, bit), 0, 2, facts)
+    return value + bit - is_set * (bit if operator == "|" else 2 * bit)
 
 
 def _exact(operator: str, left: Poly, right: Poly, type_: IntType) -> Poly | None:
@@ -93,7 +118,7 @@ def _masked(value: Poly, mask: Poly, type_: IntType, facts: Guard) -> Poly | Non
     if (constant := value.as_int) is not None:
         return Poly.of(constant & bits)
     if bits >= 0 and bits & (bits + 1) == 0:
-        return _reduced(value, 0, bits + 1, facts, None)
+        return reduced(value, 0, bits + 1, facts)
     unit = -bits % (1 << type_.bits)
     return fn.floor_divide(value, unit) * unit if unit and unit & (unit - 1) == 0 else None
 

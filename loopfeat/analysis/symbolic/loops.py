@@ -2,25 +2,34 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from math import lcm
 
-from loopfeat.analysis.addresses import Base, Origin, Pointer
+from loopfeat import limits
+from loopfeat.analysis.addresses import Base, Origin, Pointer, Real
 from loopfeat.analysis.effects import Effects, is_scalar, jumps_out
 from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import Outcome, returns_twice
 from loopfeat.analysis.pointer_graph import Kind
-from loopfeat.analysis.symbolic import integers
-from loopfeat.analysis.symbolic.inductions import InductionFinder, Recurrences, tested_variables
+from loopfeat.analysis.symbolic import integers, reals
+from loopfeat.analysis.symbolic.inductions import (
+    Induction,
+    InductionFinder,
+    Recurrences,
+    has_effects,
+    tested_variables,
+)
 from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.analysis.symbolic.size_names import tell_sizes_apart
 from loopfeat.analysis.symbolic.state import unknown_truth
-from loopfeat.analysis.symbolic.statements import Jumps
-from loopfeat.analysis.symbolic.trips import runs, solve_trips, with_first_pass
+from loopfeat.analysis.symbolic.statements import Jumps, stays_in_body
+from loopfeat.analysis.symbolic.trips import Question, runs, solve_last_test, solve_trips
 from loopfeat.analysis.trace import Definition, Index, LoopFrame, Trace, Trips
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import walk
+from loopfeat.ir.walk import repeated
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, TRUE, Cond, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Cond, Poly, Role, Symbol
 
 # More iterations than a machine can run, which is why a 64-bit index that counts up never wraps.
 _MOST_ITERATIONS = 1 << 56
@@ -41,11 +50,16 @@ class Executor(InductionFinder):
                 targets = self.points_to.passed_as(parameter)
                 base = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter)
                 value = self.restricted(parameter, Pointer(base))
+            elif isinstance(value, Poly):
+                self.trace.parameters |= dict.fromkeys(value.symbols, parameter)
             self.state.values[parameter] = value
+        if self.facts.starts_program(self.function):
+            for constructor in self.facts.constructors:
+                self.invalidate_all(self.facts.effects.of_function(constructor))
         self.statement(self.function.body)
         for frame in self.trace.frames if self.purpose is Purpose.FUNCTION else ():
             if frame.parent is None:
-                _tell_sizes_apart(frame)
+                tell_sizes_apart(frame)
 
     def loop(self, node: ir.Loop) -> None:
         if node.initialiser is not None:
@@ -100,6 +114,7 @@ class Executor(InductionFinder):
         for variable in effects.assigned:
             if variable.is_shared and variable not in entry.values:
                 entry.values[variable] = self.value_of(variable)
+        frame.known_reals = {v for v in effects.assigned if isinstance(entry.values.get(v), Real)}
         entry.guard += (fn.at_least(counter.poly, 0),)
         if self.is_over_budget:
             frame.is_blurred = True
@@ -117,6 +132,17 @@ class Executor(InductionFinder):
                 self.state.guard += fn.map_condition(bounds, self.blurred).conjuncts
 
     def _count(self, found: Recurrences) -> Trips:
+        trips = self._count_by_test(found)
+        rounded = [v for v in found.inductions if _may_round(v, found.inductions[v], trips)]
+        if rounded:
+            for variable in rounded:
+                del found.inductions[variable]
+            trips = self._count_by_test(found)
+        if trips.count is None and found.frame.exits and found.inductions:
+            return self._count_by_exits(found, trips)
+        return trips
+
+    def _count_by_test(self, found: Recurrences) -> Trips:
         frame, node = found.frame, found.frame.node
         with self.trial():
             self.begin_iteration(found)
@@ -131,14 +157,31 @@ class Executor(InductionFinder):
             for v in tested
         )
         must_end = not frame.may_leave_early and not may_wrap
-        geometrics = [] if node.kind == "do" else list(found.geometrics.values())
-        trips = solve_trips(test, frame.counter, frame.outer_guard, geometrics, must_end)
-        trips = replace(
-            trips, ends_if=fn.all_of([_stays_in_range(v, found, trips) for v in tested])
-        )
-        return (
-            with_first_pass(trips, frame.counter, frame.outer_guard) if node.kind == "do" else trips
-        )
+        question = Question(frame.counter, frame.outer_guard, must_end)
+        geometrics = list(found.geometrics.values())
+        if node.kind == "do":
+            return solve_last_test(test, question, geometrics)
+        trips = solve_trips(test, question, geometrics)
+        return replace(trips, ends_if=fn.all_of([_stays_in_range(v, found, trips) for v in tested]))
+
+    def _count_by_exits(self, found: Recurrences, trips: Trips) -> Trips:
+        """As in `while (1) { if (i == n) break; ... }`: no pass follows one that is left."""
+        frame, node = found.frame, found.frame.node
+        if self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION:
+            return trips
+        self.followed_nodes += found.effects.nodes
+        with self.trial():
+            self.begin_iteration(found)
+            frame.body_guard = self.state.guard
+            if node.kind != "do":
+                self.test_of(node)
+            frame.body_guard = self.state.guard
+            self.run_body(node)
+            goes_on = fn.all_of(self.state.guard[len(frame.body_guard) :])
+        passes = solve_last_test(goes_on, Question(frame.counter, frame.outer_guard, False), [])
+        if passes.count is None:
+            return trips
+        return replace(passes, entry=trips.entry, unexplained=trips.unexplained)
 
     def _name_index(self, found: Recurrences) -> None:
         frame = found.frame
@@ -150,6 +193,10 @@ class Executor(InductionFinder):
             target = getattr(variable.type, "target", None)
             is_whole = target is None or induction.stride == self.size_of(target)
             frame.inductions[variable] = induction.step if is_steady and is_whole else None
+            frame.has_wrapping_index |= variable in frame.tested and bool(induction.wraps_as)
+            if isinstance(induction.start, Real):
+                frame.inductions[variable] = None
+                continue
             start: Poly | Pointer | None = induction.start
             if isinstance(start, Pointer):
                 start = self.position(start, induction.stride)
@@ -252,30 +299,32 @@ class Executor(InductionFinder):
     def _leave(self, found: Recurrences, count: Poly | None) -> None:
         """Set the state after the loop, which ran `count` times if that is known."""
         node = found.frame.node
-        found = replace(found, swapped=found.swapped if found.leaves_swapped else [])
+        found = replace(
+            found,
+            inductions={v: each for v, each in found.inductions.items() if each.holds_at_exit},
+            staying=found.staying - found.straying,
+            swapped=found.swapped if found.leaves_swapped else [],
+        )
         if count is None:
             self.begin_iteration(replace(found, inductions={}, geometrics={}))
             return
         self.begin_iteration(found, count)
-        if node.kind != "do" and any(isinstance(n, ir.Assign | ir.Update) for n in walk(node.test)):
+        if node.kind != "do" and has_effects(node.test):
             with self.trial():
                 self.test_of(node)
                 values = self.state.values
             self.state.values = values
 
 
-def _tell_sizes_apart(outermost: LoopFrame) -> None:
-    """Two values of one variable get two names, or `--param` would take them for one."""
-    counts = [frame.trips.count for frame in outermost.nest()]
-    symbols = frozenset().union(*[count.symbols for count in counts if count])
-    sizes = sorted(s for s in symbols if s.name and not s.depth and s.role is Role.VALUE)
-    taken, seen = {size.name for size in sizes}, set()
-    for size in sizes:
-        if size.name in seen:
-            numbered = (f"{size.name}_{number}" for number in range(2, len(sizes) + 2))
-            size.name = next(name for name in numbered if name not in taken)
-            taken.add(size.name)
-        seen.add(size.name)
+def _may_round(variable: ir.Variable, induction: Induction, trips: Trips) -> bool:
+    start, type_ = induction.start, variable.type
+    if not isinstance(start, Real) or not isinstance(type_, types.FloatType):
+        return False
+    if trips.count is None:
+        return True
+    unit = lcm(start.value.denominator, induction.step.denominator)
+    last = start.value + induction.step * fn.maximum(ZERO, trips.count)
+    return not all(reals.fits(end, type_, unit) for end in (start.value, last))
 
 
 def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Cond:
@@ -295,17 +344,19 @@ def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Con
 
 
 def is_entered_sideways(loop: ir.Loop) -> bool:
-    """Whether a jump can land inside it from outside, or from later in its own body."""
+    """Whether a jump can land inside it from outside."""
     own_cases: set[ir.Case] = set()
-    for node in walk(loop.body):
+    for node in repeated(loop):
         if isinstance(node, ir.Switch):
             own_cases.update(node.cases)
         elif isinstance(node, ir.Case) and node not in own_cases:
             return True
-        elif isinstance(node, ir.Label):
+        elif isinstance(node, ir.Label) and not stays_in_body(node.target, loop):
             sources = node.target.sources
             if node.target.address_taken or any(
                 not loop.span.first < s < node.span.first for s in sources
             ):
                 return True
+        elif isinstance(node, ir.Call) and returns_twice(node.function):
+            return True
     return False

@@ -1,17 +1,24 @@
 """The executor's memory: variables, loads and stores, and the record of them."""
 
 import enum
-import re
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Subscript, Value
-from loopfeat.analysis.effects import Effects, Part, is_exposed, is_scalar, is_volatile, part_of
+from loopfeat.analysis.effects import (
+    Effects,
+    Part,
+    is_exposed,
+    is_scalar,
+    outcome_of_touching,
+    part_of,
+)
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target, Targets
 from loopfeat.analysis.reductions import Reduction
-from loopfeat.analysis.symbolic import integers
+from loopfeat.analysis.symbolic import integers, reals
+from loopfeat.analysis.symbolic.size_names import SizeNames, readable_name
 from loopfeat.analysis.symbolic.state import State, merged, narrowed
 from loopfeat.analysis.symbolic.versions import MemoryVersions
 from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
@@ -21,9 +28,7 @@ from loopfeat.ir.source import Span
 from loopfeat.ir.types import IntType, PointerType, Type
 from loopfeat.ir.walk import goes_through_memory
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
-
-_LONGEST_NAME = 40
+from loopfeat.polyhedra.terms import FALSE, ONE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 
 
 class Purpose(enum.Enum):
@@ -32,11 +37,6 @@ class Purpose(enum.Enum):
     NAMED_SIZES = enum.auto()
     # Every call is followed, and not only those inside loops.
     WHOLE_PROGRAM = enum.auto()
-
-
-def readable_name(text: str) -> str:
-    """`m->rows` is `m_rows`, and `dims[0]` is `dims_0`."""
-    return "_".join(re.findall(r"\w+", text))[:_LONGEST_NAME]
 
 
 class Machine:
@@ -55,7 +55,7 @@ class Machine:
         self.storage: dict[ir.Variable, Base] = {}
         self.remembered: dict[Hashable, Value] = {}
         self.reductions: dict[ir.Place, Reduction] = {}
-        self._spelled_names: set[Symbol] = set()
+        self.names = SizeNames(function)
         self._choices: dict[Atom, Poly] = {}
         self._order = 0
 
@@ -85,15 +85,19 @@ class Machine:
 
     # Values that the source does not fix.
 
-    def unknown_integer(self, type_: IntType, depth: int, name: str | None = None) -> Poly:
-        return Symbol(Role.VALUE, depth, name, type_.lowest, type_.highest).poly
+    def unknown_integer(self, type_: IntType, depth: int) -> Poly:
+        return Symbol(Role.VALUE, depth, None, type_.lowest, type_.highest).poly
+
+    def _named_integer(self, variable: ir.Variable, type_: IntType, depth: int) -> Poly:
+        symbol = Symbol(Role.VALUE, depth, None, type_.lowest, type_.highest)
+        self.names.give(symbol, variable)
+        return symbol.poly
 
     def spelled_integer(self, type_: IntType, depth: int, span: Span) -> Poly:
         """Named after its text until a variable takes it."""
-        name = readable_name(span.text) if depth == 0 else None
-        value = self.unknown_integer(type_, depth, name if name and name.isidentifier() else None)
-        self._spelled_names |= value.symbols
-        return value
+        symbol = Symbol(Role.VALUE, depth, None, type_.lowest, type_.highest)
+        self.names.spell(symbol, span)
+        return symbol.poly
 
     def blurred(self, value: Poly) -> Poly:
         """The value with an unknown for each choice or rounding in it, the same for the same."""
@@ -109,8 +113,7 @@ class Machine:
 
     def unknown_value(self, variable: ir.Variable) -> Value:
         if isinstance(variable.type, IntType):
-            name = None if variable.is_hidden else variable.name
-            return self.unknown_integer(variable.type, self.depth, name)
+            return self._named_integer(variable, variable.type, self.depth)
         if types.may_hold_pointer(variable.type):
             place = ir.Named(variable.type, self.function.span, variable)
             return self.unknown_pointer(variable.name, self.points_to.of_contents(place))
@@ -199,15 +202,28 @@ class Machine:
 
     def note(self, outcome: Outcome, span: Span, subject: str) -> None:
         for frame in self.frame.chain if self.frame and self.is_recording else ():
-            frame.events.append(Event(outcome, span, subject, self.calls))
+            is_reached = FALSE not in self.state.guard[len(frame.outer_guard) :]
+            frame.events.append(Event(outcome, span, subject, self.calls, is_reached))
+
+    def note_unseen_accesses(self) -> None:
+        for frame in self.frame.chain if self.frame and self.is_recording else ():
+            frame.has_unseen_accesses = True
+
+    def _outcome_of(self, place: ir.Place, address: Pointer) -> Outcome | None:
+        if outcome := outcome_of_touching(place):
+            return outcome
+        variable = address.base.variable if address.base.origin is Origin.VARIABLE else None
+        if variable and not isinstance(place, ir.Named) and is_scalar(variable):
+            return outcome_of_touching(ir.Named(variable.type, place.span, variable))
+        return None
 
     def _touch(
         self, place: ir.Place, address: Pointer, is_write: bool, scalar: ir.Variable | None
     ) -> Access | None:
         if self.frame is None:
             return None
-        if is_volatile(place):
-            self.note(Outcome.VOLATILE, place.span, place.span.text)
+        if outcome := self._outcome_of(place, address):
+            self.note(outcome, place.span, place.span.text)
         field = place.field if isinstance(place, ir.Member) else None
         is_partial = field is not None and (field.bits is not None or field.size is None)
         width = Poly.of(field.size) if field and field.bits and field.size else None
@@ -217,7 +233,7 @@ class Machine:
         access = self.record(place.span, is_write, address, width, goes_through_memory(place))
         if access:
             access.scalar, access.is_certain = scalar, not is_partial
-            access.reduction = self.reductions.get(place)
+            access.reduction, access.place = self.reductions.get(place), place
         return access
 
     def _scalar_at(self, place: ir.Place, address: Pointer) -> ir.Variable | None:
@@ -240,12 +256,11 @@ class Machine:
                 self.trace.used.append(definition)
             if access:
                 access.reads = definition
-        if is_volatile(place):
-            return (
-                self.unknown_integer(place.type, self.depth)
-                if isinstance(place.type, IntType)
-                else None
-            )
+        outcome = self._outcome_of(place, address)
+        # A size from a missing header keeps its name, and nothing else can reach a plain local.
+        is_steady = variable is not None and (variable.is_undeclared or not is_exposed(variable))
+        if outcome and not (outcome is Outcome.PERHAPS_VOLATILE and is_steady):
+            return None
         return self.value_of(variable) if variable else self._contents(place, address)
 
     def value_of(self, variable: ir.Variable) -> Value:
@@ -256,7 +271,7 @@ class Machine:
         address = self.storage_of(variable)
         place = ir.Named(variable.type, self.function.span, variable)
         is_constant = self.facts.never_changes(variable)
-        at_start = self.trace.function.name == "main" and variable.outlives_call
+        at_start = variable.outlives_call and self.facts.starts_program(self.trace.function)
         if is_constant or (
             at_start and not self.versions.read(address.base.targets, None, 0).serial
         ):
@@ -264,11 +279,13 @@ class Machine:
             if isinstance(initial, ir.Constant) and isinstance(variable.type, IntType):
                 if isinstance(initial.value, int):
                     return self._size_value(variable, Poly.of(initial.value))
+            elif isinstance(initial, ir.Constant) and isinstance(initial.value, float):
+                return reals.constant(initial.value, variable.type)
             elif isinstance(initial, ir.FunctionAddress):
                 return initial.function
         if is_constant and isinstance(variable.type, IntType):
             return self.remembered.setdefault(
-                variable, self.unknown_integer(variable.type, 0, variable.name)
+                variable, self._named_integer(variable, variable.type, 0)
             )
         return self._contents(place, address)
 
@@ -287,8 +304,8 @@ class Machine:
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth)
                 base.source, base.version = address, version
                 self.remembered[key] = Pointer(base)
-            elif name:
-                self.remembered[key] = self.unknown_integer(type_, depth, name)
+            elif isinstance(place, ir.Named):
+                self.remembered[key] = self._named_integer(place.variable, type_, depth)
             else:
                 self.remembered[key] = self.spelled_integer(type_, depth, place.span)
         return self.remembered[key]
@@ -322,11 +339,10 @@ class Machine:
                 else self._size_value(variable, value)
             )
         atom = value.as_atom
-        if isinstance(atom, Symbol) and (atom.name is None or atom in self._spelled_names):
-            atom.name = variable.name
-            self._spelled_names.discard(atom)
+        if isinstance(atom, Symbol) and self.names.may_rename(atom):
+            self.names.give(atom, variable)
         elif any(symbol.name is None for symbol in value.symbols) or (
-            isinstance(atom, Derived) and not self._spelled_names.isdisjoint(atom.symbols)
+            isinstance(atom, Derived) and any(map(self.names.may_rename, atom.symbols))
         ):
             return self.unknown_value(variable)
         return value

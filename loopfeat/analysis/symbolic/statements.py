@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 
-from loopfeat.analysis.addresses import Pointer, Value
+from loopfeat.analysis.addresses import Value
 from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
 from loopfeat.analysis.symbolic.state import State, unknown_truth
 from loopfeat.analysis.trace import Definition
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
+from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import FALSE, Cond, Poly
 
@@ -43,6 +46,18 @@ class StatementExecutor(ExpressionExecutor):
 
     def statement(self, node: ir.Statement) -> None:
         self.visit(node)
+        assemblies = self.assemblies
+        self._execute(node)
+        if self.assemblies > assemblies:
+            self._run_cleanups()
+
+    def _run_cleanups(self) -> None:
+        """A handler runs where its block is left, be it at the end or by a jump."""
+        for state in [*chain(*self.jumps.waiting.values()), self.state]:
+            self.state = state
+            self.invalidate([ANYTHING], None)
+
+    def _execute(self, node: ir.Statement) -> None:
         match node:
             case ir.Evaluate():
                 self.discard(node.expression)
@@ -50,7 +65,9 @@ class StatementExecutor(ExpressionExecutor):
                 for inner in node.statements:
                     self.statement(inner)
             case ir.Declare():
-                self.declare(
+                # A variable is in scope in its own initialiser.
+                self.allocate(node.place.variable, self.depth)
+                self.initialise(
                     node.place, self.value(node.value) if node.value else None, bool(node.value)
                 )
             case ir.If():
@@ -90,10 +107,10 @@ class StatementExecutor(ExpressionExecutor):
                     self.statement(node.body)
                 self.forget_everything()
 
-    def declare(self, place: ir.Named, value: Value, is_initialised: bool) -> None:
+    def initialise(self, place: ir.Named, value: Value, has_value: bool) -> None:
         variable = place.variable
-        address = Pointer(self.allocate(variable, self.depth))
-        if is_initialised:
+        address = self.storage_of(variable)
+        if has_value:
             self.store(place, address, self.restricted(variable, value))
         else:
             self.invalidate(address.base.targets, None)
@@ -178,7 +195,7 @@ class StatementExecutor(ExpressionExecutor):
         switch = self.jumps.switches.get(node)
         self.jumps.log.append(switch)
         if switch is None or self._is_outside_loop(switch.span.first):
-            self._arrive_from_anywhere(node, node.span)
+            self.arrive_from_anywhere(node, node.span)
         else:
             self.land(node)
 
@@ -190,10 +207,9 @@ class StatementExecutor(ExpressionExecutor):
         )
         if latest > node.span.first:
             self.jumps.repeats_until = max(self.jumps.repeats_until, latest)
-            self.trace.has_goto_cycle = True
-            self._arrive_from_anywhere(target, node.span)
+            self.arrive_from_anywhere(target, node.span, self._loop_around(target))
         elif any(self._is_outside_loop(source) for source in target.sources):
-            self._arrive_from_anywhere(target, node.span)
+            self.arrive_from_anywhere(target, node.span)
         else:
             self.land(target)
 
@@ -201,7 +217,16 @@ class StatementExecutor(ExpressionExecutor):
         frame = self.frame
         return frame is not None and frame.calls == self.calls and position < frame.node.span.first
 
-    def _arrive_from_anywhere(self, target: Hashable, span: Span) -> None:
+    def _loop_around(self, target: ir.JumpTarget) -> ir.Loop | None:
+        """The innermost loop whose body holds every jump to a label."""
+        for frame in reversed(self.frame.chain) if self.frame else ():
+            if frame.calls == self.calls and stays_in_body(target, frame.node):
+                return frame.node
+        return None
+
+    def arrive_from_anywhere(
+        self, target: Hashable, span: Span, within: ir.Loop | None = None
+    ) -> None:
         self.note(Outcome.GOTO_CYCLE, span, span.text)
         self.trace.has_goto_cycle = True
         arrivals = [self.state, *self.jumps.waiting.pop(target, [])]
@@ -210,4 +235,11 @@ class StatementExecutor(ExpressionExecutor):
             state.guard = guard
         self.merge(arrivals)
         self.assume(unknown_truth(self.depth))
-        self.forget_everything(self.facts.effects.own(self.function).assigned)
+        effects = self.facts.effects
+        passed = effects.of_nodes(walk(within.body)) if within else effects.own(self.function)
+        self.forget_everything(None if Outcome.UNREADABLE in passed.outcomes else passed.assigned)
+
+
+def stays_in_body(target: ir.JumpTarget, loop: ir.Loop) -> bool:
+    body = loop.body.span
+    return not target.address_taken and all(body.first <= s <= body.last for s in target.sources)

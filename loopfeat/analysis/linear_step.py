@@ -1,0 +1,63 @@
+"""The step of an induction variable as C, for a `linear` clause."""
+
+from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.ir import types
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
+
+
+def step_in_c(step: Poly, loop: LoopAnalysis) -> str | None:
+    """None unless it is made of parameters that still hold the values that it means."""
+    own = loop.program.facts.effects.own(loop.trace.function)
+    hidden = {variable.name for variable in own.declared}
+    hidden |= _redeclared(loop)
+    parameters = {
+        symbol: parameter
+        for symbol, parameter in loop.trace.parameters.items()
+        if parameter not in own.assigned
+        and not parameter.address_taken
+        and parameter.name not in hidden
+        and (types.size_of(parameter.type) or 0) <= types.LONG.size
+    }
+
+    def of_atom(atom: Atom, is_alone: bool) -> str | None:
+        if isinstance(atom, Symbol):
+            if (parameter := parameters.get(atom)) is None:
+                return None
+            is_plain = is_alone and getattr(parameter.type, "signed", False)
+            return parameter.name if is_plain else f"(long){parameter.name}"
+        if not isinstance(atom, Derived) or atom.kind not in ("min", "max"):
+            return None
+        if any(types.UNSIGNED_LONG.highest == s.high for s in atom.symbols):
+            return None
+        one, other = map(of_poly, atom.operands)
+        relation = "<" if atom.kind == "min" else ">"
+        return one and other and f"({one} {relation} {other} ? {one} : {other})"
+
+    def of_poly(value: Poly) -> str | None:
+        """Arithmetic is done in `long`, as the parameters' own types may overflow or wrap."""
+        terms = []
+        for monomial, coefficient in sorted(value.terms.items(), reverse=True):
+            factors = [of_atom(atom, value.as_atom is not None) for atom in monomial]
+            if None in factors or abs(int(coefficient)) > types.LONG.highest:
+                return None
+            is_implied = coefficient == 1 and monomial
+            suffix = "L" if any(isinstance(atom, Derived) for atom in monomial) else ""
+            number = [] if is_implied else [f"{coefficient}{suffix}"]
+            terms.append("*".join([*number, *filter(None, factors)]))
+        return " + ".join(terms).replace("+ -", "- ") or "0"
+
+    step = solver.simplified(step, loop.scope.outer_facts)
+    return of_poly(step) if step.denominator == 1 else None
+
+
+def _redeclared(loop: LoopAnalysis) -> set[str]:
+    """The names that a `static`, an `extern`, a typedef or an enum in the body may have taken."""
+    names: set[str] = set()
+    is_declaring = False
+    for token in loop.trace.function.body.span.tokens:
+        is_declaring = token.value != ";" and (
+            is_declaring or token.value in ("static", "extern", "typedef", "enum")
+        )
+        names.update([token.value] if is_declaring else [])
+    return names
