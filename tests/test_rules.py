@@ -98,13 +98,21 @@ NEST = f"{FOR} for (int c = 1; c < n; c++) a[i * n + c] = a[i * n + c - 1];"
         ("parallel for", f"{FOR} if (omp_get_thread_num() == 0) s = i;", False),
         ("parallel for", NEST, False),
         ("parallel for collapse(2)", NEST, True),
+        ("parallel for collapse((2))", NEST, True),
+        ("parallel for collapse(1 + 0x1u)", NEST, True),
+        ("parallel for collapse((1))", NEST, False),
+        ("parallel for", f"{FOR} {{ clock(); s += a[i]; }}", True),
+        ("parallel for", f"{FOR} {{ next_block(); a[i] = a[i - 1]; }}", True),
+        ("parallel for", f"{FOR} {{ spinLock(); s += a[i]; spinUnlock(); }}", False),
         ("simd safelen(4)", f"{FOR} a[i + 4] = a[i];", False),
         ("simd safelen(8)", f"{FOR} a[i + 4] = a[i];", True),
         ("simd", f"{FOR} a[i + 4] = a[i];", True),
     ],
 )
 def test_openmp(check, pragma, body, is_race):
-    found = check(f"#pragma omp {pragma}\n{body}", top="int own;\n#pragma omp threadprivate(own)")
+    top = "long clock(void); void next_block(void), spinLock(void), spinUnlock(void);\n"
+    top += "int own;\n#pragma omp threadprivate(own)"
+    found = check(f"#pragma omp {pragma}\n{body}", top=top)
     assert [rule for rule, _, _ in found] == ["openmp-race"] * is_race
 
 

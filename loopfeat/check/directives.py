@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import constant_in
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
 
@@ -38,9 +39,9 @@ class Directive:
         return names
 
     def number(self, clause: str) -> int | None:
-        """None if the clause is missing, or its argument is not a plain number."""
-        arguments = [argument.strip() for argument in self.words.get(clause, [])]
-        return int(arguments[0]) if arguments and arguments[0].isdecimal() else None
+        """None if the clause is missing, or its argument is not a constant."""
+        arguments = self.words.get(clause, [])
+        return constant_in(arguments[0]) if arguments else None
 
 
 def parse_words(pragma: str) -> dict[str, list[str]]:
@@ -67,13 +68,3 @@ def directives_of(function: ir.Function) -> list[Directive]:
         for pragma in node.pragmas
         if pragma.startswith("omp ")
     ]
-
-
-def threadprivate_names(unit: ir.Unit) -> set[str]:
-    lists = [parse_words(p).get("threadprivate", []) for p in unit.pragmas if p.startswith("omp ")]
-    return {
-        name.strip()
-        for arguments in lists
-        for argument in arguments
-        for name in argument.split(",")
-    }

@@ -1,13 +1,16 @@
 """What is provably wrong with a loop's OpenMP directive. In any doubt, nothing is said."""
 
+import re
 from dataclasses import replace
 
+from loopfeat import limits
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Sharing
 from loopfeat.analysis.dependence.verdict import obstacle_of
+from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.trace import Access, LoopFrame
-from loopfeat.check.directives import PRIVATISING, Directive, directives_of, threadprivate_names
+from loopfeat.analysis.trace import Access, Event, LoopFrame
+from loopfeat.check.directives import PRIVATISING, Directive, directives_of
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
@@ -17,6 +20,8 @@ from loopfeat.polyhedra import solver
 _LOOP_CONSTRUCTS = ("for", "simd", "taskloop", "distribute", "loop")
 _REDUCING = ("reduction", "in_reduction")
 _EXCLUSIVE = ("atomic", "critical", "ordered", "master", "masked")
+_WORD_OF_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LOCKING = re.compile(r"(spin|rw|rd|wr|try|timed|mutex|un)*lock|mutex|mtx|sem")
 _CLAUSES = {"private": "private", "induction": "linear", "reduction": "reduction"}
 
 
@@ -36,7 +41,6 @@ class _Audit:
         self.loop = loop
         self.directive = directive
         self.directives = directives
-        self.threadprivate = threadprivate_names(loop.unit)
         around = [
             d for d in directives[: directives.index(directive) + 1] if d.governs(loop.node.span)
         ]
@@ -49,7 +53,7 @@ class _Audit:
             d.number("num_teams") == 1 for d in around
         )
         self.frames = [loop.analysis.frame]
-        for _ in range((directive.number("collapse") or 1) - 1):
+        for _ in range(min(directive.number("collapse") or 1, limits.NEST_DEPTH) - 1):
             self.frames += self.frames[-1].children[:1]
 
     def races(self) -> list[tuple[Obstacle, LoopFrame]]:
@@ -65,7 +69,7 @@ class _Audit:
     def _is_beyond_judging(self) -> bool:
         directive, frame = self.directive, self.frames[0]
         is_serial = any(d.number("if") == 0 or d.number("num_threads") == 1 for d in self.region)
-        has_lock = not self.spans_teams and any("lock" in event.subject for event in frame.events)
+        has_lock = not self.spans_teams and any(map(_may_lock, frame.events))
         limits = ("collapse",) if directive.has("for") else ("collapse", "safelen")
         is_unclear = any(directive.has(c) and directive.number(c) is None for c in limits)
         is_doacross = bool(directive.words.get("ordered"))
@@ -155,7 +159,7 @@ class _Audit:
             # Each thread of a wider region may have set a pointer of its own.
             is_wider = self.region[0] is not self.directive or not self.makes_threads
             return is_wider and self.directive.has("for") and base.origin is not Origin.PARAMETER
-        if variable.is_thread_local or variable.name in self.threadprivate:
+        if variable.is_thread_local:
             return True
         if any(variable.name in d.listed(*PRIVATISING) for d in (*self.region, *inner)):
             return True
@@ -193,6 +197,13 @@ class _Audit:
             n.place.variable for n in walk(self.region[0].statement) if isinstance(n, ir.Declare)
         ]
         return variable in declared
+
+
+def _may_lock(event: Event) -> bool:
+    """By a whole word of the name, as `clock` and `next_block` lock nothing."""
+    words = [word.lower() for word in _WORD_OF_NAME.findall(event.subject)]
+    is_unseen = event.outcome in (Outcome.UNKNOWN_CALL, Outcome.VOLATILE, Outcome.ASSEMBLY)
+    return is_unseen and any(map(_LOCKING.fullmatch, words))
 
 
 def _missing_clause(sharing: Sharing, dependence: Dependence) -> Obstacle:
