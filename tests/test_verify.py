@@ -155,10 +155,10 @@ def test_awkward_c_keeps_its_results(tmp_path):
     found = run.verify(subject, builder, Runner((), None, tmp_path), 100_000)
     plain = builder.build("plain", [subject.translations[0].text])
     assert found.output == subprocess.run([plain], capture_output=True, check=True).stdout
-    # A library's macros, a compound literal and va_arg are beyond the probes.
+    # A library's macros and va_arg are beyond the probes.
     assert {
         r.loop.node.id: r.status for r in found.results if r.status != "verified"
-    } == dict.fromkeys(["library#2", "library#3", "locals#1", "total#w0"], "partly checked")
+    } == dict.fromkeys(["library#2", "library#3", "total#w0"], "partly checked")
 
 
 @pytest.mark.parametrize("option", [["--whole-program"], ["--param", "n=3"]])
@@ -169,14 +169,14 @@ def test_options_that_change_the_formulas_are_refused(program, option):
 
 def test_shadow_memory_agrees_with_a_cell_for_each_byte():
     chance, shadow, model = random.Random(1), Shadow(), {}
-    for time in range(2000):
+    for time in range(1, 2000):
         start, width = chance.randrange(40), chance.choice([1, 2, 3, 4, 8, 13])
         cells, own = shadow.cells(start, width), range(start, start + width)
-        assert {cell.write[0] for cell in cells} == {model.get(byte, -1) for byte in own}
+        assert {cell.write[1] for cell in cells} == {model.get(byte, 0) for byte in own}
         if chance.random() < 0.3:
             shadow.forget(start, width)
-            model |= dict.fromkeys(own, -1)
+            model |= dict.fromkeys(own, 0)
         else:
             for cell in cells:
-                cell.write = (time, 0)
+                cell.write = (None, time)
             model |= dict.fromkeys(own, time)

@@ -15,18 +15,35 @@ STAND_INS = {
     "strlen": "unsigned long {}(int, const char *);",
     "strcpy": "char *{}(int, char *, const char *);",
     "strcmp": "int {}(int, const char *, const char *);",
+    "mempcpy": "void *{}(int, void *, const void *, unsigned long);",
+    "bzero": "void {}(int, void *, unsigned long);",
+    "memchr": "void *{}(int, const void *, int, unsigned long);",
+    "strnlen": "unsigned long {}(int, const char *, unsigned long);",
+    "strchr": "char *{}(int, const char *, int);",
+    "stpcpy": "char *{}(int, char *, const char *);",
+    "strncpy": "char *{}(int, char *, const char *, unsigned long);",
+    "strcat": "char *{}(int, char *, const char *);",
+    "strncmp": "int {}(int, const char *, const char *, unsigned long);",
+    "malloc": "void *{}(int, unsigned long);",
+    "calloc": "void *{}(int, unsigned long, unsigned long);",
 }
+# The site of the write that a library function makes when it changes `errno`.
+ERRNO_SITE = 0
 PRELUDE = " ".join(
     [
-        "struct __loopfeat_scope { int site, is_open; };",
+        "struct __loopfeat_scope { int site, is_open, has_failed; };",
         *[
             f"void __loopfeat_{kind}(int, const volatile void *, unsigned long);"
             for kind in ("read", "write", "birth")
         ],
-        "void __loopfeat_piece(int), __loopfeat_iteration(int), __loopfeat_value(int, long);",
-        "void __loopfeat_pass(struct __loopfeat_scope *);",
+        "void *__loopfeat_unnamed(int, void *, const volatile void *, unsigned long);",
+        "void __loopfeat_piece(int), __loopfeat_iteration(int), __loopfeat_effect(int);",
+        "void __loopfeat_value(int, long), __loopfeat_top(int, long);",
+        "void __loopfeat_pass(struct __loopfeat_scope *, long);",
+        "int __loopfeat_test(struct __loopfeat_scope *, int);",
         "void __loopfeat_exit(struct __loopfeat_scope *);",
-        "int __loopfeat_call(int); void __loopfeat_return(int *);",
+        "int __loopfeat_call(int, int *);",
+        "void __loopfeat_return(int *), __loopfeat_resume(int, int *);",
         *[prototype.format(f"__loopfeat_{name}") for name, prototype in STAND_INS.items()],
     ]
 )
@@ -38,20 +55,23 @@ Event = tuple[int, int, int, int, int]
 
 
 class Kind(enum.IntEnum):
-    """References, births and pieces are recorded only while their thread is in a loop."""
+    """References wait for their thread's first loop. Pieces are recorded only within loops."""
 
     NOTHING = 0
     READ = enum.auto()
     WRITE = enum.auto()
-    BIRTH = enum.auto()  # a local object begins its life
+    BIRTH = enum.auto()  # an object begins its life
     PIECE = enum.auto()  # a piece of straight-line code is reached
     VALUE = enum.auto()
-    ENTRY = enum.auto()  # the top of a loop's first pass, before its test
+    ENTRY = enum.auto()  # the top of a loop's first pass, before its test, with its index
     PASS = enum.auto()  # the top of each later one
     ITERATION = enum.auto()  # its body is reached
-    EXIT = enum.auto()
-    CALL = enum.auto()
+    EXIT = enum.auto()  # with whether its test failed
+    CALL = enum.auto()  # with an address in its frame
     RETURN = enum.auto()
+    TOP = enum.auto()  # a variable's value at the top of a pass
+    EFFECT = enum.auto()  # a library function is about to do what no probe sees
+    RESUME = enum.auto()  # `setjmp` returns, with the address that its CALL had
 
 
 class EventLog:

@@ -1,5 +1,6 @@
 /* Writes the records that events.py reads, into a shared mapping that outlives any exit. */
 #define _DEFAULT_SOURCE
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdint.h>
@@ -10,17 +11,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NOTHING, READ, WRITE, BIRTH, PIECE, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN };
-enum { BYTES_PER_EVENT = 16 };
+enum {
+    NOTHING, READ, WRITE, BIRTH, PIECE, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN,
+    TOP, EFFECT, RESUME
+};
+enum { BYTES_PER_EVENT = 16, ERRNO_SITE = 0 };
 
 struct event { uint32_t site; uint16_t kind, thread; uint64_t value, width; };
 struct log { uint64_t count, threads, unused; struct event events[]; };
-struct scope { int site, is_open; };
+struct scope { int site, is_open, has_failed; };
 
 static struct log *shared;
 static uint64_t capacity;
 static __thread uint16_t thread;
 static __thread long open_loops;
+static __thread int has_looped, known_errno;
 
 static void forget_thread(void) { thread = 0; }
 
@@ -38,7 +43,7 @@ __attribute__((constructor(101))) static void open_log(void) {
     pthread_atfork(0, 0, forget_thread);
 }
 
-static void emit(int kind, int site, uint64_t value, uint64_t width) {
+__attribute__((noinline)) static void emit(int kind, int site, uint64_t value, uint64_t width) {
     if (!shared || __atomic_load_n(&shared->count, __ATOMIC_RELAXED) > capacity) return;
     if (!thread) thread = __atomic_add_fetch(&shared->threads, 1, __ATOMIC_RELAXED);
     /* A long reference costs its reader more, so it takes more of the budget. */
@@ -47,28 +52,54 @@ static void emit(int kind, int site, uint64_t value, uint64_t width) {
     if (slot + cost <= capacity) shared->events[slot] = (struct event){site, kind, thread, value, width};
 }
 
-static void refer(int kind, int site, const volatile void *address, size_t width) {
-    if (open_loops && width) emit(kind, site, (uintptr_t)address, width);
+/* A change that the program did not make is the library's. It is told before it can matter. */
+static void notice_errno(void) {
+    if (errno != known_errno) emit(WRITE, ERRNO_SITE, (uintptr_t)&errno, sizeof errno);
+    known_errno = errno;
+}
+
+__attribute__((noinline)) static void refer(int kind, int site, const volatile void *at, size_t width) {
+    if (at == &errno && kind == WRITE) known_errno = errno;
+    if (at == &errno) notice_errno();
+    if (has_looped && width) emit(kind, site, (uintptr_t)at, width);
 }
 
 void __loopfeat_read(int site, const volatile void *at, size_t width) { refer(READ, site, at, width); }
 void __loopfeat_write(int site, const volatile void *at, size_t width) { refer(WRITE, site, at, width); }
-void __loopfeat_birth(int site, const volatile void *at, size_t width) { refer(BIRTH, site, at, width); }
+void __loopfeat_birth(int site, const volatile void *at, size_t width) {
+    if (at && width) emit(BIRTH, site, (uintptr_t)at, width);
+}
 void __loopfeat_piece(int site) { if (open_loops) emit(PIECE, site, 0, 0); }
 void __loopfeat_value(int site, long value) { emit(VALUE, site, value, 0); }
+void __loopfeat_top(int site, long value) { emit(TOP, site, value, 0); }
+void __loopfeat_effect(int site) { if (has_looped) emit(EFFECT, site, 0, 0); }
 void __loopfeat_iteration(int site) { emit(ITERATION, site, 0, 0); }
-int __loopfeat_call(int site) { emit(CALL, site, 0, 0); return site; }
+int __loopfeat_call(int site, int *frame) { emit(CALL, site, (uintptr_t)frame, 0); return site; }
 void __loopfeat_return(int *site) { emit(RETURN, *site, 0, 0); }
+void __loopfeat_resume(int site, int *frame) { emit(RESUME, site, (uintptr_t)frame, 0); }
+
+/* An unnamed object moves to a home in its function's frame, which no probe's block can end. */
+void *__loopfeat_unnamed(int site, void *home, const volatile void *value, size_t size) {
+    __loopfeat_birth(site, home, size);
+    return memmove(home, (const void *)value, size);
+}
 
 /* A loop is entered once its initialiser has run, so at the top of its first pass. */
-void __loopfeat_pass(struct scope *loop) {
-    emit(loop->is_open ? PASS : ENTRY, loop->site, 0, 0);
+void __loopfeat_pass(struct scope *loop, long index) {
+    notice_errno();
+    emit(loop->is_open ? PASS : ENTRY, loop->site, index, 0);
     open_loops += !loop->is_open;
-    loop->is_open = 1;
+    has_looped = loop->is_open = 1;
+}
+
+int __loopfeat_test(struct scope *loop, int holds) {
+    loop->has_failed = !holds;
+    return holds;
 }
 
 void __loopfeat_exit(struct scope *loop) {
-    if (loop->is_open) emit(EXIT, loop->site, 0, 0);
+    notice_errno();
+    if (loop->is_open) emit(EXIT, loop->site, loop->has_failed, 0);
     open_loops -= loop->is_open;
 }
 
@@ -104,10 +135,63 @@ char *__loopfeat_strcpy(int site, char *to, const char *from) {
     return __loopfeat_memmove(site, to, from, strlen(from) + 1);
 }
 
-int __loopfeat_strcmp(int site, const char *one, const char *other) {
+int __loopfeat_strncmp(int site, const char *one, const char *other, size_t most) {
     size_t same = 0;
-    while (one[same] && one[same] == other[same]) same++;
-    refer(READ, site, one, same + 1);
-    refer(READ, site, other, same + 1);
-    return strcmp(one, other);
+    while (same < most && one[same] && one[same] == other[same]) same++;
+    refer(READ, site, one, same + (same < most));
+    refer(READ, site, other, same + (same < most));
+    return strncmp(one, other, most);
+}
+
+int __loopfeat_strcmp(int site, const char *one, const char *other) {
+    return __loopfeat_strncmp(site, one, other, strlen(one) + 1);
+}
+
+void *__loopfeat_mempcpy(int site, void *to, const void *from, size_t size) {
+    return (char *)__loopfeat_memmove(site, to, from, size) + size;
+}
+
+void __loopfeat_bzero(int site, void *to, size_t size) { __loopfeat_memset(site, to, 0, size); }
+
+void *__loopfeat_memchr(int site, const void *bytes, int byte, size_t size) {
+    char *found = memchr(bytes, byte, size);
+    refer(READ, site, bytes, found ? (size_t)(found - (const char *)bytes) + 1 : size);
+    return found;
+}
+
+size_t __loopfeat_strnlen(int site, const char *text, size_t most) {
+    const char *end = __loopfeat_memchr(site, text, 0, most);
+    return end ? (size_t)(end - text) : most;
+}
+
+char *__loopfeat_strchr(int site, const char *text, int letter) {
+    return __loopfeat_memchr(site, text, letter, strlen(text) + 1);
+}
+
+char *__loopfeat_stpcpy(int site, char *to, const char *from) {
+    return __loopfeat_strcpy(site, to, from) + strlen(from);
+}
+
+char *__loopfeat_strncpy(int site, char *to, const char *from, size_t size) {
+    size_t length = __loopfeat_strnlen(site, from, size);
+    refer(WRITE, site + 1, to, size);
+    memset(to + length, 0, size - length);
+    return memcpy(to, from, length);
+}
+
+char *__loopfeat_strcat(int site, char *to, const char *from) {
+    __loopfeat_strcpy(site, to + __loopfeat_strlen(site, to), from);
+    return to;
+}
+
+void *__loopfeat_malloc(int site, size_t size) {
+    void *block = malloc(size);
+    __loopfeat_birth(site, block, size);
+    return block;
+}
+
+void *__loopfeat_calloc(int site, size_t count, size_t size) {
+    void *block = calloc(count, size);
+    __loopfeat_birth(site, block, count * size);
+    return block;
 }

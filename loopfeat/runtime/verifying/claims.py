@@ -1,8 +1,11 @@
 """The rows that are put to the test: those of `extract`, or those of a stored file."""
 
+import enum
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
+from loopfeat.corpus.sources import contained
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import Cell, Row
 from loopfeat.features.loop import LoopFeatures
@@ -42,15 +45,34 @@ COUNTS = {
 FOOTPRINTS = ("data_size", "bytes_read", "bytes_written")
 CARRIED = {kind: f"no_carried_{kind}_dependences" for kind in ("flow", "anti", "output")}
 VERDICT = "data_dependence_free"
-_SIZES = ("no_iterations", "total_iterations", *FOOTPRINTS)
-_NAMES = (
-    *_SIZES,
-    *[f"{size}_certainty" for size in _SIZES],
-    *COUNTS,
-    *CARRIED.values(),
-    VERDICT,
-    "parallelism",
-)
+PARALLELISM = "parallelism"
+
+
+class Group(enum.StrEnum):
+    """Claims that are worked out and tested together."""
+
+    VERDICT = "verdict"
+    SIZES = "sizes"
+    COUNTS = "counts"
+    LOCALITY = "locality"
+    LEGALITY = "legality"
+
+
+ALL_GROUPS = frozenset(Group)
+
+
+def _with_certainties(*sizes: str) -> list[str]:
+    return [*sizes, *[f"{size}_certainty" for size in sizes]]
+
+
+_GROUPS = {
+    Group.VERDICT: [VERDICT, PARALLELISM],
+    Group.SIZES: _with_certainties("no_iterations", "total_iterations", *FOOTPRINTS),
+    Group.COUNTS: list(COUNTS),
+    Group.LOCALITY: [],
+    Group.LEGALITY: list(CARRIED.values()),
+}
+_NAMES = {name: group for group, names in _GROUPS.items() for name in names}
 _COLUMNS = {c.name: c for c in RowSpec(extended=True, executed=True).columns if c.name in _NAMES}
 
 # These help to tell executed counts from written ones.
@@ -59,8 +81,26 @@ _SHOW_FORM = ("no_statements", "no_bits_per_iteration")
 formula = cache(Formula)
 
 
-def extracted(loop: LoopFeatures) -> Row:
-    return row_of(loop, tuple(_COLUMNS.values()))
+class Claims:
+    """One loop's row. The analysis is asked for a group only once a run needs it."""
+
+    def __init__(self, loop: LoopFeatures, stored: Row | None, groups: Collection[Group]) -> None:
+        self.loop, self.stored, self.groups = loop, stored, groups
+        self._own: Row = {}
+
+    def get(self, column: str) -> Cell:
+        """None for a column outside the chosen groups."""
+        if _NAMES.get(column) not in self.groups:
+            return None
+        return self.own(column) if self.stored is None else self.stored.get(column)
+
+    def own(self, column: str) -> Cell:
+        """What `extract` says now."""
+        if column not in self._own:
+            columns = tuple(_COLUMNS[name] for name in _GROUPS[_NAMES[column]])
+            with contained(self.loop.position.file):
+                self._own |= row_of(self.loop, columns)
+        return self._own[column]
 
 
 def cell_of(loop: LoopFeatures, column: str) -> Cell:

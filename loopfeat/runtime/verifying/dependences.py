@@ -1,96 +1,69 @@
-"""Holding one loop's verdict against the dependences that it carried."""
+"""Holding the claims that deny dependences against those that a loop carried."""
 
-from collections import defaultdict
-from functools import cached_property, lru_cache
-from itertools import product
+from collections.abc import Sequence
+from typing import Any
 
-from loopfeat.analysis.addresses import Base
-from loopfeat.analysis.overlap import Overlap
-from loopfeat.features.columns import Row
-from loopfeat.ir import nodes as ir
-from loopfeat.ir.walk import walk
-from loopfeat.runtime.verifying.claims import CARRIED, VERDICT
+from loopfeat.runtime.verifying.claims import CARRIED, VERDICT, Claims
+from loopfeat.runtime.verifying.executions import Execution, Pair
 from loopfeat.runtime.verifying.results import Mismatch, Result
-from loopfeat.runtime.verifying.sites import Reference, Spelling, spelling
+from loopfeat.runtime.verifying.sharings import Sharings, described, is_no_dependence, kind_of
+from loopfeat.runtime.verifying.sites import Aspect, Gaps, Reference
 
 
 class Dependences:
-    def __init__(self, result: Result, row: Row) -> None:
-        self.result, self.row = result, row
-        self.analysis = result.loop.analysis
+    def __init__(self, result: Result, row: Claims, sites: Sequence[Any]) -> None:
+        self.result, self.row, self.sites = result, row, sites
+        self.sharings = Sharings(result.loop)
         self.has_any = False
+        self._judged: set[Pair] = set()
 
     def claims(self, *kinds: str) -> list[str]:
         """The columns that deny dependences of these kinds."""
-        zeros = [CARRIED[kind] for kind in kinds if self.row.get(CARRIED[kind]) == 0]
-        return [VERDICT] if self.row.get(VERDICT) else zeros
+        if self.row.get(VERDICT):
+            return [VERDICT]
+        return [CARRIED[kind] for kind in kinds if self.row.get(CARRIED[kind]) == 0]
 
-    def judge(self, loop: ir.Loop, source: Reference, sink: Reference, is_sure: bool) -> None:
-        kind = "anti" if not source.is_write else "output" if sink.is_write else "flow"
-        is_own = loop.body.span.first <= source.declared_at <= loop.body.span.last
-        if is_own or self._is_shared_out(kind, source, sink):
+    def judge(self, execution: Execution) -> None:
+        gaps = execution.gaps
+        gap = gaps.get(Aspect.DEPENDENCES) or gaps.get(Aspect.LIVES)
+        for column in self.claims(*CARRIED):
+            if gap:
+                self.result.not_checked.setdefault(column, gap)
+            else:
+                self.result.compared.add(column)
+        for pair in sorted(execution.carried.keys() - self._judged):
+            source, sink = self.sites[pair[0]], self.sites[pair[1]]
+            if not is_no_dependence(execution.site.node, source, sink):
+                self._judge_pair(source, sink, gaps)
+        if not gap:
+            self._judged.update(execution.carried)
+
+    def _judge_pair(self, source: Reference, sink: Reference, gaps: Gaps) -> None:
+        kind, seen = kind_of(source, sink), f"{described(source, sink)} in a later iteration"
+        roles = self.sharings.roles(source, sink)
+        if roles == {"reduction"} and kind == "flow" and sink.other_use:
+            seen += f", where {sink.other_use}"
+        elif self.sharings.removes(source, sink):
             return
         self.has_any = True
-        seen = f"a{'' if kind == 'flow' else 'n'} {kind} dependence from {_shown(source)}"
-        seen += f" to {_shown(sink)} in a later iteration"
-        for column in self.claims(kind) if is_sure else ():
-            if self.analysis.verdict.assumed_apart and self.are_assumed_apart(source, sink):
-                self.result.broken_assumption = self.result.broken_assumption or seen
-                self.result.not_checked.setdefault(column, "pointers overlapped")
-            elif self._is_respelled(source) or self._is_respelled(sink):
-                reason = "a macro of the system's headers expands to other references"
-                self.result.not_checked.setdefault(column, reason)
-            else:
-                claimed = "true" if column == VERDICT else "0"
-                self.result.mismatches.setdefault(column, Mismatch(claimed, seen))
+        # A write that no probe saw may have come between, and filled a private copy.
+        if Aspect.LIVES not in gaps and not ("private" in roles and Aspect.DEPENDENCES in gaps):
+            for column in self.claims(kind):
+                self.refute(column, source, sink, seen)
 
-    def _is_respelled(self, reference: Reference) -> bool:
-        """Whether it reads otherwise under our headers, as `errno` does."""
-        known = _spellings(self.result.loop.unit)
-        file, line, text = spelling(reference.span)
-        return file in known and (line, text) not in known[file]
+    def refute(self, column: str, source: Reference, sink: Reference, seen: str) -> None:
+        """A dependence that the column does not allow, unless something else explains it."""
+        result, sharings = self.result, self.sharings
+        if self.overlapped(source, sink):
+            if self.row.get(column) in (True, 0):
+                result.broken_assumption = result.broken_assumption or seen
+            result.not_checked.setdefault(column, "pointers overlapped")
+        elif sharings.is_respelled(source) or sharings.is_respelled(sink):
+            reason = "a macro of the system's headers expands to other references"
+            result.not_checked.setdefault(column, reason)
+        else:
+            result.mismatches.setdefault(column, Mismatch(str(self.row.get(column)).lower(), seen))
 
-    def _is_shared_out(self, kind: str, source: Reference, sink: Reference) -> bool:
-        """Whether a stated reduction, induction variable or private copy removes it."""
-        ends = {spelling(source.span), spelling(sink.span)}
-        return any(
-            ends <= spellings and (role != "private" or kind != "flow")
-            for role, spellings in self._sharings
-        )
-
-    @cached_property
-    def _sharings(self) -> list[tuple[str, set[Spelling]]]:
-        return [
-            (sharing.role, {spelling(access.span) for access in sharing.accesses})
-            for sharing in self.analysis.verdict.sharings
-        ]
-
-    @cached_property
-    def _bases(self) -> dict[Spelling, set[Base]]:
-        bases = defaultdict(set)
-        for access in self.analysis.frame.accesses:
-            bases[spelling(access.span)].add(access.address.base)
-        return bases
-
-    def are_assumed_apart(self, one: Reference, other: Reference) -> bool:
-        depth, overlaps = self.analysis.frame.depth, self.analysis.program.overlaps
-        ends = [self._bases.get(spelling(end.span), ()) for end in (one, other)]
-        return any(
-            overlaps.as_shown(a, b, depth) is Overlap.ASSUMED_NOT
-            or (max(a.depth, b.depth) >= depth and all(map(overlaps.has_one_owner, (a, b))))
-            for a, b in product(*ends)
-        )
-
-
-@lru_cache(maxsize=8)
-def _spellings(unit: ir.Unit) -> dict[str, set[tuple[int, str]]]:
-    by_file = defaultdict(set)
-    for node in walk(*[function.body for function in unit.functions]):
-        if isinstance(node, ir.Place | ir.Call):
-            file, line, text = spelling(node.span)
-            by_file[file].add((line, text))
-    return by_file
-
-
-def _shown(reference: Reference) -> str:
-    return f"`{reference.span.text}` (line {reference.span.line})"
+    def overlapped(self, source: Reference, sink: Reference) -> bool:
+        assumes = self.result.loop.analysis.verdict.assumed_apart
+        return bool(assumes) and self.sharings.are_assumed_apart(source, sink)

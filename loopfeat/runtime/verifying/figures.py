@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from loopfeat.features.columns import Cell, Row
+from loopfeat.features.columns import Cell
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.runtime.verifying.claims import cell_of, certainty_of, formula
+from loopfeat.runtime.verifying.claims import Claims, cell_of, certainty_of, formula
 from loopfeat.runtime.verifying.results import Mismatch, Result
 
 # Counting afresh is slow, so it is done for only so many sets of values a loop.
@@ -14,9 +14,8 @@ _MOST_REMEMBERED = 100_000
 
 
 class Figures:
-    def __init__(self, result: Result, row: Row, own_row: Row) -> None:
-        """`own_row` is what `extract` says now."""
-        self.result, self.row, self.own_row = result, row, own_row
+    def __init__(self, result: Result, row: Claims) -> None:
+        self.result, self.row = result, row
         self._claims: dict[str, tuple[str, tuple[str, ...], bool] | None] = {}
         self._agreed: set[tuple[object, ...]] = set()
         self._recounts: dict[tuple[tuple[str, int], ...], LoopFeatures] = {}
@@ -27,8 +26,8 @@ class Figures:
         """A formula, its names and whether it is exact. None where nothing is claimed."""
         if column not in self._claims:
             cell = self.row.get(column)
-            certainty = self.row.get(f"{column}_certainty") or certainty_of(
-                self.result.loop, column
+            certainty = cell is not None and (
+                self.row.get(f"{column}_certainty") or certainty_of(self.result.loop, column)
             )
             self._claims[column] = _as_claim(cell, certainty)
         return self._claims[column]
@@ -43,9 +42,12 @@ class Figures:
         observed: int,
         values: Mapping[str, int],
         sizes: Callable[[], dict[str, int] | None],
-        excuse_for_less: Callable[[], str | None] = lambda: None,
+        excuse: Callable[[Fraction], str | None],
     ) -> None:
-        """`sizes` gives the values that are no indices, if formulas need not hold for them."""
+        """`sizes` gives the values that are no indices, if formulas need not hold for them.
+
+        `excuse` is given a figure that does not hold, and may say why the run could differ from it.
+        """
         if (claim := self.claim(column)) is None or column in self.result.mismatches:
             return
         text, names, is_exact = claim
@@ -64,9 +66,8 @@ class Figures:
                         return
                     expected, is_exact = recounted
                 if not _holds(expected, observed, is_exact):
-                    is_less = expected is not None and observed < expected
-                    if is_less and (excuse := excuse_for_less()):
-                        self.skip(column, excuse)
+                    if expected is not None and (reason := excuse(expected)):
+                        self.skip(column, reason)
                         return
                     shown = text if text == str(expected) else f"{text} = {expected}"
                     self.result.mismatches[column] = Mismatch(
@@ -83,7 +84,7 @@ class Figures:
     ) -> tuple[Fraction | None, bool] | None:
         """What `--param` gives, which is promised for any value."""
         key = tuple(sizes.items())
-        if str(self.row[column]) != str(self.own_row[column]):
+        if str(self.row.get(column)) != str(self.row.own(column)):
             return None
         if key not in self._recounts:
             if len(self._recounts) == _MOST_RECOUNTS:

@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterable
 
 from loopfeat.analysis.effects import declared_pure, is_exposed
-from loopfeat.analysis.library import library_function, library_name
+from loopfeat.analysis.library import library_function
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import goes_through_memory, outermost, repeated, walk, written_places
+from loopfeat.ir.walk import outermost, repeated, walk, written_places
 from loopfeat.runtime.events import STAND_INS
+from loopfeat.runtime.verifying import libc
 from loopfeat.runtime.verifying.sites import Aspect, Gaps
+from loopfeat.runtime.verifying.syntax import is_volatile
 
-_MEMORY = (Aspect.FOOTPRINT, Aspect.DEPENDENCES, Aspect.EVIDENCE)
+_UNSEEN = (Aspect.FOOTPRINT, Aspect.EVIDENCE)
+_MEMORY = (*_UNSEEN, Aspect.DEPENDENCES)
 
 
 def gaps_in(nodes: Iterable[ir.Node], defined: Collection[str]) -> Gaps:
@@ -28,35 +31,41 @@ def _gap_at(node: ir.Node, defined: Collection[str]) -> tuple[Iterable[Aspect], 
             return Aspect, "could not be parsed"
         case ir.Assembly():
             return Aspect, "is assembly, or has a cleanup handler"
-        case ir.Load() | ir.AddressOf() | ir.Assign() | ir.Update() if is_unnamed(node.place):
-            if not isinstance(node, ir.Load) or goes_through_memory(node.place):
-                return _MEMORY, "reaches into an unnamed object"
+        case ir.Temporary() if is_homeless(node):
+            return (*_MEMORY, Aspect.LIVES), "has an unnamed object of unknown size"
         case ir.Call():
             return _gap_of_call(node, defined)
     return None
 
 
 def _gap_of_call(call: ir.Call, defined: Collection[str]) -> tuple[Iterable[Aspect], str] | None:
-    function = call.function
-    if function is None:
-        return (Aspect.FOOTPRINT, Aspect.EVIDENCE), "calls through a pointer"
-    if function.name in defined or library_name(call) in STAND_INS:
+    if call.function is None:
+        return _UNSEEN, "calls through a pointer"
+    if (name := libc.name_of(call, defined)) is None:
         return None
-    reason, entry = f"calls {function.name}", library_function(function)
-    if function.name.endswith(("setjmp", "longjmp", "fork")):
+    reason, entry = f"calls {call.function.name}", library_function(call.function)
+    if name in STAND_INS:
+        return ((Aspect.EVIDENCE,), reason) if name in libc.ALLOCATORS else None
+    if name.endswith(("setjmp", "fork")):
         return Aspect, reason
+    if name.endswith("longjmp"):
+        return (Aspect.COUNTS, Aspect.EVIDENCE), reason
+    targets = [getattr(argument.type, "target", None) for argument in call.arguments]
+    if name in libc.ALLOCATORS:
+        return (Aspect.LIVES, Aspect.EVIDENCE), reason
+    if entry and entry.outcome is None and any(targets) and name != "prefetch":
+        return _MEMORY, reason
     if entry and (entry.reads or entry.written(call)):
-        return (_MEMORY if entry.outcome is None else (Aspect.FOOTPRINT, Aspect.EVIDENCE)), reason
-    if any(isinstance(getattr(a.type, "target", None), types.FunctionType) for a in call.arguments):
-        return (Aspect.FOOTPRINT, Aspect.EVIDENCE), reason
-    is_harmless = entry.is_pure if entry else declared_pure(function)
+        return _UNSEEN, reason
+    if any(isinstance(target, types.FunctionType) for target in targets):
+        return _UNSEEN, reason
+    is_harmless = entry.is_pure if entry else declared_pure(call.function)
     return None if is_harmless else ((Aspect.EVIDENCE,), reason)
 
 
-def is_unnamed(place: ir.Place) -> bool:
-    """Whether it lies in a compound literal, or in a struct that a call returned."""
-    whole = outermost(place)
-    return isinstance(whole, ir.Temporary) and whole.value is not None
+def is_homeless(place: ir.Place) -> bool:
+    """Whether it is an unnamed object that cannot be given room in its function's frame."""
+    return isinstance(place, ir.Temporary) and bool(place.value) and not types.size_of(place.type)
 
 
 def quiet_variables(function: ir.Function) -> set[ir.Variable]:
@@ -68,12 +77,13 @@ def quiet_variables(function: ir.Function) -> set[ir.Variable]:
     changed = {root.variable for root in roots if isinstance(root, ir.Named)}
     explained: set[ir.Place] = set(declared)
     for loop in function.loops:
-        explained |= _uses_of_plain_index(loop)
+        explained |= uses_of_plain_index(loop)
     loud = {use.variable for use in uses if use.variable in changed and use not in explained}
+    loud |= {use.variable for use in uses if is_volatile(use)}
     return {use.variable for use in uses if not is_exposed(use.variable)} - loud
 
 
-def _uses_of_plain_index(loop: ir.Loop) -> set[ir.Named]:
+def uses_of_plain_index(loop: ir.Loop) -> set[ir.Named]:
     """In `for (i = a; ...; i += 2)`, if nothing else writes `i`."""
     step, start = loop.step, loop.initialiser
     if not (isinstance(step, ir.Update) and isinstance(step.place, ir.Named)):

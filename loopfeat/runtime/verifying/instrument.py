@@ -8,14 +8,15 @@ from itertools import accumulate
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.operations import count_operations
 from loopfeat.analysis.pieces import Piece, count_pieces
-from loopfeat.analysis.symbolic.loops import is_entered_sideways
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
+from loopfeat.ir.source import Span
 from loopfeat.ir.walk import children, repeated, walk
 from loopfeat.runtime.edits import Edits, binds_to_loop
 from loopfeat.runtime.events import PRELUDE
 from loopfeat.runtime.subject import Translation
-from loopfeat.runtime.verifying.gaps import gaps_in
+from loopfeat.runtime.verifying.claims import Group
+from loopfeat.runtime.verifying.gaps import gaps_in, uses_of_plain_index
 from loopfeat.runtime.verifying.names import NameFinder, index_key
 from loopfeat.runtime.verifying.references import (
     NESTING,
@@ -35,6 +36,7 @@ from loopfeat.runtime.verifying.sites import (
     Site,
     ValueSite,
 )
+from loopfeat.runtime.verifying.syntax import index_of, is_entered_from_outside, whole_body
 
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(.*)$", re.MULTILINE)
 _REGISTER = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b(register)\b(?![^;]*asm)""")
@@ -45,7 +47,9 @@ def own_functions(unit: ir.Unit) -> list[ir.Function]:
     return [function for function in unit.functions if not function.span.file.is_system]
 
 
-def instrument(translation: Translation, defined: Collection[str], sites: list[Site]) -> str:
+def instrument(
+    translation: Translation, defined: Collection[str], sites: list[Site], groups: Collection[Group]
+) -> str:
     """The new sites are added to `sites`, where an event's site is a position."""
     unit, edits = translation.unit, Edits(_serial(translation.text))
     facts = ProgramFacts([unit], strict_aliasing=False, is_whole=False)
@@ -56,7 +60,8 @@ def instrument(translation: Translation, defined: Collection[str], sites: list[S
             meanings[node].append(meaning)
     for function in own_functions(unit):
         site = FunctionSite(function, unit, gaps=gaps_in(walk(function.body), defined))
-        _FunctionProbes(site, facts, edits, sites).insert(finders.get(function), meanings, defined)
+        probes = _FunctionProbes(site, facts, defined, groups, edits, sites)
+        probes.insert(finders.get(function), meanings)
     return edits.applied(PRELUDE)
 
 
@@ -76,11 +81,18 @@ def _serial(text: str) -> str:
 
 class _FunctionProbes:
     def __init__(
-        self, site: FunctionSite, facts: ProgramFacts, edits: Edits, sites: list[Site]
+        self,
+        site: FunctionSite,
+        facts: ProgramFacts,
+        defined: Collection[str],
+        groups: Collection[Group],
+        edits: Edits,
+        sites: list[Site],
     ) -> None:
         self.site, self.function, self.edits, self.sites = site, site.function, edits, sites
         self.is_pure = facts.effects.is_pure
-        self.references = ReferenceProbes(self.function, edits, self._add)
+        self.defined, self.groups = defined, groups
+        self.references = ReferenceProbes(self.function, defined, edits, self._add)
         self.anchors: dict[ir.Node, list[int]] = defaultdict(list)
         self.gaps: Gaps = {}
         self.in_headers = {
@@ -90,21 +102,17 @@ class _FunctionProbes:
             for node in loop.initialiser.statements
         }
 
-    def insert(
-        self,
-        finder: NameFinder | None,
-        meanings: dict[ir.Node, list[Meaning]],
-        defined: Collection[str],
-    ) -> None:
+    def insert(self, finder: NameFinder | None, meanings: dict[ir.Node, list[Meaning]]) -> None:
         body = self.function.body
         self._on_entry(finder)
-        for piece in count_pieces(body, self.is_pure).with_all_parts():
-            self._place_piece(piece)
+        if Group.COUNTS in self.groups and self.function.loops:
+            for piece in count_pieces(body, self.is_pure).with_all_parts():
+                self._place_piece(piece)
         for node in _probed(body):
             if node.span.first < body.span.first:
                 continue
-            if isinstance(node, ir.Loop) and finder and not is_entered_sideways(node):
-                self._loop(node, finder, gaps_in(repeated(node), defined))
+            if isinstance(node, ir.Loop) and finder and not is_entered_from_outside(node):
+                self._loop(node, finder, gaps_in(repeated(node), self.defined))
             if isinstance(node, ir.Declare):
                 self._declaration(node)
             if isinstance(node, ir.Expr) and node in meanings:
@@ -136,7 +144,8 @@ class _FunctionProbes:
     def _on_entry(self, finder: NameFinder | None) -> None:
         function = self.function
         guard = "__attribute__((cleanup(__loopfeat_return))) int __loopfeat_frame"
-        steps = [f"{guard} = __loopfeat_call({self._add(self.site)})"]
+        steps = [f"{guard} = __loopfeat_call({self._add(self.site)}, &__loopfeat_frame)"]
+        steps += self.references.declare_homes()
         for parameter in function.parameters:
             place = ir.Named(parameter.type, function.span, parameter)
             if parameter.name and (birth := self.references.birth(place)):
@@ -164,34 +173,47 @@ class _FunctionProbes:
     def _declaration(self, node: ir.Declare) -> None:
         if (birth := self.references.birth(node.place)) is None:
             return
-        # One more declarator fits in a `for` too, whatever the declaration's type.
-        if node in self.in_headers:
-            last = node.span.last - (node.span.source.tokens[node.span.last].value == ";")
+        # One more declarator fits in a `for` too, and comes before those that may use this one.
+        comma = _next_outer(node.span, ",", after=node.place.span.first)
+        if comma or node in self.in_headers:
+            end = comma or _next_outer(node.span, ";") or node.span.last + 1
             extra = f", *__loopfeat_born{len(self.sites)} = ({birth}, (void *)0)"
-            self.edits.wrap(node.span._replace(last=last), "", extra)
+            self.edits.wrap(node.span._replace(last=end - 1), "", extra)
         else:
             self.edits.wrap(node.span, "", f"{birth};")
 
     def _loop(self, node: ir.Loop, finder: NameFinder, gaps: Gaps) -> None:
         nested = frozenset(frame.node for frame in finder.frames[node].nest())
         written = count_operations(node, self.is_pure).by_name()
-        self.site.loops.append(LoopSite(node, written, *finder.names_in(node), nested, gaps))
+        index, names = index_of(node), finder.names_in(node)
+        self.site.loops.append(
+            LoopSite(node, written, *names, nested, gaps, index, whole_body(node))
+        )
         site = self._add(self.site.loops[-1])
         scope = f"__loopfeat_loop{site}"
         guard = f"__attribute__((cleanup(__loopfeat_exit))) struct __loopfeat_scope {scope}"
-        self.edits.wrap(node.span, f"{{ {guard} = {{{site}, 0}};", "}")
+        self.edits.wrap(node.span, f"{{ {guard} = {{{site}, 0, 0}};", "}")
         values = [self._tell_value(v, index_key(v.name)) for v in finder.indices(node)]
         starts = [
             f"{scope}.is_open ? (void)0 : {self._tell_value(variable, symbol)}"
             for variable, symbol in finder.at_loops[node].items()
         ]
-        at_top = ", ".join([*starts, f"__loopfeat_pass(&{scope})", *values])
-        in_body = f"__loopfeat_iteration({site});"
+        values += [
+            f"__loopfeat_top({self._add(induction)}, (long){induction.variable.name})"
+            for induction in finder.inductions.get(node, ())
+            if Group.VERDICT in self.groups
+            and not (induction.variable is index and uses_of_plain_index(node))
+        ]
+        position = f"(long){index.name}" if index else "0"
+        at_top = ", ".join([*starts, f"__loopfeat_pass(&{scope}, {position})", *values])
+        in_body, test = f"__loopfeat_iteration({site});", _test_of(node)
         if node.kind == "do":
             in_body = f"{at_top}; {in_body}"
         else:
-            test = "" if node.test else " 1"
-            self.edits.wrap(token_at(node.span, _before_test(node)), "", f"{at_top},{test}")
+            always = "" if test.tokens else " 1"
+            self.edits.wrap(token_at(test, test.first - 1), "", f"{at_top},{always}")
+        if test.tokens:
+            self.edits.wrap(test, f"__loopfeat_test(&{scope}, !!(", "))")
         self.edits.wrap(node.body.span, f"{{ {in_body}", "}")
 
 
@@ -199,13 +221,26 @@ def _encloses(loop: ir.Loop, position: int) -> bool:
     return loop.span.first <= position <= loop.span.last
 
 
-def _before_test(loop: ir.Loop) -> int:
-    opening = loop.span.first + 1
+def _test_of(loop: ir.Loop) -> Span:
+    """By its tokens, which may be none, as the IR's test may be folded."""
+    span, body = loop.span, loop.body.span
+    if loop.kind == "do":
+        tail = span._replace(first=body.last + 2)
+        return span._replace(first=tail.first + 1, last=(_next_outer(tail, ")") or 0) - 1)
+    closing = _next_outer(span._replace(first=span.first + 1, last=body.first), ")") or 0
+    header = span._replace(first=span.first + 2, last=closing - 1)
     if loop.kind == "while":
-        return opening
-    tokens = loop.span.source.tokens[opening : loop.body.span.first]
+        return header
+    start = _next_outer(header, ";") or 0
+    return span._replace(first=start + 1, last=(_next_outer(header, ";", after=start) or 0) - 1)
+
+
+def _next_outer(span: Span, value: str, after: int = -1) -> int | None:
+    """The position of the first such token that leaves no bracket of the span open."""
+    tokens = span.tokens
     depths = accumulate(NESTING.get(token.value, 0) for token in tokens)
-    return next(t.index for t, d in zip(tokens, depths, strict=True) if t.value == ";" and d == 1)
+    outer = (token for token, depth in zip(tokens, depths, strict=True) if not depth)
+    return next((t.index for t in outer if t.value == value and t.index > after), None)
 
 
 def _probed(root: ir.Node, without: Collection[ir.Node] = ()) -> Iterator[ir.Node]:

@@ -1,96 +1,168 @@
 """Comparing each execution of a loop with its row, as the replay comes to it."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache, cached_property
 
-from loopfeat.features.columns import Row
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.runtime.verifying.claims import CARRIED, COUNTS, FOOTPRINTS
+from loopfeat.runtime.verifying.claims import (
+    COUNTS,
+    FOOTPRINTS,
+    PARALLELISM,
+    VERDICT,
+    Claims,
+    Group,
+)
 from loopfeat.runtime.verifying.dependences import Dependences
+from loopfeat.runtime.verifying.executions import Access, Activation, Execution
 from loopfeat.runtime.verifying.figures import Figures
+from loopfeat.runtime.verifying.footprints import size_of
+from loopfeat.runtime.verifying.freedom import Freedom
 from loopfeat.runtime.verifying.names import index_key
-from loopfeat.runtime.verifying.replay import Activation, Execution
 from loopfeat.runtime.verifying.results import Result
-from loopfeat.runtime.verifying.sites import Aspect, LoopSite, Names, Site
+from loopfeat.runtime.verifying.serial import References, Serial
+from loopfeat.runtime.verifying.shadow import Shadow
+from loopfeat.runtime.verifying.sites import Aspect, LoopSite
 
 _UNFINISHED = "the program, or a thread, ended inside it"
 
 
 class LoopJudge:
-    def __init__(self, loop: LoopFeatures, row: Row, own_row: Row, sites: Sequence[Site]) -> None:
-        self.result = Result(loop)
-        self.row = row
-        self.sites: Sequence[Any] = sites
-        self.figures = Figures(self.result, row, own_row)
-        self.dependences = Dependences(self.result, row)
-        self._are_apart = cache(lambda a, b: self.dependences.are_assumed_apart(*self._ends(a, b)))
-        self._judged: set[tuple[int, int]] = set()
+    def __init__(self, row: Claims, references: References) -> None:
+        self.row, self.references, self.sites = row, references, references.sites
+        self.result = result = Result(row.loop)
+        self.figures = Figures(result, row)
+        self.dependences = Dependences(result, row, self.sites)
+        sharings = self.dependences.sharings
+        self.freedom = Freedom(result, sharings, self.sites)
+        self._are_apart = cache(
+            lambda one, other: sharings.are_assumed_apart(self.sites[one], self.sites[other])
+        )
         self._has_repeated = self._is_partly_hidden = False
 
-    def loop_ended(self, execution: Execution) -> None:
+    @cached_property
+    def serial(self) -> Serial | None:
+        is_serial = self.row.get(PARALLELISM) == "serial"
+        return Serial(self.result, self.references) if is_serial else None
+
+    def loop_ended(self, execution: Execution, shadow: Shadow) -> None:
         self.result.executions += 1
-        self._judge_dependences(execution)
-        site, gaps = execution.site, dict(execution.gaps)
-        values = _values(site.names, execution.call)
-        is_idle = execution.has_idle_callee or not site.nested <= execution.ran
-
-        def sizes() -> dict[str, int] | None:
-            return _unusual(_values(site.sizes, execution.call), is_idle)
-
-        def excuse() -> str | None:
-            return None if execution.is_finished else _UNFINISHED
-
-        def excuse_for_bytes() -> str | None:
-            if execution.reuses_stack:
-                return "the locals of its callees may share addresses"
-            return excuse() or ("pointers overlapped" if self._overlapped(execution) else None)
-
-        self.figures.compare("no_iterations", execution.iterations, values, sizes, excuse)
-        if site.written != self.result.loop.written:
-            gaps[Aspect.COUNTS] = "a macro of the system's headers expands to other operations"
-        counts: Counter[str] = Counter()
-        for piece, times in execution.pieces.items():
-            for name, amount in self.sites[piece].counts.items():
-                counts[name] += times * amount
-        for column, name in COUNTS.items():
-            if gap := gaps.get(Aspect.COUNTS):
-                self.figures.skip(column, gap)
-            else:
-                self.figures.compare(column, counts[name], values, sizes, excuse)
-        if not any(map(self.figures.claim, FOOTPRINTS)) or self._is_empty_row(execution):
-            return
-        for column, size in zip(FOOTPRINTS, self._footprints(execution), strict=True):
-            if gap := gaps.get(Aspect.FOOTPRINT) or _macro_gap(site, self.result.loop):
-                self.figures.skip(column, gap)
-            else:
-                self.figures.compare(column, size, values, sizes, excuse_for_bytes)
+        groups = self.row.groups
+        if Group.VERDICT in groups or Group.LEGALITY in groups:
+            self._judge_verdict(execution, shadow)
+        values = execution.call.values_of(execution.site.names)
+        if Group.SIZES in groups:
+            self._compare(execution, values, "no_iterations", execution.iterations)
+            self._judge_footprints(execution, values)
+        if Group.COUNTS in groups:
+            self._judge_counts(execution, values)
 
     def call_ended(self, site: LoopSite, call: Activation) -> None:
-        values, total = _values(site.sizes, call), call.totals[site]
+        if Group.SIZES not in self.row.groups:
+            return
+        values, total = call.values_of(site.sizes), call.totals[site]
+        reason = None if call.is_finished else "the program ended inside its function"
         self.figures.compare(
             "total_iterations",
             total,
             values,
             lambda: _unusual(values, not total),
-            lambda: None if call.is_finished else "the program ended inside its function",
+            lambda expected: reason if total < expected else None,
         )
 
     def finish(self, is_cut: bool) -> Result:
         result = self.result
         result.is_cut = is_cut
+        if not result.executions:
+            result.not_checked.clear()
+            return result
+        if self.serial:
+            self.serial.finish()
         for column, reason in self.figures.unseen.items():
             if column not in result.compared:
                 result.not_checked.setdefault(column, reason)
-        if not result.executions:
-            result.not_checked.clear()
         result.showed_no_dependence = (
-            self.row.get("parallelism") == "unknown"
+            self.row.get(PARALLELISM) == "unknown"
             and self._has_repeated
             and not (is_cut or self._is_partly_hidden or self.dependences.has_any)
         )
         return result
+
+    def _judge_verdict(self, execution: Execution, shadow: Shadow) -> None:
+        self._has_repeated |= execution.iterations > 1
+        self._is_partly_hidden |= Aspect.EVIDENCE in execution.gaps
+        self.dependences.judge(execution)
+        if self.row.get(VERDICT):
+            self.freedom.judge(execution, shadow)
+        if self.serial:
+            self.serial.judge(execution)
+
+    def _compare(
+        self,
+        execution: Execution,
+        values: dict[str, int],
+        column: str,
+        observed: int,
+        excuse_for_less: Callable[[], str | None] = lambda: None,
+    ) -> None:
+        def sizes() -> dict[str, int] | None:
+            is_idle = execution.has_idle_callee or not execution.site.nested <= execution.ran
+            return _unusual(execution.call.values_of(execution.site.sizes), is_idle)
+
+        def excuse(expected: Fraction) -> str | None:
+            if observed >= expected:
+                return None
+            return excuse_for_less() if execution.is_finished else _UNFINISHED
+
+        self.figures.compare(column, observed, values, sizes, excuse)
+
+    def _judge_counts(self, execution: Execution, values: dict[str, int]) -> None:
+        gap = execution.gaps.get(Aspect.COUNTS)
+        if execution.site.written != self.result.loop.written:
+            gap = "a macro of the system's headers expands to other operations"
+        counts: Counter[str] = Counter()
+        for piece, times in execution.pieces.items():
+            for name, amount in self.sites[piece].counts.items():
+                counts[name] += times * amount
+        for column, name in COUNTS.items():
+            if gap:
+                self.figures.skip(column, gap)
+            else:
+                self._compare(execution, values, column, counts[name])
+
+    def _judge_footprints(self, execution: Execution, values: dict[str, int]) -> None:
+        if not any(map(self.figures.claim, FOOTPRINTS)) or self._is_empty_row(execution):
+            return
+        sites, macro = self.sites, _macro_gap(execution.site, self.result.loop)
+        touched = [access for access in execution.visible if sites[access[0]].is_memory]
+        reads, writes = [
+            [(at, at + width) for site, at, width in touched if sites[site].is_write is is_write]
+            for is_write in (False, True)
+        ]
+        gap = execution.gaps.get(Aspect.FOOTPRINT)
+
+        def excuse() -> str | None:
+            return gap or self._why_fewer_bytes(execution, touched)
+
+        for column, extents in zip(FOOTPRINTS, (reads + writes, reads, writes), strict=True):
+            # What no probe saw can only add bytes, so a figure that is too low is wrong anyway.
+            if not macro:
+                self._compare(execution, values, column, size_of(extents), excuse)
+            if (reason := macro or gap) and column not in self.result.mismatches:
+                self.result.compared.discard(column)
+                self.figures.skip(column, reason)
+
+    def _why_fewer_bytes(self, execution: Execution, touched: list[Access]) -> str | None:
+        if execution.reuses_memory:
+            return "objects that it made may share addresses"
+        ends: dict[int, int] = {}
+        for site, start, width in sorted(touched, key=lambda access: access[1]):
+            ends = {other: last for other, last in ends.items() if last > start}
+            if any(self._are_apart(site, other) for other in ends):
+                return "pointers overlapped"
+            ends[site] = max(start + width, ends.get(site, 0))
+        return None
 
     def _is_empty_row(self, execution: Execution) -> bool:
         """A footprint says nothing of the executions in which an index leaves no iterations."""
@@ -99,55 +171,10 @@ class LoopJudge:
             any(execution.site.names.get(n) == [index_key(n)] for n in claim[1]) if claim else False
         )
 
-    def _ends(self, source: int, sink: int) -> tuple[Any, Any]:
-        return self.sites[source], self.sites[sink]
-
-    def _judge_dependences(self, execution: Execution) -> None:
-        gap = execution.gaps.get(Aspect.DEPENDENCES)
-        self._has_repeated |= execution.iterations > 1
-        self._is_partly_hidden |= Aspect.EVIDENCE in execution.gaps
-        for column in self.dependences.claims(*CARRIED):
-            if gap:
-                self.result.not_checked.setdefault(column, gap)
-            else:
-                self.result.compared.add(column)
-        for pair in sorted(execution.carried - self._judged):
-            self.dependences.judge(execution.site.node, *self._ends(*pair), is_sure=not gap)
-        if not gap:
-            self._judged |= execution.carried
-
-    def _footprints(self, execution: Execution) -> list[int]:
-        """The distinct bytes that were touched, read and written."""
-        sizes, reached = [0, 0, 0], [0, 0, 0]
-        for start, end, site in sorted(execution.touched):
-            for which in (0, 1 + self.sites[site].is_write):
-                if end > reached[which]:
-                    sizes[which] += end - max(start, reached[which])
-                    reached[which] = end
-        return sizes
-
-    def _overlapped(self, execution: Execution) -> bool:
-        ends: dict[int, int] = {}
-        for start, end, site in sorted(execution.touched):
-            ends = {other: last for other, last in ends.items() if last > start}
-            if any(self._are_apart(site, other) for other in ends):
-                return True
-            ends[site] = max(end, ends.get(site, 0))
-        return False
-
 
 def _macro_gap(site: LoopSite, loop: LoopFeatures) -> str | None:
     is_same = all(site.written[count] == loop.written[count] for count in ("loads", "stores"))
     return None if is_same else "a macro of the system's headers expands to other loads or stores"
-
-
-def _values(names: Names, call: Activation) -> dict[str, int]:
-    values = {}
-    for name, candidates in names.items():
-        seen = {call.values[candidate] for candidate in candidates if candidate in call.values}
-        if len(seen) == 1:
-            values[name] = seen.pop()
-    return values
 
 
 def _unusual(sizes: dict[str, int], is_idle: bool) -> dict[str, int] | None:

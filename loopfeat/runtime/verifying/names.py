@@ -12,7 +12,8 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import repeated
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
-from loopfeat.runtime.verifying.sites import Meaning, Name, Names
+from loopfeat.runtime.verifying.sites import InductionSite, Meaning, Name, Names
+from loopfeat.runtime.verifying.syntax import is_inside
 
 
 class NameFinder(Executor):
@@ -23,6 +24,7 @@ class NameFinder(Executor):
         self.on_entry: dict[ir.Variable, Name] = {}
         # The variables that a loop changes, so that no load in it shows how they started.
         self.at_loops: dict[ir.Loop, dict[ir.Variable, Symbol]] = {}
+        self.inductions: dict[ir.Loop, list[InductionSite]] = {}
         self._seen: dict[ir.Expr, set[tuple[Symbol | None, int]]] = defaultdict(set)
         self.run()
         self.frames = {frame.node: frame for frame in self.trace.frames if not frame.calls}
@@ -58,6 +60,7 @@ class NameFinder(Executor):
                 if variable in found.changed
                 and (symbol := _as_symbol(found.entry.values.get(variable)))
             }
+            self.inductions[node] = _inductions(found)
         return found
 
     def indices(self, loop: ir.Loop) -> list[ir.Variable]:
@@ -104,14 +107,26 @@ def index_key(name: str) -> str:
     return f"index {name}"
 
 
+def _inductions(found: Recurrences) -> list[InductionSite]:
+    counter, sites = found.frame.counter, []
+    for variable in _named_in(found.frame.node):
+        if induction := found.inductions.get(variable):
+            powers = induction.travelled.powers_of(counter)
+            sites += [InductionSite(variable, degree=len(powers) - 1)] if powers else []
+        elif geometric := found.geometrics.get(variable):
+            sites.append(InductionSite(variable, ratio=geometric.ratio))
+    return [s for s in sites if isinstance(s.variable.type, types.IntType | types.PointerType)]
+
+
 def _named_in(loop: ir.Loop) -> list[ir.Variable]:
     """A `static` that only the body names may be declared there, out of the test's reach."""
     named = [node for node in repeated(loop) if isinstance(node, ir.Named)]
     body = loop.body.span
+    may_declare = any(token.value in ("static", "extern") for token in body.tokens)
     reached = [
         node.variable
         for node in named
-        if not (node.variable.outlives_call and body.first <= node.span.first <= body.last)
+        if not (may_declare and node.variable.outlives_call and is_inside(node.span, body))
     ]
     return [variable for variable in dict.fromkeys(reached) if not variable.is_hidden]
 

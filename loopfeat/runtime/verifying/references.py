@@ -1,17 +1,19 @@
 """Probes around the reads and writes of one function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from loopfeat.analysis.effects import is_exposed, is_scalar
-from loopfeat.analysis.library import library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import goes_through_memory, outermost, walk
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.events import STAND_INS
-from loopfeat.runtime.verifying.gaps import is_unnamed, quiet_variables
-from loopfeat.runtime.verifying.sites import Reference, Site
+from loopfeat.runtime.verifying import libc
+from loopfeat.runtime.verifying.gaps import is_homeless, quiet_variables
+from loopfeat.runtime.verifying.sites import Reference, ResumeSite, Site
+from loopfeat.runtime.verifying.syntax import is_volatile
+from loopfeat.runtime.verifying.uses import other_uses
 
 NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
@@ -36,9 +38,21 @@ def holding(number: int, then: str) -> tuple[str, str]:
 
 
 class ReferenceProbes:
-    def __init__(self, function: ir.Function, edits: Edits, add: Callable[[Site], int]) -> None:
-        self.edits, self.add = edits, add
+    def __init__(
+        self,
+        function: ir.Function,
+        defined: Collection[str],
+        edits: Edits,
+        add: Callable[[Site], int],
+    ) -> None:
+        self.defined, self.edits, self.add = defined, edits, add
         self.quiet = quiet_variables(function)
+        self.other_uses = other_uses(function) if function.loops else {}
+        self.homes = {
+            node: f"__loopfeat_home{number}"
+            for number, node in enumerate(walk(function.body))
+            if isinstance(node, ir.Temporary) and node.value and not is_homeless(node)
+        }
         self.declared = {
             node.place.variable: node.place.span.first
             for node in walk(function.body)
@@ -48,48 +62,60 @@ class ReferenceProbes:
     def probe(self, node: ir.Node) -> None:
         match node:
             case ir.Load() if self._is_watched(node.place):
-                site = self._site(node.place, is_write=False)
+                site = self._site(node, is_write=False)
                 self._at_address(node.place, site, f"__loopfeat_read({site}, {{}}, {{}})")
             case ir.Assign() | ir.Update() if self._is_watched(node.place):
                 self._store(node)
-            case ir.Call() if (name := library_name(node)) in STAND_INS:
-                self._stand_in(node, name)
+            case ir.Temporary() if node in self.homes:
+                self._move_home(node)
+            case ir.Call() if name := libc.name_of(node, self.defined):
+                self._library_call(node, name)
+
+    def declare_homes(self) -> list[str]:
+        return [
+            f"char {home}[{types.size_of(node.type)}] __attribute__((aligned(64)))"
+            for node, home in self.homes.items()
+        ]
 
     def birth(self, place: ir.Named) -> str | None:
-        """Nothing for a scalar that only its name can reach, as each call keeps its own."""
         variable = place.variable
-        if variable.is_hidden or (not is_exposed(variable) and is_scalar(variable)):
+        if variable.is_hidden or (variable in self.quiet and is_scalar(variable)):
             return None
-        site = self.add(Reference(place.span, True, False))
+        site = self.add(Reference(place.span, True, is_local=_is_local(variable)))
         return f"__loopfeat_birth({site}, &{variable.name}, sizeof {variable.name})"
 
     def _is_watched(self, place: ir.Place) -> bool:
         if isinstance(place, ir.Named) and place.variable in self.quiet:
             return False
         whole = outermost(place)
-        return not is_unnamed(place) and not (
+        return not is_homeless(whole) and not (
             isinstance(whole, ir.Named) and whole.variable.is_hidden
         )
 
-    def _site(self, place: ir.Place, is_write: bool) -> int:
-        variable = place.variable if isinstance(place, ir.Named) else None
-        if variable is None or is_exposed(variable) or not is_scalar(variable):
-            return self.add(Reference(place.span, is_write, goes_through_memory(place)))
-        declared_at = self.declared.get(variable, -1)
-        return self.add(Reference(place.span, is_write, False, variable, declared_at))
+    def _site(self, node: ir.Load | ir.Assign | ir.Update, is_write: bool) -> int:
+        place = node.place
+        local = place.variable if isinstance(place, ir.Named) else None
+        local = local if local and _is_local(local) else None
+        return self.add(
+            Reference(
+                place.span,
+                is_write,
+                goes_through_memory(place),
+                node,
+                is_local=local is not None,
+                declared_at=self.declared.get(local, -1) if local else -1,
+                is_volatile=is_volatile(place),
+                other_use=self.other_uses.get(node),
+            )
+        )
 
     def _store(self, node: ir.Assign | ir.Update) -> None:
         """The write is told last, as C may find its address before it reads the operands."""
-        site = self._site(node.place, is_write=True)
+        site = self._site(node, is_write=True)
         at, width = f"__loopfeat_at{site}", f"__loopfeat_width{site}"
         tell = f"__loopfeat_write({site}, {at}, {width})"
         if isinstance(node, ir.Update):
-            tell = f"__loopfeat_read({self._site(node.place, False)}, {at}, {width}); {tell}"
-        if any(isinstance(n, ir.Temporary) and n.value for n in walk(node)):
-            # A block around a compound literal would end its life.
-            own = f"const volatile void *{at} = {{}}; unsigned long {width} = {{}}; {tell}"
-            self._at_address(node.place, site, own)
-            return
+            tell = f"__loopfeat_read({self._site(node, False)}, {at}, {width}); {tell}"
         before, after = holding(site, tell)
         variables = f"const volatile void *{at}; unsigned long {width};"
         self.edits.wrap(balanced(node.span), f"({{ {variables} {before}", f"{after}; }})")
@@ -116,15 +142,42 @@ class ReferenceProbes:
             f"); {then.format(address, width)}; {pointer}; }}))",
         )
 
+    def _move_home(self, place: ir.Temporary) -> None:
+        site = self.add(Reference(place.span, True))
+        span, held = balanced(place.span), f"__loopfeat_unnamed{site}"
+        # Only a compound literal has an address, and only it can be an array.
+        is_array = isinstance(place.type, types.ArrayType)
+        taking, address = ("&", held) if is_array else ("", f"&{held}")
+        moved = f"__loopfeat_unnamed({site}, {self.homes[place]}, {address}, sizeof *{address})"
+        self.edits.wrap(
+            span,
+            f"(*({{ __auto_type {held} = {taking}(",
+            f"); (__typeof__({address})){moved}; }}))",
+        )
+
+    def _library_call(self, call: ir.Call, name: str) -> None:
+        if name in STAND_INS:
+            self._stand_in(call, name)
+        elif name.endswith("setjmp"):
+            site = self.add(ResumeSite(call))
+            resume = f"__loopfeat_resume({site}, &__loopfeat_frame)"
+            self.edits.wrap(balanced(call.span), *holding(site, resume))
+        elif effect := libc.effect_of(call, name):
+            self.edits.wrap(balanced(call.span), f"(__loopfeat_effect({self.add(effect)}),", ")")
+
     def _stand_in(self, call: ir.Call, name: str) -> None:
         callee = call.callee.span
         opening = callee.last + 1
         while callee.source.tokens[opening].value != "(":
             opening += 1
-        site = self.add(Reference(call.span, False, True))
-        self.add(Reference(call.span, True, True))
+        site = self.add(Reference(call.span, False, True, call))
+        self.add(Reference(call.span, True, True, call))
         self.edits.wrap(callee, "/*", f"*/ __loopfeat_{name}")
         self.edits.wrap(token_at(callee, opening), "", f"{site},")
+
+
+def _is_local(variable: ir.Variable) -> bool:
+    return not is_exposed(variable) and is_scalar(variable)
 
 
 def _offset_in_struct(member: ir.Member) -> int:

@@ -1,63 +1,35 @@
 """From events to what each execution of each loop did, in one pass."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from loopfeat.ir import nodes as ir
 from loopfeat.runtime.events import Event, Kind
-from loopfeat.runtime.verifying.shadow import Cell, Shadow
+from loopfeat.runtime.verifying.executions import (
+    OUTSIDE,
+    Activation,
+    Course,
+    Execution,
+    Pass,
+    Trace,
+)
+from loopfeat.runtime.verifying.shadow import Shadow, Touch
 from loopfeat.runtime.verifying.sites import (
+    Aspect,
+    EffectSite,
     FunctionSite,
-    Gaps,
     LoopSite,
-    Name,
     Reference,
     Site,
     ValueSite,
 )
+from loopfeat.runtime.verifying.syntax import is_inside
 
-# More reads of one cell than this are thinned to one for each loop that they may cross.
-_MOST_READS = 16
-
-
-@dataclass(eq=False)
-class Activation:
-    """One call of a function."""
-
-    site: FunctionSite
-    values: dict[Name, int] = field(default_factory=dict)
-    locals: dict[ir.Variable, Cell] = field(default_factory=dict)
-    totals: Counter[LoopSite] = field(default_factory=Counter)
-    is_finished: bool = False
-
-
-@dataclass(eq=False)
-class Execution:
-    site: LoopSite
-    call: Activation
-    entered: int
-    pass_began: int
-    gaps: Gaps
-    # Whether the analysis of the loop around it can see it.
-    is_visible: bool
-    iterations: int = 0
-    pieces: Counter[int] = field(default_factory=Counter)
-    # The start, the end and the site of each load and store.
-    touched: set[tuple[int, int, int]] = field(default_factory=set)
-    # The sites of the source and the sink of each dependence that it carried.
-    carried: set[tuple[int, int]] = field(default_factory=set)
-    ran: set[ir.Loop] = field(default_factory=set)
-    # Whether a callee's loop in it had no iterations.
-    has_idle_callee: bool = False
-    # Whether objects of callees lived in it, which may have had the same addresses in turn.
-    reuses_stack: bool = False
-    is_finished: bool = False
+# More reads of one cell than this are thinned to the latest for each loop that they may cross.
+_MOST_READS = 256
 
 
 class Observer(Protocol):
-    def loop_ended(self, execution: Execution) -> None: ...
+    def loop_ended(self, execution: Execution, shadow: Shadow) -> None: ...
 
     def call_ended(self, call: Activation) -> None: ...
 
@@ -78,12 +50,10 @@ class _Thread:
         # An event's kind tells the type of its site.
         self.sites: Sequence[Any] = sites
         self.observer = observer
-        self.shadow = Shadow()
+        self.shadow, self.trace = Shadow(), Trace()
         self.calls: list[Activation] = []
         self.loops: list[Execution] = []
-        # It ticks at the top of each pass, as nothing finer tells iterations apart.
-        self.time = 0
-        self.is_seen = True
+        self.now = OUTSIDE
         self.handlers: list[Callable[[int, int, int], None]] = [
             getattr(self, f"_on_{kind.name.lower()}") for kind in Kind
         ]
@@ -91,54 +61,80 @@ class _Thread:
     def _on_nothing(self, site: int, value: int, width: int) -> None:
         pass
 
-    def _cells(self, site: int, address: int, width: int) -> list[Cell]:
-        reference: Reference = self.sites[site]
-        if variable := reference.local:
-            cells = self.calls[-1].locals
-            return [cells.get(variable) or cells.setdefault(variable, Cell())]
-        if reference.is_memory and self.is_seen:
-            self.loops[-1].touched.add((address, address + width, site))
-        return self.shadow.cells(address, width)
+    def _record(self, site: int, address: int, width: int) -> None:
+        trace = self.trace
+        trace.sites.append(site)
+        trace.addresses.append(address)
+        trace.widths.append(width)
+        trace.passes.append(self.now)
+        if self.sites[site].is_volatile:
+            self._order(f"the volatile access {self.sites[site]}")
 
-    def _carrier(self, time: int) -> Execution | None:
-        """The open loop in an earlier pass of which that time lies."""
-        for loop in reversed(self.loops):
-            if time >= loop.entered:
-                return loop if time < loop.pass_began else None
-        return None
+    def _order(self, reason: str) -> None:
+        if self.loops and not self.loops[-1].ordered_by:
+            self.loops[-1].ordered_by = reason
+
+    def _meet(self, earlier: Touch, sink: int) -> None:
+        source = earlier[0].carrier()
+        course = source.loop
+        if source is not course.now:
+            carried, pair = self.loops[course.depth].carried, (earlier[1], sink)
+            distance = course.now.number - source.number
+            if distance <= carried.get(pair, distance):
+                carried[pair] = distance
 
     def _on_read(self, site: int, address: int, width: int) -> None:
-        if not self.loops:
-            return
-        began = self.loops[-1].pass_began
-        for cell in self._cells(site, address, width):
-            time, source = cell.write
-            if 0 <= time < began and (loop := self._carrier(time)):
-                loop.carried.add((source, site))
-            reads = cell.reads
-            if len(reads) > _MOST_READS + 2 * len(self.loops):
-                reads[:] = {(self._region(read[0]), read[1]): read for read in reads}.values()
-            if not reads or reads[-1] != (self.time, site):
-                reads.append((self.time, site))
-
-    def _region(self, time: int) -> int:
-        """Times in one region are alike to every loop, from now on."""
-        return sum([(time >= loop.entered) + (time >= loop.pass_began) for loop in self.loops])
+        now = self.now
+        touch, met = (now, site), None
+        if now is not OUTSIDE:
+            self._record(site, address, width)
+        for cell in self.shadow.cells(address, width):
+            if cell.losses and Aspect.LIVES not in self.calls[-1].site.gaps:
+                for loss in cell.losses:
+                    if loss.epoch == self.shadow.epoch:
+                        loss.report(site)
+                cell.losses = ()
+            if now is OUTSIDE:
+                continue
+            write, reads = cell.write, cell.reads
+            if write is not met and write[0] is not now and write[0] is not OUTSIDE:
+                self._meet(met := write, site)
+            if not reads or reads[-1] != touch:
+                reads.append(touch)
+                if not len(reads) % _MOST_READS:
+                    reads[:] = {_region(read): read for read in reads}.values()
 
     def _on_write(self, site: int, address: int, width: int) -> None:
-        if not self.loops:
-            return
-        began = self.loops[-1].pass_began
-        for cell in self._cells(site, address, width):
-            for time, source in (cell.write, *cell.reads):
-                if 0 <= time < began and (loop := self._carrier(time)):
-                    loop.carried.add((source, site))
-            cell.write, cell.reads = (self.time, site), []
+        now = self.now
+        touch = (now, site)
+        met: list[Touch] = []
+        if now is not OUTSIDE:
+            self._record(site, address, width)
+        if self.sites[site].is_local:
+            self.calls[-1].objects[address] = width
+        for cell in self.shadow.cells(address, width):
+            if now is not OUTSIDE and (earlier := [cell.write, *cell.reads]) != met:
+                met = earlier
+                for other in earlier:
+                    if other[0] is not now and other[0] is not OUTSIDE:
+                        self._meet(other, site)
+            cell.write, cell.reads, cell.losses = touch, [], ()
 
     def _on_birth(self, site: int, address: int, width: int) -> None:
+        reference: Reference = self.sites[site]
         self.shadow.forget(address, width)
-        for loop in self.loops:
-            loop.reuses_stack |= loop.call is not self.calls[-1]
+        call, is_allocation = self.calls[-1], reference.node is not None
+        if not is_allocation:
+            call.objects[address] = width
+        if not reference.is_local:
+            for loop in self.loops:
+                loop.reuses_memory |= is_allocation or loop.call is not call
+
+    def _on_effect(self, site: int, value: int, width: int) -> None:
+        effect: EffectSite = self.sites[site]
+        self.shadow.epoch += effect.may_write
+        if effect.ordered_by:
+            self._order(effect.ordered_by)
 
     def _on_piece(self, site: int, value: int, width: int) -> None:
         if self.loops and self.loops[-1].call is self.calls[-1]:
@@ -153,20 +149,40 @@ class _Thread:
                 if call.site.function is meaning.function and is_followed:
                     call.values[meaning.name] = value if told.is_signed else value % (1 << 64)
 
+    def _on_top(self, site: int, value: int, width: int) -> None:
+        if self.loops:
+            self.loops[-1].tops.setdefault(self.sites[site], []).append(value)
+
     def _on_entry(self, site: int, value: int, width: int) -> None:
-        self.time += 1
-        loop, now = self.sites[site], self.time
-        self.loops.append(Execution(loop, self.calls[-1], now, now, {**loop.gaps}, self.is_seen))
-        self.is_seen = True
+        loop: LoopSite = self.sites[site]
+        self._leave_all_but(lambda outer: outer is not loop and _encloses(outer, loop))
+        course = Course(len(self.loops))
+        course.site, course.outer = loop, self.now
+        self.now = course.now = Pass(course, 0, value)
+        marks = [len(self.trace.passes)]
+        self.loops.append(Execution(loop, self.calls[-1], course, self.trace, {**loop.gaps}, marks))
+
+    def _leave_all_but(self, stays: Callable[[LoopSite], bool]) -> None:
+        """`longjmp` and a computed `goto` leave this call's loops without a word."""
+        loops = self.loops
+        while loops and loops[-1].call is self.calls[-1] and not stays(loops[-1].site):
+            loops[-1].is_left_early = True
+            self._end_loop()
 
     def _innermost(self, site: int) -> Execution | None:
-        """None where `longjmp` or `fork` has lost the loop's entry."""
-        loop = self.loops[-1] if self.loops else None
-        return loop if loop and loop.site is self.sites[site] else None
+        """None where `fork` has lost the loop's entry."""
+        own, loops = self.sites[site], self.loops
+        if loops and loops[-1].site is not own:
+            self._leave_all_but(lambda outer: _encloses(outer, own))
+        return loops[-1] if loops and loops[-1].site is own else None
 
     def _on_pass(self, site: int, value: int, width: int) -> None:
         if loop := self._innermost(site):
-            self.time = loop.pass_began = self.time + 1
+            course, last = loop.course, loop.course.now
+            if not last.number:
+                course.step = value - last.index
+            self.now = course.now = Pass(course, last.number + 1, value)
+            loop.marks.append(len(self.trace.passes))
 
     def _on_iteration(self, site: int, value: int, width: int) -> None:
         if loop := self._innermost(site):
@@ -174,23 +190,25 @@ class _Thread:
 
     def _on_exit(self, site: int, value: int, width: int) -> None:
         if loop := self._innermost(site):
-            loop.is_finished = True
+            loop.is_finished, loop.is_left_early = True, not value
             self._end_loop()
 
     def _end_loop(self) -> None:
         loop = self.loops.pop()
+        loop.marks.append(len(self.trace.passes))
         loop.call.totals[loop.site] += loop.iterations
         if loop.iterations:
             loop.ran.add(loop.site.node)
-        self.observer.loop_ended(loop)
-        self.is_seen = loop.is_visible
+        self.observer.loop_ended(loop, self.shadow)
+        loop.course.is_open, self.now = False, loop.course.outer
         if not self.loops:
+            self.trace.clear()
             return
         outer = self.loops[-1]
         outer.gaps |= loop.gaps
-        if loop.is_visible:
-            outer.touched |= loop.touched
+        outer.foreign += loop.foreign
         outer.ran |= loop.ran
+        outer.ordered_by = outer.ordered_by or loop.ordered_by
         is_callee = outer.call is not loop.call
         outer.has_idle_callee |= loop.has_idle_callee or (is_callee and not loop.iterations)
         if not is_callee:
@@ -198,18 +216,9 @@ class _Thread:
 
     def _on_call(self, site: int, value: int, width: int) -> None:
         function: FunctionSite = self.sites[site]
-        self.calls.append(Activation(function))
+        self.calls.append(Activation(function, value, len(self.trace.passes)))
         if self.loops:
             self.loops[-1].gaps |= function.gaps
-        self._look()
-
-    def _look(self) -> None:
-        """A loop's footprint stops at the first call that leaves its file."""
-        self.is_seen = True
-        for call in reversed(self.calls) if self.loops else ():
-            if call is self.loops[-1].call:
-                break
-            self.is_seen &= call.site.unit is self.loops[-1].call.site.unit
 
     def _on_return(self, site: int, value: int, width: int) -> None:
         for depth in reversed(range(len(self.calls))):
@@ -217,10 +226,32 @@ class _Thread:
                 self.calls[depth].is_finished = True
                 self.unwind(depth)
                 break
-        self._look()
+
+    def _on_resume(self, site: int, value: int, width: int) -> None:
+        span = self.sites[site].call.span
+        for depth, call in enumerate(self.calls):
+            if call.frame == value:
+                self.unwind(depth + 1)
+                self._leave_all_but(lambda loop: is_inside(span, loop.node.span))
+                break
 
     def unwind(self, depth: int) -> None:
         while len(self.calls) > depth:
             while self.loops and self.loops[-1].call is self.calls[-1]:
                 self._end_loop()
-            self.observer.call_ended(self.calls.pop())
+            call = self.calls.pop()
+            for address, width in call.objects.items():
+                self.shadow.forget(address, width)
+            if self.loops and call.site.unit is not self.calls[-1].site.unit:
+                self.loops[-1].foreign.append((call.began, len(self.trace.passes)))
+            self.observer.call_ended(call)
+
+
+def _encloses(outer: LoopSite, inner: LoopSite) -> bool:
+    return is_inside(inner.node.span, outer.node.span)
+
+
+def _region(read: Touch) -> tuple[Course, bool, int]:
+    """Reads in one region are carried by the same loop, from now on."""
+    around: Pass = read[0].carrier()
+    return around.loop, around is around.loop.now, read[1]

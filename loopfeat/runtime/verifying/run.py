@@ -1,6 +1,6 @@
 """Building, running and judging one program."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,15 +9,18 @@ from loopfeat.errors import ProgramError
 from loopfeat.features.columns import Cell, Row
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.build import Builder
-from loopfeat.runtime.events import PROBE, EventLog
+from loopfeat.runtime.events import ERRNO_SITE, PROBE, EventLog
 from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import Subject
-from loopfeat.runtime.verifying.claims import extracted
+from loopfeat.runtime.verifying.claims import ALL_GROUPS, Claims, Group
+from loopfeat.runtime.verifying.executions import Activation, Execution
 from loopfeat.runtime.verifying.instrument import instrument, own_functions
 from loopfeat.runtime.verifying.judge import LoopJudge
-from loopfeat.runtime.verifying.replay import Activation, Execution, replay
+from loopfeat.runtime.verifying.replay import replay
 from loopfeat.runtime.verifying.results import Result
-from loopfeat.runtime.verifying.sites import LoopSite, Site
+from loopfeat.runtime.verifying.serial import References
+from loopfeat.runtime.verifying.shadow import Shadow
+from loopfeat.runtime.verifying.sites import LoopSite, Reference, Site
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,24 +38,25 @@ def verify(
     runner: Runner,
     max_events: int,
     stored: Mapping[tuple[Cell, Cell], Row] | None = None,
+    groups: Collection[Group] = ALL_GROUPS,
 ) -> Verification:
-    """With `stored` rows, only the loops that have one are judged."""
+    """With `stored` rows, only the loops that have one are judged, on the claims of `groups`."""
     sites: list[Site] = []
+    sites.insert(ERRNO_SITE, Reference(None, is_write=True))
     defined = {f.name for t in subject.translations for f in own_functions(t.unit)}
     texts = []
     for translation in subject.translations:
         with contained(translation.entry.label):
-            texts.append(instrument(translation, defined, sites))
+            texts.append(instrument(translation, defined, sites, groups))
     program = _build(texts, subject, builder)
     log = EventLog(builder.scratch / "events", max_events)
     finished = runner.run(program, log.environment)
-    judges = {}
+    judges, references = {}, References(sites)
     for position, loop in enumerate(subject.loops):
         key = (loop.application, loop.node.id)
         if stored is None or key in stored:
-            with contained(loop.position.file):
-                own = extracted(loop)
-            judges[position] = LoopJudge(loop, own if stored is None else stored[key], own, sites)
+            row = Claims(loop, None if stored is None else stored[key], groups)
+            judges[position] = LoopJudge(row, references)
     by_node = {node: judges[p] for node, p in subject.positions.items() if p in judges}
     replay(log, sites, _Dispatcher(by_node))
     probed = {by_node.get(site.node) for site in sites if isinstance(site, LoopSite)}
@@ -77,9 +81,9 @@ def _build(texts: list[str], subject: Subject, builder: Builder) -> Path:
 class _Dispatcher:
     judges: Mapping[ir.Loop, LoopJudge]
 
-    def loop_ended(self, execution: Execution) -> None:
+    def loop_ended(self, execution: Execution, shadow: Shadow) -> None:
         if judge := self.judges.get(execution.site.node):
-            judge.loop_ended(execution)
+            judge.loop_ended(execution, shadow)
 
     def call_ended(self, call: Activation) -> None:
         for site in call.site.loops:

@@ -2,16 +2,21 @@
 
 from dataclasses import dataclass, field
 
+from loopfeat.runtime.verifying.executions import OUTSIDE, Loss, Pass
+
 _WORD = 4
-# A time, and the site of a reference.
-Touch = tuple[int, int]
+# The pass that a reference was made in, and its site.
+Touch = tuple[Pass, int]
+UNTOUCHED: Touch = (OUTSIDE, 0)
 
 
 @dataclass(slots=True)
 class Cell:
-    write: Touch = (-1, 0)
+    write: Touch = UNTOUCHED
     # Since that write, oldest first.
     reads: list[Touch] = field(default_factory=list)
+    # The loops whose private copies would have kept that write from here.
+    losses: tuple[Loss, ...] = ()
 
 
 class Shadow:
@@ -19,15 +24,24 @@ class Shadow:
 
     def __init__(self) -> None:
         self._words: dict[int, list[Cell]] = {}
+        # It ticks when code without probes may have written to memory.
+        self.epoch = 0
 
     def cells(self, address: int, width: int) -> list[Cell]:
-        found: list[Cell] = []
+        """The list is not the caller's to change."""
         words, end = self._words, address + width
+        if not address % _WORD and (first := words.get(address)):
+            if width == _WORD:
+                return first
+            if width == 2 * _WORD and (second := words.get(address + _WORD)):
+                return first + second
+        found: list[Cell] = []
         for word in range(address & -_WORD, end, _WORD):
             cells = words.get(word) or words.setdefault(word, [Cell()])
             if word < address or word + _WORD > end:
                 if len(cells) == 1:
-                    cells += [Cell(cells[0].write, [*cells[0].reads]) for _ in range(_WORD - 1)]
+                    one = cells[0]
+                    cells += [Cell(one.write, [*one.reads], one.losses) for _ in range(_WORD - 1)]
                 cells = cells[max(0, address - word) : end - word]
             found += cells
         return found
@@ -41,4 +55,4 @@ class Shadow:
         head, tail = min(whole.start, end), max(whole.stop, address)
         for start, stop in ((address, head), (tail, end)):
             for cell in self.cells(start, stop - start) if stop > start else ():
-                cell.write, cell.reads = (-1, 0), []
+                cell.write, cell.reads, cell.losses = UNTOUCHED, [], ()

@@ -2,7 +2,9 @@
 
 import enum
 import os
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
@@ -15,9 +17,13 @@ Name = Symbol | str
 # What each name in a formula may stand for.
 Names = dict[str, list[Name]]
 
+_ERRNO = re.compile(r"\(*(errno|\*\s*__errno_location\(\))\)*")
+
 
 def spelling(span: Span) -> Spelling:
-    return os.path.basename(span.file.name), span.line, span.text
+    text = span.text
+    text = "errno" if _ERRNO.fullmatch(text) else text
+    return os.path.basename(span.file.name), span.line, text
 
 
 class Aspect(enum.Enum):
@@ -26,21 +32,39 @@ class Aspect(enum.Enum):
     DEPENDENCES = enum.auto()
     # Whether it says anything that no dependence was seen.
     EVIDENCE = enum.auto()
+    # Whether the same address is the same object.
+    LIVES = enum.auto()
 
 
 # What cannot be observed in full, and why.
 Gaps = dict[Aspect, str]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Reference:
-    span: Span
+    """A read, a write or a birth."""
+
+    # None for the library's write of `errno`.
+    span: Span | None
     is_write: bool
     # Whether it is a load or store as the columns count them.
-    is_memory: bool
-    # A scalar that only its name can reach, and where that is declared.
-    local: ir.Variable | None = None
+    is_memory: bool = False
+    # The load, assignment or call that makes it.
+    node: ir.Expr | None = None
+    # Whether it is a scalar that only its name can reach, and where that is declared.
+    is_local: bool = False
     declared_at: int = -1
+    is_volatile: bool = False
+    # What depends on its value, other than the next value of the same place.
+    other_use: str | None = None
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return spelling(self.span) if self.span else ("", 0, "errno")
+
+    def __str__(self) -> str:
+        _, line, text = self.spelling
+        return f"`{text}` (line {line})" if self.span else "a library call's write of `errno`"
 
 
 @dataclass(eq=False)
@@ -52,7 +76,11 @@ class LoopSite:
     names: Names
     # The loops that run in it, with those of its callees.
     nested: frozenset[ir.Loop]
-    gaps: Gaps = field(default_factory=dict)
+    gaps: Gaps
+    # The variable that its header steps.
+    index: ir.Variable | None
+    # The loop that is its whole body.
+    inner: ir.Loop | None
 
 
 @dataclass(eq=False)
@@ -83,4 +111,42 @@ class PieceSite:
     counts: dict[str, int]
 
 
-Site = Reference | LoopSite | FunctionSite | ValueSite | PieceSite
+@dataclass(frozen=True, slots=True, eq=False)
+class InductionSite:
+    """A polynomial of the pass number of this degree at most, or else geometric by `ratio`."""
+
+    variable: ir.Variable
+    degree: int = 0
+    ratio: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class OriginSite:
+    """Where an object starts, or where a parameter points."""
+
+    variable: ir.Variable
+
+
+@dataclass(frozen=True, slots=True)
+class EffectSite:
+    # What it does that ties iterations to their order.
+    ordered_by: str | None
+    may_write: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ResumeSite:
+    call: ir.Call
+
+
+Site = (
+    Reference
+    | LoopSite
+    | FunctionSite
+    | ValueSite
+    | PieceSite
+    | InductionSite
+    | OriginSite
+    | EffectSite
+    | ResumeSite
+)

@@ -1,0 +1,89 @@
+"""The references that could not belong to a reduction, as something else needs their value."""
+
+from collections.abc import Iterable, Iterator
+
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import walk, without_conversions
+
+_JUMPS = (ir.Break, ir.Continue, ir.Goto, ir.Return)
+
+
+def other_uses(function: ir.Function) -> dict[ir.Node, str]:
+    nodes = list(walk(function.body))
+    found: dict[ir.Node, str] = {}
+    unused = {part for node in nodes for part in _discarded_by(node)}
+    for node in nodes:
+        if isinstance(node, ir.Assign | ir.Update) and node not in unused:
+            found[node] = "its running value is used"
+        elif choice := _choice(node):
+            found |= _deciders(*choice)
+    return found
+
+
+def _discarded_by(node: ir.Node) -> Iterator[ir.Node]:
+    pending: list[ir.Expr | None] = []
+    match node:
+        case ir.Evaluate():
+            pending.append(node.expression)
+        case ir.Loop():
+            pending.append(node.step)
+        case ir.Comma():
+            pending.append(node.first)
+        case ir.Convert(type=types.VoidType()):
+            pending.append(node.operand)
+    while pending:
+        match part := pending.pop():
+            case ir.Comma():
+                pending.append(part.second)
+            case ir.Logical():
+                pending.append(part.right)
+            case ir.Conditional():
+                pending += [part.if_true, part.if_false]
+            case ir.Convert():
+                pending.append(part.operand)
+            case ir.StatementExpr():
+                pending.append(part.result)
+            case ir.Expr():
+                yield part
+
+
+def _choice(node: ir.Node) -> tuple[ir.Expr, Iterable[ir.Node]] | None:
+    """A condition, and the nodes that run or not by it."""
+    match node:
+        case ir.If() | ir.Conditional():
+            return node.condition, walk(node.if_true, node.if_false)
+        case ir.Logical():
+            return node.left, walk(node.right)
+        case ir.Switch():
+            return node.selector, walk(node.body)
+        case ir.Loop(test=ir.Expr() as test):
+            return test, walk(node.body, node.step)
+    return None
+
+
+def _deciders(condition: ir.Expr, guarded: Iterable[ir.Node]) -> Iterator[tuple[ir.Node, str]]:
+    """Loads alone may run in any case, and so may what the condition has itself computed."""
+    hazards = [node for node in guarded if _is_hazard(node)]
+    if not hazards:
+        return
+    tested = list(walk(condition))
+    computed = {node.span.text for node in tested if _is_hazard(node)}
+    for load in tested:
+        if isinstance(load, ir.Load):
+            own = load.place.span.text
+            for hazard in hazards:
+                is_update = isinstance(hazard, ir.Assign | ir.Update) and (
+                    hazard.place.span.text == own
+                )
+                if not is_update and (text := hazard.span.text) not in computed:
+                    yield load, f"its value decides whether `{text}` runs"
+                    break
+
+
+def _is_hazard(node: ir.Node) -> bool:
+    """Whether running it once more could change something, or trap."""
+    if isinstance(node, ir.Binary) and node.operator in ("/", "%"):
+        is_fixed = isinstance(without_conversions(node.right), ir.Constant)
+        return isinstance(node.type, types.IntType) and not is_fixed
+    return isinstance(node, (ir.Assign, ir.Update, *_JUMPS))
