@@ -14,9 +14,12 @@ from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import read_subject
 from loopfeat.runtime.verifying import run
+from loopfeat.runtime.verifying.claims import REUSE, REUSE_DISTANCE, STRIDES
 from loopfeat.runtime.verifying.shadow import Shadow
 from loopfeat.settings import CompileFlags, Settings
 
+# One iteration shows no stride and no reuse.
+NEED_REPEATS = {*STRIDES.values(), REUSE, REUSE_DISTANCE}
 PROGRAM = """\
 double a[40], b[40];
 void shift(int n) { for (int i = 1; i < n; i++) a[i] = a[i - 1] + b[i]; }
@@ -63,7 +66,8 @@ def falsified(program, changes):
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.c")), ids=lambda path: path.name)
 def test_every_loop_of_the_samples_is_verified(sample):
     status, loops = verified(sample, "--", 5)
-    assert {loop["status"] for loop in loops.values()} == {"verified"}
+    assert {loop["status"] for loop in loops.values()} <= {"verified", "partly_checked"}
+    assert all(loop["not_checked"].keys() <= NEED_REPEATS for loop in loops.values())
     assert status == 0
 
 
@@ -155,10 +159,13 @@ def test_awkward_c_keeps_its_results(tmp_path):
     found = run.verify(subject, builder, Runner((), None, tmp_path), 100_000)
     plain = builder.build("plain", [subject.translations[0].text])
     assert found.output == subprocess.run([plain], capture_output=True, check=True).stdout
+    assert not any(result.mismatches for result in found.results)
     # A library's macros and va_arg are beyond the probes.
     assert {
-        r.loop.node.id: r.status for r in found.results if r.status != "verified"
-    } == dict.fromkeys(["library#2", "library#3", "total#w0"], "partly checked")
+        result.loop.node.id
+        for result in found.results
+        if not result.executions or result.not_checked.keys() - NEED_REPEATS
+    } == {"library#2", "library#3", "total#w0"}
 
 
 @pytest.mark.parametrize("option", [["--whole-program"], ["--param", "n=3"]])

@@ -39,6 +39,7 @@ PRELUDE = " ".join(
         "void *__loopfeat_unnamed(int, void *, const volatile void *, unsigned long);",
         "void __loopfeat_piece(int), __loopfeat_iteration(int), __loopfeat_effect(int);",
         "void __loopfeat_value(int, long), __loopfeat_top(int, long);",
+        "void __loopfeat_origin(int, const volatile void *);",
         "void __loopfeat_pass(struct __loopfeat_scope *, long);",
         "int __loopfeat_test(struct __loopfeat_scope *, int);",
         "void __loopfeat_exit(struct __loopfeat_scope *);",
@@ -72,6 +73,7 @@ class Kind(enum.IntEnum):
     TOP = enum.auto()  # a variable's value at the top of a pass
     EFFECT = enum.auto()  # a library function is about to do what no probe sees
     RESUME = enum.auto()  # `setjmp` returns, with the address that its CALL had
+    ORIGIN = enum.auto()  # where an array starts
 
 
 class EventLog:

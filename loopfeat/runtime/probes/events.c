@@ -13,7 +13,7 @@
 
 enum {
     NOTHING, READ, WRITE, BIRTH, PIECE, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN,
-    TOP, EFFECT, RESUME
+    TOP, EFFECT, RESUME, ORIGIN
 };
 enum { BYTES_PER_EVENT = 16, ERRNO_SITE = 0 };
 
@@ -72,6 +72,7 @@ void __loopfeat_birth(int site, const volatile void *at, size_t width) {
 void __loopfeat_piece(int site) { if (open_loops) emit(PIECE, site, 0, 0); }
 void __loopfeat_value(int site, long value) { emit(VALUE, site, value, 0); }
 void __loopfeat_top(int site, long value) { emit(TOP, site, value, 0); }
+void __loopfeat_origin(int site, const volatile void *at) { emit(ORIGIN, site, (uintptr_t)at, 0); }
 void __loopfeat_effect(int site) { if (has_looped) emit(EFFECT, site, 0, 0); }
 void __loopfeat_iteration(int site) { emit(ITERATION, site, 0, 0); }
 int __loopfeat_call(int site, int *frame) { emit(CALL, site, (uintptr_t)frame, 0); return site; }

@@ -46,6 +46,10 @@ FOOTPRINTS = ("data_size", "bytes_read", "bytes_written")
 CARRIED = {kind: f"no_carried_{kind}_dependences" for kind in ("flow", "anti", "output")}
 VERDICT = "data_dependence_free"
 PARALLELISM = "parallelism"
+STRIDES = {s: f"no_{s}_stride_references" for s in ("zero", "unit", "constant", "irregular")}
+LINES, REUSE, REUSE_DISTANCE = "cache_lines", "temporal_reuse", "reuse_distance_bytes"
+DISTANCE = "min_dependence_distance"
+INTERCHANGE, TILING, VECTORISATION = "interchange_legal", "tiling_legal", "vectorisation_legal"
 
 
 class Group(enum.StrEnum):
@@ -69,8 +73,8 @@ _GROUPS = {
     Group.VERDICT: [VERDICT, PARALLELISM],
     Group.SIZES: _with_certainties("no_iterations", "total_iterations", *FOOTPRINTS),
     Group.COUNTS: list(COUNTS),
-    Group.LOCALITY: [],
-    Group.LEGALITY: list(CARRIED.values()),
+    Group.LOCALITY: [*STRIDES.values(), REUSE, *_with_certainties(LINES, REUSE_DISTANCE)],
+    Group.LEGALITY: [*CARRIED.values(), DISTANCE, INTERCHANGE, TILING, VECTORISATION],
 }
 _NAMES = {name: group for group, names in _GROUPS.items() for name in names}
 _COLUMNS = {c.name: c for c in RowSpec(extended=True, executed=True).columns if c.name in _NAMES}

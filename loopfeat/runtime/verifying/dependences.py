@@ -11,9 +11,11 @@ from loopfeat.runtime.verifying.sites import Aspect, Gaps, Reference
 
 
 class Dependences:
-    def __init__(self, result: Result, row: Claims, sites: Sequence[Any]) -> None:
+    def __init__(
+        self, result: Result, row: Claims, sharings: Sharings, sites: Sequence[Any]
+    ) -> None:
         self.result, self.row, self.sites = result, row, sites
-        self.sharings = Sharings(result.loop)
+        self.sharings = sharings
         self.has_any = False
         self._judged: set[Pair] = set()
 
@@ -54,9 +56,8 @@ class Dependences:
     def refute(self, column: str, source: Reference, sink: Reference, seen: str) -> None:
         """A dependence that the column does not allow, unless something else explains it."""
         result, sharings = self.result, self.sharings
-        if self.overlapped(source, sink):
-            if self.row.get(column) in (True, 0):
-                result.broken_assumption = result.broken_assumption or seen
+        if self._overlapped(source, sink):
+            result.broken_assumption = result.broken_assumption or seen
             result.not_checked.setdefault(column, "pointers overlapped")
         elif sharings.is_respelled(source) or sharings.is_respelled(sink):
             reason = "a macro of the system's headers expands to other references"
@@ -64,6 +65,11 @@ class Dependences:
         else:
             result.mismatches.setdefault(column, Mismatch(str(self.row.get(column)).lower(), seen))
 
-    def overlapped(self, source: Reference, sink: Reference) -> bool:
+    def counts(self, source: Reference, sink: Reference) -> bool:
+        """Whether the analysis had to know of this pair."""
+        is_respelled = any(map(self.sharings.is_respelled, (source, sink)))
+        return not is_respelled and not self._overlapped(source, sink)
+
+    def _overlapped(self, source: Reference, sink: Reference) -> bool:
         assumes = self.result.loop.analysis.verdict.assumed_apart
         return bool(assumes) and self.sharings.are_assumed_apart(source, sink)

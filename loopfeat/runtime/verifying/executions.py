@@ -11,6 +11,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from loopfeat.ir import nodes as ir
+from loopfeat.runtime.verifying.footprints import Run
+from loopfeat.runtime.verifying.objects import Objects
 from loopfeat.runtime.verifying.sites import (
     FunctionSite,
     Gaps,
@@ -18,7 +20,6 @@ from loopfeat.runtime.verifying.sites import (
     LoopSite,
     Name,
     Names,
-    OriginSite,
 )
 
 # The sites of the source and the sink of a dependence.
@@ -38,6 +39,7 @@ class Activation:
     values: dict[Name, int] = field(default_factory=dict)
     # The width of each of its objects, by address.
     objects: dict[int, int] = field(default_factory=dict)
+    origins: dict[ir.Variable, int] = field(default_factory=dict)
     totals: Counter[LoopSite] = field(default_factory=Counter)
     is_finished: bool = False
 
@@ -65,6 +67,14 @@ class Pass:
         while not found.loop.is_open:
             found = found.loop.outer
         return found
+
+    def within(self, course: Course) -> list[Pass]:
+        """The passes around it, and itself, of the loops inside that one. Outermost first."""
+        chain, found = [], self
+        while found.loop is not course:
+            chain.append(found)
+            found = found.loop.outer
+        return chain[::-1]
 
 
 class Course:
@@ -121,6 +131,7 @@ class Execution:
     call: Activation
     course: Course
     trace: Trace
+    objects: Objects
     gaps: Gaps
     # The length of the trace at the top of each pass, and at the end.
     marks: list[int]
@@ -128,7 +139,13 @@ class Execution:
     pieces: Counter[int] = field(default_factory=Counter)
     # The least distance of each dependence that it carried.
     carried: dict[Pair, int] = field(default_factory=dict)
-    tops: dict[InductionSite | OriginSite, list[int]] = field(default_factory=dict)
+    # The dependences that a loop of its band carried, back in the index of one further in.
+    backwards: dict[tuple[ir.Loop, ir.Loop, Pair], None] = field(default_factory=dict)
+    # The loops in it that a jump left.
+    left_early: set[ir.Loop] = field(default_factory=set)
+    # The objects that began their lives in it.
+    made: set[Run] = field(default_factory=set)
+    tops: dict[InductionSite, list[int]] = field(default_factory=dict)
     ran: set[ir.Loop] = field(default_factory=set)
     # The parts of the trace that calls into other files made, which its analysis cannot see.
     foreign: list[tuple[int, int]] = field(default_factory=list)
@@ -140,6 +157,10 @@ class Execution:
     reuses_memory: bool = False
     is_finished: bool = False
     is_left_early: bool = False
+
+    @cached_property
+    def values(self) -> dict[str, int]:
+        return self.call.values_of(self.site.names)
 
     @cached_property
     def accesses(self) -> set[Access]:

@@ -112,3 +112,8 @@ def _as_claim(cell: Cell, certainty: Cell) -> tuple[str, tuple[str, ...], bool] 
 
 def _holds(expected: Fraction | None, observed: int, is_exact: bool) -> bool:
     return expected is not None and (observed == expected if is_exact else observed <= expected)
+
+
+def unusual(sizes: dict[str, int], is_idle: bool) -> dict[str, int] | None:
+    """A formula holds where no size is negative and every loop runs."""
+    return sizes if is_idle or min(sizes.values(), default=0) < 0 else None

@@ -41,7 +41,7 @@ class Freedom:
     def _false_induction(self, execution: Execution) -> str | None:
         for site, tops in execution.tops.items():
             values = tops[: execution.iterations]
-            if isinstance(site, InductionSite) and not follows_rule(site, values):
+            if not follows_rule(site, values):
                 name, sharings = site.variable.name, self.result.loop.analysis.verdict.sharings
                 if any(s.role == "induction" and s.name == name for s in sharings):
                     shown = ", ".join(map(str, values[:_MOST_VALUES_SHOWN]))

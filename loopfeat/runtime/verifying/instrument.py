@@ -17,7 +17,7 @@ from loopfeat.runtime.events import PRELUDE
 from loopfeat.runtime.subject import Translation
 from loopfeat.runtime.verifying.claims import Group
 from loopfeat.runtime.verifying.gaps import gaps_in, uses_of_plain_index
-from loopfeat.runtime.verifying.names import NameFinder, index_key
+from loopfeat.runtime.verifying.names import NameFinder, index_key, named_in
 from loopfeat.runtime.verifying.references import (
     NESTING,
     ReferenceProbes,
@@ -32,11 +32,17 @@ from loopfeat.runtime.verifying.sites import (
     LoopSite,
     Meaning,
     Name,
+    OriginSite,
     PieceSite,
     Site,
     ValueSite,
 )
-from loopfeat.runtime.verifying.syntax import index_of, is_entered_from_outside, whole_body
+from loopfeat.runtime.verifying.syntax import (
+    declared_in,
+    index_of,
+    is_entered_from_outside,
+    whole_body,
+)
 
 _PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(.*)$", re.MULTILINE)
 _REGISTER = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b(register)\b(?![^;]*asm)""")
@@ -141,6 +147,9 @@ class _FunctionProbes:
         site = ValueSite([Meaning(self.function, name)], getattr(type_, "signed", True))
         return f"__loopfeat_value({self._add(site)}, {value})"
 
+    def _tell_origin(self, variable: ir.Variable, address: str) -> str:
+        return f"__loopfeat_origin({self._add(OriginSite(variable))}, {address})"
+
     def _on_entry(self, finder: NameFinder | None) -> None:
         function = self.function
         guard = "__attribute__((cleanup(__loopfeat_return))) int __loopfeat_frame"
@@ -152,6 +161,8 @@ class _FunctionProbes:
                 steps.append(birth)
             if parameter.name and finder and parameter in finder.on_entry:
                 steps.append(self._tell_value(parameter, finder.on_entry[parameter]))
+        if Group.LOCALITY in self.groups and function.loops:
+            steps += [self._tell_origin(p, p.name) for p in self.references.pointers]
         self.edits.wrap(function.body.span, "{ " + "; ".join(steps) + ";", "}")
 
     def _place_piece(self, piece: Piece) -> None:
@@ -194,10 +205,10 @@ class _FunctionProbes:
         guard = f"__attribute__((cleanup(__loopfeat_exit))) struct __loopfeat_scope {scope}"
         self.edits.wrap(node.span, f"{{ {guard} = {{{site}, 0, 0}};", "}")
         values = [self._tell_value(v, index_key(v.name)) for v in finder.indices(node)]
-        starts = [
-            f"{scope}.is_open ? (void)0 : {self._tell_value(variable, symbol)}"
-            for variable, symbol in finder.at_loops[node].items()
-        ]
+        starts = [self._tell_value(v, symbol) for v, symbol in finder.at_loops[node].items()]
+        if Group.LOCALITY in self.groups:
+            starts += [self._tell_origin(v, f"&{v.name}") for v in _lasting_objects(node)]
+        starts = [f"{scope}.is_open ? (void)0 : {start}" for start in starts]
         values += [
             f"__loopfeat_top({self._add(induction)}, (long){induction.variable.name})"
             for induction in finder.inductions.get(node, ())
@@ -219,6 +230,11 @@ class _FunctionProbes:
 
 def _encloses(loop: ir.Loop, position: int) -> bool:
     return loop.span.first <= position <= loop.span.last
+
+
+def _lasting_objects(loop: ir.Loop) -> list[ir.Variable]:
+    declared = declared_in(loop)
+    return [v for v in named_in(loop) if types.is_aggregate(v.type) and v not in declared]
 
 
 def _test_of(loop: ir.Loop) -> Span:

@@ -1,62 +1,34 @@
 """Comparing each execution of a loop with its row, as the replay comes to it."""
 
-from collections import Counter
-from collections.abc import Callable
-from fractions import Fraction
-from functools import cache, cached_property
-
-from loopfeat.features.loop import LoopFeatures
-from loopfeat.runtime.verifying.claims import (
-    COUNTS,
-    FOOTPRINTS,
-    PARALLELISM,
-    VERDICT,
-    Claims,
-    Group,
-)
+from loopfeat.runtime.verifying.catalogue import Catalogue
+from loopfeat.runtime.verifying.claims import PARALLELISM, VERDICT, Claims, Group
 from loopfeat.runtime.verifying.dependences import Dependences
-from loopfeat.runtime.verifying.executions import Access, Activation, Execution
-from loopfeat.runtime.verifying.figures import Figures
-from loopfeat.runtime.verifying.footprints import size_of
+from loopfeat.runtime.verifying.executions import Activation, Execution
+from loopfeat.runtime.verifying.figures import Figures, unusual
 from loopfeat.runtime.verifying.freedom import Freedom
-from loopfeat.runtime.verifying.names import index_key
+from loopfeat.runtime.verifying.legality import Legality
+from loopfeat.runtime.verifying.locality import Locality
 from loopfeat.runtime.verifying.results import Result
-from loopfeat.runtime.verifying.serial import References, Serial
+from loopfeat.runtime.verifying.serial import Serial
 from loopfeat.runtime.verifying.shadow import Shadow
 from loopfeat.runtime.verifying.sites import Aspect, LoopSite
-
-_UNFINISHED = "the program, or a thread, ended inside it"
+from loopfeat.runtime.verifying.sizes import Sizes
+from loopfeat.runtime.verifying.strides import Strides
 
 
 class LoopJudge:
-    def __init__(self, row: Claims, references: References) -> None:
-        self.row, self.references, self.sites = row, references, references.sites
-        self.result = result = Result(row.loop)
-        self.figures = Figures(result, row)
-        self.dependences = Dependences(result, row, self.sites)
-        sharings = self.dependences.sharings
-        self.freedom = Freedom(result, sharings, self.sites)
-        self._are_apart = cache(
-            lambda one, other: sharings.are_assumed_apart(self.sites[one], self.sites[other])
-        )
-        self._has_repeated = self._is_partly_hidden = False
-
-    @cached_property
-    def serial(self) -> Serial | None:
-        is_serial = self.row.get(PARALLELISM) == "serial"
-        return Serial(self.result, self.references) if is_serial else None
+    def __init__(self, row: Claims, catalogue: Catalogue) -> None:
+        self.row, self.catalogue = row, catalogue
+        self.result = Result(row.loop)
+        self.figures = Figures(self.result, row)
+        # A header's loop has a site in each file that includes it.
+        self._by_site: dict[LoopSite, _SiteJudge] = {}
 
     def loop_ended(self, execution: Execution, shadow: Shadow) -> None:
         self.result.executions += 1
-        groups = self.row.groups
-        if Group.VERDICT in groups or Group.LEGALITY in groups:
-            self._judge_verdict(execution, shadow)
-        values = execution.call.values_of(execution.site.names)
-        if Group.SIZES in groups:
-            self._compare(execution, values, "no_iterations", execution.iterations)
-            self._judge_footprints(execution, values)
-        if Group.COUNTS in groups:
-            self._judge_counts(execution, values)
+        if (site := execution.site) not in self._by_site:
+            self._by_site[site] = _SiteJudge(site, self.figures, self.catalogue)
+        self._by_site[site].judge(execution, shadow)
 
     def call_ended(self, site: LoopSite, call: Activation) -> None:
         if Group.SIZES not in self.row.groups:
@@ -67,116 +39,65 @@ class LoopJudge:
             "total_iterations",
             total,
             values,
-            lambda: _unusual(values, not total),
+            lambda: unusual(values, not total),
             lambda expected: reason if total < expected else None,
         )
 
     def finish(self, is_cut: bool) -> Result:
-        result = self.result
+        result, judges = self.result, self._by_site.values()
         result.is_cut = is_cut
-        if not result.executions:
-            result.not_checked.clear()
-            return result
-        if self.serial:
-            self.serial.finish()
+        for judge in judges:
+            judge.finish()
         for column, reason in self.figures.unseen.items():
             if column not in result.compared:
                 result.not_checked.setdefault(column, reason)
+        if not result.executions:
+            result.not_checked.clear()
         result.showed_no_dependence = (
-            self.row.get(PARALLELISM) == "unknown"
-            and self._has_repeated
-            and not (is_cut or self._is_partly_hidden or self.dependences.has_any)
+            any(judge.has_repeated for judge in judges)
+            and self.row.get(PARALLELISM) == "unknown"
+            and not is_cut
+            and not any(judge.is_partly_hidden or judge.dependences.has_any for judge in judges)
         )
         return result
 
-    def _judge_verdict(self, execution: Execution, shadow: Shadow) -> None:
-        self._has_repeated |= execution.iterations > 1
-        self._is_partly_hidden |= Aspect.EVIDENCE in execution.gaps
-        self.dependences.judge(execution)
-        if self.row.get(VERDICT):
+
+class _SiteJudge:
+    """It is made once the loop has run, so one that never does costs no analysis."""
+
+    def __init__(self, site: LoopSite, figures: Figures, catalogue: Catalogue) -> None:
+        row, result, sharings = figures.row, figures.result, catalogue.sharings[site.node]
+        self.groups = row.groups
+        self.sizes = Sizes(site, figures, catalogue)
+        self.dependences = Dependences(result, row, sharings, catalogue.sites)
+        self.freedom = Freedom(result, sharings, catalogue.sites) if row.get(VERDICT) else None
+        self.serial = Serial(result, catalogue) if row.get(PARALLELISM) == "serial" else None
+        self.legality = Legality(site, self.dependences, catalogue)
+        self.strides = Strides(site, result, row, catalogue)
+        has_locality = Group.LOCALITY in row.groups
+        self.locality = Locality(site, self.sizes, catalogue) if has_locality else None
+        self.has_repeated = self.is_partly_hidden = False
+
+    def judge(self, execution: Execution, shadow: Shadow) -> None:
+        self.has_repeated |= execution.iterations > 1
+        self.is_partly_hidden |= Aspect.EVIDENCE in execution.gaps
+        if Group.VERDICT in self.groups or Group.LEGALITY in self.groups:
+            self.dependences.judge(execution)
+        if self.freedom:
             self.freedom.judge(execution, shadow)
         if self.serial:
             self.serial.judge(execution)
+        if Group.SIZES in self.groups:
+            self.sizes.judge(execution)
+        if Group.COUNTS in self.groups:
+            self.sizes.judge_counts(execution)
+        if self.locality:
+            self.strides.watch(execution)
+            self.locality.judge(execution)
+        if self.legality.claims:
+            self.legality.judge(execution)
 
-    def _compare(
-        self,
-        execution: Execution,
-        values: dict[str, int],
-        column: str,
-        observed: int,
-        excuse_for_less: Callable[[], str | None] = lambda: None,
-    ) -> None:
-        def sizes() -> dict[str, int] | None:
-            is_idle = execution.has_idle_callee or not execution.site.nested <= execution.ran
-            return _unusual(execution.call.values_of(execution.site.sizes), is_idle)
-
-        def excuse(expected: Fraction) -> str | None:
-            if observed >= expected:
-                return None
-            return excuse_for_less() if execution.is_finished else _UNFINISHED
-
-        self.figures.compare(column, observed, values, sizes, excuse)
-
-    def _judge_counts(self, execution: Execution, values: dict[str, int]) -> None:
-        gap = execution.gaps.get(Aspect.COUNTS)
-        if execution.site.written != self.result.loop.written:
-            gap = "a macro of the system's headers expands to other operations"
-        counts: Counter[str] = Counter()
-        for piece, times in execution.pieces.items():
-            for name, amount in self.sites[piece].counts.items():
-                counts[name] += times * amount
-        for column, name in COUNTS.items():
-            if gap:
-                self.figures.skip(column, gap)
-            else:
-                self._compare(execution, values, column, counts[name])
-
-    def _judge_footprints(self, execution: Execution, values: dict[str, int]) -> None:
-        if not any(map(self.figures.claim, FOOTPRINTS)) or self._is_empty_row(execution):
-            return
-        sites, macro = self.sites, _macro_gap(execution.site, self.result.loop)
-        touched = [access for access in execution.visible if sites[access[0]].is_memory]
-        reads, writes = [
-            [(at, at + width) for site, at, width in touched if sites[site].is_write is is_write]
-            for is_write in (False, True)
-        ]
-        gap = execution.gaps.get(Aspect.FOOTPRINT)
-
-        def excuse() -> str | None:
-            return gap or self._why_fewer_bytes(execution, touched)
-
-        for column, extents in zip(FOOTPRINTS, (reads + writes, reads, writes), strict=True):
-            # What no probe saw can only add bytes, so a figure that is too low is wrong anyway.
-            if not macro:
-                self._compare(execution, values, column, size_of(extents), excuse)
-            if (reason := macro or gap) and column not in self.result.mismatches:
-                self.result.compared.discard(column)
-                self.figures.skip(column, reason)
-
-    def _why_fewer_bytes(self, execution: Execution, touched: list[Access]) -> str | None:
-        if execution.reuses_memory:
-            return "objects that it made may share addresses"
-        ends: dict[int, int] = {}
-        for site, start, width in sorted(touched, key=lambda access: access[1]):
-            ends = {other: last for other, last in ends.items() if last > start}
-            if any(self._are_apart(site, other) for other in ends):
-                return "pointers overlapped"
-            ends[site] = max(start + width, ends.get(site, 0))
-        return None
-
-    def _is_empty_row(self, execution: Execution) -> bool:
-        """A footprint says nothing of the executions in which an index leaves no iterations."""
-        claim = None if execution.iterations else self.figures.claim("no_iterations")
-        return (
-            any(execution.site.names.get(n) == [index_key(n)] for n in claim[1]) if claim else False
-        )
-
-
-def _macro_gap(site: LoopSite, loop: LoopFeatures) -> str | None:
-    is_same = all(site.written[count] == loop.written[count] for count in ("loads", "stores"))
-    return None if is_same else "a macro of the system's headers expands to other loads or stores"
-
-
-def _unusual(sizes: dict[str, int], is_idle: bool) -> dict[str, int] | None:
-    """A formula holds where no size is negative and every loop runs."""
-    return sizes if is_idle or min(sizes.values(), default=0) < 0 else None
+    def finish(self) -> None:
+        if self.serial:
+            self.serial.finish()
+        self.strides.finish(self.sizes.macro_gap)

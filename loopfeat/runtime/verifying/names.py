@@ -56,7 +56,7 @@ class NameFinder(Executor):
         if self.is_recording and not self.calls:
             self.at_loops[node] = {
                 variable: symbol
-                for variable in _named_in(node)
+                for variable in named_in(node)
                 if variable in found.changed
                 and (symbol := _as_symbol(found.entry.values.get(variable)))
             }
@@ -70,7 +70,7 @@ class NameFinder(Executor):
             return []
         return [
             variable
-            for variable in _named_in(loop)
+            for variable in named_in(loop)
             if variable.name in _index_names(frame)
             and variable not in self.facts.effects.of_loop(loop).declared
             and (isinstance(variable.type, types.IntType) or _has_position(variable))
@@ -109,7 +109,7 @@ def index_key(name: str) -> str:
 
 def _inductions(found: Recurrences) -> list[InductionSite]:
     counter, sites = found.frame.counter, []
-    for variable in _named_in(found.frame.node):
+    for variable in named_in(found.frame.node):
         if induction := found.inductions.get(variable):
             powers = induction.travelled.powers_of(counter)
             sites += [InductionSite(variable, degree=len(powers) - 1)] if powers else []
@@ -118,7 +118,7 @@ def _inductions(found: Recurrences) -> list[InductionSite]:
     return [s for s in sites if isinstance(s.variable.type, types.IntType | types.PointerType)]
 
 
-def _named_in(loop: ir.Loop) -> list[ir.Variable]:
+def named_in(loop: ir.Loop) -> list[ir.Variable]:
     """A `static` that only the body names may be declared there, out of the test's reach."""
     named = [node for node in repeated(loop) if isinstance(node, ir.Named)]
     body = loop.body.span

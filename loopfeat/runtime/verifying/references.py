@@ -12,7 +12,7 @@ from loopfeat.runtime.events import STAND_INS
 from loopfeat.runtime.verifying import libc
 from loopfeat.runtime.verifying.gaps import is_homeless, quiet_variables
 from loopfeat.runtime.verifying.sites import Reference, ResumeSite, Site
-from loopfeat.runtime.verifying.syntax import is_volatile
+from loopfeat.runtime.verifying.syntax import fixed_pointers, is_volatile, root_of
 from loopfeat.runtime.verifying.uses import other_uses
 
 NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
@@ -47,6 +47,7 @@ class ReferenceProbes:
     ) -> None:
         self.defined, self.edits, self.add = defined, edits, add
         self.quiet = quiet_variables(function)
+        self.pointers = fixed_pointers(function)
         self.other_uses = other_uses(function) if function.loops else {}
         self.homes = {
             node: f"__loopfeat_home{number}"
@@ -105,6 +106,7 @@ class ReferenceProbes:
                 is_local=local is not None,
                 declared_at=self.declared.get(local, -1) if local else -1,
                 is_volatile=is_volatile(place),
+                root=root_of(place, self.pointers),
                 other_use=self.other_uses.get(node),
             )
         )

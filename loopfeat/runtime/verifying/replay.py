@@ -9,9 +9,11 @@ from loopfeat.runtime.verifying.executions import (
     Activation,
     Course,
     Execution,
+    Pair,
     Pass,
     Trace,
 )
+from loopfeat.runtime.verifying.objects import Objects
 from loopfeat.runtime.verifying.shadow import Shadow, Touch
 from loopfeat.runtime.verifying.sites import (
     Aspect,
@@ -50,7 +52,7 @@ class _Thread:
         # An event's kind tells the type of its site.
         self.sites: Sequence[Any] = sites
         self.observer = observer
-        self.shadow, self.trace = Shadow(), Trace()
+        self.shadow, self.trace, self.objects = Shadow(), Trace(), Objects()
         self.calls: list[Activation] = []
         self.loops: list[Execution] = []
         self.now = OUTSIDE
@@ -82,6 +84,19 @@ class _Thread:
             distance = course.now.number - source.number
             if distance <= carried.get(pair, distance):
                 carried[pair] = distance
+            if course.site.inner:
+                self._compare_indices(course, earlier[0], pair)
+
+    def _compare_indices(self, course: Course, source: Pass, pair: Pair) -> None:
+        """Note the loops of the band in whose index the sink comes before the source."""
+        outer = course.site
+        for one, other in zip(source.within(course), self.now.within(course), strict=False):
+            inner = one.loop.site
+            if inner.node is not outer.inner or other.loop.site is not inner:
+                return
+            if (other.index - one.index) * one.loop.step < 0:
+                self.loops[course.depth].backwards[course.site.node, inner.node, pair] = None
+            outer = inner
 
     def _on_read(self, site: int, address: int, width: int) -> None:
         now = self.now
@@ -127,6 +142,9 @@ class _Thread:
         if not is_allocation:
             call.objects[address] = width
         if not reference.is_local:
+            self.objects.add(address, width)
+            if self.loops:
+                self.loops[-1].made.add((address, address + width))
             for loop in self.loops:
                 loop.reuses_memory |= is_allocation or loop.call is not call
 
@@ -149,6 +167,9 @@ class _Thread:
                 if call.site.function is meaning.function and is_followed:
                     call.values[meaning.name] = value if told.is_signed else value % (1 << 64)
 
+    def _on_origin(self, site: int, value: int, width: int) -> None:
+        self.calls[-1].origins[self.sites[site].variable] = value
+
     def _on_top(self, site: int, value: int, width: int) -> None:
         if self.loops:
             self.loops[-1].tops.setdefault(self.sites[site], []).append(value)
@@ -160,7 +181,9 @@ class _Thread:
         course.site, course.outer = loop, self.now
         self.now = course.now = Pass(course, 0, value)
         marks = [len(self.trace.passes)]
-        self.loops.append(Execution(loop, self.calls[-1], course, self.trace, {**loop.gaps}, marks))
+        self.loops.append(
+            Execution(loop, self.calls[-1], course, self.trace, self.objects, {**loop.gaps}, marks)
+        )
 
     def _leave_all_but(self, stays: Callable[[LoopSite], bool]) -> None:
         """`longjmp` and a computed `goto` leave this call's loops without a word."""
@@ -208,11 +231,17 @@ class _Thread:
         outer.gaps |= loop.gaps
         outer.foreign += loop.foreign
         outer.ran |= loop.ran
+        outer.made |= loop.made
         outer.ordered_by = outer.ordered_by or loop.ordered_by
         is_callee = outer.call is not loop.call
         outer.has_idle_callee |= loop.has_idle_callee or (is_callee and not loop.iterations)
         if not is_callee:
             outer.pieces.update(loop.pieces)
+        if outer.site.inner is loop.site.node:
+            outer.backwards |= loop.backwards
+            outer.left_early |= loop.left_early | (
+                {loop.site.node} if loop.is_left_early else set()
+            )
 
     def _on_call(self, site: int, value: int, width: int) -> None:
         function: FunctionSite = self.sites[site]

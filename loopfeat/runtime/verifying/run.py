@@ -12,13 +12,13 @@ from loopfeat.runtime.build import Builder
 from loopfeat.runtime.events import ERRNO_SITE, PROBE, EventLog
 from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import Subject
+from loopfeat.runtime.verifying.catalogue import Catalogue
 from loopfeat.runtime.verifying.claims import ALL_GROUPS, Claims, Group
 from loopfeat.runtime.verifying.executions import Activation, Execution
 from loopfeat.runtime.verifying.instrument import instrument, own_functions
 from loopfeat.runtime.verifying.judge import LoopJudge
 from loopfeat.runtime.verifying.replay import replay
 from loopfeat.runtime.verifying.results import Result
-from loopfeat.runtime.verifying.serial import References
 from loopfeat.runtime.verifying.shadow import Shadow
 from loopfeat.runtime.verifying.sites import LoopSite, Reference, Site
 
@@ -51,12 +51,13 @@ def verify(
     program = _build(texts, subject, builder)
     log = EventLog(builder.scratch / "events", max_events)
     finished = runner.run(program, log.environment)
-    judges, references = {}, References(sites)
+    catalogue = Catalogue(sites, {node: subject.loops[p] for node, p in subject.positions.items()})
+    judges = {}
     for position, loop in enumerate(subject.loops):
         key = (loop.application, loop.node.id)
         if stored is None or key in stored:
             row = Claims(loop, None if stored is None else stored[key], groups)
-            judges[position] = LoopJudge(row, references)
+            judges[position] = LoopJudge(row, catalogue)
     by_node = {node: judges[p] for node, p in subject.positions.items() if p in judges}
     replay(log, sites, _Dispatcher(by_node))
     probed = {by_node.get(site.node) for site in sites if isinstance(site, LoopSite)}

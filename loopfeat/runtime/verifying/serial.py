@@ -1,7 +1,6 @@
 """Holding `serial`, which means proven, against what a loop carried."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from loopfeat.analysis.dependence.reasons import Dependence
@@ -9,44 +8,27 @@ from loopfeat.analysis.trace import Access
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Poly, Role, Symbol
+from loopfeat.runtime.verifying.catalogue import Catalogue
 from loopfeat.runtime.verifying.claims import PARALLELISM
 from loopfeat.runtime.verifying.executions import Execution
 from loopfeat.runtime.verifying.freedom import disorder_of
 from loopfeat.runtime.verifying.gaps import uses_of_plain_index
 from loopfeat.runtime.verifying.results import Mismatch, Result
-from loopfeat.runtime.verifying.sites import Aspect, Reference, Spelling, spelling
+from loopfeat.runtime.verifying.sites import Aspect
 
 _NOT_REACHED = "the run did not reach the dependence that is proven"
 _UNDECIDED = "the run did not show the dependence, nor the values that it needs"
 
 
-class References:
-    """The sites of a program's reads and writes, by spelling."""
-
-    def __init__(self, sites: Sequence[Any]) -> None:
-        self.sites = sites
-
-    @cached_property
-    def _by_spelling(self) -> dict[tuple[Spelling, bool], set[int]]:
-        found: dict[tuple[Spelling, bool], set[int]] = {}
-        for number, site in enumerate(self.sites):
-            if isinstance(site, Reference) and site.node:
-                found.setdefault((site.spelling, site.is_write), set()).add(number)
-        return found
-
-    def of(self, access: Access) -> set[int]:
-        return self._by_spelling.get((spelling(access.span), access.is_write), set())
-
-
 class Serial:
     """For a loop that is called serial."""
 
-    def __init__(self, result: Result, references: References) -> None:
-        self.result, self.references = result, references
+    def __init__(self, result: Result, catalogue: Catalogue) -> None:
+        self.result, self.sites = result, catalogue.sites
         self.frame = result.loop.analysis.frame
         proven = [o for o in result.loop.analysis.verdict.obstacles if o.is_proven]
         self.dependences = [
-            (d, references.of(d.source), references.of(d.sink))
+            (d, catalogue.spelled_as(d.source), catalogue.spelled_as(d.sink))
             for obstacle in proven
             if (d := obstacle.dependence)
         ]
@@ -86,10 +68,9 @@ class Serial:
         if self.has_other_proof or index is None or not self.dependences:
             return False
         blamed = {getattr(d.source.scalar, "name", None) for d, _, _ in self.dependences}
-        sites = self.references.sites
         return (
             index.name in blamed
-            and all(sites[source].spelling[2] == index.name for source, _ in execution.carried)
+            and all(self.sites[source].spelling[2] == index.name for source, _ in execution.carried)
             and Aspect.EVIDENCE not in execution.gaps
             and not disorder_of(execution)
             and bool(uses_of_plain_index(execution.site.node))

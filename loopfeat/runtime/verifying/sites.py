@@ -55,6 +55,8 @@ class Reference:
     is_local: bool = False
     declared_at: int = -1
     is_volatile: bool = False
+    # The array that it lies in, or the parameter that leads to it, where the text shows one.
+    root: ir.Variable | None = None
     # What depends on its value, other than the next value of the same place.
     other_use: str | None = None
 
