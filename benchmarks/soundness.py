@@ -1,41 +1,106 @@
-"""Look for a wrong `true` among random loops, by running their iterations in other orders."""
+"""Look for wrong claims about loops, by holding them against runs of many programs."""
 
 import argparse
+import itertools
+import json
+import math
+import os
+import shlex
 import sys
-from concurrent.futures import ProcessPoolExecutor
+import tempfile
 from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from soundness.case import PREAMBLE
-from soundness.trial import batches, run_batch
+from soundness import branches, csmith, mutations, report
+from soundness.campaign import Campaign
+from soundness.grammar import programs as grammar
+from soundness.jobs import Judging, Permuting
+from soundness.judging.judge import Effort
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    feeds = ["grammar", "mutations", "csmith", "orders", "files"]
+    add("--feed", choices=feeds, default="grammar", help="`files` judges --programs unchanged")
+    add("--loops", type=int, default=1000, help="stop once so many are judged (1000)")
+    add("--seed", type=int, default=0)
+    add("-j", "--jobs", type=int, default=1)
+    add("--only", type=int, metavar="NUMBER", help="judge just this program of the seed")
+    add("--show", action="store_true", help="print the program that --only names, and stop")
+    add(
+        "--thorough", type=int, default=10, metavar="N", help="every claim, in 1 of N programs (10)"
+    )
+    add("--survey", type=int, default=40, metavar="N", help="every analysis, in 1 of N (40)")
+    add("--coverage", action="store_true", help="trace the analysis in the surveyed programs")
+    add("--missed", type=Path, metavar="FILE", help="list the branches that --coverage missed")
+    add("--failures", type=Path, metavar="FOLDER", help="keep each failure as a C file")
+    add("--reductions", type=int, default=2, metavar="N", help="cut down N of each kind (2)")
+    add("--timeout", type=float, default=180, metavar="SECONDS", help="for one program (180)")
+    add("--programs", type=Path, metavar="FOLDER", help="each C file here with a main is one")
+    add("--cflags", type=shlex.split, default=[], help="for those, as in --cflags='-Iinc -DN=4'")
+    add("--link", action="append", default=[], metavar="FILE", help="a further C file or library")
+    add("--arguments", type=shlex.split, default=[], help="to run those programs with")
+    options = parser.parse_args()
+    if min(options.loops, options.jobs, options.thorough, options.survey) < 1:
+        parser.error("--loops, --jobs, --thorough and --survey must be at least 1")
+    if (options.feed in ("mutations", "files")) != bool(options.programs):
+        parser.error("--programs goes with --feed mutations or files")
+    options.files = mutations.runnable_files(options.programs) if options.programs else ()
+    if options.programs and not options.files:
+        parser.error(f"no C file in {options.programs} has a main and a loop")
+    if options.feed == "csmith" and not csmith.header_folder():
+        parser.error("csmith is not on PATH, or its headers are not beside it")
+    if options.feed == "orders" and (options.show or options.coverage):
+        parser.error("--show and --coverage do not go with --feed orders")
+    if options.show and options.only is None:
+        parser.error("--show needs --only")
+    return options
+
+
+def generator(options):
+    """From a program's number to the program."""
+    if options.feed in ("grammar", "csmith"):
+        return partial((grammar if options.feed == "grammar" else csmith).generate, options.seed)
+    linked = [name if name.startswith("-") else os.path.abspath(name) for name in options.link]
+    originals = mutations.Originals(
+        options.files, tuple(options.cflags), tuple(linked), tuple(options.arguments)
+    )
+    if options.feed == "files":
+        return originals.unchanged
+    return partial(mutations.generate, originals, options.seed)
+
+
+def jobs(options, coverage_folder):
+    numbers = range(len(options.files)) if options.feed == "files" else itertools.count()
+    for number in numbers if options.only is None else [options.only]:
+        if options.feed == "orders":
+            yield Permuting(options.seed, number, options.timeout)
+            continue
+        effort = Effort(number % options.thorough == 0, number % options.survey == 0)
+        folder = coverage_folder if options.coverage and effort.has_survey else None
+        seconds = options.timeout * (4 if effort.has_survey else 1)
+        yield Judging(generator(options), number, effort, seconds, folder)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--loops", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("-j", "--jobs", type=int, default=1)
-    options = parser.parse_args()
-    if min(options.loops, options.jobs) < 1:
-        parser.error("--loops and --jobs must be at least 1")
-
-    with ProcessPoolExecutor(options.jobs) as pool:
-        done = pool.map(partial(run_batch, options.seed), batches(options.loops))
-        results = [result for batch in done for result in batch]
-
-    wrong = [result.case for result in results if result.is_wrong]
-    for case in wrong:
-        print(f"/* wrong true: seed {options.seed}, loop {case.number} */")
-        print(PREAMBLE + case.source())
-    refused = [result for result in results if not result.is_claimed_free]
-    claimed = len(results) - len(refused)
-    print(f"loops run: {len(results)}")
-    print(f"true: {claimed} ({claimed / len(results):.1%})")
-    print(f"false: {len(refused)}, order-free when run: {sum(r.is_order_free for r in refused)}")
-    print(f"wrong true: {len(wrong)}")
-    return bool(wrong)
+    options = parse_options()
+    if options.show:
+        print(generator(options)(options.only).text, end="")
+        return 0
+    loops = math.inf if options.feed == "files" else options.loops
+    with tempfile.TemporaryDirectory(prefix="soundness-") as folder:
+        campaign = Campaign(jobs(options, folder), loops, options.failures, options.reductions)
+        tally = campaign.run(options.jobs)
+        print(*report.lines_of(tally), sep="\n")
+        if os.listdir(folder):
+            taken, total, missed = branches.reached(folder)
+            print(f"branches of the analysis: {taken:,} of {total:,} ({taken / total:.1%})")
+            if options.missed:
+                options.missed.write_text(json.dumps(missed))
+    return int(bool(tally.failures) or not tally.judged)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """No loop that is called free of dependences gives other results in another order."""
 
 import pytest
-from soundness.case import Case, Context
-from soundness.oracle import are_order_free
-from soundness.trial import batches, run_batch
+from soundness.orders.case import Case, Context
+from soundness.orders.oracle import are_order_free
+from soundness.orders.trial import batches, run_batch
 
 LIVE_SCALAR = Context(before="unsigned t = 7;", after="live = t;")
 INDUCTION = Context(before="unsigned char k = 0;", inductions=("k",))

@@ -1,1 +1,1 @@
-"""Random loops, and an oracle that runs their iterations in other orders."""
+"""Feeds of programs, and judges that hold what loopfeat says of their loops against runs."""

@@ -1,0 +1,1 @@
+"""Holding every claim about every loop of a program against runs of it."""

@@ -1,0 +1,1 @@
+"""Loops from templates, judged by running their iterations in other orders."""
