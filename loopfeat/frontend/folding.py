@@ -30,8 +30,6 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 _WIDEST_SHIFT = 127
 # Every whole number up to here is exact even in a float.
 _EXACT_IN_FLOAT = 1 << 24
-# A larger integer would be rounded twice on its way through a double.
-_LARGEST_ROUNDED = 1 << 53
 
 
 def convert(value: Number, target: Type) -> Number:
@@ -42,12 +40,17 @@ def convert(value: Number, target: Type) -> Number:
     if isinstance(target, FloatType):
         if abs(value) > sys.float_info.max:
             return None
-        if target.name == "float" and abs(value) < _LARGEST_ROUNDED:
-            return float(struct.unpack("f", struct.pack("f", value))[0])
         # Python computes in double, which gives another type's result only where it is exact.
         is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
         return float(value) if target.size == 8 or is_exact else None
     return int(value) if isinstance(target, PointerType) else None
+
+
+def as_stored(value: Number, type_: Type) -> Number:
+    """A literal such as `0.7f` is read as a double, and must be rounded before it is used."""
+    if isinstance(value, float) and isinstance(type_, FloatType) and type_.size == 4:
+        return struct.unpack("f", struct.pack("f", value))[0] if abs(value) < 1e38 else None
+    return value
 
 
 def binary(symbol: str, left: Number, right: Number, result: Type) -> Number:

@@ -2,7 +2,6 @@
 
 import re
 
-from loopfeat.frontend import folding
 from loopfeat.ir import types
 from loopfeat.ir.types import FloatType, IntType, Type
 
@@ -44,8 +43,7 @@ def read_number(text: str) -> tuple[Type, int | float | None] | None:
     if _is_imaginary(match[2]):
         return types.ComplexType(real), None
     try:
-        written = float.fromhex(match[1]) if text.startswith("0x") else float(match[1])
-        return real, folding.convert(written, real)
+        return real, float.fromhex(match[1]) if text.startswith("0x") else float(match[1])
     except (OverflowError, ValueError):
         return real, None
 

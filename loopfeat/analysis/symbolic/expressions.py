@@ -83,8 +83,9 @@ class ExpressionExecutor(Machine, ABC):
         """It has just been executed in one order, and the compiler may choose another."""
         if node not in self.facts.order_dependent(self.function):
             return False
-        self.note(Outcome.UNORDERED, node.span, node.span.text[:40])
         effects = self.facts.effects.of_nodes(walk(node))
+        if not effects.clobbers_all:
+            self.note(Outcome.UNORDERED, node.span, node.span.text[:40])
         self.invalidate_all(effects)
         for variable in effects.assigned:
             self.state.values[variable] = self.unknown_value(variable)
@@ -98,7 +99,9 @@ class ExpressionExecutor(Machine, ABC):
                 if isinstance(node.type, PointerType) and node.value == 0:
                     return Pointer(Base(Origin.FRESH, "NULL", frozenset(), 0))
                 if isinstance(node.value, float):
-                    return reals.constant(node.value, node.type)
+                    # A literal of type float keeps its digits when it is widened.
+                    is_single = node.span.tokens[-1].value[-1] in "fF"
+                    return reals.constant(node.value, types.FLOAT if is_single else node.type)
                 return None if node.value is None else Poly.of(node.value)
             case ir.Binary() if node.operator not in ir.COMPARISONS:
                 left, right = self.value(node.left), self.value(node.right)
