@@ -7,27 +7,24 @@ assumption, which overlap.py records or drops.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import product
 
 from loopfeat.analysis.freshness import Freshness
 from loopfeat.analysis.library import (
-    LibraryFunction,
     Outcome,
     library_function,
     library_name,
     may_be_library,
 )
-from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, PointerGraph, Target, Targets
+from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, Target, Targets
+from loopfeat.analysis.pointer_library import LibraryFlows
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import is_string, outermost, walk, without_conversions
-
-_DEEPEST_TABLE = 4
+from loopfeat.ir.walk import outermost, walk
 
 
-class PointsTo(PointerGraph):
+class PointsTo(LibraryFlows):
     def __init__(self, functions: Iterable[ir.Function], statics: Iterable[ir.Variable]) -> None:
         super().__init__()
         self.freshness = Freshness()
@@ -49,12 +46,6 @@ class PointsTo(PointerGraph):
         self._solve()
 
     # Questions.
-
-    def variable(self, variable: ir.Variable) -> Target:
-        return self._target(Kind.VARIABLE, variable)
-
-    def outside(self, origin: Hashable) -> Target:
-        return self._target(Kind.OUTSIDE, origin)
 
     def of_value(self, expression: ir.Expr) -> Targets:
         return self._settled(self._value(expression))
@@ -158,15 +149,6 @@ class PointsTo(PointerGraph):
         if name := _field_name(replace(place, type=element)):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
 
-    def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
-        """Any pointer may have been put in these objects, in the guise of something else."""
-
-        def overwrite(holder: Target) -> None:
-            if holder is not ANYTHING or not spares_unknown:
-                self._add(self._cell(holder, None), ANYTHING)
-
-        self._watch(self._resolved(holders), overwrite)
-
     def _overlay(self, place: ir.Place) -> None:
         if not types.may_hold_pointer(place.type) and _shares_union_with_pointer(place):
             self._scramble(self._holders(place))
@@ -206,54 +188,10 @@ class PointsTo(PointerGraph):
         else:
             self._store_in(self._holders(place), _field_name(place), value, is_copy)
 
-    def _store_in(self, holders: Node, name: str | None, value: Node, is_copy: bool) -> None:
-        value = self._resolved(value)
-        if is_copy:
-            self._flow(value, self._copied)
-        self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
-
     def _contents(self, place: ir.Place) -> Node:
         if isinstance(place, ir.Named) and _is_register(place):
             return self._nodes[place.variable]
         return self._load_typed(self._holders(place), _field_name(place), place.type)
-
-    def _load_typed(self, holders: Node, name: str | None, type_: types.Type) -> Node:
-        """To read a whole struct is to read each pointer in it."""
-        names = _pointer_fields(type_)
-        if not names:
-            return self._load_from(holders, name)
-        result = self._nodes["whole", holders, type_]
-        for field_name in (None, *names):
-            self._flow(self._load_from(holders, field_name), result)
-        return result
-
-    def _load_from(self, holders: Node, name: str | None) -> Node:
-        is_new = ("loaded", holders, name) not in self._nodes
-        result = self._nodes["loaded", holders, name]
-
-        def load(holder: Target) -> None:
-            self._add(result, self._first_contents(holder, name))
-            take(holder)
-
-        def take(holder: Target) -> None:
-            if name is None:
-                self._flow(self._nodes["all", holder], result)
-            else:
-                self._flow(self._cell(holder, name), result)
-                self._flow(self._cell(holder, None), result)
-
-        if is_new:
-            self._watch(self._resolved(holders), load)
-            take(ANYTHING)
-        return result
-
-    def _first_contents(self, holder: Target, name: str | None) -> Target:
-        """What code that we do not see may have put in a cell."""
-        if holder is ANYTHING:
-            return ANYTHING
-        if name is not None:
-            return self.outside(name)
-        return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
 
     def _value(self, expression: ir.Expr) -> Node:
         if expression not in self._values:
@@ -367,62 +305,6 @@ class PointsTo(PointerGraph):
 
         self._watch(self._nodes["returned", function], give_back)
 
-    def _library_call(self, call: ir.Call, entry: LibraryFunction, arguments: list[Node]) -> None:
-        name = library_name(call)
-        if name == "posix_memalign" and arguments:
-            self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
-        elif entry.outcome is None and entry.returns_into == 0 and entry.writes == (1,):
-            # The end of the number that `strtol` has read.
-            for end in arguments[1:2]:
-                self._store_in(end, None, arguments[0], True)
-        elif entry.outcome in (None, Outcome.UNKNOWN_CALL):
-            for source, into in product(entry.reads, entry.written(call)):
-                if source < len(arguments):
-                    self._copy(call, source, into)
-            if entry.outcome:
-                self._mingle(call, arguments, Node())
-        elif not name.startswith("va_"):
-            for position in entry.written(call):
-                if _may_receive_pointer(call.arguments[position]):
-                    self._scramble(arguments[position], spares_unknown=True)
-
-    def _copy(self, call: ir.Call, source: int, into: int) -> None:
-        """Bytes are copied, so each pointer among them may land in any part."""
-        holders, destination = (self._value(call.arguments[p]) for p in (source, into))
-        kinds = [_pointee_type(call.arguments[position]) for position in (source, into)]
-        for kind in kinds:
-            if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
-                self._store_in(destination, None, self._load_typed(holders, None, kind), True)
-
-        def take(holder: Target) -> None:
-            self._store_in(destination, None, self._nodes["all", holder], True)
-
-        self._watch(self._resolved(holders), take)
-
-    def _mingle(self, call: ir.Call, arguments: list[Node], result: Node) -> None:
-        """A library function that the table lacks may return or store any pointer it can reach."""
-        given = [
-            (argument, node)
-            for argument, node in zip(call.arguments, arguments, strict=True)
-            if types.may_hold_pointer(argument.type) and not is_string(argument)
-        ]
-        for argument, holders in given:
-            pointee = _pointee_type(argument)
-            is_table = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
-            found = [holders, self._load_typed(holders, None, pointee)] if is_table else [holders]
-            for pointers in found:
-                if types.may_hold_pointer(call.type):
-                    self._flow(pointers, result)
-                for other, destination in given:
-                    if other is not argument and _may_receive_pointer(other):
-                        self._store_in(destination, None, pointers, True)
-
-
-def _may_receive_pointer(argument: ir.Expr) -> bool:
-    declared, pointee = getattr(argument.type, "target", argument.type), _pointee_type(argument)
-    is_open = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
-    return is_open and "const" not in declared.qualifiers
-
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
     found: list[ir.Expr] = []
@@ -430,21 +312,6 @@ def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
         found.append(argument)
         argument = argument.operand
     return found
-
-
-def _pointee_type(argument: ir.Expr) -> types.Type:
-    type_ = without_conversions(argument).type
-    return type_.target if isinstance(type_, types.PointerType) else type_
-
-
-def _pointer_fields(type_: types.Type) -> list[str]:
-    while isinstance(type_, types.ArrayType):
-        type_ = type_.element
-    names = []
-    for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
-        if types.may_hold_pointer(member.type):
-            names += _pointer_fields(member.type) or ([member.name] if member.name else [])
-    return names
 
 
 def _shares_union_with_pointer(place: ir.Place) -> bool:

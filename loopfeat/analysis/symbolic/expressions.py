@@ -13,8 +13,7 @@ from loopfeat.analysis.addresses import (
     Value,
     in_elements,
 )
-from loopfeat.analysis.effects import is_exposed, outcome_of_touching
-from loopfeat.analysis.library import LibraryFunction, Outcome, library_function
+from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
@@ -30,7 +29,6 @@ from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, S
 
 _ADDRESS_SPACE = 1 << 64
 _LARGEST_STRIDE = 1 << 40
-_PLAIN_OPERATIONS = (ir.Constant, ir.Load, ir.Convert, ir.Unary, ir.Binary, ir.FunctionAddress)
 
 
 class ExpressionExecutor(Machine, ABC):
@@ -41,6 +39,9 @@ class ExpressionExecutor(Machine, ABC):
 
     @abstractmethod
     def call(self, node: ir.Call) -> Value: ...
+
+    @abstractmethod
+    def condition(self, node: ir.Expr) -> Cond: ...
 
     @abstractmethod
     def statement(self, node: ir.Statement) -> None: ...
@@ -263,93 +264,6 @@ class ExpressionExecutor(Machine, ABC):
             return integers.chosen(condition, first, second)
         return self.join_pointers(node.span.text, [first, second])
 
-    def condition(self, node: ir.Expr) -> Cond:
-        match node:
-            case ir.Logical():
-                left = self.condition(node.left)
-                is_and = node.operator == "&&"
-                right, _ = self.branch(
-                    left if is_and else fn.negate(left), (node.right, None), True
-                )
-                assert isinstance(right, Cond)
-                return self._if_short((fn.all_of if is_and else fn.any_of)([left, right]))
-            case ir.Conditional() if all(map(_is_test, (node.if_true, node.if_false))):
-                choice = self.condition(node.condition)
-                first, second = self.branch(choice, (node.if_true, node.if_false), True)
-                assert isinstance(first, Cond) and isinstance(second, Cond)
-                ways = [fn.all_of([choice, first]), fn.all_of([fn.negate(choice), second])]
-                return self._if_short(fn.any_of(ways))
-            case ir.Unary(operator="!"):
-                return fn.negate(self.condition(node.operand))
-            case ir.Comma():
-                self.discard(node.first)
-                return self.condition(node.second)
-            case ir.Binary() if node.operator in ir.COMPARISONS:
-                holds = self._comparison(node)
-                return unknown_truth(self.depth) if self._forget_if_unordered(node) else holds
-        value = self.value(node)
-        return (
-            fn.negate(fn.equal(value, 0)) if isinstance(value, Poly) else unknown_truth(self.depth)
-        )
-
-    def _if_short(self, condition: Cond) -> Cond:
-        return condition if len(condition.polys) < 32 else unknown_truth(self.depth)
-
-    def _comparison(self, node: ir.Binary) -> Cond:
-        left, right = self.value(node.left), self.value(node.right)
-        if isinstance(left, Poly) and isinstance(right, Poly):
-            holds = integers.compared(node.operator, left, right)
-            is_blurred = self.is_over_budget and not self._is_choosing
-            return fn.map_condition(holds, self.blurred) if is_blurred else holds
-        if isinstance(left, Real) or isinstance(right, Real):
-            return self._real_comparison(node, left, right) or unknown_truth(self.depth)
-        type_ = node.left.type
-        if (
-            isinstance(left, Pointer)
-            and isinstance(right, Pointer)
-            and isinstance(type_, PointerType)
-        ):
-            is_ordered = node.operator[0] in "<>" or (left.offset - right.offset).depth > 0
-            if distance := self._distance(left, right, self.size_of(type_.target), is_ordered):
-                return integers.compared(node.operator, distance, ZERO)
-        return unknown_truth(self.depth)
-
-    def _real_comparison(self, node: ir.Binary, left: Value, right: Value) -> Cond | None:
-        if isinstance(left, Real) and isinstance(right, Real):
-            return reals.compared(node.operator, left, right)
-        # Against a number that the loop leaves alone, an integer has a threshold.
-        own, index, bound = (
-            (left, node.left, node.right) if left else (right, node.right, node.left)
-        )
-        is_integer = isinstance(index, ir.Convert) and isinstance(index.operand.type, IntType)
-        if not (isinstance(own, Real) and is_integer and node.operator[0] in "<>"):
-            return None
-        if not self._is_steady_bound(bound):
-            return None
-        fresh = Symbol(Role.VALUE, self.depth - 1).poly
-        threshold = self.remembered.setdefault((node, self.frame), fresh)
-        assert isinstance(threshold, Poly)
-        sides = (own.value, threshold) if own is left else (threshold, own.value)
-        return integers.compared(node.operator, *sides)
-
-    def _is_steady_bound(self, bound: ir.Expr) -> bool:
-        loop = self.frame.node if self.frame else None
-        if loop is None or loop.test is None or not loop.test.span.holds(bound.span):
-            return False
-        effects = self.facts.effects.of_loop(loop)
-
-        def is_steady(node: ir.Node) -> bool:
-            if isinstance(node, ir.Named):
-                variable = node.variable
-                is_own = not is_exposed(variable) and variable not in effects.assigned
-                is_fixed = is_own or self.facts.never_changes(variable)
-                return is_fixed and not outcome_of_touching(node)
-            if isinstance(node, ir.Call):
-                return library_function(node.function) == LibraryFunction()
-            return isinstance(node, _PLAIN_OPERATIONS)
-
-        return Outcome.UNREADABLE not in effects.outcomes and all(map(is_steady, walk(bound)))
-
     def pointer(self, node: ir.Expr) -> Pointer:
         return self.as_pointer(self.value(node), node)
 
@@ -411,10 +325,6 @@ class ExpressionExecutor(Machine, ABC):
         if isinstance(value, Pointer) and "restrict" in variable.type.qualifiers and not self.calls:
             return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
         return value
-
-
-def _is_test(node: ir.Expr) -> bool:
-    return isinstance(node, ir.Logical) or getattr(node, "operator", "") in ir.COMPARISONS
 
 
 def _is_small(offset: Poly) -> bool:

@@ -10,7 +10,7 @@ from itertools import chain
 from loopfeat.analysis.addresses import Value
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.pointer_graph import ANYTHING
-from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
+from loopfeat.analysis.symbolic.conditions import ConditionExecutor
 from loopfeat.analysis.symbolic.state import State, unknown_truth
 from loopfeat.analysis.trace import Definition
 from loopfeat.ir import nodes as ir
@@ -38,7 +38,7 @@ class Jumps:
     result: ir.Variable | None = None
 
 
-class StatementExecutor(ExpressionExecutor):
+class StatementExecutor(ConditionExecutor):
     jumps: Jumps
 
     @abstractmethod

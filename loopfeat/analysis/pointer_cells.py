@@ -1,0 +1,80 @@
+"""Loading and storing pointers, in the cells of the objects that another pointer leads to."""
+
+from collections.abc import Hashable
+
+from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, PointerGraph, Target
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+
+_DEEPEST_TABLE = 4
+
+
+class PointerCells(PointerGraph):
+    def variable(self, variable: ir.Variable) -> Target:
+        return self._target(Kind.VARIABLE, variable)
+
+    def outside(self, origin: Hashable) -> Target:
+        return self._target(Kind.OUTSIDE, origin)
+
+    def _store_in(self, holders: Node, name: str | None, value: Node, is_copy: bool) -> None:
+        value = self._resolved(value)
+        if is_copy:
+            self._flow(value, self._copied)
+        self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
+
+    def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
+        """Any pointer may have been put in these objects, in the guise of something else."""
+
+        def overwrite(holder: Target) -> None:
+            if holder is not ANYTHING or not spares_unknown:
+                self._add(self._cell(holder, None), ANYTHING)
+
+        self._watch(self._resolved(holders), overwrite)
+
+    def _load_typed(self, holders: Node, name: str | None, type_: types.Type) -> Node:
+        """To read a whole struct is to read each pointer in it."""
+        names = _pointer_fields(type_)
+        if not names:
+            return self._load_from(holders, name)
+        result = self._nodes["whole", holders, type_]
+        for field_name in (None, *names):
+            self._flow(self._load_from(holders, field_name), result)
+        return result
+
+    def _load_from(self, holders: Node, name: str | None) -> Node:
+        is_new = ("loaded", holders, name) not in self._nodes
+        result = self._nodes["loaded", holders, name]
+
+        def load(holder: Target) -> None:
+            self._add(result, self._first_contents(holder, name))
+            take(holder)
+
+        def take(holder: Target) -> None:
+            if name is None:
+                self._flow(self._nodes["all", holder], result)
+            else:
+                self._flow(self._cell(holder, name), result)
+                self._flow(self._cell(holder, None), result)
+
+        if is_new:
+            self._watch(self._resolved(holders), load)
+            take(ANYTHING)
+        return result
+
+    def _first_contents(self, holder: Target, name: str | None) -> Target:
+        """What code that we do not see may have put in a cell."""
+        if holder is ANYTHING:
+            return ANYTHING
+        if name is not None:
+            return self.outside(name)
+        return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
+
+
+def _pointer_fields(type_: types.Type) -> list[str]:
+    while isinstance(type_, types.ArrayType):
+        type_ = type_.element
+    names = []
+    for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
+        if types.may_hold_pointer(member.type):
+            names += _pointer_fields(member.type) or ([member.name] if member.name else [])
+    return names

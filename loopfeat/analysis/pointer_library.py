@@ -1,0 +1,73 @@
+"""Where the C library's functions may put the pointers that they are given."""
+
+from itertools import product
+
+from loopfeat.analysis.library import LibraryFunction, Outcome, library_name
+from loopfeat.analysis.pointer_cells import PointerCells
+from loopfeat.analysis.pointer_graph import Kind, Node, Target
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import is_string, without_conversions
+
+
+class LibraryFlows(PointerCells):
+    def _library_call(self, call: ir.Call, entry: LibraryFunction, arguments: list[Node]) -> None:
+        name = library_name(call)
+        if name == "posix_memalign" and arguments:
+            self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
+        elif entry.outcome is None and entry.returns_into == 0 and entry.writes == (1,):
+            # The end of the number that `strtol` has read.
+            for end in arguments[1:2]:
+                self._store_in(end, None, arguments[0], True)
+        elif entry.outcome in (None, Outcome.UNKNOWN_CALL):
+            for source, into in product(entry.reads, entry.written(call)):
+                if source < len(arguments):
+                    self._copy(call, arguments, source, into)
+            if entry.outcome:
+                self._mingle(call, arguments, Node())
+        elif not name.startswith("va_"):
+            for position in entry.written(call):
+                if _may_receive_pointer(call.arguments[position]):
+                    self._scramble(arguments[position], spares_unknown=True)
+
+    def _copy(self, call: ir.Call, arguments: list[Node], source: int, into: int) -> None:
+        """Bytes are copied, so each pointer among them may land in any part."""
+        holders, destination = arguments[source], arguments[into]
+        kinds = [_pointee_type(call.arguments[position]) for position in (source, into)]
+        for kind in kinds:
+            if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
+                self._store_in(destination, None, self._load_typed(holders, None, kind), True)
+
+        def take(holder: Target) -> None:
+            self._store_in(destination, None, self._nodes["all", holder], True)
+
+        self._watch(self._resolved(holders), take)
+
+    def _mingle(self, call: ir.Call, arguments: list[Node], result: Node) -> None:
+        """A library function that the table lacks may return or store any pointer it can reach."""
+        given = [
+            (argument, node)
+            for argument, node in zip(call.arguments, arguments, strict=True)
+            if types.may_hold_pointer(argument.type) and not is_string(argument)
+        ]
+        for argument, holders in given:
+            pointee = _pointee_type(argument)
+            is_table = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
+            found = [holders, self._load_typed(holders, None, pointee)] if is_table else [holders]
+            for pointers in found:
+                if types.may_hold_pointer(call.type):
+                    self._flow(pointers, result)
+                for other, destination in given:
+                    if other is not argument and _may_receive_pointer(other):
+                        self._store_in(destination, None, pointers, True)
+
+
+def _may_receive_pointer(argument: ir.Expr) -> bool:
+    declared, pointee = getattr(argument.type, "target", argument.type), _pointee_type(argument)
+    is_open = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
+    return is_open and "const" not in declared.qualifiers
+
+
+def _pointee_type(argument: ir.Expr) -> types.Type:
+    type_ = without_conversions(argument).type
+    return type_.target if isinstance(type_, types.PointerType) else type_
