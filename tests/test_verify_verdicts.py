@@ -57,7 +57,9 @@ void near(int n) { for (int i = 0; i < n; i++) a[i + 3] = a[i]; }
 void short_of(int n) { for (int i = 0; i < n; i++) a[i + 3] = a[i]; }
 void apart(int n) { for (int i = 0; i < n; i++) { a[i + 3] = a[i]; sink = b[i]; } }
 void killed(void) { EACH { a[i] = 0; b[i] = a[i]; a[i + 1] = 1; } }
+int folded(int n) { EACH if ((1 & 3) != (0 < 1 ? 0 : 1)) a[i] = n ?: 2; return 0; }
 int main(void) {
+  folded(3);
   breaks(), returns(), header(), stays(), leaps(), retries(), prints(), polls(), parses();
   clears(), copies(), dropped(), kept(), early(), literal(), refilled(), renewed(), fresh();
   guards(), leaks(), greatest(), near(5), short_of(3), apart(5), killed();

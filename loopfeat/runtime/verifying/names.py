@@ -10,7 +10,7 @@ from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import repeated
+from loopfeat.ir.walk import loaded_variable, repeated
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
 from loopfeat.runtime.verifying.sites import InductionSite, Meaning, Name, Names
 from loopfeat.runtime.verifying.syntax import is_inside
@@ -47,7 +47,9 @@ class NameFinder(Executor):
     def value(self, node: ir.Expr) -> Value:
         result = super().value(node)
         is_watched = self.is_recording and (self.frame or not self.calls)
-        if is_watched and isinstance(node, ir.Load | ir.Call):
+        # The second `a` of `a ?: b` has no text of its own to put a probe around.
+        is_written = not getattr(loaded_variable(node), "is_hidden", False)
+        if is_watched and is_written and isinstance(node, ir.Load | ir.Call):
             self._seen[node].add((_as_symbol(result), len(self.calls)))
         return result
 

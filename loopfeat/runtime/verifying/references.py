@@ -28,7 +28,15 @@ def balanced(span: Span) -> Span:
     for token in span.tokens:
         depth += NESTING.get(token.value, 0)
         lowest = min(lowest, depth)
-    return Span(span.source, span.first + lowest, span.last + depth - lowest)
+    tokens, first, last = span.source.tokens, span.first, span.last
+    unopened, unclosed = -lowest, depth - lowest
+    while unopened:
+        first -= 1
+        unopened -= NESTING.get(tokens[first].value, 0)
+    while unclosed:
+        last += 1
+        unclosed += NESTING.get(tokens[last].value, 0)
+    return Span(span.source, first, last)
 
 
 def holding(number: int, then: str) -> tuple[str, str]:
