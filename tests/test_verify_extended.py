@@ -33,7 +33,9 @@ void deep(void) { SOME(i) SOME(j) SOME(k) cube[i][j][k] = cube[i][j - 1][k + 1];
 void packed(void) { int k = 0; SOME(i) SOME(j) a[k++] = 1; }
 void scratch(void) { double t; EACH(i) EACH(j) { t = m[i][j]; m[i][j] = t * t; } }
 void leaves(void) { EACH(i) EACH(j) if (j > i) break; }
+void through(void (*f)(int)) { EACH(i) f(i); }
 int main(void) {
+  through(put);
   unit(), zero(), gather(), miscounted(), triangle(), tiles(), lines(b + 3), reuses(), window();
   behind(), far(), ahead(), pairs(), histogram(), total(), called(), called_first(), skewed();
   downwards(), shifted(), deep(), packed(), scratch(), leaves();
@@ -88,6 +90,7 @@ CASES = {
     "deep#0": (legal(SWAP, TILE), {TILE: "of line 26"}),
     "packed#0": (legal(SWAP), {SWAP: "of line 27"}),
     "scratch#0": (legal(SWAP, TILE), {}),
+    "through#0": ({"data_size": "0", "data_size_certainty": "exact"}, {"data_size": "64"}),
     "leaves#0": (legal(SWAP), {SWAP: "a jump out of an inner loop"}),
 }
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from loopfeat.analysis.dependence.reasons import Obstacle, Sharing
+from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Sharing
 from loopfeat.corpus.inputs import find_inputs
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.process import Runner
 from loopfeat.runtime.subject import read_subject
-from loopfeat.runtime.verifying import run
+from loopfeat.runtime.verifying import names, run
 from loopfeat.runtime.verifying.claims import Group
 from loopfeat.runtime.verifying.freedom import follows_rule
 from loopfeat.runtime.verifying.sites import InductionSite
@@ -58,8 +58,10 @@ void short_of(int n) { for (int i = 0; i < n; i++) a[i + 3] = a[i]; }
 void apart(int n) { for (int i = 0; i < n; i++) { a[i + 3] = a[i]; sink = b[i]; } }
 void killed(void) { EACH { a[i] = 0; b[i] = a[i]; a[i + 1] = 1; } }
 int folded(int n) { EACH if ((1 & 3) != (0 < 1 ? 0 : 1)) a[i] = n ?: 2; return 0; }
+void squares(void) { int k = 0; EACH { a[i] = k; k += i; } }
+void counted(void) { EACH a[i] = 0; }
 int main(void) {
-  folded(3);
+  folded(3), squares(), counted();
   breaks(), returns(), header(), stays(), leaps(), retries(), prints(), polls(), parses();
   clears(), copies(), dropped(), kept(), early(), literal(), refilled(), renewed(), fresh();
   guards(), leaks(), greatest(), near(5), short_of(3), apart(5), killed();
@@ -93,7 +95,17 @@ def blaming(source, sink):
     return falsify
 
 
+def blame_index(analysis):
+    write, read = [
+        next(a for a in analysis.frame.accesses if a.span.text == "i" and a.is_write is is_write)
+        for is_write in (True, False)
+    ]
+    analysis.verdict.obstacles[:] = [Obstacle("flow", "", True, (), "", Dependence(write, read))]
+
+
 WRONG = {
+    "squares#0": (free(), "`k`, called an induction variable, to be 0, 0, 1, 3"),
+    "counted#0": (blame_index, "no dependence but on its index"),
     "breaks#0": (free(), "a jump out of the loop, in pass 3"),
     "returns#0": (free(), "a jump out of the loop, in pass 3"),
     "header#0": (free(), "a jump out of the loop, in pass 3"),
@@ -132,7 +144,10 @@ def results(tmp_path_factory):
         if falsify := changes.get(loop.node.id):
             falsify(loop.analysis)
     runner = Runner((), None, folder)
-    found = run.verify(subject, builder, runner, 100_000, groups=[Group.VERDICT])
+    with pytest.MonkeyPatch.context() as patch:
+        # Every induction variable is called linear.
+        patch.setattr(names, "InductionSite", lambda variable, degree: InductionSite(variable, 1))
+        found = run.verify(subject, builder, runner, 100_000, groups=[Group.VERDICT])
     return {result.loop.node.id: result for result in found.results}
 
 

@@ -38,13 +38,10 @@ class Locality:
         if gap:
             self.figures.skip(LINES, gap)
             self.figures.skip(REUSE_DISTANCE, gap)
-            if self.has_reuse is not None:
-                self.result.not_checked.setdefault(REUSE, gap)
-            return
-        if self.figures.claim(LINES) and not self.sizes.is_empty_row(execution):
+        elif self.figures.claim(LINES) and not self.sizes.is_empty_row(execution):
             self._judge_lines(execution, touched)
         if self.has_reuse is not None or self.figures.claim(REUSE_DISTANCE):
-            self._judge_reuse(execution, touched)
+            self._judge_reuse(execution, touched, gap)
 
     def _judge_lines(self, execution: Execution, touched: list[Access]) -> None:
         lines = lines_of(execution, touched, self.roots)
@@ -57,18 +54,21 @@ class Locality:
 
         self.sizes.compare(execution, LINES, lines.likely, excuse)
 
-    def _judge_reuse(self, execution: Execution, touched: list[Access]) -> None:
+    def _judge_reuse(self, execution: Execution, touched: list[Access], gap: str | None) -> None:
         result, unseen = self.result, self.figures.unseen
         # Objects that it made share addresses without being the same.
         lasting = outside_of(execution.made, touched) if execution.made else set(touched)
-        reuse = nearest_reuse(execution, lasting)
+        # What no probe saw can hide reuse, but not feign it.
+        reuse = None if self.sizes.macro_gap else nearest_reuse(execution, lasting)
         if self.has_reuse and not reuse:
-            unseen.setdefault(REUSE, _NO_REUSE)
+            unseen.setdefault(REUSE, gap or _NO_REUSE)
+        elif self.has_reuse is False and gap and not reuse:
+            result.not_checked.setdefault(REUSE, gap)
         elif self.has_reuse is not None:
             result.compared.add(REUSE)
         if reuse and self.has_reuse is False:
             self._refute_absence(reuse)
-        if not self.figures.claim(REUSE_DISTANCE):
+        if gap or not self.figures.claim(REUSE_DISTANCE):
             return
         if not reuse:
             unseen.setdefault(REUSE_DISTANCE, _NO_REUSE)

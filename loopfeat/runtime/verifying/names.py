@@ -24,9 +24,10 @@ class NameFinder(Executor):
         self.on_entry: dict[ir.Variable, Name] = {}
         # The variables that a loop changes, so that no load in it shows how they started.
         self.at_loops: dict[ir.Loop, dict[ir.Variable, Symbol]] = {}
-        self.inductions: dict[ir.Loop, list[InductionSite]] = {}
+        self._recurrences: dict[ir.Loop, Recurrences] = {}
         self._seen: dict[ir.Expr, set[tuple[Symbol | None, int]]] = defaultdict(set)
         self.run()
+        self.inductions = {node: _inductions(found) for node, found in self._recurrences.items()}
         self.frames = {frame.node: frame for frame in self.trace.frames if not frame.calls}
         # A callee's expression serves only if it means the same in every call.
         self.probes = {
@@ -62,7 +63,7 @@ class NameFinder(Executor):
                 if variable in found.changed
                 and (symbol := _as_symbol(found.entry.values.get(variable)))
             }
-            self.inductions[node] = _inductions(found)
+            self._recurrences[node] = found
         return found
 
     def indices(self, loop: ir.Loop) -> list[ir.Variable]:
