@@ -19,6 +19,8 @@ from soundness.grammar import programs as grammar
 from soundness.jobs import Judging, Permuting
 from soundness.judging.judge import Effort
 
+from loopfeat.runtime.verifying.claims import ALL_GROUPS, Group
+
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -39,13 +41,21 @@ def parse_options():
     add("--failures", type=Path, metavar="FOLDER", help="keep each failure as a C file")
     add("--reductions", type=int, default=2, metavar="N", help="cut down N of each kind (2)")
     add("--timeout", type=float, default=180, metavar="SECONDS", help="for one program (180)")
+    add("--stall", type=float, default=2, metavar="SECONDS", help="for one call of barvinok (2)")
+    add(
+        "--claims",
+        nargs="+",
+        choices=list(Group),
+        default=[Group.VERDICT, Group.SIZES],
+        help="the groups of claims that every program is judged on (verdict sizes)",
+    )
     add("--programs", type=Path, metavar="FOLDER", help="each C file here with a main is one")
     add("--cflags", type=shlex.split, default=[], help="for those, as in --cflags='-Iinc -DN=4'")
     add("--link", action="append", default=[], metavar="FILE", help="a further C file or library")
     add("--arguments", type=shlex.split, default=[], help="to run those programs with")
     options = parser.parse_args()
-    if min(options.loops, options.jobs, options.thorough, options.survey) < 1:
-        parser.error("--loops, --jobs, --thorough and --survey must be at least 1")
+    if min(options.loops, options.jobs, options.stall, options.timeout) <= 0:
+        parser.error("--loops, --jobs, --stall and --timeout must be above 0")
     if (options.feed in ("mutations", "files")) != bool(options.programs):
         parser.error("--programs goes with --feed mutations or files")
     options.files = mutations.runnable_files(options.programs) if options.programs else ()
@@ -73,13 +83,18 @@ def generator(options):
     return partial(mutations.generate, originals, options.seed)
 
 
+def _is_sampled(number, period):
+    return period > 0 and number % period == 0
+
+
 def jobs(options, coverage_folder):
     numbers = range(len(options.files)) if options.feed == "files" else itertools.count()
     for number in numbers if options.only is None else [options.only]:
         if options.feed == "orders":
             yield Permuting(options.seed, number, options.timeout)
             continue
-        effort = Effort(number % options.thorough == 0, number % options.survey == 0)
+        groups = ALL_GROUPS if _is_sampled(number, options.thorough) else frozenset(options.claims)
+        effort = Effort(groups, _is_sampled(number, options.survey))
         folder = coverage_folder if options.coverage and effort.has_survey else None
         seconds = options.timeout * (4 if effort.has_survey else 1)
         yield Judging(generator(options), number, effort, seconds, folder)
@@ -93,7 +108,7 @@ def main():
     loops = math.inf if options.feed == "files" else options.loops
     with tempfile.TemporaryDirectory(prefix="soundness-") as folder:
         campaign = Campaign(jobs(options, folder), loops, options.failures, options.reductions)
-        tally = campaign.run(options.jobs)
+        tally = campaign.run(options.jobs, options.stall)
         print(*report.lines_of(tally), sep="\n")
         if os.listdir(folder):
             taken, total, missed = branches.reached(folder)

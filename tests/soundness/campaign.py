@@ -5,10 +5,12 @@ import shlex
 import textwrap
 import time
 from collections import Counter
+from dataclasses import replace
 
 from .jobs import Judging, Reducing
 from .judging.tally import Failure, Tally
 from .reduction import standalone
+from .stalls import Stall
 from .workers import outcomes
 
 _PROGRESS_SECONDS = 20
@@ -23,9 +25,9 @@ class Campaign:
         self.tally, self.kinds = Tally(), Counter()
         self.waiting, self.barren = [], 0
 
-    def run(self, workers):
+    def run(self, workers, stall_seconds):
         started = shown = time.monotonic()
-        for job, outcome in outcomes(self._next_job, workers):
+        for job, outcome in outcomes(self._next_job, workers, stall_seconds):
             if isinstance(job, Reducing):
                 if isinstance(outcome, Failure):
                     print(f"reduced: {self._keep(outcome, job.file_name)}", flush=True)
@@ -56,16 +58,29 @@ class Campaign:
             if self.folder and is_reducible and self.kinds[failure.kind] <= self.reductions:
                 self.waiting.append(Reducing(failure, name))
 
-    def _lose(self, job, how):
+    def _lose(self, job, outcome):
         """A hang is counted and kept. A worker's death is a crash, and so a failure."""
+        how = "death" if outcome == "death" else "hang"
         self.barren += 1
         self.tally.counts[f"{how}s"] += 1
-        program = job.generate(job.number) if isinstance(job, Judging) else None
-        failure = Failure(how, f"a worker's {how} on program {job.number}", program)
-        place = self._keep(failure, f"{how}-{program.name}.c") if program else how
-        print(f"{place}: {failure.message}", flush=True)
+        message = f"a worker's {how} on program {job.number}"
+        program = job.program() if isinstance(job, Judging) else None
+        if program and isinstance(outcome, Stall):
+            message += f", in one call of a library for {outcome.function}"
+            program = self._retry_without(job, program, outcome.function)
+        failure = Failure(how, message, program)
+        name = f"{how}-{self.tally.counts[f'{how}s']}"
+        print(f"{self._keep(failure, f'{name}-{program.name}.c') if program else name}: {message}")
         if how == "death":
             self.tally.failures.append(failure)
+
+    def _retry_without(self, job, program, function):
+        """The other parts still get their trial. What is returned is the one to blame."""
+        blamed = next((part for part in program.parts if f"{function}(" in part.text), None)
+        if blamed is None or len(program.parts) == 1:
+            return program
+        self.waiting.append(replace(job, left_out=(*job.left_out, blamed)))
+        return program.of(blamed)
 
     def _keep(self, failure, name):
         if not self.folder:

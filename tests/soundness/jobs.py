@@ -20,9 +20,15 @@ class Judging:
     effort: Effort
     seconds: float
     coverage_folder: str | None = None
+    # Those on which an earlier try stalled.
+    left_out: tuple[Part, ...] = ()
+
+    def program(self):
+        whole = self.generate(self.number)
+        return whole.of(*[part for part in whole.parts if part not in self.left_out])
 
     def run(self, workshop):
-        program = self.generate(self.number)
+        program = self.program()
         with branches.tracing(self.coverage_folder) if self.coverage_folder else nullcontext():
             return judge(workshop, program, self.effort)
 

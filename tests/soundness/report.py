@@ -22,7 +22,7 @@ def lines_of(tally):
         yield _listed(f"discarded, of {counts['parts']:,} parts", tally.discarded)
         missed = sorted(_NODE_KINDS - tally.nodes.keys())
         reached = f"{len(_NODE_KINDS) - len(missed)} of {len(_NODE_KINDS)}"
-        yield f"IR node kinds in judged loops: {reached}; not reached: {', '.join(missed) or 'none'}"
+        yield f"IR node kinds in judged loops: {reached}; missed: {', '.join(missed) or 'none'}"
         costs = {stage: round(1000 * time / judged, 1) for stage, time in tally.seconds.items()}
         yield _listed("CPU ms a loop", Counter(costs))
         yield f"broken assumptions: {counts['broken assumptions']}"

@@ -11,12 +11,13 @@ from multiprocessing.connection import wait
 
 from loopfeat import limits
 
+from . import stalls
 from .judging.native import Workshop
 
 _FORK = multiprocessing.get_context("fork")
 
 
-def _serve(connection, parents_end, folder):
+def _serve(connection, parents_end, folder, watch):
     parents_end.close()
     os.setpgid(0, 0)
     # `verify` would hand our standard input to the programs.
@@ -24,17 +25,19 @@ def _serve(connection, parents_end, folder):
     gc.freeze()
     gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
     workshop = Workshop(folder)
+    watch.start()
     with suppress(EOFError):
         while True:
             connection.send(connection.recv().run(workshop))
 
 
 class _Worker:
-    def __init__(self):
+    def __init__(self, stall_seconds):
+        self.watch = stalls.Watch(stall_seconds)
         self.folder = tempfile.TemporaryDirectory(prefix="soundness-", ignore_cleanup_errors=True)
         self.connection, theirs = _FORK.Pipe()
         self.process = _FORK.Process(
-            target=_serve, args=(theirs, self.connection, self.folder.name)
+            target=_serve, args=(theirs, self.connection, self.folder.name, self.watch)
         )
         self.process.start()
         theirs.close()
@@ -53,9 +56,9 @@ class _Worker:
         self.folder.cleanup()
 
 
-def outcomes(next_job, count):
-    """Each job with its result, or with `hang` or `death`. `next_job` gives None for no job now."""
-    workers = [_Worker() for _ in range(count)]
+def outcomes(next_job, count, stall_seconds):
+    """Each job with its result, a `Stall`, or `hang` or `death`. `next_job` may give None."""
+    workers = [_Worker(stall_seconds) for _ in range(count)]
     try:
         while True:
             for worker in workers:
@@ -80,5 +83,7 @@ def _collect(worker, workers, is_ready):
         with suppress(EOFError, OSError):
             return job, worker.connection.recv()
     worker.end()
-    workers[workers.index(worker)] = _Worker()
+    workers[workers.index(worker)] = _Worker(worker.watch.seconds)
+    if worker.process.exitcode == stalls.EXIT_CODE:
+        return job, worker.watch.stall
     return job, "death" if is_ready else "hang"

@@ -7,8 +7,10 @@ RULES = {}
 # `$name` is a nonterminal. All the `$name#x` of a form with the same letter get the same text.
 _HOLE = re.compile(r"\$([a-z_]+)(#[a-z])?")
 # How much less likely a production that recurses is, for each time that its rule is open.
-_DECAY = 0.3
+_DECAY = 0.25
 _MOST_OPEN = 3
+# And for each open rule of any kind past the first few, as long text is slow to analyse.
+_CROWDING, _ROOM = 0.7, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,8 @@ class Rule:
     def __call__(self, scope):
         part = scope.part
         depth = part.open_rules[self.name]
-        decay = _DECAY**depth if depth < _MOST_OPEN else 1e-6
+        decay = part.richness * _DECAY**depth if depth < _MOST_OPEN else 1e-6
+        decay *= _CROWDING ** max(0, part.open_rules.total() - _ROOM)
         left = {
             production: weight * (1 if production.is_leaf else decay)
             for production, weight in zip(self.productions, self._weights(part), strict=True)

@@ -42,6 +42,8 @@ class PartState:
     def __init__(self, chance, number):
         self.chance, self.number = chance, number
         self.element = self.pick(ELEMENTS)
+        # Plain parts are more often parallel, and rich ones mix more.
+        self.richness = chance.choice([0.4, 0.7, 1.2])
         self.tastes, self.open_rules = {}, Counter()
         self.headers, self.definitions = {}, []
         # Statements of the entry function, before and after it calls the kernel.

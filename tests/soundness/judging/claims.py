@@ -43,9 +43,9 @@ class Reading:
     def is_own(self, loop):
         return self.program.locate(loop.node.span.line)[0] is not None
 
-    def results(self, is_thorough):
+    def results(self, groups):
         runner = Runner(self.program.quiet_arguments, _SECONDS, self.scratch)
-        found = verify(self.subject, self.builder, runner, _MOST_EVENTS)
+        found = verify(self.subject, self.builder, runner, _MOST_EVENTS, groups=groups)
         return [result for result in found.results if self.is_own(result.loop)]
 
 

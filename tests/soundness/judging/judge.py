@@ -7,19 +7,19 @@ from pathlib import Path
 from loopfeat import limits
 from loopfeat.errors import ProgramError
 from loopfeat.ir.walk import walk
-from loopfeat.runtime.verifying.claims import VERDICT
+from loopfeat.runtime.verifying.claims import ALL_GROUPS, VERDICT, Group
 
 from . import claims, pragmas
 from .screen import is_portable, screen
 from .survey import survey
 from .tally import Failure, Tally
 
+VERDICTS = frozenset([Group.VERDICT])
+
 
 @dataclass(frozen=True)
 class Effort:
-    """Verdicts and sizes are always judged."""
-
-    is_thorough: bool = False
+    groups: frozenset[Group] = frozenset([Group.VERDICT, Group.SIZES])
     has_survey: bool = False
     compilers: tuple[str, ...] = pragmas.COMPILERS
 
@@ -28,14 +28,14 @@ class Effort:
         """No more than it takes to show this failure again."""
         if failure.kind.startswith("pragma"):
             named = [name for name in pragmas.COMPILERS if name in failure.message]
-            return Effort(compilers=tuple(named))
-        is_plain = failure.kind in ("broken assumption", f"wrong {VERDICT}", "wrong no_iterations")
-        return Effort(not is_plain, failure.kind.startswith("crash"), compilers=())
+            return Effort(VERDICTS, compilers=tuple(named))
+        is_verdict = failure.kind in ("broken assumption", f"wrong {VERDICT}", "wrong parallelism")
+        return Effort(VERDICTS if is_verdict else ALL_GROUPS, failure.kind.startswith("crash"), ())
 
 
 def judge(workshop, program, effort):
     tally = Tally()
-    tally.counts.update(programs=1, parts=len(program.parts), thorough=effort.is_thorough)
+    tally.counts.update(programs=1, parts=len(program.parts), thorough=effort.groups == ALL_GROUPS)
     with tally.timing("screen"):
         expected = screen(workshop, program, tally)
     if expected:
@@ -63,7 +63,7 @@ class _Judge:
 
     def _analyse(self, program):
         with claims.read(self.workshop, program) as reading:
-            results = reading.results(self.effort.is_thorough)
+            results = reading.results(self.effort.groups)
             offers = [pragmas.offer_for(program, result.loop) for result in results]
             if self.effort.has_survey:
                 survey(reading)

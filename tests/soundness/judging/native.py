@@ -12,6 +12,8 @@ SOURCE_NAME = "program.c"
 _C_FILES = Path(__file__).with_name("c")
 _END_OF_PART = re.compile(rb"\n@part (\w+)\n")
 _SECONDS_PER_PART = 5
+# clang combines a reduction on a wide type through libatomic, and does not link it by itself.
+_LIBRARIES = ("-lm", "-Wl,--as-needed", "-latomic")
 
 
 class BuildError(Exception):
@@ -90,7 +92,7 @@ class Workshop:
         entries = "".join(f"{part.entry}, " for part in program.parts)
         table = f"\nvoid (*const soundness_parts[])(void) = {{{entries}0}};\n"
         source.write_text(program.text + table * (not program.has_own_main), errors="replace")
-        others = [self.object_of(_C_FILES / "parts.c"), *self.linked_with(program), "-lm"]
+        others = [self.object_of(_C_FILES / "parts.c"), *self.linked_with(program), *_LIBRARIES]
         linking = [*self.linker_flags, "-Wl,--wrap=main", "-o", result]
         self._compile(compiler, *program.cflags, "-O0", *flags, source, *others, *linking)
         return result
