@@ -11,7 +11,7 @@ from .statements import block, wrapped
 ACCUMULATION = rule("accumulation")
 
 
-def _new(scope):
+def _new(scope, start):
     part = scope.part
     type_, is_global = part.pick(ARITHMETIC), scope.maybe(0.2)
     name = (part.global_name if is_global else part.local_name)("sum")
@@ -25,18 +25,20 @@ def _new(scope):
     if scope.maybe(0.1):
         width = " : 5" * (type_ in ("int", "unsigned") and scope.maybe(0.5))
         declaration, text = f"struct {{ {type_} total{width}; }} @ = {{$digit}}", "@.total"
-    declaration = declaration.replace("TYPE", type_).replace("@", name) + ";"
+    declaration = (
+        declaration.replace("TYPE", type_).replace("$digit", start).replace("@", name) + ";"
+    )
     scope.define(f"$linkage {declaration}") if is_global else scope.declare(declaration)
     scope.observe(f"mix_real({text.replace('@', name)});", is_global)
     return scope.add("accumulator", Item(text.replace("@", name), type_), is_global)
 
 
-def _accumulator(scope):
+def _accumulator(scope, start="$digit"):
     if scope.maybe(0.1):
         subscript = scope.one_of("$table & 3", "$small", "$outer_index")
         return Item(scope(f"$array[{subscript}]"), scope.part.element)
     item = scope.find("accumulator") if scope.maybe(0.4) else None
-    return scope.touch("accumulator", item or _new(scope))
+    return scope.touch("accumulator", item or _new(scope, start))
 
 
 def _operand(scope, target, is_ordered=False):
@@ -45,9 +47,9 @@ def _operand(scope, target, is_ordered=False):
     if not is_unsigned(target.type):
         weights |= {"quarters[$slot]": 2, "$cell": 1.5}
     if is_ordered:
-        weights |= {"edges[$slot]": 4, "($real_type)edges[$slot]": 1, "close_reals[$slot]": 2}
+        weights |= {"edges[$slot]": 2, "close_integers[$slot]": 5, "close_reals[$slot]": 4}
     elif is_floating(target.type):
-        weights["turns[$slot]"] = 6 if "Complex" in target.type else 1
+        weights["turns[$slot]"] = 6 if "Complex" in target.type else 2
     if scope.maybe(0.04) and "Complex" not in target.type:
         return scope(f"({target.text} > $digit)")
     return scope(scope.part.pick(weights))
@@ -116,21 +118,23 @@ def _logical(scope):
 
 @ACCUMULATION.add(9, is_leaf=True)
 def _extreme(scope):
-    target = _accumulator(scope)
+    relation = scope.one_of("<", ">", "<=", ">=")
+    target = _accumulator(scope, "0x7f7f7f7f" if "<" in relation else "$digit")
     if "Complex" in target.type:
         return None
     forms = {
         "if (AX R BS) S = CX;": 6,
-        "if (BS R AX) S = CX;": 2,
+        "if (BS Q AX) S = CX;": 2,
         "S = AX R BS ? CX : S;": 3,
         "S = BS R AX ? S : CX;": 2,
-        "if (!(AX R BS)) S = CX;": 0.5,
+        "if (!(AX Q BS)) S = CX;": 0.5,
         "if (AX R BS) {\nS = CX;\n$effect;\n}": 0.7,
         "S = $extreme_function(BS, AX);": 3,
     }
-    casts = {letter: _cast(scope, 0.12) for letter in "ABC"}
-    operand, relation = _operand(scope, target, is_ordered=True), scope.one_of("<", ">", "<=", ">=")
-    return _filled(scope, scope.part.pick(forms), S=target.text, X=operand, R=relation, **casts)
+    casts = {letter: _cast(scope, 0.15) for letter in "ABC"}
+    operand = _operand(scope, target, is_ordered=True)
+    relations = {"R": relation, "Q": relation.translate(str.maketrans("<>", "><"))}
+    return _filled(scope, scope.part.pick(forms), S=target.text, X=operand, **relations, **casts)
 
 
 @define("extreme_function")

@@ -8,7 +8,7 @@ NEW_ARRAY, LANE = rule("new_array"), rule("lane")
 rule("contents").forms(
     {
         "{0}": 1,
-        "{1, 2, 0, 3, [8] = 2, 1, 3}": 1,
+        "{1, 2, 0, 3, 2, 1, 3}": 1,
         "{3, [2 ... 9] = 1, 2, 0, 4}": 1,
         "{[1] = 2, [9 ... 12] = 1}": 1,
     },
@@ -80,7 +80,7 @@ LANE.forms(
         "$pointer[@]": 2,
         "(*($pointer + (@)))": 1,
         "(@)[$pointer_place]": 0.3,
-        "$pointer_place[-(long)((@) & 7)]": 0.3,
+        "($pointer + 9)[-(long)(@)]": 0.3,
         "(($element_type (*)[4])$pointer)[$small][@]": 0.4,
         "(($element_type (*)[$size + 1])$pointer)[@][$digit]": 0.4,
     },

@@ -1,5 +1,6 @@
 """Functions that a part defines for itself, with bodies from the same grammar."""
 
+from .knobs import knob
 from .rules import define
 from .scope import Frame, Item, Scope
 from .statements import block
@@ -108,4 +109,7 @@ def _lasting_effects(scope, purpose):
     """Favour the state that the callers can see."""
     for kind in ("knob", "pointer"):
         scope.items[f"recent {kind}"] += scope.part.items[kind][-2:]
-    return block(scope, purpose)
+    if purpose == "scene" and scope.maybe(0.6):
+        target = scope.touch("knob", knob(scope, is_writable=True, is_lasting=True))
+        return scope.one_of("@ = $digit;", "@ = $digit;", "@ ^= 1;").replace("@", target.text)
+    return block(scope, purpose, 1)

@@ -9,7 +9,7 @@ NEW_KNOB = rule("new_knob")
 def knob(scope, **wanted):
     item = scope.find("knob", **wanted)
     while item is None:
-        NEW_KNOB(scope)
+        (_global if wanted.get("is_lasting") else NEW_KNOB)(scope)
         new = scope.items["recent knob"][-1]
         item = new if new in scope.known("knob", **wanted) else None
     return item

@@ -126,7 +126,7 @@ _COUNTINGS = {
     _along_a_list: 0.3,
 }
 # What a header may do besides counting, by the loop's purpose.
-_BUSY_HEADERS = {"work": 0.06, "fold": 0.04, "scene": 0.35}
+_BUSY_HEADERS = {"work": 0.06, "fold": 0.04, "scene": 0.4}
 _FORMS = {
     "work": {"for": 24, "while": 2, "do": 1.5, "endless": 0.7, "goto": 0.1},
     "scene": {"for": 8, "while": 4, "do": 5, "endless": 2, "goto": 0.4},
@@ -189,7 +189,8 @@ def _body(scope, counting, index, purpose, form, exit_label):
                 frame.home = scope("$nest_subscript" if frames[1:] else "$own_subscript")
         if frames[1:] and scope.maybe(0.5):
             frame.lanes += frames[-2].lanes
-        return block(scope, purpose)
+        # A header that has effects needs little of a body.
+        return block(scope, purpose, 1 if scope.maybe(0.4) else None)
 
 
 def _assemble(scope, form, start, test, step, body):

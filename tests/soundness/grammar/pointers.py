@@ -26,13 +26,14 @@ def _pointer_place(scope):
 
 
 # Pointers start inside their arrays, and so near each other that most loops over two of them meet.
-rule("margin").forms({"8": 3, "9": 2, "10": 1}, is_leaf=True)
+rule("margin").forms({"1": 1, "2": 3, "3": 2}, is_leaf=True)
 rule("constant_pointer").forms(
     {"$lasting_array + $margin": 2, "&$lasting_array[$margin]": 1}, is_leaf=True
 )
 LASTING.forms({"($constant_pointer)": 2}, is_leaf=True)
 LASTING.add(1)(lambda scope: place(scope, is_lasting=True).text)
 POINTER.forms({"($array + $margin)": 8, "(&$array[$margin])": 2}, is_leaf=True)
+POINTER.add(60, is_leaf=True)(lambda scope: scope.restricted[-1] if scope.restricted else None)
 POINTER.forms(
     {
         "$pointer_place": 10,
@@ -63,7 +64,7 @@ def _allocation(scope):
     if not scope.is_at_top:
         return None
     scope.need("stdlib.h")
-    return scope(f"(($element_type *)calloc({LENGTH}, sizeof($element_type)) + 8)")
+    return scope(f"(($element_type *)calloc({LENGTH}, sizeof($element_type)) + 2)")
 
 
 def _add(scope, text, is_global=False, **traits):
@@ -85,7 +86,7 @@ def _parameter(scope):
     name = scope.part.local_name("p")
     declarator = scope.one_of(f"*{name}", f"*{name}", f"{name}[]")
     is_apart = scope.maybe(0.5)
-    argument = f"{unlisted_global(scope)} + 8" if is_apart else "$constant_pointer"
+    argument = f"{unlisted_global(scope)} + 2" if is_apart else "$constant_pointer"
     scope.parameters[f"{scope.part.element} {declarator}"] = argument
     return _add(scope, name)
 
@@ -176,7 +177,7 @@ def _through_pointer(scope):
     return _add(scope, f"(*{name})", is_lasting=target.is_lasting)
 
 
-@NEW_POINTER.add(1.5)
+@NEW_POINTER.add(2.5)
 def _copy(scope):
     """Its first value comes from a statement, and not from an initialiser."""
     source, name = place(scope, is_writable=True), scope.part.local_name("p")
@@ -259,7 +260,8 @@ def _byte_copier(scope):
     return name
 
 
-@rule("scene").add(2)
+@rule("declaration").add(0.6)
+@rule("scene").add(1)
 def _restricted_block(scope):
     """Its array joins the others only after the block, but a pointer may leave the block."""
     if scope.is_repeated or scope.is_helper:
@@ -271,7 +273,7 @@ def _restricted_block(scope):
         hidden = scope.part.local_name("b")
         scope.parameters[f"{scope.part.element} *{hidden}"] = unlisted_global(scope)
     with scope.changed(restricted=[*scope.restricted, name], conditions=[]):
-        body = [scope.one_of("$pointer_assignment", "$work_loop") for _ in range(2)]
+        body = [scope("$work_loop")] * scope.maybe(0.4) + [scope("$pointer_assignment")]
     scope.add("array", Item(hidden))
     head = scope(f"$element_type *restrict {name} = {hidden} + $margin;")
     return "\n".join(["{", head, *body, "}"])
@@ -283,5 +285,5 @@ def _restricted_parameter(scope):
     if scope.is_helper:
         return None
     name = scope.part.local_name("p")
-    scope.parameters[f"{scope.part.element} *restrict {name}"] = f"{unlisted_global(scope)} + 8"
+    scope.parameters[f"{scope.part.element} *restrict {name}"] = f"{unlisted_global(scope)} + 2"
     return _add(scope, name, is_writable=False)

@@ -7,8 +7,10 @@ double quarters[40] = {1.5, -0.75, 2.25, 2.5, -3.5, 0.5, 2.75, -1.25, 4, 0.25};
 float fractions[40] = {0.5, 2.25, 2.75, 2.5, 0.75, 1.5, 3.25, 3, 0.25, 1};
 double factors[40] = {2, 0.5, 1, 2, 0.5, 0.5, 2, 1, 2, 0.5, [10 ... 39] = 1};
 double _Complex turns[40] = {1 + 1i, 1i, 1 - 1i, -1, 1 + 1i, -1i, 2, 1i, [8 ... 39] = 1};
-int edges[40] = {16777216, 16777219, 16777217, 16777221, 255, 16777220, 65537, 256, 128};
-double close_reals[40] = {1 + 0x1p-30, 1 + 0x1p-28, 1 + 0x1p-29, 1, 3 - 0x1p-30, 3 - 0x1p-28, 2};
+int edges[40] = {200, 257, 127, 65536, 128, 255, 32768, 1};
+/* Neighbours in these two are equal once they are rounded to `float`. */
+int close_integers[40] = {0x4000001, 0x4000003, 0x4000000, 0x4000002, 0x4000001, 0x4000002, [6 ... 39] = 0x4000001};
+double close_reals[40] = {4 + 0x1p-30, 4 + 0x1p-28, 4 - 0x1p-29, 4, 4 + 0x1p-29, [5 ... 39] = 4};
 static const struct link { int number; const struct link *next; } links[4] = {{0, links + 2}, {1, links}, {2, links + 3}, {3}};
 static int is_quiet;
 static unsigned long checksum;

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from ..layout import indented
 from ..program import Part, Program
+from .hinges import hinge
 from .scope import PartState, Scope
 
 PRELUDE = Path(__file__).with_name("prelude.h").read_text()
-PARTS_PER_PROGRAM = 40
+PARTS_PER_PROGRAM = 30
 _FUEL = 60_000
+_OPENINGS = {"$scene_loop": 8, "$scene": 4, "$set_pointer": 2, "$declaration": 4, "": 1}
+_CLOSINGS = {"$work_loop": 4, "$observed_fold_loop": 4, "": 2}
 
 # Importing one of these adds its productions to the rules.
 for _module in (
@@ -34,7 +37,7 @@ def _part(chance, number):
         kernel.parameters = {f"{_size_type(kernel)} {size}": "" for size in "nm"}
     else:
         kernel.declare("const int n = $constant_bound, m = $digit;")
-    body = [_episode(kernel) for _ in range(chance.choice([2, 2, 3]))]
+    body = [_episode(kernel) for _ in range(chance.choice([2, 3]))]
     caller = Scope(part)
     calls = [
         f"{name}({', '.join([*sizes, *[caller(a) for a in kernel.parameters.values() if a]])});"
@@ -57,10 +60,13 @@ def _size_type(scope):
 
 
 def _episode(scope):
-    """State is set, and then a loop depends on it."""
-    scenes = [scope.part.pick({"$scene": 3, "$scene_loop": 2}) for _ in range(2)]
-    loop = scope.part.pick({"$work_loop": 7, "$observed_fold_loop": 3})
-    return scope("\n".join([*scenes[: scope.part.pick({0: 3, 1: 5, 2: 2})], loop]))
+    """State is set, and then loops depend on it."""
+    scope.part.changes.clear()
+    lines = [scope(scope.part.pick(_OPENINGS))]
+    changes = [(k, item) for k, item in dict.fromkeys(scope.part.changes) if item in scope.known(k)]
+    for kind, item in scope.chance.sample(changes, min(len(changes), 3)):
+        lines += [hinge(scope, kind, item) for _ in range(1 + (len(changes) == 1))]
+    return "\n".join([*lines, scope(scope.part.pick(_CLOSINGS))])
 
 
 def _sizes(chance):

@@ -49,6 +49,8 @@ class PartState:
         # Statements of the entry function, before and after it calls the kernel.
         self.setup, self.checksums = [], []
         self.items = defaultdict(list)
+        # The knobs and pointers that were made or set of late, in any function.
+        self.changes = []
         self.helpers = defaultdict(list)
         self._names = Counter()
 
@@ -99,7 +101,7 @@ class Scope:
     def find(self, kind, **wanted):
         """Mostly what was set last, so that state flows. None when it is time for a new one."""
         items = self.known(kind, **wanted)
-        if not items or self.maybe(0.35 / len(items) ** 2):
+        if not items or self.maybe(0.3 / len(items) ** 2):
             return None
         recent = [item for item in self.items[f"recent {kind}"][-2:] if item in items]
         return self.chance.choice(recent if recent and self.maybe(0.7) else items)
@@ -110,6 +112,8 @@ class Scope:
 
     def touch(self, kind, item):
         self.items[f"recent {kind}"].append(item)
+        if kind in ("knob", "pointer"):
+            self.part.changes.append((kind, item))
         return item
 
     def declare(self, form):

@@ -49,12 +49,22 @@ SCENE.add(3)(lambda scope: scope("$scene_loop") if len(scope.frames) < 2 else No
 SCENE.add(0.3, is_leaf=True)(lambda scope: scope('__asm__ volatile("" ::: "memory");'))
 
 
-@SCENE.add(8)
+@rule("declaration").add(4)
+def _declaration(scope):
+    """It stands at the top of the function, so there is no text here."""
+    scope.one_of("$new_knob", "$new_pointer", "$new_pointer")
+    return ""
+
+
+rule("declaration").forms({"$library_scene": 0.7})
+
+
+@SCENE.add(12, is_leaf=True)
 @STEP.add(0.8)
 def _jump(scope):
     if not scope.jumps:
         return None
-    before = block(scope, "scene", 1) + "\n" if scope.maybe(0.5) else ""
+    before = scope.part.pick({"$effect;\n": 5, "$set_pointer\n": 1, "": 3})
     return scope(f"if ($guard) {{\n{before}$jump\n}}")
 
 
@@ -103,7 +113,7 @@ def _integer_update(scope):
 STEP.forms({"$store": 22}, is_leaf=True)
 STEP.forms({"$accumulation": 2, "$scene": 1.5, "$library_step": 1, "$effect_call;": 1.2})
 STEP.add(5)(lambda scope: wrapped(scope, lambda: block(scope)))
-STEP.add(7)(lambda scope: scope("$work_loop") if len(scope.frames) < 3 else None)
+STEP.add(9, is_leaf=True)(lambda scope: scope("$work_loop") if len(scope.frames) < 3 else None)
 
 
 def _sometimes_wrapped(scope, write):

@@ -10,6 +10,7 @@ from loopfeat.ir.walk import walk
 from loopfeat.runtime.verifying.claims import ALL_GROUPS, VERDICT, Group
 
 from . import claims, pragmas
+from .native import errors_in
 from .screen import is_portable, screen
 from .survey import survey
 from .tally import Failure, Tally
@@ -72,11 +73,15 @@ class _Judge:
     def _isolate(self, program, error):
         """One part's crash must not cost the others their trial."""
         if half := len(program.parts) // 2:
-            self.judge(program.of(*program.parts[:half]))
-            self.judge(program.of(*program.parts[half:]))
+            named = {program.locate(line)[0] for line, _ in errors_in(str(error))}
+            suspects = [part for part in program.parts if part in named]
+            if not 0 < len(suspects) < len(program.parts):
+                suspects = program.parts[:half]
+            self.judge(program.of(*suspects))
+            self.judge(program.of(*[part for part in program.parts if part not in suspects]))
         elif isinstance(error, ProgramError):
-            lines = [line for line in str(error).splitlines() if "error" in line]
-            self._fail(program, "probes break the program", (lines or [str(error)])[0])
+            messages = [message for _, message in errors_in(str(error))]
+            self._fail(program, "probes break the program", (messages or [str(error)])[0])
         else:
             cause = error.__cause__ or error
             frame = traceback.extract_tb(cause.__traceback__)[-1]

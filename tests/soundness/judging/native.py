@@ -16,12 +16,16 @@ _SECONDS_PER_PART = 5
 _LIBRARIES = ("-lm", "-Wl,--as-needed", "-latomic")
 
 
+def errors_in(messages):
+    """Each error's line in the program, and its text."""
+    pattern = rf"{SOURCE_NAME}:(\d+):\d+: (?:fatal |internal compiler )?error: (.*)"
+    return [(int(line), text) for line, text in re.findall(pattern, messages)]
+
+
 class BuildError(Exception):
     @property
     def errors(self):
-        """Each error's line in the program, and its message."""
-        pattern = rf"{SOURCE_NAME}:(\d+):\d+: (?:fatal )?error: (.*)"
-        return [(int(line), message) for line, message in re.findall(pattern, str(self))]
+        return errors_in(str(self))
 
     @property
     def summary(self):
