@@ -40,6 +40,8 @@ def canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
         return None
     if relation == "!=" and (frame.has_wrapping_index or not isinstance(amount, ir.Constant)):
         return None
+    if _is_settled_by_type(index.type, relation, bound):
+        return None
     return index if _converts_alike(loop, index, bound) else None
 
 
@@ -69,7 +71,8 @@ def _is_index_type(type_: types.Type) -> bool:
     if isinstance(type_, PointerType):
         is_object = not isinstance(type_.target, types.VoidType | types.FunctionType)
         return is_object and bool(types.size_of(type_.target))
-    return isinstance(type_, IntType) and type_.bits in (8, 16, 32, 64)
+    # gcc 12 crashes on an index that is an enum.
+    return isinstance(type_, IntType) and type_.bits in (8, 16, 32, 64) and not type_.is_enum
 
 
 def _start(loop: ir.Loop) -> tuple[ir.Variable | None, ir.Expr | None]:
@@ -128,6 +131,13 @@ def _heads_for(relation: str, step: Poly) -> bool:
     if relation == "!=":
         return step.as_int in (1, -1)
     return not step.is_constant or (step.offset > 0 if relation[0] == "<" else step.offset < 0)
+
+
+def _is_settled_by_type(type_: types.Type, relation: str, bound: ir.Expr) -> bool:
+    """gcc folds a test such as `u < 0` away before it looks for the form."""
+    if not isinstance(type_, IntType) or not isinstance(bound, ir.Constant) or relation == "!=":
+        return False
+    return bound.value == (type_.lowest if relation in ("<", ">=") else type_.highest)
 
 
 def _converts_alike(loop: LoopAnalysis, index: ir.Variable, bound: ir.Expr) -> bool:

@@ -274,6 +274,8 @@ class TypeLowering(ABC):
         options = [_sized_integer(size, min(values) < 0) for size in sizes]
         fitting = (t for t in options if t.lowest <= min(values) and max(values) <= t.highest)
         type_ = fixed or next(fitting, _sized_integer(8, min(values) < 0))
+        if isinstance(type_, types.IntType):
+            type_ = replace(type_, is_enum=True)
         self.scopes.innermost[tag] = type_
         return type_
 

@@ -50,6 +50,7 @@ class IntType(Type):
     size: int
     signed: bool
     bits: int
+    is_enum: bool = field(default=False, kw_only=True, compare=False)
 
     @property
     def lowest(self) -> int:

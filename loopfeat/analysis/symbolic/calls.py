@@ -22,7 +22,7 @@ from loopfeat.analysis.trace import CallSite, HiddenWork
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import IntType, PointerType
-from loopfeat.ir.walk import as_written
+from loopfeat.ir.walk import as_written, is_string
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ONE, Poly
 
@@ -180,8 +180,8 @@ class CallExecutor(StatementExecutor):
                 entry.outcome is Outcome.INPUT_OUTPUT and position in entry.reads + entry.writes
             )
             if (entry.outcome is None or is_buffer) and address.base.targets:
-                is_literal = address.base.variable is not None and address.base.variable.is_hidden
-                if access := self.record(node.span, is_write, address, width, not is_literal):
+                is_memory = not is_string(argument)
+                if access := self.record(node.span, is_write, address, width, is_memory):
                     access.is_certain = not entry.may_stop_short
             if is_write:
                 self.invalidate(address.base.targets, None)

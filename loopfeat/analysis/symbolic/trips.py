@@ -294,8 +294,7 @@ def solve_last_test(test: Cond, question: Question, geometrics: list[Geometric])
     repeats = solve_trips(test, question, [*geometrics, *later.values()])
     if repeats.count is None:
         return Trips(unexplained=repeats.unexplained)
-    count = fn.select(fn.all_of(repeats.entry), fn.maximum(ONE, repeats.count + 1), ONE)
-    count = solver.simplified(count, question.facts)
+    count = solver.simplified(_once_more(repeats.count, fn.all_of(repeats.entry)), question.facts)
     originals = {index.symbol: stepped[atom] for atom, index in later.items()}
     index = repeats.geometric
     return Trips(
@@ -305,6 +304,23 @@ def solve_last_test(test: Cond, question: Question, geometrics: list[Geometric])
         geometric=index and originals.get(index.symbol, index),
         has_proviso=repeats.has_proviso,
     )
+
+
+def _once_more(count: Poly, entry: Cond) -> Poly:
+    steps = (count - 1).as_atom
+    if isinstance(steps, Derived) and steps.kind == "log":
+        value, unit, base = steps.operands
+        if entry == fn.at_least(value, unit):
+            return fn.floor_log(fn.maximum(value * base, unit), unit, int(base.offset)) + 1
+    return fn.select(entry, fn.maximum(ONE, fn.rewrite(count, _defined_at_zero) + 1), ONE)
+
+
+def _defined_at_zero(atom: Atom) -> Poly | None:
+    """A formula multiplies the arm that it does not choose by 0, so that must have a value too."""
+    if not isinstance(atom, Derived) or atom.kind != "log":
+        return None
+    value, unit, base = atom.operands
+    return fn.floor_log(fn.maximum(value, unit), unit, int(base.offset))
 
 
 def _divided(index: Geometric, value: Poly) -> Poly:

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
+from loopfeat.analysis.sizes.naming import Names
 from loopfeat.features.columns import Cell
 from loopfeat.features.loop import LoopFeatures
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra.terms import FALSE
 from loopfeat.runtime.verifying.claims import Claims, cell_of, certainty_of, formula
 from loopfeat.runtime.verifying.results import Mismatch, Result
 
@@ -62,7 +65,7 @@ class Figures:
                 if (unusual := sizes()) is not None:
                     recounted = self._recount(column, unusual, values, observed)
                     if recounted is None:
-                        self.skip(column, "a size was negative, or a loop did not run")
+                        self.skip(column, "a size was negative or wrapped, or a loop did not run")
                         return
                     expected, is_exact = recounted
                 if not _holds(expected, observed, is_exact):
@@ -78,6 +81,18 @@ class Figures:
             elif len(self._agreed) < _MOST_REMEMBERED:
                 self._agreed.add(key)
         self.result.compared.add(column)
+
+    def unusual(self, sizes: dict[str, int], is_idle: bool) -> dict[str, int] | None:
+        """A formula holds where no size is negative, every loop runs and no bound wraps."""
+        is_negative = min(sizes.values(), default=0) < 0
+        return sizes if is_idle or is_negative or self._wraps_at(sizes) else None
+
+    def _wraps_at(self, sizes: dict[str, int]) -> bool:
+        frame = self.result.loop.analysis.frame
+        guards = [inner.body_guard for inner in frame.nest()] + [a.guard for a in frame.accesses]
+        wraps = {wrap for c in frozenset().union(*guards) for wrap in fn.wraps_in(c)}
+        names = Names(sizes)
+        return any(names.bind(fn.is_in_range(wrap)) == FALSE for wrap in wraps if wrap.depth == 0)
 
     def _recount(
         self, column: str, sizes: dict[str, int], values: Mapping[str, int], observed: int
@@ -112,8 +127,3 @@ def _as_claim(cell: Cell, certainty: Cell) -> tuple[str, tuple[str, ...], bool] 
 
 def _holds(expected: Fraction | None, observed: int, is_exact: bool) -> bool:
     return expected is not None and (observed == expected if is_exact else observed <= expected)
-
-
-def unusual(sizes: dict[str, int], is_idle: bool) -> dict[str, int] | None:
-    """A formula holds where no size is negative and every loop runs."""
-    return sizes if is_idle or min(sizes.values(), default=0) < 0 else None

@@ -4,7 +4,7 @@ from loopfeat.runtime.verifying.catalogue import Catalogue
 from loopfeat.runtime.verifying.claims import PARALLELISM, VERDICT, Claims, Group
 from loopfeat.runtime.verifying.dependences import Dependences
 from loopfeat.runtime.verifying.executions import Activation, Execution
-from loopfeat.runtime.verifying.figures import Figures, unusual
+from loopfeat.runtime.verifying.figures import Figures
 from loopfeat.runtime.verifying.freedom import Freedom
 from loopfeat.runtime.verifying.legality import Legality
 from loopfeat.runtime.verifying.locality import Locality
@@ -39,7 +39,7 @@ class LoopJudge:
             "total_iterations",
             total,
             values,
-            lambda: unusual(values, not total),
+            lambda: self.figures.unusual(values, not total),
             lambda expected: reason if total < expected else None,
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from loopfeat.analysis.effects import is_exposed, is_scalar
+from loopfeat.analysis.library import is_errno
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -109,7 +110,8 @@ class ReferenceProbes:
             Reference(
                 place.span,
                 is_write,
-                goes_through_memory(place),
+                # The columns take `errno` for a variable, however a header spells it.
+                goes_through_memory(place) and not is_errno(place),
                 node,
                 is_local=local is not None,
                 declared_at=self.declared.get(local, -1) if local else -1,

@@ -8,7 +8,7 @@ from functools import cache
 from loopfeat.runtime.verifying.catalogue import Catalogue
 from loopfeat.runtime.verifying.claims import COUNTS, FOOTPRINTS, formula
 from loopfeat.runtime.verifying.executions import Access, Execution
-from loopfeat.runtime.verifying.figures import Figures, unusual
+from loopfeat.runtime.verifying.figures import Figures
 from loopfeat.runtime.verifying.footprints import size_of
 from loopfeat.runtime.verifying.names import index_key
 from loopfeat.runtime.verifying.sites import Aspect, LoopSite
@@ -35,7 +35,9 @@ class Sizes:
     ) -> None:
         def sizes() -> dict[str, int] | None:
             all_ran = not execution.has_idle_callee and self.site.nested <= execution.ran
-            return unusual(execution.call.values_of(self.site.sizes), is_idle or not all_ran)
+            return self.figures.unusual(
+                execution.call.values_of(self.site.sizes), is_idle or not all_ran
+            )
 
         def why(expected: Fraction) -> str | None:
             if observed < expected and not execution.is_finished:
