@@ -160,12 +160,12 @@ def test_awkward_c_keeps_its_results(tmp_path):
     plain = builder.build("plain", [subject.translations[0].text])
     assert found.output == subprocess.run([plain], capture_output=True, check=True).stdout
     assert not any(result.mismatches for result in found.results)
-    # A library's macros and va_arg are beyond the probes.
+    # A library's macros are beyond the probes.
     assert {
         result.loop.node.id
         for result in found.results
         if not result.executions or result.not_checked.keys() - NEED_REPEATS
-    } == {"library#2", "library#3", "total#w0"}
+    } == {"library#2", "library#3"}
 
 
 @pytest.mark.parametrize("option", [["--whole-program"], ["--param", "n=3"]])

@@ -10,6 +10,7 @@ from loopfeat.analysis.library import (
     library_function,
     may_set_errno,
     never_returns,
+    reports_errno,
 )
 from loopfeat.analysis.pointer_graph import Kind, Target
 from loopfeat.analysis.points_to import PointsTo
@@ -36,12 +37,27 @@ class Effects:
     calls: list[tuple[ir.Call, ir.Function]] = field(default_factory=list)
     has_loop: bool = False
     sets_errno: bool = False
+    reads_errno: bool = False
+    # Whether a pointer is given another type, by which it may leave the member that it is in.
+    recasts: bool = False
     is_recursive: bool = False
     nodes: int = 0
 
     @property
     def clobbers_all(self) -> bool:
         return not CLOBBERS_ALL.isdisjoint(self.outcomes)
+
+    @property
+    def extent(self) -> tuple[int, ...]:
+        """This grows whenever anything is added."""
+        sizes = len(self.writes), len(self.reads), len(self.outcomes)
+        return *sizes, self.has_loop, self.sets_errno, self.reads_errno, self.recasts
+
+    def take_marks(self, other: "Effects") -> None:
+        self.has_loop |= other.has_loop
+        self.sets_errno |= other.sets_errno
+        self.reads_errno |= other.reads_errno
+        self.recasts |= other.recasts
 
 
 def is_scalar(variable: ir.Variable) -> bool:
@@ -197,14 +213,13 @@ class EffectAnalysis:
         while changed:
             changed = False
             for function, summary in summaries.items():
-                before = len(summary.writes), len(summary.reads), len(summary.outcomes)
+                before = summary.extent
                 own = self.own(function)
                 summary.writes |= own.writes
                 summary.writes |= {(self.points_to.variable(v), None) for v in own.assigned}
                 summary.reads |= own.reads
                 summary.outcomes |= own.outcomes
-                summary.has_loop |= own.has_loop
-                summary.sets_errno |= own.sets_errno
+                summary.take_marks(own)
                 summary.nodes = own.nodes
                 for call, callee in own.calls:
                     self._include(summary, call, callee, self._summaries[callee])
@@ -212,8 +227,7 @@ class EffectAnalysis:
                     cell for cell in summary.writes if cell[0] not in frames[function]
                 }
                 summary.reads -= frames[function]
-                after = len(summary.writes), len(summary.reads), len(summary.outcomes)
-                changed |= is_recursive and before != after
+                changed |= is_recursive and before != summary.extent
 
     def _frame(self, function: ir.Function) -> set[Target]:
         own = self.own(function)
@@ -246,8 +260,7 @@ class EffectAnalysis:
         into.writes.update([(t, part) for target, part in written for t in given[target]])
         into.reads.update(callee.reads.difference(read), *[given[target] for target in read])
         into.outcomes |= callee.outcomes
-        into.has_loop |= callee.has_loop
-        into.sets_errno |= callee.sets_errno
+        into.take_marks(callee)
         into.nodes += 0 if callee.is_recursive else callee.nodes
 
     def _scan(self, nodes: Iterable[ir.Node]) -> Effects:
@@ -266,6 +279,7 @@ class EffectAnalysis:
                 place = node.place
                 if outcome := outcome_of_touching(place):
                     effects.outcomes.add(outcome)
+                    effects.reads_errno |= outcome is Outcome.ERRNO
                 is_register = isinstance(place, ir.Named) and not is_exposed(place.variable)
                 if not isinstance(node, ir.Assign) and not is_register:
                     effects.reads |= self.points_to.of_place(place)
@@ -276,6 +290,10 @@ class EffectAnalysis:
                 effects.writes.add((self.points_to.variable(node.variable), None))
             elif isinstance(node, ir.Call):
                 self._scan_call(node, effects)
+            elif isinstance(node, ir.Convert):
+                effects.recasts = effects.recasts or self._recasts(node)
+            elif isinstance(node, ir.AddressOf):
+                effects.reads_errno |= is_errno(node.place)
             elif isinstance(node, ir.Loop | ir.Label):
                 effects.has_loop = True
             elif isinstance(node, ir.Assembly):
@@ -284,8 +302,19 @@ class EffectAnalysis:
                 effects.outcomes.add(Outcome.UNREADABLE)
         return effects
 
+    def _recasts(self, cast: ir.Convert) -> bool:
+        source, result = cast.operand.type, cast.type
+        if not isinstance(source, types.PointerType) or self.points_to.freshness.is_allocation(
+            cast
+        ):
+            return False
+        if not isinstance(result, types.PointerType):
+            return result != types.BOOL
+        return types.unqualified(result.target) != types.unqualified(source.target)
+
     def _scan_call(self, call: ir.Call, effects: Effects) -> None:
         function = self.callee(call)
+        effects.reads_errno |= reports_errno(call)
         if never_returns(function):
             effects.outcomes.add(Outcome.EXIT)
         if function is not None and function.definition is not None:
@@ -294,6 +323,8 @@ class EffectAnalysis:
             effects.sets_errno |= may_set_errno(call)
             if entry.outcome:
                 effects.outcomes.add(entry.outcome)
+            if entry.has_state:
+                effects.writes |= {(target, None) for target in self.points_to.kept_by_library}
             for position in entry.written(call):
                 effects.writes |= {
                     (t, None) for t in self.points_to.of_value(call.arguments[position])
@@ -308,9 +339,9 @@ class EffectAnalysis:
             effects.outcomes.add(Outcome.UNKNOWN_CALL)
 
     def read_by_pure_call(self, call: ir.Call) -> frozenset[Target]:
-        """All that its arguments lead to, and every global that another file can name."""
+        """All that its arguments lead to, and every global, as it may call back into this file."""
         passed = [t for argument in call.arguments for t in self.points_to.of_value(argument)]
-        roots = [*self.points_to.resolve(passed), *self.points_to.externals]
+        roots = [*self.points_to.resolve(passed), *self.points_to.globals]
         return self.points_to.reachable(roots) | {self.points_to.outside(call)}
 
 

@@ -1,21 +1,32 @@
 """Whether the program may look at what a loop's library calls leave in `errno`."""
 
 from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.library import Outcome, is_errno, library_function, library_name
+from loopfeat.analysis.library import Outcome, is_errno, library_function, reports_errno
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import children, walk
 
+_JUMPS = (ir.Return, ir.Break, ir.Continue, ir.Goto)
+
 
 def is_errno_read_after(node: ir.Node, function: ir.Function, facts: ProgramFacts) -> bool:
-    pending, seen = [(node, function)], {function}
+    if facts.lends_errno:
+        return True
+    pending, seen = [(node, function)], set[ir.Function]()
     for start, owner in pending:
-        verdict = _Search(start, facts).after_start(owner.body)
-        if verdict:
+        search = _Search(start, facts)
+        verdict = search.after_start(owner.body)
+        if verdict or (verdict is None and search.may_go_back(owner)):
             return True
-        for caller in facts.callers.get(owner, ()) if verdict is None else ():
-            calls = [call for call, callee in facts.effects.own(caller).calls if callee is owner]
-            pending += [] if caller in seen else [(call, caller) for call in calls]
-            seen.add(caller)
+        if verdict is None and owner not in seen:
+            seen.add(owner)
+            if owner.callable.address_taken:
+                return True
+            pending += [
+                (call, caller)
+                for caller in facts.callers.get(owner, ())
+                for call, callee in facts.effects.own(caller).calls
+                if callee is owner
+            ]
     return False
 
 
@@ -24,6 +35,15 @@ class _Search:
 
     def __init__(self, start: ir.Node, facts: ProgramFacts) -> None:
         self.start, self.effects = start, facts.effects
+        # Past a jump nothing is sure to run.
+        self.jumps: list[ir.Node] = [
+            node for node in walk(start) if isinstance(node, ir.Return | ir.Goto)
+        ]
+
+    def may_go_back(self, function: ir.Function) -> bool:
+        """Whether a `goto` may lead to a read that stands earlier in the text."""
+        has_goto = any(isinstance(jump, ir.Goto) for jump in self.jumps)
+        return has_goto and bool(self._within(function.body))
 
     def after_start(self, node: ir.Node) -> bool | None:
         if node is self.start:
@@ -34,7 +54,7 @@ class _Search:
         if verdict is None:
             verdict = self._in_turn(node, parts[at + 1 :], surely=isinstance(node, ir.Block))
         if verdict is None and isinstance(node, ir.Loop):
-            return self._within(node.body) or None
+            return self._in_turn(node, parts, surely=False)
         return verdict
 
     def _holds_start(self, node: ir.Node) -> bool:
@@ -43,7 +63,7 @@ class _Search:
     def _in_turn(self, node: ir.Node, parts: list[ir.Node], surely: bool) -> bool | None:
         for part in parts:
             verdict = self._within(part)
-            if verdict or (verdict is False and surely):
+            if verdict or (verdict is False and surely and not self.jumps):
                 return verdict
         return None
 
@@ -56,6 +76,8 @@ class _Search:
         verdict = self._in_turn(node, parts[:sure], surely=True)
         if verdict is None:
             verdict = self._in_turn(node, parts[sure:], surely=False)
+        if verdict is None and isinstance(node, _JUMPS):
+            self.jumps.append(node)
         if verdict is None and isinstance(node, ir.Call):
             return self._in_call(node)
         is_reset = isinstance(node, ir.Assign) and is_errno(node.place)
@@ -63,10 +85,10 @@ class _Search:
 
     def _in_call(self, call: ir.Call) -> bool | None:
         function = self.effects.callee(call)
-        if function is not None and function.definition is not None:
-            return Outcome.ERRNO in self.effects.of_function(function.definition).outcomes or None
-        if library_name(call) == "perror":
+        if function is None or reports_errno(call):
             return True
+        if function.definition is not None:
+            return self.effects.of_function(function.definition).reads_errno or None
         # C leaves `errno` open after any call that does I/O or allocates.
         entry = library_function(function)
         is_lost = entry and entry.outcome in (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)

@@ -6,10 +6,11 @@ from functools import cache, cached_property
 from loopfeat.analysis.effects import EffectAnalysis
 from loopfeat.analysis.evaluation_order import order_dependent
 from loopfeat.analysis.indices import confined_indices, has_intricate_bounds
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import Outcome, is_errno
 from loopfeat.analysis.points_to import PointsTo
 from loopfeat.analysis.reductions import ReductionMatcher
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import walk
 
 
 class ProgramFacts:
@@ -55,11 +56,12 @@ class ProgramFacts:
 
     @cached_property
     def touches_errno(self) -> bool:
-        return any(
-            Outcome.ERRNO in self.effects.own(function).outcomes
-            or any(token.value == "perror" for token in function.span.tokens)
-            for function in self.functions
-        )
+        return any(self.effects.own(function).reads_errno for function in self.functions)
+
+    @cached_property
+    def lends_errno(self) -> bool:
+        nodes = walk(*[function.body for function in self.functions])
+        return any(isinstance(node, ir.AddressOf) and is_errno(node.place) for node in nodes)
 
     @cached_property
     def constructors(self) -> list[ir.Function]:

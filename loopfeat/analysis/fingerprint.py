@@ -90,6 +90,8 @@ class _Writer:
                 return self.text(node.place)
             case ir.Named():
                 return self.name(node.variable, node.type)
+            case ir.Constant() if node.digits is not None:
+                return f"{node.digits!r}:{_type(node.type)}"
             case ir.Constant() if node.value is not None:
                 return f"{node.value!r}:{_type(node.type)}"
             case ir.Binary() | ir.Unary() | ir.Logical():

@@ -3,10 +3,20 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.library import library_function, library_name
+from loopfeat.analysis.library import Outcome, library_function, library_name, returns_twice
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import PointerType, RecordType, may_hold_pointer
-from loopfeat.ir.walk import children, loaded_variable, outermost, walk, without_conversions
+from loopfeat.ir.walk import (
+    children,
+    loaded_variable,
+    outermost,
+    walk,
+    without_conversions,
+    written_places,
+)
+
+# The library functions of these kinds keep no pointer that they are given.
+_FORGETFUL = (None, Outcome.ALLOCATION, Outcome.INPUT_OUTPUT, Outcome.ENVIRONMENT)
 
 
 @dataclass(slots=True)
@@ -48,7 +58,10 @@ class Freshness:
         uses = self._fresh_local(value, function)
         if uses is None or uses.is_returned or len(uses.stores) != 1:
             return False
-        labels = [node for node in walk(function.body) if isinstance(node, ir.Label)]
+        nodes = list(walk(function.body))
+        if any(isinstance(node, ir.Call) and returns_twice(node.function) for node in nodes):
+            return False
+        labels = [node for node in nodes if isinstance(node, ir.Label)]
         if (loop := uses.stores[0]) is None:
             return not any(
                 label.target.address_taken
@@ -62,6 +75,8 @@ class Freshness:
         return (
             is_new_each_time
             and not labels
+            and not any(isinstance(node, ir.Case) for node in walk(loop.body))
+            and loop.body.span.holds(value.span)
             and source is not None
             and source.span.first < value.span.first
         )
@@ -106,7 +121,7 @@ class Freshness:
         if variable is None or variable.storage is not ir.Storage.AUTOMATIC or variable.is_captured:
             return None
         uses = self._scan(function)[variable]
-        is_fresh = all(self._is_new(source) for source, _ in uses.sources)
+        is_fresh = bool(uses.sources) and all(self._is_new(source) for source, _ in uses.sources)
         return uses if is_fresh and not uses.escapes else None
 
     def _scan(self, function: ir.Function) -> dict[ir.Variable, _Uses]:
@@ -127,8 +142,11 @@ class Freshness:
                     uses[node.place.variable].escapes |= not isinstance(node, ir.Declare) and (
                         not isinstance(user, ir.Evaluate) and not _only_inspects(user)
                     )
-            elif isinstance(node, ir.Update) and isinstance(node.place, ir.Named):
-                uses[node.place.variable].escapes = True
+            elif isinstance(node, ir.Update | ir.Assembly | ir.Unreadable):
+                is_lost = isinstance(node, ir.Unreadable)
+                for place in walk(function.body) if is_lost else written_places(node):
+                    if isinstance(place, ir.Named):
+                        uses[place.variable].escapes = True
             elif isinstance(node, ir.AddressOf):
                 _note_address(node, user, uses, loop)
             elif isinstance(node, ir.Load) and (variable := loaded_variable(node)):
@@ -158,8 +176,16 @@ def _note_address(
             uses[whole.variable].sources.append((None, loop))
         else:
             uses[whole.variable].escapes = True
-    elif isinstance(whole, ir.Pointee) and (variable := loaded_variable(whole.pointer)):
-        uses[variable].escapes |= not _only_inspects(user)
+    elif isinstance(whole, ir.Pointee) and not _only_inspects(user):
+        for part in walk(whole.pointer):
+            if isinstance(part, ir.Named) and _leads_to(part, whole.pointer):
+                uses[part.variable].escapes = True
+
+
+def _leads_to(local: ir.Named, pointer: ir.Expr) -> bool:
+    """False only if the pointer is loaded from memory, which the local at most helps to find."""
+    source = without_conversions(pointer)
+    return not isinstance(source, ir.Load) or source.place is local
 
 
 def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
@@ -179,7 +205,9 @@ def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
 def _discards_pointer(expression: ir.Expr) -> bool:
     """`memset(p, ...);` gives its argument back, but to no one."""
     entry = library_function(expression.function) if isinstance(expression, ir.Call) else None
-    return entry is not None and entry.returns_into is not None
+    if entry is None or entry.returns_into is None or entry.outcome is Outcome.UNKNOWN_CALL:
+        return False
+    return set(entry.writes) <= {entry.returns_into}
 
 
 def _is_local(place: ir.Place) -> bool:
@@ -189,7 +217,7 @@ def _is_local(place: ir.Place) -> bool:
 def _only_inspects(user: ir.Node) -> bool:
     if isinstance(user, ir.Call):
         entry = library_function(user.function)
-        return entry is not None and entry.returns_into is None and not entry.returns_kept
+        return entry is not None and entry.returns_into is None and entry.outcome in _FORGETFUL
     if isinstance(user, ir.Binary):
         return not isinstance(user.type, PointerType)
     return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop | ir.Evaluate)

@@ -95,7 +95,7 @@ class LaneBuilder:
             family.lanes = [
                 Lane(unflattened(lane.members, scope.depth, needs_proof=True), lane.cell_bytes)
                 for group in groups
-                for lane in self._lanes(group, 0)
+                for lane in self._lanes(group, 0, scope.depth)
             ]
         return list(families.values())
 
@@ -116,35 +116,41 @@ class LaneBuilder:
             self._locations[access] = locate(access)
         return self._locations[access]
 
-    def _lanes(self, members: list[Member], level: int) -> list[Lane]:
+    def _lanes(self, members: list[Member], level: int, depth: int) -> list[Lane]:
+        """Iterations are compared in one unit, so a size that changes in the loop is none."""
         steps = [self._location(member.access).steps[level : level + 1] for member in members]
         subscripts = [step[0] for step in steps if step and isinstance(step[0], Subscript)]
-        if len(subscripts) == len(members) and len({step.stride for step in subscripts}) == 1:
+        strides = {step.stride for step in subscripts}
+        if len(subscripts) == len(members) and len(strides) == 1 and strides.pop().depth < depth:
             deeper = [
                 Member(member.access, (*member.coordinates, step.index))
                 for member, step in zip(members, subscripts, strict=True)
             ]
             return [
-                lane for part in _by_residue(deeper, -1) for lane in self._lanes(part, level + 1)
+                lane
+                for part in _by_residue(deeper, -1)
+                for lane in self._lanes(part, level + 1, depth)
             ]
         selections = [step[0] for step in steps if step and isinstance(step[0], Selection)]
         if len(selections) < len(members):
-            return self._flat_lanes(members, level)
+            return self._flat_lanes(members, level, depth)
         lanes = []
         for cluster in _overlapping(selections):
             part = [m for m, step in zip(members, selections, strict=True) if step in cluster]
             lanes += (
-                self._lanes(part, level + 1) if len(cluster) == 1 else self._flat_lanes(part, level)
+                self._lanes(part, level + 1, depth)
+                if len(cluster) == 1
+                else self._flat_lanes(part, level, depth)
             )
         return lanes
 
-    def _flat_lanes(self, members: list[Member], level: int) -> list[Lane]:
+    def _flat_lanes(self, members: list[Member], level: int, depth: int) -> list[Lane]:
         """Where layouts differ, measure the rest of each address in cells that divide them all."""
         places = [self._location(member.access) for member in members]
         offsets = [total([step.offset for step in p.steps[level:]]) + p.tail for p in places]
         sizes = list(dict.fromkeys([*[place.width for place in places], *offsets]))
         cell = sizes[0]
-        if not all(in_elements(size, cell) for size in sizes):
+        if cell.depth >= depth or not all(in_elements(size, cell) for size in sizes):
             whole = all(size.denominator == 1 for size in sizes)
             cell = Poly.of(
                 gcd(*[int(c) for size in sizes for c in size.terms.values()]) if whole else 1

@@ -70,6 +70,11 @@ class LibraryFunction:
         return not (is_stream or is_string(argument) or isinstance(argument, ir.Constant))
 
     @property
+    def has_state(self) -> bool:
+        """Whether it may write through a pointer that the library was handed earlier."""
+        return self.outcome in (Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE)
+
+    @property
     def is_pure(self) -> bool:
         return self.outcome is None and not self.writes and self.writes_from is None
 
@@ -97,6 +102,7 @@ _IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCAT
 _RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
 _RESERVED = re.compile(r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*")
 _SETS_ERRNO = frozenset(["atoi", "atol", "atoll", "atof", "strcoll"])
+_REPORTS_ERRNO = frozenset(["perror", "err", "verr", "warn", "vwarn"])
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 
 
@@ -117,6 +123,7 @@ _ENTRIES = {
     "mempcpy": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
     "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_kept=True),
     "bsearch": LibraryFunction(Outcome.UNKNOWN_CALL, returns_into=1),
+    "pthread_create thrd_create": LibraryFunction(Outcome.UNKNOWN_CALL, writes=(0,)),
     "bzero": LibraryFunction(writes=(0,), length=1),
     "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
     "memchr": LibraryFunction(reads=(0,), length=2, may_stop_short=True, returns_into=0),
@@ -213,6 +220,15 @@ def may_set_errno(call: ir.Call) -> bool:
         return False
     has_reals = any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
     return bool(name) and (has_reals or name in _SETS_ERRNO or name.startswith("strto"))
+
+
+def reports_errno(call: ir.Call) -> bool:
+    """Whether a call reads it without naming it, as `perror` and the format `%m` do."""
+    function = call.function
+    if function is None or function.definition is not None:
+        return False
+    has_format = any("%m" in part.span.text for part in call.arguments if is_string(part))
+    return has_format or function.name in _REPORTS_ERRNO
 
 
 def is_errno(place: ir.Place) -> bool:

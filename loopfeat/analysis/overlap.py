@@ -79,6 +79,9 @@ class OverlapAnalysis:
     def _cells(self, first: Pointer, second: Pointer, depth: int) -> Overlap:
         """Whether two pointers may have been loaded from the same cell."""
         if first.base is not second.base:
+            tables = first.base.targets | second.base.targets
+            if any(map(self.facts.points_to.may_be_moved, tables)):
+                return Overlap.MAYBE
             return self.as_shown(first.base, second.base, depth)
         gap = (first.offset - second.offset).as_int
         is_steady = max(first.depth, second.depth) < depth
@@ -101,21 +104,21 @@ class OverlapAnalysis:
             for site in self.trace_of(caller).call_sites:
                 if site.callee is function and overlap is not Overlap.MAYBE:
                     passed = [site.arguments[p] for p in positions if p < len(site.arguments)]
-                    overlap = max(
-                        overlap, self._arguments([p for p in passed if isinstance(p, Pointer)])
-                    )
+                    pointers = [p for p in passed if isinstance(p, Pointer)]
+                    overlap = max(overlap, self._arguments(function, pointers))
         # Only the outermost question has seen the whole recursion.
         if overlap is Overlap.MAYBE or next(iter(self._asked - {key}), None) is None:
             self._at_calls[key] = overlap
         self._asked.discard(key)
         return overlap
 
-    def _arguments(self, pointers: list[Pointer]) -> Overlap:
+    def _arguments(self, function: ir.Function, pointers: list[Pointer]) -> Overlap:
         if len(pointers) < 2:
             return Overlap.MAYBE
         first, second = pointers
         if first.base is second.base and _in_different_members(first, second):
-            return Overlap.ASSUMED_NOT
+            recasts = self.facts.effects.of_function(function).recasts
+            return Overlap.MAYBE if recasts else Overlap.ASSUMED_NOT
         return self.as_shown(first.base, second.base, _AT_ONCE)
 
 

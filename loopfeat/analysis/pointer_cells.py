@@ -10,6 +10,10 @@ _DEEPEST_TABLE = 4
 
 
 class PointerCells(PointerGraph):
+    def __init__(self) -> None:
+        super().__init__()
+        self._filled: dict[Target, dict[str, None]] = {}
+
     def variable(self, variable: ir.Variable) -> Target:
         return self._target(Kind.VARIABLE, variable)
 
@@ -20,7 +24,24 @@ class PointerCells(PointerGraph):
         value = self._resolved(value)
         if is_copy:
             self._flow(value, self._copied)
-        self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
+
+        def store(holder: Target) -> None:
+            self._flow(value, self._cell(holder, name))
+            if holder.kind is Kind.OUTSIDE and name is not None:
+                self._watch(value, lambda target: self._show_in_field(name, target))
+
+        self._watch(self._resolved(holders), store)
+
+    def _show_in_field(self, name: str, target: Target) -> None:
+        """What one function puts in a field of a struct from outside, another may find there.
+
+        A pointer from outside that only ever fills one field shows no overlap.
+        """
+        names = self._filled.setdefault(target, {})
+        names[name] = None
+        is_foreign = target.kind is Kind.OUTSIDE and not isinstance(target.origin, str)
+        for each in names if len(names) > 1 or not is_foreign else ():
+            self._add(self._nodes["field", each], target)
 
     def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
         """Any pointer may have been put in these objects, in the guise of something else."""
@@ -55,6 +76,8 @@ class PointerCells(PointerGraph):
             else:
                 self._flow(self._cell(holder, name), result)
                 self._flow(self._cell(holder, None), result)
+                if holder.kind is Kind.OUTSIDE:
+                    self._flow(self._nodes["field", name], result)
 
         if is_new:
             self._watch(self._resolved(holders), load)

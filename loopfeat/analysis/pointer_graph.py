@@ -107,6 +107,14 @@ class PointerGraph:
             self._watch(node, take)
         return result
 
+    def _behind(self, node: Node) -> Node:
+        """All that is stored in the objects, and in those that this leads to."""
+        is_new = ("behind", node) not in self._nodes
+        result = self._nodes["behind", node]
+        for holders in (node, result) if is_new else ():
+            self._watch(holders, lambda holder: self._flow(self._nodes["all", holder], result))
+        return result
+
     def _cell(self, holder: Target, name: str | None) -> Node:
         """What is stored in one field of an object; None is any part that has no field name."""
         cells = self._fields[holder]

@@ -23,8 +23,6 @@ class LibraryFlows(PointerCells):
             for source, into in product(entry.reads, entry.written(call)):
                 if source < len(arguments):
                     self._copy(call, arguments, source, into)
-            if entry.outcome:
-                self._mingle(call, arguments, Node())
         elif not name.startswith("va_"):
             for position in entry.written(call):
                 if _may_receive_pointer(call.arguments[position]):

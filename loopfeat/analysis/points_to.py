@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from loopfeat.analysis.freshness import Freshness
 from loopfeat.analysis.library import (
@@ -21,7 +22,7 @@ from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, Target, Target
 from loopfeat.analysis.pointer_library import LibraryFlows
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import outermost, walk
+from loopfeat.ir.walk import is_string, outermost, walk
 
 
 class PointsTo(LibraryFlows):
@@ -30,12 +31,14 @@ class PointsTo(LibraryFlows):
         self.freshness = Freshness()
         self._values: dict[ir.Node, Node] = {}
         self._resolutions: dict[Targets, Targets] = {}
-        self.externals: list[Target] = []
+        self.globals: list[Target] = []
+        self._moved: set[Target] = set()
+        functions = list(functions)
+        self._address_taken = [f for f in functions if f.callable.address_taken]
         # The objects whose address is turned into an integer.
         self._disguised = Node()
         for variable in statics:
-            if variable.storage is ir.Storage.EXTERNAL:
-                self.externals.append(self.variable(variable))
+            self.globals.append(self.variable(variable))
             if variable.initialiser is not None and types.may_hold_pointer(variable.type):
                 value = self._resolved(self._value(variable.initialiser))
                 self._flow(value, self._cell(self.variable(variable), None))
@@ -83,6 +86,16 @@ class PointsTo(LibraryFlows):
     def has_one_owner(self, target: Target) -> bool:
         """Whether no two cells are shown to hold pointers into one instance of the object."""
         return target.kind in (Kind.HEAP, Kind.OUTSIDE) and target not in self._copied.targets
+
+    def may_be_moved(self, target: Target) -> bool:
+        """Whether `realloc` may have filled it with the pointers of another object."""
+        return target in self._moved
+
+    @cached_property
+    def kept_by_library(self) -> Targets:
+        """What the library may hold on to, as `strtok` and `open_memstream` do."""
+        handed = self._settled(self._resolved(self._nodes["handed"]))
+        return frozenset(t for t in self.reachable(handed) if t.kind is not Kind.FUNCTION)
 
     # Constraints from the program.
 
@@ -250,6 +263,8 @@ class PointsTo(LibraryFlows):
         is_fresh = self.freshness.is_allocation(call)
         returned = Node() if is_fresh else result
 
+        entry = library_function(call.function)
+
         def enter(callee: Target) -> None:
             function = callee.origin.definition if isinstance(callee.origin, ir.Callable) else None
             if callee.kind is Kind.FUNCTION and function is not None:
@@ -257,11 +272,18 @@ class PointsTo(LibraryFlows):
                 return
             if types.may_hold_pointer(call.type):
                 self._add(returned, self.outside(call))
+            if entry is None:
+                self._hand_over(call, arguments)
+            if entry is None and callee is ANYTHING:
+                for candidate in self._address_taken:
+                    self._bind(candidate, arguments, returned)
             if isinstance(callee.origin, ir.Callable) and may_be_library(callee.origin):
                 self._mingle(call, arguments, returned)
 
-        if entry := library_function(call.function):
+        if entry:
             self._library_call(call, entry, arguments)
+            if entry.returns_kept or entry.outcome is Outcome.UNKNOWN_CALL:
+                self._hand_over(call, arguments)
             if entry.returns_into is not None and entry.returns_into < len(arguments):
                 self._flow(arguments[entry.returns_into], returned)
             elif not is_fresh:
@@ -277,12 +299,33 @@ class PointsTo(LibraryFlows):
             self._allocate(call, returned, result)
         return result
 
+    def _hand_over(self, call: ir.Call, arguments: list[Node]) -> None:
+        """Unseen code may keep its arguments, and call a function among them with the others."""
+        given = self._nodes["given", call]
+        for argument, node in zip(call.arguments, arguments, strict=True):
+            if not is_string(argument):
+                self._flow(self._resolved(node), given)
+        self._flow(given, self._nodes["handed"])
+        if self._address_taken:
+            self._call_back(given)
+            self._call_back(self._behind(given))
+
+    def _call_back(self, given: Node) -> None:
+        def call(target: Target) -> None:
+            if isinstance(target.origin, ir.Callable) and (function := target.origin.definition):
+                self._bind(function, [given] * len(function.parameters), Node())
+
+        self._watch(given, call)
+
     def _allocate(self, call: ir.Call, inner: Node, result: Node) -> None:
         """Each call of an allocator makes an object of its own, filled as the allocator's is."""
         heap = self._target(Kind.HEAP, call)
         self._add(result, heap)
 
         def inherit(source: Target) -> None:
+            is_own = source.kind is Kind.HEAP and source not in self._moved
+            if library_name(call) == "realloc" or not is_own:
+                self._moved.add(heap)
             self._heirs[source][heap] = None
             for name, cell in list(self._fields[source].items()):
                 self._flow(cell, self._cell(heap, name))

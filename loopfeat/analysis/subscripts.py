@@ -51,21 +51,22 @@ def _contained(
     while True:
         rest = total([step.offset for step in path[kept:]]) + tail
         room = _size(path[kept - 1]) if kept else None
-        if room is None or (rest == ZERO and room == width) or _fits(rest, width, room, facts):
+        if not kept or (rest == ZERO and room == width) or _fits(rest, width, room, facts):
             return Location(path[:kept], rest, width, is_whole)
         kept -= 1
 
 
-def _fits(offset: Poly, width: Poly, room: Poly, facts: Guard) -> bool:
-    return solver.proves(
-        facts, fn.all_of([fn.at_least(offset, 0), fn.at_least(room, offset + width)])
-    )
+def _fits(offset: Poly, width: Poly, room: Poly | None, facts: Guard) -> bool:
+    """A member that has no size has no end, but it still has a start."""
+    ends = [] if room is None else [fn.at_least(room, offset + width)]
+    return solver.proves(facts, fn.all_of([fn.at_least(offset, 0), *ends]))
 
 
 def _leaves(step: Step, parent: Step, facts: Guard) -> bool:
     room = _size(parent)
     if room is None:
-        return False
+        is_trusted = isinstance(step, Subscript) and step.is_written
+        return not is_trusted and not _fits(step.offset, ZERO, None, facts)
     if isinstance(step, Selection):
         return step.size is None or not _fits(step.offset, Poly.of(step.size), room, facts)
     if step.extent is None:

@@ -158,6 +158,10 @@ class LoopFrame:
     # The induction variables, each with its step if that is an integer that never changes.
     inductions: dict[ir.Variable, Poly | None] = field(default_factory=dict)
     geometrics: tuple[Geometric, ...] = ()
+    # The objects whose values it takes to have outlasted a store through a pointer from outside.
+    kept_past_stores: dict[str, None] = field(default_factory=dict)
+    # Whether code after it may read a value that follows from its count.
+    leaves_known_values: bool = False
     tested: set[ir.Variable] = field(default_factory=set)
     heads: dict[ir.Variable, Definition] = field(default_factory=dict)
     at_end: dict[ir.Variable, Definition | None] = field(default_factory=dict)

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import struct
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -44,13 +43,6 @@ def convert(value: Number, target: Type) -> Number:
         is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
         return float(value) if target.size == 8 or is_exact else None
     return int(value) if isinstance(target, PointerType) else None
-
-
-def as_stored(value: Number, type_: Type) -> Number:
-    """A literal such as `0.7f` is read as a double, and must be rounded before it is used."""
-    if isinstance(value, float) and isinstance(type_, FloatType) and type_.size == 4:
-        return struct.unpack("f", struct.pack("f", value))[0] if abs(value) < 1e38 else None
-    return value
 
 
 def binary(symbol: str, left: Number, right: Number, result: Type) -> Number:

@@ -1,6 +1,8 @@
 """The types and values of numbers, characters and strings."""
 
 import re
+import struct
+from decimal import Decimal
 
 from loopfeat.ir import types
 from loopfeat.ir.types import FloatType, IntType, Type
@@ -46,6 +48,21 @@ def read_number(text: str) -> tuple[Type, int | float | None] | None:
         return real, float.fromhex(match[1]) if text.startswith("0x") else float(match[1])
     except (OverflowError, ValueError):
         return real, None
+
+
+def as_stored(text: str, number: float) -> float | None:
+    """The value of a literal that reads as this double, or None if it may be no double."""
+    match = _FLOATING.fullmatch(text.replace("'", "").lower())
+    assert match is not None
+    digits, suffix = match.groups()
+    if suffix in ("", "d", "f64", "f32x"):
+        return number
+    if suffix in ("f", "f32") and abs(number) < 1e38:
+        rounded: float = struct.unpack("f", struct.pack("f", number))[0]
+        return rounded
+    is_whole = abs(number) <= 1024 and number == int(number)
+    is_held = _FLOAT_SUFFIXES[suffix] == types.LONG_DOUBLE or is_whole
+    return number if is_held and digits[:2] != "0x" and Decimal(digits) == number else None
 
 
 def _is_imaginary(suffix: str) -> bool:

@@ -1,6 +1,7 @@
 """Expressions to typed values and places."""
 
 from abc import abstractmethod
+from dataclasses import replace
 
 from pycparser import c_ast
 
@@ -15,6 +16,8 @@ from loopfeat.ir.source import Span
 from loopfeat.ir.types import ArrayType, FunctionType, PointerType, RecordType, Type, UnknownType
 from loopfeat.ir.walk import outermost, walk
 
+_ACTING = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr)
+
 
 class ExpressionLowering(TypeLowering):
     def __init__(self, lexed: Lexed, externals: Externals) -> None:
@@ -23,6 +26,7 @@ class ExpressionLowering(TypeLowering):
         self.undeclared: dict[str, Span] = {}
         # The words in the text that could not be parsed, which may declare or assign them.
         self.skipped_words = {t.value for g in lexed.guesses if g.span for t in g.span.tokens}
+        self._strings: dict[tuple[str, ...], ir.Variable] = {}
         self._no_sizes: set[ir.Variable] = set()
         self._unknown_fields: dict[str, types.Field] = {}
 
@@ -71,6 +75,11 @@ class ExpressionLowering(TypeLowering):
             operand = self.operand(node)
         if isinstance(operand, ir.FunctionAddress) and isinstance(node, c_ast.ID):
             return operand.function.type
+        if _has_variable_length(operand.type) and any(
+            isinstance(n, _ACTING) for n in walk(operand)
+        ):
+            why = "an operand of variable length is evaluated for its type, and has effects"
+            self.pending_lengths.append(self.unreadable(operand.span, why, is_valid_c=True))
         return operand.type
 
     def operand(self, node: AstNode) -> ir.Expr | ir.Place:
@@ -127,12 +136,21 @@ class ExpressionLowering(TypeLowering):
 
     def _literal(self, node: AstNode) -> ir.Expr | ir.Place:
         if node.type == "string":
-            return self.temporary(literals.string_type(node.value), node.coord, None)
+            string = self.temporary(literals.string_type(node.value), node.coord, None)
+            # Compilers keep one copy of strings that are alike.
+            variable = self._strings.setdefault(tuple(node.value), string.variable)
+            return replace(string, variable=variable)
         is_character = node.type == "char"
         read = (literals.read_character if is_character else literals.read_number)(node.value)
         if read is None:
             return self.unreadable(node.coord, f"'{node.value[:30]}' is not a number")
-        return ir.Constant(read[0], node.coord, read[1])
+        type_, number = read
+        if (
+            isinstance(number, float)
+            and (value := literals.as_stored(node.value, number)) != number
+        ):
+            return ir.Constant(type_, node.coord, value, digits=number)
+        return ir.Constant(type_, node.coord, number)
 
     def _name(self, name: str, span: Span) -> ir.Expr | ir.Place:
         meaning = self.scopes.find(name)
@@ -185,6 +203,7 @@ class ExpressionLowering(TypeLowering):
         measured = self.type_of_operand(operand)
         size = types.size_of(measured)
         if size is not None:
+            del self.pending_lengths[mark:]
             return ir.Constant(types.UNSIGNED_LONG, span, size)
         return self._after_lengths(mark, ir.SizeOf(types.UNSIGNED_LONG, span, measured))
 
@@ -317,6 +336,12 @@ def _constant_address(place: ir.Place) -> int | None:
     if start is None or size is None or not isinstance(index, int):
         return None
     return start + size * index
+
+
+def _has_variable_length(type_: Type) -> bool:
+    if isinstance(type_, ArrayType):
+        return isinstance(type_.length, ir.Variable) or _has_variable_length(type_.element)
+    return isinstance(type_, PointerType) and _has_variable_length(type_.target)
 
 
 def _expose(place: ir.Place) -> None:

@@ -38,7 +38,7 @@ class TypeLowering(ABC):
         self.lexed = lexed
         self.scopes = Scopes()
         # The lengths of variable arrays met so far, for the caller to place where they are set.
-        self.pending_lengths: list[ir.Assign] = []
+        self.pending_lengths: list[ir.Expr] = []
         self.loops_numbered: Counter[str] = Counter()
         self._tagged: dict[int, Type] = {}
         self._defined_records: set[types.Record] = set()

@@ -44,8 +44,9 @@ class UnitLowering(StatementLowering):
         lengths, self.pending_lengths = self.pending_lengths, []
         return [
             ir.Declare(length.span, length.place, length.value)
+            if isinstance(length, ir.Assign) and isinstance(length.place, ir.Named)
+            else ir.Evaluate(length.span, length)
             for length in lengths
-            if isinstance(length.place, ir.Named)
         ]
 
     def _declare(self, node: AstNode, span: Span) -> list[ir.Statement]:

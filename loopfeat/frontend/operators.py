@@ -1,7 +1,5 @@
 """C's rules for conversions and operators: each function builds one typed node."""
 
-from dataclasses import replace
-
 from loopfeat.frontend import folding
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -50,9 +48,8 @@ def convert(value: ir.Expr, target: Type, cast: Span | None = None) -> ir.Expr:
     if value.type == target:
         return value
     if isinstance(value, ir.Constant):
-        is_whole = isinstance(target, IntType)
-        number = folding.as_stored(value.value, value.type) if is_whole else value.value
-        return ir.Constant(target, cast or value.span, folding.convert(number, target))
+        digits = folding.convert(value.digits, target) if isinstance(target, FloatType) else None
+        return ir.Constant(target, cast or value.span, folding.convert(value.value, target), digits)
     return ir.Convert(target, cast or value.span, value, cast is not None)
 
 
@@ -88,8 +85,6 @@ def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
         return logical(symbol, left, right, span)
     if symbol == "+" and isinstance(right.type, PointerType):
         left, right = right, left
-    if isinstance(left, ir.Constant) and isinstance(right, ir.Constant):
-        left, right = (replace(c, value=folding.as_stored(c.value, c.type)) for c in (left, right))
     result, right_type = operand_types(symbol, left.type, right.type)
     left, right = convert(left, result), convert(right, right_type)
     if symbol in ir.COMPARISONS and not isinstance(result, VectorType):

@@ -121,6 +121,8 @@ class Constant(Expr):
     """`value` is None for a constant that is not computed, such as a complex number."""
 
     value: int | float | None
+    # A literal's digits as a double, where its own type rounds them otherwise.
+    digits: int | float | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

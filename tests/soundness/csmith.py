@@ -30,5 +30,5 @@ def generate(seed, number):
     with tempfile.TemporaryDirectory() as folder:
         command = ["csmith", "--seed", str(chance.getrandbits(31)), *options]
         text = subprocess.check_output(command, cwd=folder, text=True)
-    flags = (f"-I{header_folder()}", "-DCSMITH_MINIMAL")
+    flags = (f"-I{header_folder()}",)
     return Program(f"csmith-{seed}-{number}", (Part(text),), cflags=flags)

@@ -62,6 +62,9 @@ class _Judge:
         if any(obstacle.kind in _BLINDING for obstacle in verdict.obstacles):
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
         verdict.obstacles.sort(key=lambda o: (not o.is_proven, o.kind in ("anti", "output")))
+        listed = {name for pair in verdict.assumed_apart for name in pair}
+        kept = [name for name in self.scope.frame.kept_past_stores if name not in listed]
+        verdict.assumed_apart += [(name, "earlier stores") for name in kept]
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))
         verdict.reduction_statements = self._reduction_statements()
@@ -237,7 +240,7 @@ def _keeps_apart(promised: Family, other: Family, frame: LoopFrame) -> bool:
             and not base.version.serial
         )
         has_own = own is not None and _is_in_force(own, frame)
-        if own == promise or not (has_own or is_unrelated):
+        if own == promise or not (has_own or is_unrelated) or base in promised.base.compared_with:
             return False
     return True
 

@@ -158,6 +158,8 @@ class CallExecutor(StatementExecutor):
             self.note(entry.outcome, node.span, name)
         if entry.outcome is Outcome.UNKNOWN_CALL:
             self.invalidate([ANYTHING], None)
+        elif entry.has_state and (kept := self.points_to.kept_by_library):
+            self.invalidate(kept, None)
         has_length = entry.length is not None and entry.length < len(arguments)
         length = arguments[entry.length or 0] if has_length else None
         length = fn.unwrapped(length, 1 << 64) if isinstance(length, Poly) else None
@@ -174,8 +176,9 @@ class CallExecutor(StatementExecutor):
             address = self.as_pointer(arguments[position], argument)
             seen.append(self.versions.read(address.base.targets, None, self.depth))
             width = length
-            if entry.touches_one and isinstance(written_as, PointerType):
-                width = self.size_of(written_as.target)
+            if entry.touches_one and isinstance(argument.type, PointerType):
+                is_typed = not isinstance(argument.type.target, types.VoidType)
+                width = self.size_of(argument.type.target) if is_typed else None
             is_buffer = (
                 entry.outcome is Outcome.INPUT_OUTPUT and position in entry.reads + entry.writes
             )

@@ -100,9 +100,7 @@ class ExpressionExecutor(Machine, ABC):
                 if isinstance(node.type, PointerType) and node.value == 0:
                     return Pointer(Base(Origin.FRESH, "NULL", frozenset(), 0))
                 if isinstance(node.value, float):
-                    # A literal of type float keeps its digits when it is widened.
-                    is_single = node.span.tokens[-1].value[-1] in "fF"
-                    return reals.constant(node.value, types.FLOAT if is_single else node.type)
+                    return reals.constant(node.value, node.type)
                 return None if node.value is None else Poly.of(node.value)
             case ir.Binary() if node.operator not in ir.COMPARISONS:
                 left, right = self.value(node.left), self.value(node.right)

@@ -196,9 +196,9 @@ class InductionFinder(CallExecutor):
         return any(isinstance(end, Poly) and not symbols.isdisjoint(end.symbols) for end in offsets)
 
     def _skip_body(self, found: Recurrences) -> None:
-        """What the test has just set, the body may change before the step reads it."""
+        """What the test has just set or shown, the body may change before the step reads it."""
         node = found.frame.node
-        if has_effects(node.test):
+        if has_effects(node.test) or sum(isinstance(n, ir.Place) for n in walk(node.step)) > 1:
             self.invalidate_all(found.effects)
             for variable in _assigned_in_body(node)[0].intersection(found.changed):
                 self.state.values[variable] = self.unknown_value(variable)

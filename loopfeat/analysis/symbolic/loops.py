@@ -71,7 +71,7 @@ class Executor(InductionFinder):
         found = self._open(node)
         frame, parent = found.frame, self.frame
         waiting = {target: len(states) for target, states in self.jumps.waiting.items()}
-        logged = len(self.jumps.log)
+        logged, kept = len(self.jumps.log), dict(self.kept_past_stores)
         self.frame = frame
         if is_regular:
             self.find_recurrences(found)
@@ -83,6 +83,8 @@ class Executor(InductionFinder):
             finished = self._iterate(found)
         self.frame = parent
         self._close(found, finished, waiting)
+        if not frame.leaves_known_values:
+            self.kept_past_stores = kept
         log = self.jumps.log
         log[logged:] = [target for target in log[logged:] if target is not node]
         if leaves_otherwise or Outcome.EXIT in found.effects.outcomes or not is_regular:
@@ -110,6 +112,7 @@ class Executor(InductionFinder):
             self.trace.frames.append(frame)
             if self.frame:
                 self.frame.children.append(frame)
+        frame.kept_past_stores = dict(self.kept_past_stores)
         entry = self.state
         for variable in effects.assigned:
             if variable.is_shared and variable not in entry.values:
@@ -284,6 +287,7 @@ class Executor(InductionFinder):
         )
         if not integers.is_manageable(count):
             count, is_exact = Symbol(Role.VALUE, self.depth, None, 0).poly, False
+        frame.leaves_known_values = is_exact
         for state in left:
             self._leave(found, None)
             if FALSE in state.guard[len(frame.body_guard) :]:

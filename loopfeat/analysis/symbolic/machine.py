@@ -20,7 +20,7 @@ from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.size_names import SizeNames, readable_name
 from loopfeat.analysis.symbolic.state import State, merged, narrowed
-from loopfeat.analysis.symbolic.versions import MemoryVersions
+from loopfeat.analysis.symbolic.versions import MemoryVersions, is_foreign, is_within_reach
 from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -58,6 +58,8 @@ class Machine:
         self.names = SizeNames(function)
         self._choices: dict[Atom, Poly] = {}
         self._order = 0
+        self.kept_past_stores: dict[str, None] = {}
+        self._first_loads: dict[Hashable, tuple[int, LoopFrame | None]] = {}
 
     @property
     def depth(self) -> int:
@@ -265,6 +267,8 @@ class Machine:
 
     def value_of(self, variable: ir.Variable) -> Value:
         if variable in self.state.values:
+            if variable in self.state.spared:
+                self._keep_past_store(variable.name)
             return self.state.values[variable]
         if not is_exposed(variable):
             return self.state.values.setdefault(variable, self.unknown_value(variable))
@@ -308,7 +312,24 @@ class Machine:
                 self.remembered[key] = self._named_integer(place.variable, type_, depth)
             else:
                 self.remembered[key] = self.spelled_integer(type_, depth, place.span)
+        if self.is_recording:
+            self._check_reload(key, address.base)
         return self.remembered[key]
+
+    def _check_reload(self, key: Hashable, base: Base) -> None:
+        """That two loads give one value matters while something can recall the first."""
+        latest = self.versions.last_assumed_apart(base.targets)
+        earlier, frame = self._first_loads.setdefault(key, (latest, self.frame))
+        if latest > earlier:
+            is_open = self.frame is not None and frame in self.frame.chain
+            if frame is None or is_open or frame.leaves_known_values:
+                self._keep_past_store(base.name)
+
+    def _keep_past_store(self, name: str) -> None:
+        if self.is_recording:
+            self.kept_past_stores[name] = None
+            for frame in self.frame.chain if self.frame else ():
+                frame.kept_past_stores[name] = None
 
     def store(self, place: ir.Place, address: Pointer, value: Value) -> None:
         variable = self._scalar_at(place, address)
@@ -317,6 +338,8 @@ class Machine:
             self.invalidate(address.base.targets, part_of(place))
         if variable is not None:
             self.state.values[variable] = self._taken_by(variable, value)
+            if variable in self.state.spared:
+                self.state.spared -= {variable}
             if self.is_recording:
                 self.state.definitions[variable] = Definition(access)
 
@@ -360,6 +383,9 @@ class Machine:
         values = self.state.values
         if self.versions.any_is_wild(targets):
             self.state.values = values = {v: values[v] for v in values if not is_exposed(v)}
+        elif any(map(is_foreign, targets)):
+            exposed = [v for v in values if is_exposed(v)]
+            self.state.spared |= {v for v in exposed if is_within_reach(self.points_to.variable(v))}
         for target in targets:
             if isinstance(target.origin, ir.Variable) and target.kind is Kind.VARIABLE:
                 values.pop(target.origin, None)

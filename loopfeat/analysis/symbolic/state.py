@@ -21,9 +21,11 @@ class State:
     values: dict[ir.Variable, Value] = field(default_factory=dict)
     definitions: dict[ir.Variable, Definition] = field(default_factory=dict)
     guard: Guard = ()
+    # The variables that keep their values only because a pointer is assumed to lead elsewhere.
+    spared: frozenset[ir.Variable] = frozenset()
 
     def copy(self) -> State:
-        return State(dict(self.values), dict(self.definitions), self.guard)
+        return State(dict(self.values), dict(self.definitions), self.guard, self.spared)
 
 
 def unknown_truth(depth: int) -> Cond:
@@ -63,6 +65,7 @@ def merged(
     result = State(guard=narrowed(first.guard[:shared], either, min(settled, shared), depth))
     condition = paths[0] if is_fork else None
     result.values = dict(first.values)
+    result.spared = first.spared.union(*[state.spared for state in reached[1:]])
     differing: set[ir.Variable] = set()
     for state in reached[1:]:
         others = state.values

@@ -18,7 +18,7 @@ _AT_ENTRY = Version(0, 0)
 class MemoryVersions:
     def __init__(self, strict_aliasing: bool) -> None:
         self._strict = strict_aliasing
-        self._serial = 0
+        self._serial = self._to_something_foreign = 0
         self._by_target: dict[Target, dict[Part, Version]] = defaultdict(dict)
         self._to_everything = self._to_anything_exposed = self._to_something_exposed = _AT_ENTRY
 
@@ -28,11 +28,7 @@ class MemoryVersions:
 
     def is_wild(self, target: Target) -> bool:
         """Whether it may be any object that a pointer can reach."""
-        if target.kind is Kind.OUTSIDE and self._strict:
-            origin = target.origin
-            is_parameter = isinstance(origin, ir.Variable) and target.level == 0
-            return not (is_parameter and "restrict" in origin.type.qualifiers)  # type: ignore[attr-defined]
-        return target is ANYTHING
+        return target is ANYTHING or (self._strict and is_foreign(target))
 
     def any_is_wild(self, targets: Collection[Target]) -> bool:
         return any(map(self.is_wild, targets)) if self._strict else ANYTHING in targets
@@ -47,6 +43,14 @@ class MemoryVersions:
                 self._to_something_exposed = version
         if self.any_is_wild(targets):
             self._to_anything_exposed = version
+        if any(map(is_foreign, targets)):
+            self._to_something_foreign = version.serial
+
+    def last_assumed_apart(self, targets: Collection[Target]) -> int:
+        """The last write that could have changed these objects, but for the assumption."""
+        if any(map(is_foreign, targets)):
+            return self._to_something_exposed.serial
+        return self._to_something_foreign if any(map(is_within_reach, targets)) else 0
 
     def write_everything(self, depth: int) -> None:
         self._to_everything = self._next(depth)
@@ -66,6 +70,23 @@ class MemoryVersions:
                 found.append(self._to_something_exposed)
         latest = max(found)
         return latest if latest.depth <= depth else Version(latest.serial, depth)
+
+
+def is_foreign(target: Target) -> bool:
+    """Whether only the no-overlap assumption keeps it apart from other objects."""
+    origin = target.origin
+    if isinstance(origin, ir.Variable) and target.level == 0:
+        return target.kind is Kind.OUTSIDE and "restrict" not in origin.type.qualifiers
+    return target.kind is Kind.OUTSIDE
+
+
+def is_within_reach(target: Target) -> bool:
+    """Whether code that is not seen could have made a pointer to it."""
+    origin = target.origin
+    if target.kind is not Kind.VARIABLE or not isinstance(origin, ir.Variable):
+        return target.kind is Kind.HEAP
+    is_open = origin.address_taken or origin.storage is ir.Storage.EXTERNAL
+    return is_open and "const" not in origin.type.qualifiers
 
 
 def _is_exposed(target: Target) -> bool:
