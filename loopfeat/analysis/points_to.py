@@ -305,7 +305,8 @@ class PointsTo(LibraryFlows):
         for argument, node in zip(call.arguments, arguments, strict=True):
             if not is_string(argument):
                 self._flow(self._resolved(node), given)
-        self._flow(given, self._nodes["handed"])
+        if call.function is not None and may_be_library(call.function):
+            self._flow(given, self._nodes["handed"])
         if self._address_taken:
             self._call_back(given)
             self._call_back(self._behind(given))

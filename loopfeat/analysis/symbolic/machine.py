@@ -20,7 +20,7 @@ from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.size_names import SizeNames, readable_name
 from loopfeat.analysis.symbolic.state import State, merged, narrowed
-from loopfeat.analysis.symbolic.versions import MemoryVersions, is_foreign, is_within_reach
+from loopfeat.analysis.symbolic.versions import MemoryVersions, is_within_reach
 from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -51,7 +51,7 @@ class Machine:
         self.calls: tuple[ir.Call, ...] = ()
         # False while a loop is tried out to find its induction variables.
         self.is_recording = True
-        self.versions = MemoryVersions(facts.strict_aliasing)
+        self.versions = MemoryVersions(facts.strict_aliasing, function)
         self.storage: dict[ir.Variable, Base] = {}
         self.remembered: dict[Hashable, Value] = {}
         self.reductions: dict[ir.Place, Reduction] = {}
@@ -383,7 +383,7 @@ class Machine:
         values = self.state.values
         if self.versions.any_is_wild(targets):
             self.state.values = values = {v: values[v] for v in values if not is_exposed(v)}
-        elif any(map(is_foreign, targets)):
+        elif self.versions.any_is_foreign(targets):
             exposed = [v for v in values if is_exposed(v)]
             self.state.spared |= {v for v in exposed if is_within_reach(self.points_to.variable(v))}
         for target in targets:

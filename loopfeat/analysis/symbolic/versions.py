@@ -16,7 +16,8 @@ _AT_ENTRY = Version(0, 0)
 
 
 class MemoryVersions:
-    def __init__(self, strict_aliasing: bool) -> None:
+    def __init__(self, strict_aliasing: bool, function: ir.Function) -> None:
+        self._parameters = function.parameters
         self._strict = strict_aliasing
         self._serial = self._to_something_foreign = 0
         self._by_target: dict[Target, dict[Part, Version]] = defaultdict(dict)
@@ -28,7 +29,7 @@ class MemoryVersions:
 
     def is_wild(self, target: Target) -> bool:
         """Whether it may be any object that a pointer can reach."""
-        return target is ANYTHING or (self._strict and is_foreign(target))
+        return target is ANYTHING or (self._strict and _is_foreign(target))
 
     def any_is_wild(self, targets: Collection[Target]) -> bool:
         return any(map(self.is_wild, targets)) if self._strict else ANYTHING in targets
@@ -43,12 +44,19 @@ class MemoryVersions:
                 self._to_something_exposed = version
         if self.any_is_wild(targets):
             self._to_anything_exposed = version
-        if any(map(is_foreign, targets)):
+        if self.any_is_foreign(targets):
             self._to_something_foreign = version.serial
+
+    def any_is_foreign(self, targets: Collection[Target]) -> bool:
+        """A callee's parameter holds what this function passes, which is among the others."""
+        return any(
+            _is_foreign(target) and (not _is_parameter(target) or target.origin in self._parameters)
+            for target in targets
+        )
 
     def last_assumed_apart(self, targets: Collection[Target]) -> int:
         """The last write that could have changed these objects, but for the assumption."""
-        if any(map(is_foreign, targets)):
+        if self.any_is_foreign(targets):
             return self._to_something_exposed.serial
         return self._to_something_foreign if any(map(is_within_reach, targets)) else 0
 
@@ -72,12 +80,15 @@ class MemoryVersions:
         return latest if latest.depth <= depth else Version(latest.serial, depth)
 
 
-def is_foreign(target: Target) -> bool:
+def _is_parameter(target: Target) -> bool:
+    return isinstance(target.origin, ir.Variable) and target.level == 0
+
+
+def _is_foreign(target: Target) -> bool:
     """Whether only the no-overlap assumption keeps it apart from other objects."""
-    origin = target.origin
-    if isinstance(origin, ir.Variable) and target.level == 0:
-        return target.kind is Kind.OUTSIDE and "restrict" not in origin.type.qualifiers
-    return target.kind is Kind.OUTSIDE
+    if target.kind is not Kind.OUTSIDE:
+        return False
+    return not (_is_parameter(target) and "restrict" in target.origin.type.qualifiers)  # type: ignore[attr-defined]
 
 
 def is_within_reach(target: Target) -> bool:
