@@ -10,7 +10,6 @@ from loopfeat.analysis.library import (
     library_function,
     may_set_errno,
     never_returns,
-    reports_errno,
 )
 from loopfeat.analysis.pointer_graph import Kind, Target
 from loopfeat.analysis.points_to import PointsTo
@@ -37,7 +36,6 @@ class Effects:
     calls: list[tuple[ir.Call, ir.Function]] = field(default_factory=list)
     has_loop: bool = False
     sets_errno: bool = False
-    reads_errno: bool = False
     # Whether a pointer is given another type, by which it may leave the member that it is in.
     recasts: bool = False
     is_recursive: bool = False
@@ -51,12 +49,11 @@ class Effects:
     def extent(self) -> tuple[int, ...]:
         """This grows whenever anything is added."""
         sizes = len(self.writes), len(self.reads), len(self.outcomes)
-        return *sizes, self.has_loop, self.sets_errno, self.reads_errno, self.recasts
+        return *sizes, self.has_loop, self.sets_errno, self.recasts
 
     def take_marks(self, other: "Effects") -> None:
         self.has_loop |= other.has_loop
         self.sets_errno |= other.sets_errno
-        self.reads_errno |= other.reads_errno
         self.recasts |= other.recasts
 
 
@@ -279,7 +276,6 @@ class EffectAnalysis:
                 place = node.place
                 if outcome := outcome_of_touching(place):
                     effects.outcomes.add(outcome)
-                    effects.reads_errno |= outcome is Outcome.ERRNO
                 is_register = isinstance(place, ir.Named) and not is_exposed(place.variable)
                 if not isinstance(node, ir.Assign) and not is_register:
                     effects.reads |= self.points_to.of_place(place)
@@ -292,8 +288,6 @@ class EffectAnalysis:
                 self._scan_call(node, effects)
             elif isinstance(node, ir.Convert):
                 effects.recasts = effects.recasts or self._recasts(node)
-            elif isinstance(node, ir.AddressOf):
-                effects.reads_errno |= is_errno(node.place)
             elif isinstance(node, ir.Loop | ir.Label):
                 effects.has_loop = True
             elif isinstance(node, ir.Assembly):
@@ -314,13 +308,12 @@ class EffectAnalysis:
 
     def _scan_call(self, call: ir.Call, effects: Effects) -> None:
         function = self.callee(call)
-        effects.reads_errno |= reports_errno(call)
         if never_returns(function):
             effects.outcomes.add(Outcome.EXIT)
         if function is not None and function.definition is not None:
             effects.calls.append((call, function.definition))
-        elif entry := library_function(function):
-            effects.sets_errno |= may_set_errno(call)
+        elif function is not None and (entry := library_function(function)):
+            effects.sets_errno |= may_set_errno(function, call)
             if entry.outcome:
                 effects.outcomes.add(entry.outcome)
             if entry.has_state:

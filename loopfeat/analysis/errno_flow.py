@@ -1,95 +1,144 @@
-"""Whether the program may look at what a loop's library calls leave in `errno`."""
+"""Whether the program may look at what a loop's library calls leave in `errno`.
 
-from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.library import Outcome, is_errno, library_function, reports_errno
+Each read is followed backwards. It is harmless if it surely sees an assignment, or what a call such
+as `fopen` left, with no loop that sets `errno` since. One read that is not harmless counts against
+every such loop of the program.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.library import (
+    Outcome,
+    is_errno,
+    library_function,
+    may_be_library,
+    returns_twice,
+)
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.walk import children, walk
+from loopfeat.ir import types
+from loopfeat.ir.walk import children, is_string, walk
 
-_JUMPS = (ir.Return, ir.Break, ir.Continue, ir.Goto)
+_REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
+_BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
+_JUMPING = (ir.Loop, ir.Once, ir.UnderUnreadable)
 
 
-def is_errno_read_after(node: ir.Node, function: ir.Function, facts: ProgramFacts) -> bool:
-    if facts.lends_errno:
+def may_read_errno_of_loop(
+    effects: EffectAnalysis,
+    callers: Mapping[ir.Function, Sequence[ir.Function]],
+    statics: Sequence[ir.Variable],
+) -> bool:
+    if any(map(_is_indirect_read, walk(*[variable.initialiser for variable in statics]))):
         return True
-    pending, seen = [(node, function)], set[ir.Function]()
-    for start, owner in pending:
-        search = _Search(start, facts)
-        verdict = search.after_start(owner.body)
-        if verdict or (verdict is None and search.may_go_back(owner)):
-            return True
-        if verdict is None and owner not in seen:
-            seen.add(owner)
-            if owner.callable.address_taken:
+    search = _Search(effects, callers)
+    for function in callers:
+        formats: set[ir.Node] = set()
+        for node in walk(function.body):
+            if isinstance(node, ir.Call) and _reports(node):
+                formats.update(walk(node.callee, *filter(is_string, node.arguments)))
+            elif _is_indirect_read(node) and node not in formats:
                 return True
-            pending += [
-                (call, caller)
-                for caller in facts.callers.get(owner, ())
-                for call, callee in facts.effects.own(caller).calls
-                if callee is owner
-            ]
+            elif not (isinstance(node, ir.Load | ir.Update) and is_errno(node.place)):
+                continue
+            if not search.is_harmless(node, function):
+                return True
     return False
 
 
+def _reports(call: ir.Call) -> bool:
+    """Whether it reads `errno` without naming it."""
+    if call.function is None or call.function.definition is not None:
+        return False
+    formats = walk(*filter(is_string, call.arguments))
+    return call.function.name in _REPORTERS or any(map(_is_indirect_read, formats))
+
+
+def _is_indirect_read(node: ir.Node) -> bool:
+    if isinstance(node, ir.FunctionAddress):
+        return node.function.name in _REPORTERS and node.function.definition is None
+    if isinstance(node, ir.Temporary) and node.value is None:
+        return "%m" in node.span.text
+    return isinstance(node, ir.AddressOf) and is_errno(node.place)
+
+
 class _Search:
-    """Each answer is True for a read, False if `errno` is surely lost first, or else None."""
+    def __init__(
+        self, effects: EffectAnalysis, callers: Mapping[ir.Function, Sequence[ir.Function]]
+    ) -> None:
+        self.effects, self.callers = effects, callers
+        self._parents: dict[ir.Node, ir.Node] = {}
+        self._entered: set[ir.Function] = set()
 
-    def __init__(self, start: ir.Node, facts: ProgramFacts) -> None:
-        self.start, self.effects = start, facts.effects
-        # Past a jump nothing is sure to run.
-        self.jumps: list[ir.Node] = [
-            node for node in walk(start) if isinstance(node, ir.Return | ir.Goto)
-        ]
+    def is_harmless(self, read: ir.Node, function: ir.Function) -> bool:
+        if read not in self._parents:
+            self._parents |= {part: n for n in walk(function.body) for part in children(n)}
+        for node, is_sure in self._before(read):
+            if self._may_leave_errno_of_loop(node):
+                return False
+            if is_sure and self._surely_sets(node):
+                return True
+        return self._is_harmless_on_entry(function)
 
-    def may_go_back(self, function: ir.Function) -> bool:
-        """Whether a `goto` may lead to a read that stands earlier in the text."""
-        has_goto = any(isinstance(jump, ir.Goto) for jump in self.jumps)
-        return has_goto and bool(self._within(function.body))
+    def _before(self, node: ir.Node) -> Iterator[tuple[ir.Node, bool]]:
+        """What may run before a node, latest first, and whether it is sure to."""
+        yield from [(part, False) for part in children(node)]
+        while parent := self._parents.get(node):
+            parts = children(parent)
+            at = parts.index(node)
+            if isinstance(parent, ir.Block | ir.Comma | ir.StatementExpr):
+                yield from [(part, True) for part in reversed(parts[:at])]
+            elif isinstance(parent, _BRANCHING):
+                yield from [(part, True) for part in parts[: min(at, 1)]]
+            elif isinstance(parent, ir.Loop | ir.UnderUnreadable):
+                yield parent, False
+            else:
+                yield from [(part, False) for part in parts if part is not node]
+            node = parent
 
-    def after_start(self, node: ir.Node) -> bool | None:
-        if node is self.start:
-            return None
-        parts = children(node)
-        at = next(p for p, part in enumerate(parts) if self._holds_start(part))
-        verdict = self.after_start(parts[at])
-        if verdict is None:
-            verdict = self._in_turn(node, parts[at + 1 :], surely=isinstance(node, ir.Block))
-        if verdict is None and isinstance(node, ir.Loop):
-            return self._in_turn(node, parts, surely=False)
-        return verdict
+    def _may_leave_errno_of_loop(self, root: ir.Node) -> bool:
+        for node in walk(root):
+            if isinstance(node, ir.Label | ir.Case | ir.Unreadable):
+                return True
+            if isinstance(node, ir.Loop) and self.effects.of_loop(node).sets_errno:
+                return True
+            if isinstance(node, ir.Call) and not _is_plain_library_call(node):
+                called = self.effects.of_nodes([node])
+                if called.clobbers_all or (called.sets_errno and called.has_loop):
+                    return True
+        return False
 
-    def _holds_start(self, node: ir.Node) -> bool:
-        return any(part is self.start for part in walk(node))
+    def _surely_sets(self, root: ir.Node) -> bool:
+        pending = [root]
+        for node in pending:
+            if isinstance(node, ir.Assign) and is_errno(node.place):
+                return True
+            if isinstance(node, ir.Call) and _is_plain_library_call(node):
+                entry = library_function(node.function)
+                if entry is None or entry.outcome in (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION):
+                    return node.callee.span.text != "free"
+            if not isinstance(node, _JUMPING):
+                pending += children(node)[: 1 if isinstance(node, _BRANCHING) else None]
+        return False
 
-    def _in_turn(self, node: ir.Node, parts: list[ir.Node], surely: bool) -> bool | None:
-        for part in parts:
-            verdict = self._within(part)
-            if verdict or (verdict is False and surely and not self.jumps):
-                return verdict
-        return None
-
-    def _within(self, node: ir.Node) -> bool | None:
-        if isinstance(node, ir.Load | ir.Update | ir.AddressOf) and is_errno(node.place):
+    def _is_harmless_on_entry(self, function: ir.Function) -> bool:
+        if not function.callable.is_static or function.callable.address_taken:
+            return False
+        if function in self._entered:
             return True
-        parts = children(node)
-        is_branching = isinstance(node, ir.If | ir.Switch | ir.Loop | ir.Conditional | ir.Logical)
-        sure = 1 if is_branching else len(parts)
-        verdict = self._in_turn(node, parts[:sure], surely=True)
-        if verdict is None:
-            verdict = self._in_turn(node, parts[sure:], surely=False)
-        if verdict is None and isinstance(node, _JUMPS):
-            self.jumps.append(node)
-        if verdict is None and isinstance(node, ir.Call):
-            return self._in_call(node)
-        is_reset = isinstance(node, ir.Assign) and is_errno(node.place)
-        return False if verdict is None and is_reset else verdict
+        self._entered.add(function)
+        return all(
+            self.is_harmless(call, caller)
+            for caller in self.callers[function]
+            for call, callee in self.effects.own(caller).calls
+            if callee is function
+        )
 
-    def _in_call(self, call: ir.Call) -> bool | None:
-        function = self.effects.callee(call)
-        if function is None or reports_errno(call):
-            return True
-        if function.definition is not None:
-            return self.effects.of_function(function.definition).reads_errno or None
-        # C leaves `errno` open after any call that does I/O or allocates.
-        entry = library_function(function)
-        is_lost = entry and entry.outcome in (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
-        return False if is_lost else None
+
+def _is_plain_library_call(call: ir.Call) -> bool:
+    """One that runs none of the program's code."""
+    if call.function is None or returns_twice(call.function):
+        return False
+    targets = [getattr(argument.type, "target", None) for argument in call.arguments]
+    is_library = library_function(call.function) is not None or may_be_library(call.function)
+    return is_library and not any(isinstance(target, types.FunctionType) for target in targets)

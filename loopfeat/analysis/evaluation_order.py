@@ -18,16 +18,23 @@ def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.No
     """Without a call or a block in an operand, such an expression would be undefined."""
     found: set[ir.Node] = set()
     acting: set[ir.Node] = set()
+    calling: set[ir.Node] = set()
     for node in reversed(list(walk(function.body))):
-        if not acting.isdisjoint(children(node)):
-            acting.add(node)
-            if _operands_interfere(node, acting, effects):
-                found.add(node)
-        elif isinstance(node, ir.StatementExpr) or (
-            isinstance(node, ir.Call) and not effects.is_pure(node)
-        ):
+        parts = children(node)
+        acts, calls = not acting.isdisjoint(parts), not calling.isdisjoint(parts)
+        if acts and calls and _operands_interfere(node, acting, effects):
+            found.add(node)
+        if calls or isinstance(node, ir.Call | ir.StatementExpr):
+            calling.add(node)
+        if acts or _acts(node, effects):
             acting.add(node)
     return found
+
+
+def _acts(node: ir.Node, effects: EffectAnalysis) -> bool:
+    return isinstance(node, ir.Assign | ir.Update | ir.StatementExpr) or (
+        isinstance(node, ir.Call) and not effects.is_pure(node)
+    )
 
 
 def _operands_interfere(node: ir.Node, acting: set[ir.Node], analysis: EffectAnalysis) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.errno_flow import may_read_errno_of_loop
 from loopfeat.analysis.evaluation_order import order_dependent
-from loopfeat.analysis.indices import confined_indices, has_intricate_bounds
-from loopfeat.analysis.library import Outcome, is_errno
+from loopfeat.analysis.indices import confined_indices, has_intricate_bounds, words_in_tests
+from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.points_to import PointsTo
 from loopfeat.analysis.reductions import ReductionMatcher
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.walk import walk
 
 
 class ProgramFacts:
@@ -21,6 +21,7 @@ class ProgramFacts:
         self._statics = dict.fromkeys(variable for unit in units for variable in unit.statics)
         self.confined_indices = cache(confined_indices)
         self.has_intricate_bounds = cache(has_intricate_bounds)
+        self.words_in_tests = cache(words_in_tests)
         self.order_dependent = cache(lambda function: order_dependent(function, self.effects))
         self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
 
@@ -55,13 +56,8 @@ class ProgramFacts:
         return {variable for effects in own for variable in effects.assigned}
 
     @cached_property
-    def touches_errno(self) -> bool:
-        return any(self.effects.own(function).reads_errno for function in self.functions)
-
-    @cached_property
-    def lends_errno(self) -> bool:
-        nodes = walk(*[function.body for function in self.functions])
-        return any(isinstance(node, ir.AddressOf) and is_errno(node.place) for node in nodes)
+    def may_read_errno_of_loop(self) -> bool:
+        return may_read_errno_of_loop(self.effects, self.callers, list(self._statics))
 
     @cached_property
     def constructors(self) -> list[ir.Function]:

@@ -95,6 +95,7 @@ class Freshness:
         return all(
             isinstance(place, ir.Named | ir.Temporary)
             and place.variable.storage is ir.Storage.AUTOMATIC
+            and not place.variable.is_captured
             for place in places
         )
 

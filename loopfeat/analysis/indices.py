@@ -59,3 +59,8 @@ def has_intricate_bounds(function: ir.Function) -> bool:
     headers = [part for loop in function.loops for part in (loop.initialiser, loop.test)]
     choices = sum(isinstance(node, ir.Conditional) for node in walk(*headers))
     return choices > limits.BOUND_CHOICES_PER_FUNCTION
+
+
+def words_in_tests(function: ir.Function) -> frozenset[str]:
+    tests = [loop.test for loop in function.loops if loop.test]
+    return frozenset(token.value for test in tests for token in test.span.tokens)

@@ -51,7 +51,7 @@ class LibraryFunction:
         count = len(call.arguments)
         rest = range(self.writes_from, count) if self.writes_from is not None else ()
         counters = [
-            p for p in range(count) if self.is_formatted and _points_at_counter(call.arguments[p])
+            p for p in range(count) if self.is_formatted and points_at_counter(call.arguments[p])
         ]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
 
@@ -72,14 +72,15 @@ class LibraryFunction:
     @property
     def has_state(self) -> bool:
         """Whether it may write through a pointer that the library was handed earlier."""
-        return self.outcome in (Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE)
+        return self.outcome in (Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ENVIRONMENT)
 
     @property
     def is_pure(self) -> bool:
         return self.outcome is None and not self.writes and self.writes_from is None
 
 
-def _points_at_counter(argument: ir.Expr) -> bool:
+def points_at_counter(argument: ir.Expr) -> bool:
+    """Whether the format `%n` could write through it."""
     target = argument.type.target if isinstance(argument.type, PointerType) else None
     return (
         isinstance(target, IntType) and target.name != "char" and "const" not in target.qualifiers
@@ -102,7 +103,6 @@ _IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCAT
 _RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
 _RESERVED = re.compile(r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*")
 _SETS_ERRNO = frozenset(["atoi", "atol", "atoll", "atof", "strcoll"])
-_REPORTS_ERRNO = frozenset(["perror", "err", "verr", "warn", "vwarn"])
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 
 
@@ -213,22 +213,13 @@ def returns_twice(function: ir.Callable | None) -> bool:
     )
 
 
-def may_set_errno(call: ir.Call) -> bool:
+def may_set_errno(function: ir.Callable, call: ir.Call) -> bool:
     """Of the library's functions, only those on integers and plain bytes are sure not to."""
-    name = library_name(call)
+    name = function.name.removeprefix("__builtin_")
     if name.rstrip("fl") in ("fabs", "fmin", "fmax", "floor", "cei", "round", "trunc", "copysign"):
         return False
     has_reals = any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
-    return bool(name) and (has_reals or name in _SETS_ERRNO or name.startswith("strto"))
-
-
-def reports_errno(call: ir.Call) -> bool:
-    """Whether a call reads it without naming it, as `perror` and the format `%m` do."""
-    function = call.function
-    if function is None or function.definition is not None:
-        return False
-    has_format = any("%m" in part.span.text for part in call.arguments if is_string(part))
-    return has_format or function.name in _REPORTS_ERRNO
+    return has_reals or name in _SETS_ERRNO or name.startswith("strto")
 
 
 def is_errno(place: ir.Place) -> bool:

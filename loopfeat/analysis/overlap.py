@@ -3,13 +3,14 @@
 import enum
 from collections.abc import Callable
 from itertools import combinations, product
+from math import inf
 
-from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Subscript
+from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Step, Subscript
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target
 from loopfeat.analysis.trace import Trace
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import POINTER_BYTES
+from loopfeat.ir.types import POINTER_BYTES, size_of
 
 # As a depth: both pointers are taken at one moment, so no loop moves either.
 _AT_ONCE = 1 << 30
@@ -86,7 +87,11 @@ class OverlapAnalysis:
         gap = (first.offset - second.offset).as_int
         is_steady = max(first.depth, second.depth) < depth
         is_apart = is_steady and gap is not None and abs(gap) >= POINTER_BYTES
-        return Overlap.NO if is_apart or _in_different_members(first, second) else Overlap.MAYBE
+        return (
+            Overlap.NO
+            if is_apart or _in_different_members(first, second, POINTER_BYTES, POINTER_BYTES)
+            else Overlap.MAYBE
+        )
 
     def _parameters(self, first: Base, second: Base) -> Overlap:
         """Look at each call, as `f(a, b); f(b, a);` shares targets and yet shows no overlap."""
@@ -105,18 +110,21 @@ class OverlapAnalysis:
                 if site.callee is function and overlap is not Overlap.MAYBE:
                     passed = [site.arguments[p] for p in positions if p < len(site.arguments)]
                     pointers = [p for p in passed if isinstance(p, Pointer)]
-                    overlap = max(overlap, self._arguments(function, pointers))
+                    overlap = max(overlap, self._arguments(function, key, pointers))
         # Only the outermost question has seen the whole recursion.
         if overlap is Overlap.MAYBE or next(iter(self._asked - {key}), None) is None:
             self._at_calls[key] = overlap
         self._asked.discard(key)
         return overlap
 
-    def _arguments(self, function: ir.Function, pointers: list[Pointer]) -> Overlap:
+    def _arguments(
+        self, function: ir.Function, parameters: tuple[ir.Variable, ...], pointers: list[Pointer]
+    ) -> Overlap:
         if len(pointers) < 2:
             return Overlap.MAYBE
         first, second = pointers
-        if first.base is second.base and _in_different_members(first, second):
+        widths = [size_of(getattr(p.type, "target", p.type)) or 1 for p in parameters]
+        if first.base is second.base and _in_different_members(first, second, *widths):
             recasts = self.facts.effects.of_function(function).recasts
             return Overlap.MAYBE if recasts else Overlap.ASSUMED_NOT
         return self.as_shown(first.base, second.base, _AT_ONCE)
@@ -137,12 +145,15 @@ def _is_storage_of(target: Target, variable: ir.Variable) -> bool:
     return target.kind is Kind.VARIABLE and target.origin is variable
 
 
-def _in_different_members(first: Pointer, second: Pointer) -> bool:
-    for one, other in zip(first.path, second.path, strict=False):
+def _in_different_members(first: Pointer, second: Pointer, *widths: int) -> bool:
+    """`widths` are the bytes of what each one points at."""
+    for at, (one, other) in enumerate(zip(first.path, second.path, strict=False)):
         if isinstance(one, Selection) and isinstance(other, Selection):
             low, high = sorted((one, other), key=lambda member: member.start)
             if one != other:
-                return low.size is not None and low.start + low.size <= high.start
+                are_apart = low.size is not None and low.start + low.size <= high.start
+                paths = first.path[at:], second.path[at:]
+                return are_apart and all(map(_stays_in_member, paths, widths))
         elif not (
             isinstance(one, Subscript)
             and isinstance(other, Subscript)
@@ -150,3 +161,19 @@ def _in_different_members(first: Pointer, second: Pointer) -> bool:
         ):
             return False
     return False
+
+
+def _stays_in_member(path: tuple[Step, ...], width: int) -> bool:
+    """Whether no cast leads out of the member that the path starts with."""
+    room: float = inf
+    for step in path:
+        if isinstance(step, Selection):
+            size = inf if step.size is None else step.size
+            if step.start + size > room:
+                return False
+            room = size
+        elif step.extent is not None and 0 <= (step.index.as_int or 0) < (step.extent.as_int or 0):
+            room = min(room, step.stride.as_int or 0)
+        elif step.index.as_int != 0 and (room < inf or (step.index.as_int or 0) < 0):
+            return False
+    return width <= room

@@ -12,6 +12,8 @@ _DEEPEST_TABLE = 4
 class PointerCells(PointerGraph):
     def __init__(self) -> None:
         super().__init__()
+        # The objects whose address is turned into an integer.
+        self._disguised = Node()
         self._filled: dict[Target, dict[str, None]] = {}
 
     def variable(self, variable: ir.Variable) -> Target:
@@ -24,24 +26,40 @@ class PointerCells(PointerGraph):
         value = self._resolved(value)
         if is_copy:
             self._flow(value, self._copied)
+        self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
 
-        def store(holder: Target) -> None:
-            self._flow(value, self._cell(holder, name))
-            if holder.kind is Kind.OUTSIDE and name is not None:
-                self._watch(value, lambda target: self._show_in_field(name, target))
+    def _show_in_field(self, holders: Node, name: str, value: Node) -> None:
+        """What one function puts in a field of a struct from outside, another may find there."""
 
-        self._watch(self._resolved(holders), store)
+        def show(holder: Target) -> None:
+            if holder.kind is Kind.OUTSIDE:
+                self._flow(self._resolved(value), self._filling(name))
 
-    def _show_in_field(self, name: str, target: Target) -> None:
-        """What one function puts in a field of a struct from outside, another may find there.
+        self._watch(self._resolved(holders), show)
 
-        A pointer from outside that only ever fills one field shows no overlap.
-        """
-        names = self._filled.setdefault(target, {})
-        names[name] = None
-        is_foreign = target.kind is Kind.OUTSIDE and not isinstance(target.origin, str)
-        for each in names if len(names) > 1 or not is_foreign else ():
-            self._add(self._nodes["field", each], target)
+    def _lend_field(self, holders: Node, name: str) -> None:
+        """Through its address, such a field is read and written without its name."""
+
+        def lend(holder: Target) -> None:
+            if holder.kind is Kind.OUTSIDE:
+                self._flow(self._cell(holder, None), self._filling(name))
+                self._flow(self._nodes["field", name], self._cell(holder, name))
+
+        self._watch(self._resolved(holders), lend)
+
+    def _filling(self, name: str) -> Node:
+        """A pointer from outside that only ever fills one field shows no overlap."""
+
+        def fill(target: Target) -> None:
+            names = self._filled.setdefault(target, {})
+            names[name] = None
+            is_foreign = target.kind is Kind.OUTSIDE and not isinstance(target.origin, str)
+            for each in list(names) if len(names) > 1 or not is_foreign else ():
+                self._add(self._nodes["field", each], target)
+
+        if ("filling", name) not in self._nodes:
+            self._watch(self._nodes["filling", name], fill)
+        return self._nodes["filling", name]
 
     def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
         """Any pointer may have been put in these objects, in the guise of something else."""
@@ -54,7 +72,7 @@ class PointerCells(PointerGraph):
 
     def _load_typed(self, holders: Node, name: str | None, type_: types.Type) -> Node:
         """To read a whole struct is to read each pointer in it."""
-        names = _pointer_fields(type_)
+        names = pointer_fields(type_)
         if not names:
             return self._load_from(holders, name)
         result = self._nodes["whole", holders, type_]
@@ -93,11 +111,11 @@ class PointerCells(PointerGraph):
         return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
 
 
-def _pointer_fields(type_: types.Type) -> list[str]:
+def pointer_fields(type_: types.Type) -> list[str]:
     while isinstance(type_, types.ArrayType):
         type_ = type_.element
     names = []
     for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
         if types.may_hold_pointer(member.type):
-            names += _pointer_fields(member.type) or ([member.name] if member.name else [])
+            names += pointer_fields(member.type) or ([member.name] if member.name else [])
     return names

@@ -17,12 +17,17 @@ from loopfeat.analysis.library import (
     library_function,
     library_name,
     may_be_library,
+    points_at_counter,
 )
+from loopfeat.analysis.pointer_cells import pointer_fields
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, Target, Targets
 from loopfeat.analysis.pointer_library import LibraryFlows
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import is_string, outermost, walk
+
+# The attributes that make a name stand for another function.
+_ALIASES = frozenset(["alias", "ifunc", "weakref"])
 
 
 class PointsTo(LibraryFlows):
@@ -35,8 +40,6 @@ class PointsTo(LibraryFlows):
         self._moved: set[Target] = set()
         functions = list(functions)
         self._address_taken = [f for f in functions if f.callable.address_taken]
-        # The objects whose address is turned into an integer.
-        self._disguised = Node()
         for variable in statics:
             self.globals.append(self.variable(variable))
             if variable.initialiser is not None and types.may_hold_pointer(variable.type):
@@ -46,6 +49,7 @@ class PointsTo(LibraryFlows):
             self._read(variable.initialiser, None)
         for function in functions:
             self._read_function(function)
+        self._scramble(self._disguised, spares_unknown=True)
         self._solve()
 
     # Questions.
@@ -120,7 +124,8 @@ class PointsTo(LibraryFlows):
                 if types.may_hold_pointer(node.place.type):
                     copies = _is_register(node.place) or is_copy(node.value)
                     self._store(node.place, self._value(node.value), copies)
-                elif not isinstance(node.value, ir.Constant):
+                    self._show_fields(node.place, node.value)
+                if not isinstance(node.value, ir.Constant):
                     self._overlay(node.place)
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
@@ -141,8 +146,11 @@ class PointsTo(LibraryFlows):
             elif isinstance(node, ir.Assembly):
                 for output in node.outputs:
                     self._store(output, self._holding(ANYTHING), is_copy=False)
-                for operand in node.inputs:
-                    self._scramble(self._value(operand))
+                inputs = [self._value(operand) for operand in node.inputs]
+                for pointers in inputs:
+                    self._scramble(pointers)
+                for handler in self._address_taken:
+                    self._bind(handler, inputs[:1], Node())
             elif isinstance(node, ir.Unreadable) and function is not None:
                 self._lose_track(function)
 
@@ -161,9 +169,24 @@ class PointsTo(LibraryFlows):
             element = element.element
         if name := _field_name(replace(place, type=element)):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
+            self._lend_field(self._holders(place), name)
+
+    def _show_fields(self, place: ir.Place, value: ir.Expr) -> None:
+        if _is_register(place):
+            return
+        holders, pointers = self._holders(place), self._value(value)
+        if not types.is_aggregate(place.type):
+            if name := _innermost_field(place):
+                self._show_in_field(holders, name, pointers)
+            return
+        for name in pointer_fields(place.type):
+            # A copy of a whole struct keeps each pointer in its own field.
+            if isinstance(value, ir.Load):
+                pointers = self._load_from(self._holders(value.place), name)
+            self._show_in_field(holders, name, pointers)
 
     def _overlay(self, place: ir.Place) -> None:
-        if not types.may_hold_pointer(place.type) and _shares_union_with_pointer(place):
+        if not isinstance(place.type, types.PointerType) and _shares_union_with_pointer(place):
             self._scramble(self._holders(place))
 
     def _reinterpret(self, cast: ir.Convert) -> None:
@@ -204,7 +227,11 @@ class PointsTo(LibraryFlows):
     def _contents(self, place: ir.Place) -> Node:
         if isinstance(place, ir.Named) and _is_register(place):
             return self._nodes[place.variable]
-        return self._load_typed(self._holders(place), _field_name(place), place.type)
+        holders, name = self._holders(place), _field_name(place)
+        result = self._load_typed(holders, name, place.type)
+        if name is None and (member := _innermost_field(place)):
+            self._flow(self._load_from(holders, member), result)
+        return result
 
     def _value(self, expression: ir.Expr) -> Node:
         if expression not in self._values:
@@ -269,12 +296,16 @@ class PointsTo(LibraryFlows):
             function = callee.origin.definition if isinstance(callee.origin, ir.Callable) else None
             if callee.kind is Kind.FUNCTION and function is not None:
                 self._bind(function, arguments, returned)
+                # It may pass these on to `vprintf`.
+                for extra in filter(points_at_counter, call.arguments[len(function.parameters) :]):
+                    self._flow(self._value(extra), self._nodes["handed"])
                 return
             if types.may_hold_pointer(call.type):
                 self._add(returned, self.outside(call))
             if entry is None:
                 self._hand_over(call, arguments)
-            if entry is None and callee is ANYTHING:
+            is_alias = not _ALIASES.isdisjoint(getattr(callee.origin, "attributes", ()))
+            if entry is None and (callee is ANYTHING or is_alias):
                 for candidate in self._address_taken:
                     self._bind(candidate, arguments, returned)
             if isinstance(callee.origin, ir.Callable) and may_be_library(callee.origin):
@@ -381,6 +412,12 @@ def _is_register(place: ir.Place) -> bool:
         return False
     variable = place.variable
     return not (variable.is_shared or variable.address_taken or types.is_aggregate(variable.type))
+
+
+def _innermost_field(place: ir.Place) -> str | None:
+    while isinstance(place, ir.Element):
+        place = place.array
+    return place.field.name if isinstance(place, ir.Member) else None
 
 
 def _field_name(place: ir.Place) -> str | None:

@@ -160,7 +160,9 @@ class LoopFrame:
     geometrics: tuple[Geometric, ...] = ()
     # The objects whose values it takes to have outlasted a store through a pointer from outside.
     kept_past_stores: dict[str, None] = field(default_factory=dict)
-    # Whether code after it may read a value that follows from its count.
+    # Whether something other than its test may end it, be it only a call that never comes back.
+    may_be_cut_short: bool = False
+    # Whether code after it may rely on what was found in it.
     leaves_known_values: bool = False
     tested: set[ir.Variable] = field(default_factory=set)
     heads: dict[ir.Variable, Definition] = field(default_factory=dict)

@@ -225,6 +225,10 @@ class TypeLowering(ABC):
             self._defined_records.add(found.record)
             is_packed = has_attribute(node, "packed")
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
+            if has_attribute(node, "ms_struct"):
+                # Microsoft's compiler lays bit-fields out otherwise.
+                foreign = types.UnknownType("ms_struct bit-field")
+                members = [replace(m, type=foreign, bits=None) if m.bits else m for m in members]
             pack = [limit for start, limit in self._pack_changes if start <= node.coord.first][-1]
             layout.lay_out(found.record, members, pack, self._requested_alignment(node))
         return found

@@ -1,6 +1,6 @@
 """Declarations and function definitions, and with them a whole translation unit."""
 
-from itertools import chain
+from itertools import chain, pairwise
 
 from pycparser import c_ast
 
@@ -26,6 +26,9 @@ class UnitLowering(StatementLowering):
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
         self._threadprivate = threadprivate_names(chain(*lexed.pragmas.values()))
+        self._named_twice: set[str] = set()
+        skipped = [token.value for g in lexed.guesses if g.span for token in g.span.tokens]
+        self._lent_in_skipped_text = {name for sign, name in pairwise(skipped) if sign == "&"}
 
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]:
         statements: list[ir.Statement] = []
@@ -88,12 +91,8 @@ class UnitLowering(StatementLowering):
 
     def _aliased(self, node: AstNode) -> ir.Variable | None:
         """`alias("x")` makes the declared name a second name for `x`."""
-        for attribute in attributes_of(node):
-            if attribute.name == "alias" and isinstance(attribute.argument, c_ast.Constant):
-                name = "".join(piece.strip('"') for piece in attribute.argument.value)
-                if isinstance(target := self.scopes.file_scope.get(name), ir.Variable):
-                    return target
-        return None
+        target = self.scopes.file_scope.get(_other_name(node))
+        return target if isinstance(target, ir.Variable) else None
 
     def _variable(self, node: AstNode, type_: Type) -> ir.Variable:
         """Declarations of one object, in any scope or file, give the same variable."""
@@ -116,6 +115,7 @@ class UnitLowering(StatementLowering):
             if variable.storage is ir.Storage.EXTERNAL:
                 self.externals[name] = variable
         variable.is_thread_local |= any("thread" in word.lower() for word in node.storage)
+        variable.address_taken |= name in self._lent_in_skipped_text
         if variable.outlives_call:
             variable.is_thread_local |= name in self._threadprivate or has_attribute(node, "thread")
             variable.address_taken |= name in self.skipped_words
@@ -135,6 +135,12 @@ class UnitLowering(StatementLowering):
         function.is_undeclared = False
         function.is_system |= declared_name_node(node).coord.file.is_system
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
+        # A function with a second name may be called by that, as through a pointer.
+        self._named_twice.add(_other_name(node))
+        for name in self._named_twice.intersection([node.name, _other_name(node)]):
+            target = function if name == node.name else self.scopes.file_scope.get(name)
+            if isinstance(target, ir.Callable):
+                target.address_taken = True
         if "_Noreturn" in node.funcspec:
             function.attributes |= {"noreturn"}
         self.scopes.innermost[node.name] = function
@@ -184,6 +190,15 @@ class UnitLowering(StatementLowering):
         self.declare_parameters(node.param_decls or [])
         meanings = [self.scopes.innermost[name.name] for name in listed]
         return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))
+
+
+def _other_name(node: AstNode) -> str:
+    for attribute in attributes_of(node):
+        if attribute.name in ("alias", "weakref") and isinstance(
+            attribute.argument, c_ast.Constant
+        ):
+            return "".join(piece.strip('"') for piece in attribute.argument.value)
+    return ""
 
 
 def _mark_as_constructors(table: ir.Expr | None) -> None:

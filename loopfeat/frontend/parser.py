@@ -16,11 +16,13 @@ NAMES = ("ID", "TYPEID")
 # The type of a token that stands among the attributes for a word that was left out.
 DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
-_ATTRIBUTES_WITH_VALUE = frozenset(["aligned", "vector_size", "mode", "cleanup", "alias"])
+_ATTRIBUTES_WITH_VALUE = frozenset(
+    ["aligned", "vector_size", "mode", "cleanup", "alias", "weakref"]
+)
 FLAG_ATTRIBUTES = frozenset(
     [
         *("const", "pure", "noreturn", "packed", "malloc", "weak", "constructor", "destructor"),
-        *("returns_twice", "section", "thread"),
+        *("returns_twice", "section", "thread", "ms_struct"),
     ]
 )
 _AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])

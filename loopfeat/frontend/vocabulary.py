@@ -29,7 +29,7 @@ unroll vector vectorise vectorize""")
 _REPEATING = _words("each ever for foreach forever repeat times while")
 KNOWN_ATTRIBUTES = _words("""align annotate assume_aligned availability clang common counted_by
 deprecated designated_init dllexport dllimport externally_visible fallthrough gnu may_alias
-maybe_unused ms_struct no_reorder no_sanitize_address nocommon nodiscard noescape noinit nonnull
+maybe_unused no_reorder no_sanitize_address nocommon nodiscard noescape noinit nonnull
 nonstring retain section selectany tls_model transparent_union unavailable uninitialized unused used
 visibility warn_unused_result""")
 

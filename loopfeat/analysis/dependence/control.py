@@ -3,7 +3,6 @@
 from loopfeat import limits
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Obstacle
-from loopfeat.analysis.errno_flow import is_errno_read_after
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.scope import LoopScope
@@ -75,12 +74,10 @@ def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
     return obstacles
 
 
-def errno_obstacles(frame: LoopFrame, function: ir.Function, facts: ProgramFacts) -> list[Obstacle]:
-    if not (facts.touches_errno and facts.effects.of_loop(frame.node).sets_errno):
+def errno_obstacles(frame: LoopFrame, facts: ProgramFacts) -> list[Obstacle]:
+    if not (facts.effects.of_loop(frame.node).sets_errno and facts.may_read_errno_of_loop):
         return []
-    if frame.calls or not is_errno_read_after(frame.node, function, facts):
-        return []
-    message = "its library calls may set `errno`, which is read after the loop"
+    message = "its library calls may set `errno`, which the program may read after the loop"
     return [Obstacle("library-state", message, False, (frame.node.span,))]
 
 

@@ -251,6 +251,8 @@ def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) ->
     lent: set[ir.Node] = set()
     start = loop.initialiser.span.last + 1 if loop.initialiser else loop.span.first
     for node in walk(function.body):
+        if isinstance(node, ir.Unreadable):
+            return False
         if isinstance(node, ir.Declare):
             lent.add(node.place)
         elif isinstance(node, ir.Call) and not types.may_hold_pointer(node.type):

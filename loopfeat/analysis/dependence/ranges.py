@@ -13,7 +13,7 @@ from loopfeat.polyhedra.terms import ONE, Poly
 
 
 def never_catches_up(source: Member, sink: Member, scope: LoopScope) -> bool:
-    if source.span != ONE or sink.span != ONE:
+    if not all(member.span == ONE and _is_in_bodies(member, scope) for member in (source, sink)):
         return False
     for one, other in zip(source.coordinates, sink.coordinates, strict=True):
         if fn.is_affine(one, scope.depth) and fn.is_affine(other, scope.depth):
@@ -24,6 +24,13 @@ def never_catches_up(source: Member, sink: Member, scope: LoopScope) -> bool:
             if highest and negated_lowest and _stays_below(highest, -negated_lowest, scope):
                 return True
     return False
+
+
+def _is_in_bodies(member: Member, scope: LoopScope) -> bool:
+    """A loop's test runs once more than its bounds allow."""
+    access = member.access
+    loops = access.loop.chain[scope.depth - 1 :]
+    return all(access.guard[: len(loop.body_guard)] == loop.body_guard for loop in loops)
 
 
 def _next(value: Poly, loop: LoopFrame) -> Poly:

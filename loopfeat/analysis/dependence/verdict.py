@@ -40,7 +40,7 @@ class _Judge:
         self.families = families
         self.overlaps = overlaps
         self.verdict = Verdict(control_obstacles(scope.frame))
-        self.verdict.obstacles += errno_obstacles(scope.frame, trace.function, overlaps.facts)
+        self.verdict.obstacles += errno_obstacles(scope.frame, overlaps.facts)
         self.verdict.obstacles += register_obstacles(scope)
         self.iterations = Iterations(scope)
         self.lanes = [

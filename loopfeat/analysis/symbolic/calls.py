@@ -91,7 +91,8 @@ class CallExecutor(StatementExecutor):
         return None
 
     def _should_follow(self, node: ir.Call, function: ir.Function, summary: Effects) -> bool:
-        if summary.is_recursive or function is self.trace.function or node in self.calls:
+        running = [self.trace.function, *[callee for _, callee in self.names.callees]]
+        if summary.is_recursive or function in running:
             return False
         if (
             self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION
@@ -162,7 +163,7 @@ class CallExecutor(StatementExecutor):
             self.invalidate(kept, None)
         has_length = entry.length is not None and entry.length < len(arguments)
         length = arguments[entry.length or 0] if has_length else None
-        length = fn.unwrapped(length, 1 << 64) if isinstance(length, Poly) else None
+        length = self.without_wrapping(length) if isinstance(length, Poly) else None
         reads = [position for position in entry.reads if position < len(arguments)]
         touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(node)]
         seen: list[object] = [name]
@@ -214,4 +215,7 @@ class CallExecutor(StatementExecutor):
         if key not in self.remembered:
             depth = max([getattr(part, "depth", 0) for part in (*seen, *known)])
             self.remembered[key] = self.spelled_integer(node.type, depth, node.span)
+        for pointer in known if self.is_recording else ():
+            if isinstance(pointer, Pointer):
+                self.check_reload((key, pointer.base), pointer.base)
         return self.remembered[key]

@@ -216,13 +216,38 @@ class ExpressionExecutor(Machine, ABC):
         return self.remembered[key]
 
     def _offset(self, value: Value) -> Poly:
-        """Addresses wrap as 64-bit integers do, so an offset's own wrapping makes no difference."""
         if not isinstance(value, Poly):
             return Symbol(Role.VALUE, self.depth).poly
-        value = fn.unwrapped(value, _ADDRESS_SPACE)
+        value = self.without_wrapping(value)
         if value.denominator == 1 and not _is_small(value):
             value = Poly({m: c for m, v in value.terms.items() if (c := types.LONG.wrap(int(v)))})
         return value if _is_small(value) else Symbol(Role.VALUE, value.depth).poly
+
+    def without_wrapping(self, value: Poly) -> Poly:
+        """Addresses wrap as 64-bit integers do, so an offset's own wrapping makes no difference.
+
+        A `size_t` in it may then stand for a negative number, unless it is what bounds a loop.
+        """
+        plain = fn.unwrapped(value, _ADDRESS_SPACE)
+        if plain == value:
+            return plain
+        signed = {
+            symbol: fn.wrap(symbol.poly, types.LONG.lowest, _ADDRESS_SPACE)
+            for symbol in sorted(plain.symbols)
+            if (symbol.high or 0) > types.LONG.highest and not self._bounds_loop(symbol)
+        }
+        return fn.substitute(plain, signed)
+
+    def _bounds_loop(self, symbol: Symbol) -> bool:
+        counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
+        if symbol.role is not Role.VALUE or any(c and symbol in c.symbols for c in counts):
+            return True
+        name = symbol.name or ""
+        return any(
+            word in self.facts.words_in_tests(function)
+            for function in (self.function, self.trace.function)
+            for word in (name, name.partition("_")[2])
+        )
 
     def position(self, pointer: Pointer, stride: Poly) -> Poly | None:
         """An address as a number of elements, so that `end - p` reads as it does in C."""
@@ -307,6 +332,9 @@ class ExpressionExecutor(Machine, ABC):
                 record = self.address(place.record)
                 if field.size is None:
                     return record
+                if _has_guessed_layout(place):
+                    shift = self.remembered.setdefault(field, Symbol(Role.VALUE, 0).poly)
+                    return record.then(Subscript(ONE, self._offset(shift)))
                 return record.then(
                     Selection(field.offset, None if field.may_overrun else field.size)
                 )
@@ -323,6 +351,18 @@ class ExpressionExecutor(Machine, ABC):
         if isinstance(value, Pointer) and "restrict" in variable.type.qualifiers and not self.calls:
             return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
         return value
+
+
+def _has_guessed_layout(member: ir.Member) -> bool:
+    """The offsets in a struct of unknown size keep its members apart, and say no more."""
+    is_overlaid = (
+        isinstance(member.record.type, types.RecordType) and member.record.type.record.is_union
+    )
+    return (
+        is_overlaid
+        and isinstance(member.type, types.RecordType | ArrayType)
+        and types.unknown_part(member.type) is not None
+    )
 
 
 def _is_small(offset: Poly) -> bool:

@@ -198,7 +198,8 @@ class InductionFinder(CallExecutor):
     def _skip_body(self, found: Recurrences) -> None:
         """What the test has just set or shown, the body may change before the step reads it."""
         node = found.frame.node
-        if has_effects(node.test) or sum(isinstance(n, ir.Place) for n in walk(node.step)) > 1:
+        inputs = [n for n in walk(node.step) if isinstance(n, ir.Place | ir.Call)]
+        if has_effects(node.test) or len(inputs) > 1:
             self.invalidate_all(found.effects)
             for variable in _assigned_in_body(node)[0].intersection(found.changed):
                 self.state.values[variable] = self.unknown_value(variable)
@@ -303,7 +304,7 @@ def _would_never_end(frame: LoopFrame, head: Poly, step: Poly, test: Cond) -> bo
 def _bounds_alone(test: Cond, head: Poly, direction: int, frame: LoopFrame) -> bool:
     """Whether nothing ends the loop but a bound that the index moves towards."""
     index = head.as_atom
-    if frame.may_leave_early:
+    if frame.may_be_cut_short:
         return False
     if test.kind != ">=" or not isinstance(index, Symbol) or fn.interval(test.poly)[0] >= 0:
         return False

@@ -68,6 +68,7 @@ class Executor(InductionFinder):
         if not is_regular:
             self.state.guard = self.state.guard[: self.settled]
             self.assume(unknown_truth(self.depth))
+            self.forget_what_passed(None)
         found = self._open(node)
         frame, parent = found.frame, self.frame
         waiting = {target: len(states) for target, states in self.jumps.waiting.items()}
@@ -113,6 +114,7 @@ class Executor(InductionFinder):
             if self.frame:
                 self.frame.children.append(frame)
         frame.kept_past_stores = dict(self.kept_past_stores)
+        frame.may_be_cut_short = frame.may_leave_early or effects.clobbers_all
         entry = self.state
         for variable in effects.assigned:
             if variable.is_shared and variable not in entry.values:
@@ -159,7 +161,7 @@ class Executor(InductionFinder):
             isinstance(v.type, types.IntType) and (not v.type.signed or v.type.bits < 32)
             for v in tested
         )
-        must_end = not frame.may_leave_early and not may_wrap
+        must_end = not frame.may_be_cut_short and not may_wrap
         question = Question(frame.counter, frame.outer_guard, must_end)
         geometrics = list(found.geometrics.values())
         if node.kind == "do":
@@ -287,7 +289,7 @@ class Executor(InductionFinder):
         )
         if not integers.is_manageable(count):
             count, is_exact = Symbol(Role.VALUE, self.depth, None, 0).poly, False
-        frame.leaves_known_values = is_exact
+        frame.leaves_known_values = is_seen or bool(frame.exits)
         for state in left:
             self._leave(found, None)
             if FALSE in state.guard[len(frame.body_guard) :]:

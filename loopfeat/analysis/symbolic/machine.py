@@ -313,10 +313,10 @@ class Machine:
             else:
                 self.remembered[key] = self.spelled_integer(type_, depth, place.span)
         if self.is_recording:
-            self._check_reload(key, address.base)
+            self.check_reload(key, address.base)
         return self.remembered[key]
 
-    def _check_reload(self, key: Hashable, base: Base) -> None:
+    def check_reload(self, key: Hashable, base: Base) -> None:
         """That two loads give one value matters while something can recall the first."""
         latest = self.versions.last_assumed_apart(base.targets)
         earlier, frame = self._first_loads.setdefault(key, (latest, self.frame))

@@ -235,6 +235,10 @@ class StatementExecutor(ConditionExecutor):
             state.guard = guard
         self.merge(arrivals)
         self.assume(unknown_truth(self.depth))
+        self.forget_what_passed(within)
+
+    def forget_what_passed(self, within: ir.Loop | None) -> None:
+        """Forget all that a loop's body, or else the function, may change before a jump."""
         effects = self.facts.effects
         passed = effects.of_nodes(walk(within.body)) if within else effects.own(self.function)
         self.forget_everything(None if Outcome.UNREADABLE in passed.outcomes else passed.assigned)

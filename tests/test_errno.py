@@ -1,0 +1,45 @@
+"""`log` leaves EDOM or ERANGE in `errno`, whichever comes last, so a read of it orders a loop."""
+
+import pytest
+from support import loops_of
+
+PREAMBLE = """
+#include <errno.h>
+#include <math.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+double x[2], y[2];
+char text[99];
+jmp_buf back;
+static int peek(void) { return errno; }
+static int compare(const void *a, const void *b);
+"""
+LOOP = "for (int i = 0; i < 2; i++) y[i] = log(x[i]);"
+READS = [
+    "int f(void) { errno = 0; @ return errno; }",
+    "int f(void) { errno = 0; @ return peek(); }",
+    'void f(int c) { @ if (c) return; puts(""); } int g(void) { errno = 0; f(1); return errno; }',
+    "int f(int c) { errno = 0; @ switch (c) { case 0: errno = 0; case 1: return errno; } }",
+    "int f(int c) { errno = 0; top: if (errno) return 1; @ if (c--) goto top; }",
+    "int f(int c) { errno = 0; while (!errno) { @ } }",
+    'int f(int c) { errno = 0; @ if (c) puts(""); return errno; }',
+    "int f(void) { int *e = &errno; @ return *e; }",
+    'void f(void) { errno = 0; @ printf("%m"); }',
+    'void f(void) { const char *format = "%m"; errno = 0; @ sprintf(text, format); }',
+    'void f(void) { errno = 0; @ perror(""); }',
+    "int f(void *p) { errno = 0; @ free(p); return errno; }",
+    "int (*hook)(void) = peek; int f(void) { @ return hook(); }",
+    "int f(void) { errno = 0; if (setjmp(back)) return errno; @ longjmp(back, 1); }",
+    "static int compare(const void *a, const void *b) { return errno; }"
+    " void f(void) { @ qsort(y, 2, 8, compare); }",
+    "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
+]
+
+
+@pytest.mark.parametrize("program", READS)
+def test_a_read_that_may_see_what_the_loop_left(program):
+    rows = loops_of(PREAMBLE + program.replace("@", LOOP)).values()
+    (row,) = [row for row in rows if row["loop_kind"] == "for"]
+    assert row["parallelism"] == "unknown"
+    assert "errno" in row["reason"]
