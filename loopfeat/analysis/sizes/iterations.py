@@ -6,7 +6,7 @@ from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Derived, Poly, Symbol
+from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Derived, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region
 
 
@@ -52,6 +52,9 @@ def per_execution(loop: LoopFrame, executions: Executions) -> Size:
     if entry == FALSE:
         return Size(ZERO)
     is_exact = loop.trips.is_complete and not loop.may_leave_early
+    if any(s.depth > 0 and s.role in (Role.VALUE, Role.TRUTH) for s in entry.symbols):
+        # Data that changes in an outer loop decides whether it runs.
+        is_exact = False
     if entry.depth > 0 and not loop.trips.implied:
         trips = fn.select(entry, trips, ZERO)
     elif not all(
