@@ -119,6 +119,7 @@ def in_elements(offset: Poly, stride: Poly) -> Poly | None:
     """None unless the offset is a whole number of elements."""
     if stride == ZERO:
         return None
-    scale = offset.denominator
+    # A sum such as n*(n - 1)/2 is whole, but it need not be a multiple of n.
+    scale = offset.denominator if stride.is_constant else 1
     elements, rest = (offset * scale).divide(stride)
     return elements / scale if rest == ZERO else None

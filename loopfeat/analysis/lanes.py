@@ -16,6 +16,8 @@ from loopfeat.analysis.scope import LoopScope
 from loopfeat.analysis.subscripts import Flattened, Location, locate, unflatten
 from loopfeat.analysis.trace import Access
 from loopfeat.ir import nodes as ir
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Poly, total
 
 
@@ -150,7 +152,12 @@ class LaneBuilder:
         offsets = [total([step.offset for step in p.steps[level:]]) + p.tail for p in places]
         sizes = list(dict.fromkeys([*[place.width for place in places], *offsets]))
         cell = sizes[0]
-        if cell.depth >= depth or not all(in_elements(size, cell) for size in sizes):
+        is_unit = cell.depth < depth and (
+            cell.is_constant
+            or all(p.width == cell for p in places)
+            or all(solver.proves(m.access.guard, fn.at_least(cell, 0)) for m in members)
+        )
+        if not is_unit or not all(in_elements(size, cell) for size in sizes):
             whole = all(size.denominator == 1 for size in sizes)
             cell = Poly.of(
                 gcd(*[int(c) for size in sizes for c in size.terms.values()]) if whole else 1

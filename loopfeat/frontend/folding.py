@@ -42,7 +42,7 @@ def convert(value: Number, target: Type) -> Number:
         # Python computes in double, which gives another type's result only where it is exact.
         is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
         return float(value) if target.size == 8 or is_exact else None
-    return int(value) if isinstance(target, PointerType) else None
+    return int(value) % (1 << 64) if isinstance(target, PointerType) else None
 
 
 def binary(symbol: str, left: Number, right: Number, result: Type) -> Number:

@@ -54,14 +54,19 @@ class CallLowering(ExpressionLowering):
             return ir.Constant(float_type, span, None)
         if name in builtins.TRANSPARENT_BUILTINS and arguments:
             value, *hints = [self.value(argument) for argument in arguments]
+            value = _as_result_of(name, value)
             return sequence([*[h for h in hints if not isinstance(h, ir.Constant)], value])
         match name.removeprefix("__builtin_"), arguments:
             case "constant_p", [operand]:
                 with self.unevaluated():
                     is_constant = isinstance(self.value(operand), ir.Constant)
-                return ir.Constant(types.INT, span, int(is_constant))
+                # What else counts as constant is up to the optimiser.
+                return ir.Constant(types.INT, span, 1 if is_constant else None)
             case "choose_expr", [condition, if_true, if_false]:
-                return self.operand(if_true if self.integer_constant(condition) else if_false)
+                choice = self.integer_constant(condition)
+                if choice is None and "__builtin_constant_p" not in condition.coord.text:
+                    return self.unreadable(span, "this choice is not known", is_valid_c=True)
+                return self.operand(if_true if choice else if_false)
             case "types_compatible_p", [first, second]:
                 one, other = (types.unqualified(self.type_of_operand(t)) for t in (first, second))
                 return ir.Constant(types.INT, span, int(types.are_compatible(one, other)))
@@ -98,6 +103,17 @@ class CallLowering(ExpressionLowering):
         for field in path:
             place = ir.Member(field.type, place.span, place, field)
         return place if path else None
+
+
+def _as_result_of(hint: str, value: ir.Expr) -> ir.Expr:
+    """A truth value means the same as an `int`, and a conversion of it would be counted."""
+    if "expect" not in hint:
+        return operators.convert(value, types.VOID_POINTER)
+    is_truth = isinstance(value, ir.Logical) or getattr(value, "operator", "") in (
+        *ir.COMPARISONS,
+        "!",
+    )
+    return value if is_truth else operators.convert(value, types.LONG)
 
 
 def _typed_call(

@@ -1,7 +1,9 @@
 """Expressions to typed values and places."""
 
+import re
 from abc import abstractmethod
 from dataclasses import replace
+from functools import cached_property
 
 from pycparser import c_ast
 
@@ -16,6 +18,8 @@ from loopfeat.ir.source import Span
 from loopfeat.ir.types import ArrayType, FunctionType, PointerType, RecordType, Type, UnknownType
 from loopfeat.ir.walk import outermost, walk
 
+_SIZED_FLOAT = re.compile(r"_Float(32|64)x?|[\d.][\d.eE+-]*[fF](32|64|128)x?")
+_ALIGNING = re.compile(r"_*(aligned|[aA]lignas|packed|pack)_*")
 _ACTING = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr)
 
 
@@ -192,11 +196,24 @@ class ExpressionLowering(TypeLowering):
             case "sizeof":
                 return self._size(node.expr, span)
             case "alignof":
-                alignment = types.alignment_of(self.type_of_operand(node.expr))
-                return ir.Constant(types.UNSIGNED_LONG, span, alignment)
+                return self._alignment(node.expr, span)
             case "real" | "imag":
                 return self._complex_part(self.operand(node.expr), symbol, span)
         return operators.unary(symbol, self.value(node.expr), span)
+
+    def _alignment(self, operand: AstNode, span: Span) -> ir.Expr:
+        """That of an object is its type's only if no declaration asks for another."""
+        mark = len(self.pending_lengths)
+        alignment = types.alignment_of(self.type_of_operand(operand))
+        del self.pending_lengths[mark:]
+        is_known = isinstance(operand, c_ast.Typename) or not any(
+            map(_ALIGNING.fullmatch, self._words)
+        )
+        return ir.Constant(types.UNSIGNED_LONG, span, alignment if is_known else None)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {token.value for token in self.lexed.source.tokens}
 
     def _size(self, operand: AstNode, span: Span) -> ir.Expr:
         mark = len(self.pending_lengths)
@@ -221,7 +238,9 @@ class ExpressionLowering(TypeLowering):
 
     def _complex_part(self, whole: ir.Expr | ir.Place, part: str, span: Span) -> ir.Expr | ir.Place:
         if not isinstance(whole.type, types.ComplexType):
-            return whole if part == "real" else ir.Constant(whole.type, span, 0)
+            zero = ir.Constant(whole.type, span, 0)
+            acts = any(isinstance(node, _ACTING) for node in walk(whole))
+            return whole if part == "real" else sequence([value_of(whole)] * acts + [zero])
         element = whole.type.element
         size = types.size_of(element) or 0
         field = types.Field(part, element, 0 if part == "real" else size, size)
@@ -296,7 +315,11 @@ class ExpressionLowering(TypeLowering):
                 chosen = chosen or association
             elif types.are_compatible(self.type_of(association.type), selector):
                 chosen = association
-        if chosen is None or isinstance(selector, UnknownType):
+        # The types of ISO/IEC TS 18661 are taken for the standard ones, which _Generic tells apart.
+        is_vague = isinstance(selector, types.FloatType) and any(
+            map(_SIZED_FLOAT.fullmatch, self._words)
+        )
+        if chosen is None or is_vague or isinstance(selector, UnknownType):
             return self.unreadable(node.coord, "no association of this _Generic is known to fit")
         return self.operand(chosen.expr)
 

@@ -11,6 +11,7 @@ from loopfeat.frontend.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, RecordType, Type, UnknownType, VectorType
+from loopfeat.ir.walk import walk
 
 
 @dataclass(slots=True)
@@ -55,6 +56,23 @@ def _fills(operand: ir.Expr | ir.Place, target: Type) -> bool:
     return types.unqualified(operand.type) == types.unqualified(target)
 
 
+def _may_override(node: AstNode) -> bool:
+    """False where there is no designator, or every item names a member of its own."""
+    items = node.exprs if isinstance(node, c_ast.InitList) else []
+    named = [item for item in items if isinstance(item, c_ast.NamedInitializer)]
+    members = {item.name[0].name for item in named if isinstance(item.name[0], c_ast.ID)}
+    values = [getattr(item, "expr", item) for item in items]
+    return (bool(named) and len(members) < len(items)) or any(map(_may_override, values))
+
+
+def _perhaps(item: ir.Expr) -> ir.Expr:
+    """An item that a later one overrides need not be evaluated."""
+    if not any(isinstance(node, ir.Assign | ir.Update | ir.Call) for node in walk(item)):
+        return item
+    unknown, nothing = ir.Constant(types.INT, item.span, None), ir.Constant(item.type, item.span, 0)
+    return ir.Conditional(item.type, item.span, unknown, item, nothing)
+
+
 class InitialiserLowering(CallLowering):
     def initialiser(self, node: AstNode, target: Type) -> tuple[ir.Expr, Type]:
         """The value, and the target's type once its length is known."""
@@ -76,6 +94,8 @@ class InitialiserLowering(CallLowering):
             length = operand.type.length if isinstance(operand.type, ArrayType) else None
         if isinstance(target, ArrayType) and target.length is None:
             target = replace(target, length=length)
+        if items and _may_override(node):
+            items = [_perhaps(item) for item in items]
         has_repeats = (
             any(token.type == "ELLIPSIS" for token in node.coord.tokens) if items else False
         )

@@ -56,10 +56,10 @@ class StatementLowering(InitialiserLowering):
             case syntax.Declarations():
                 return ir.Block(span, tuple(self.declarations(node.items, span)))
             case c_ast.If():
-                condition, if_true = self.value(node.cond), self.statement(node.iftrue)
-                return ir.If(
-                    span, condition, if_true, node.iffalse and self.statement(node.iffalse)
-                )
+                with self.scopes.nested():
+                    condition, if_true = self.value(node.cond), self.statement(node.iftrue)
+                    if_false = node.iffalse and self.statement(node.iffalse)
+                return ir.If(span, condition, if_true, if_false)
             case c_ast.Return():
                 value = node.expr and operators.convert(self.value(node.expr), self.context.returns)
                 return ir.Return(span, value)
@@ -72,7 +72,8 @@ class StatementLowering(InitialiserLowering):
             case syntax.ComputedGoto():
                 return ir.Goto(span, self.value(node.target))
             case c_ast.Switch():
-                return self._switch(node)
+                with self.scopes.nested():
+                    return self._switch(node)
             case syntax.Labelled():
                 labels = [self._label(label) for label in node.labels]
                 rest = [self.statement(node.statement)] if node.statement else []

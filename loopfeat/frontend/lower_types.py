@@ -82,7 +82,9 @@ class TypeLowering(ABC):
             case c_ast.IdentifierType():
                 return self._named_type(node.names)
             case c_ast.TypeOf():
-                type_ = self.type_of_operand(node.expr)
+                if id(node) not in self._tagged:
+                    self._tagged[id(node)] = self.type_of_operand(node.expr)
+                type_ = self._tagged[id(node)]
                 return types.unqualified(type_) if "unqual" in node.op else type_
             case c_ast.BitIntType():
                 bits = min(max(self.integer_constant(node.width) or 1, 1), 1 << 16)
@@ -280,6 +282,11 @@ class TypeLowering(ABC):
         type_ = fixed or next(fitting, _sized_integer(8, min(values) < 0))
         if isinstance(type_, types.IntType):
             type_ = replace(type_, is_enum=True)
+        for enumerator in node.values.enumerators:
+            # Once the enum is complete, a constant that is no `int` has the enum's type.
+            constant = self.scopes.innermost[enumerator.name]
+            if isinstance(constant, NamedConstant) and constant.type != types.INT:
+                self.scopes.innermost[enumerator.name] = NamedConstant(type_, constant.value)
         self.scopes.innermost[tag] = type_
         return type_
 

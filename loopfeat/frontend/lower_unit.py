@@ -13,7 +13,7 @@ from loopfeat.frontend.scopes import Externals, NamedConstant
 from loopfeat.frontend.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.pragmas import threadprivate_names
+from loopfeat.ir.pragmas import threadprivate_names, weak_aliases
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, Type
 from loopfeat.ir.walk import walk
@@ -26,6 +26,7 @@ class UnitLowering(StatementLowering):
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
         self._threadprivate = threadprivate_names(chain(*lexed.pragmas.values()))
+        self._weak_aliases = weak_aliases(chain(*lexed.pragmas.values()))
         self._named_twice: set[str] = set()
         skipped = [token.value for g in lexed.guesses if g.span for token in g.span.tokens]
         self._lent_in_skipped_text = {name for sign, name in pairwise(skipped) if sign == "&"}
@@ -64,7 +65,7 @@ class UnitLowering(StatementLowering):
         if isinstance(type_, FunctionType):
             self._declare_function(node, type_)
             return []
-        variable = self._aliased(node) or self._variable(node, type_)
+        variable = self._aliased(node, type_) or self._variable(node, type_)
         self.scopes.innermost[node.name] = variable
         if node.init is not None and value is None:
             value, variable.type = self.initialiser(node.init, variable.type)
@@ -89,10 +90,20 @@ class UnitLowering(StatementLowering):
             statements.append(ir.Evaluate(span, ir.Assembly(types.VOID, span, (), (address,))))
         return statements
 
-    def _aliased(self, node: AstNode) -> ir.Variable | None:
+    def _aliased(self, node: AstNode, type_: Type) -> ir.Variable | None:
         """`alias("x")` makes the declared name a second name for `x`."""
-        target = self.scopes.file_scope.get(_other_name(node))
+        if not (name := self._other_name(node)):
+            return None
+        ahead = ir.Variable(name, type_, ir.Storage.EXTERNAL, is_defined=False)
+        target = self.scopes.file_scope.setdefault(name, ahead)
         return target if isinstance(target, ir.Variable) else None
+
+    def _other_name(self, node: AstNode) -> str:
+        for attribute in attributes_of(node):
+            argument = attribute.argument
+            if attribute.name in ("alias", "weakref") and isinstance(argument, c_ast.Constant):
+                return "".join(piece.strip('"') for piece in argument.value)
+        return self._weak_aliases.get(node.name, "") if self.scopes.at_file_scope else ""
 
     def _variable(self, node: AstNode, type_: Type) -> ir.Variable:
         """Declarations of one object, in any scope or file, give the same variable."""
@@ -136,8 +147,10 @@ class UnitLowering(StatementLowering):
         function.is_system |= declared_name_node(node).coord.file.is_system
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         # A function with a second name may be called by that, as through a pointer.
-        self._named_twice.add(_other_name(node))
-        for name in self._named_twice.intersection([node.name, _other_name(node)]):
+        if other := self._other_name(node):
+            self._named_twice.add(other)
+            function.attributes |= {"alias"}
+        for name in self._named_twice.intersection([node.name, other]):
             target = function if name == node.name else self.scopes.file_scope.get(name)
             if isinstance(target, ir.Callable):
                 target.address_taken = True
@@ -190,15 +203,6 @@ class UnitLowering(StatementLowering):
         self.declare_parameters(node.param_decls or [])
         meanings = [self.scopes.innermost[name.name] for name in listed]
         return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))
-
-
-def _other_name(node: AstNode) -> str:
-    for attribute in attributes_of(node):
-        if attribute.name in ("alias", "weakref") and isinstance(
-            attribute.argument, c_ast.Constant
-        ):
-            return "".join(piece.strip('"') for piece in attribute.argument.value)
-    return ""
 
 
 def _mark_as_constructors(table: ir.Expr | None) -> None:

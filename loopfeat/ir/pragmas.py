@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 
 _THREADPRIVATE = re.compile(r"omp threadprivate ?\(([^)]*)\)")
+_WEAK_ALIAS = re.compile(r"weak (\w+) ?= ?(\w+)")
 _INTEGER = re.compile(r"\b(0[xX][0-9a-fA-F]+|\d+)[uUlL]*\b")
 _LONGEST_CONSTANT = 100
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
@@ -20,6 +21,10 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
 def threadprivate_names(pragmas: Iterable[str]) -> set[str]:
     lists = [found[1] for found in map(_THREADPRIVATE.match, pragmas) if found]
     return {name.strip() for names in lists for name in names.split(",")}
+
+
+def weak_aliases(pragmas: Iterable[str]) -> dict[str, str]:
+    return {found[1]: found[2] for found in map(_WEAK_ALIAS.match, pragmas) if found}
 
 
 def constant_in(argument: str) -> int | None:

@@ -64,6 +64,9 @@ def _update(scope, target, operator, operand):
     forms |= {"S = S @ X @ X;": 0.7, "S = ($condition) ? S @ X : S;": 0.7}
     is_bitwise = operator in "&|^"
     cast = scope("($any_integer_type)" if is_bitwise else "($cast_type)")
+    if "Complex" in target.type:
+        forms |= {"S = CS @ X;": 6, "S = C(S @ X);": 3}
+        cast = scope("($real_type)")
     return _filled(scope, scope.part.pick(forms), S=target.text, X=operand, C=cast).replace(
         "@", operator
     )
@@ -111,7 +114,9 @@ def _logical(scope):
         operand = scope.one_of("($cell = $value)", "($cell += 1)", "($sequenced_condition)")
         form = "S = S @ X;" if "[" not in target.text else "S = S @ $table;"
     else:
-        operand = scope.one_of("($condition)", "$table", "($table > 0)")
+        # The last may divide by zero, unless the left operand spares it that.
+        quotient = "(6 / naturals[$slot] $relation 2)"
+        operand = scope.one_of("($condition)", "$table", "($table > 0)", quotient, quotient)
         form = scope.part.pick({"S = S @ X;": 4, "S = X @ S;": 2, "S = !S @ X;": 0.3})
     return _filled(scope, form.replace("@", operator), S=target.text, X=operand)
 
@@ -132,6 +137,8 @@ def _extreme(scope):
         "S = $extreme_function(BS, AX);": 3,
     }
     casts = {letter: _cast(scope, 0.15) for letter in "ABC"}
+    if scope.maybe(0.2):
+        casts["A"] = casts["B"] = scope.one_of("($cast_type)", "($real_type)")
     operand = _operand(scope, target, is_ordered=True)
     relations = {"R": relation, "Q": relation.translate(str.maketrans("<>", "><"))}
     return _filled(scope, scope.part.pick(forms), S=target.text, X=operand, **relations, **casts)

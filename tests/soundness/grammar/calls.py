@@ -111,5 +111,5 @@ def _lasting_effects(scope, purpose):
         scope.items[f"recent {kind}"] += scope.part.items[kind][-2:]
     if purpose == "scene" and scope.maybe(0.6):
         target = scope.touch("knob", knob(scope, is_writable=True, is_lasting=True))
-        return scope.one_of("@ = $digit;", "@ = $digit;", "@ ^= 1;").replace("@", target.text)
+        return scope.one_of("@ = $digit;", "@ = !@;", "@ ^= 1;", "@++;").replace("@", target.text)
     return block(scope, purpose, 1)

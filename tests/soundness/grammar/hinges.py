@@ -6,6 +6,8 @@
 from .rules import rule
 
 _UP = "for (int I = 0; I < $hinge_bound; I++)"
+_SIX = "for (int I = 0; I < 6; I++)"
+_CENSUS_SHARE = 0.4
 _CHAIN = "$array#a[I + 1] = $array#a[I] + 1;"
 _ON_KNOB = {
     f"{_UP}\n$array#a[I + @] = $array#a[I + $guess] + 1;": 6,
@@ -27,7 +29,20 @@ rule("guess").forms({"$digit": 5, "$size": 1}, is_leaf=True)
 rule("relative").forms({"$array": 1, "$pointer_place": 1}, is_leaf=True)
 
 
-def hinge(scope, kind, item):
-    form = scope.part.pick(_ON_KNOB if kind == "knob" else _ON_POINTER)
+def hinges(scope, kind, item):
+    """A census leaves nothing to luck: one of its loops does carry a dependence."""
+    if kind == "rows":
+        forms = ["for (int I = 0; I < 3; I++)\n@[I][$digit] = naturals[I];"]
+    elif not scope.maybe(_CENSUS_SHARE):
+        forms = [scope.part.pick(_ON_KNOB if kind == "knob" else _ON_POINTER)]
+    elif kind == "knob":
+        forms = [f"{_SIX}\nif (@ {test}) {_CHAIN}" for test in ("< 1", "== 1", "== 2", "> 2")]
+    else:
+        arrays = [array.text for array in scope.known("array")[-3:]]
+        forms = [f"{_SIX}\n@[I] += {array}[I];" for array in arrays]
+    return [_written(scope, form, item) for form in forms]
+
+
+def _written(scope, form, item):
     form = form.replace("\n", " {\n").replace("I", scope.part.local_name("i")) + "\n}"
     return scope(form.replace("@", item.text))

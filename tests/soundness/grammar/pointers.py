@@ -113,7 +113,11 @@ def _static_local(scope):
 def _table(scope):
     is_global = scope.maybe(0.3)
     name = (scope.part.global_name if is_global else scope.part.local_name)("rows")
-    items = listed(scope, "$constant_pointer" if is_global else "$pointer", is_whole=True)
+    value = "$constant_pointer" if is_global else "$pointer"
+    if not is_global and scope.maybe(0.3):
+        scope.need("stdlib.h")
+        value = f"calloc({LENGTH}, sizeof($element_type))"
+    items = listed(scope, value, is_whole=True)
     if is_global:
         scope.define(f"$linkage $element_type *{name}[3] = {items};")
     elif scope.maybe(0.3):
@@ -184,6 +188,17 @@ def _copy(scope):
     copy = " ".join(_copied(scope, name, source.text).split("\n"))
     scope.declare(f"$element_type *{name}; {copy}")
     return _add(scope, name)
+
+
+@rule("declaration").add(0.7)
+def _initialiser_with_effect(scope):
+    """The array is in scope in its own initialiser, as is everything before it."""
+    target, name = place(scope, is_writable=True, is_lasting=False), scope.part.local_name("b")
+    effect = scope.chance.choice([f"{target.text} = {name} + $margin", "$effect"])
+    scope.declare(f"$element_type {name}[{LENGTH}] = {{[$digit] = (({effect}), 1), 2}};")
+    scope.add("array", Item(name))
+    scope.touch("pointer", target)
+    return ""
 
 
 def _target(scope):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..layout import indented
 from ..program import Part, Program
-from .hinges import hinge
+from .hinges import hinges
 from .scope import PartState, Scope
 
 PRELUDE = Path(__file__).with_name("prelude.h").read_text()
@@ -65,7 +65,7 @@ def _episode(scope):
     lines = [scope(scope.part.pick(_OPENINGS))]
     changes = [(k, item) for k, item in dict.fromkeys(scope.part.changes) if item in scope.known(k)]
     for kind, item in scope.chance.sample(changes, min(len(changes), 3)):
-        lines += [hinge(scope, kind, item) for _ in range(1 + (len(changes) == 1))]
+        lines += hinges(scope, kind, item)
     return "\n".join([*lines, scope(scope.part.pick(_CLOSINGS))])
 
 

@@ -49,7 +49,7 @@ class PartState:
         # Statements of the entry function, before and after it calls the kernel.
         self.setup, self.checksums = [], []
         self.items = defaultdict(list)
-        # The knobs and pointers that were made or set of late, in any function.
+        # The knobs, pointers and tables that were made or set of late, in any function.
         self.changes = []
         self.helpers = defaultdict(list)
         self._names = Counter()
@@ -112,7 +112,7 @@ class Scope:
 
     def touch(self, kind, item):
         self.items[f"recent {kind}"].append(item)
-        if kind in ("knob", "pointer"):
+        if kind in ("knob", "pointer", "rows"):
             self.part.changes.append((kind, item))
         return item
 

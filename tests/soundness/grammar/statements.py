@@ -37,6 +37,7 @@ WRAPPER.forms(
         "if ($guard) goto $label#a;\n{\n@\n}\n$label#a:;": 1,
         "goto *(($condition) ? &&$label#a : &&$label#b);\n$label#a: {\n@\n}\n$label#b:;": 0.1,
         "(void)({\n@\n0;\n});": 0.3,
+        '_Pragma("scop") {\n@\n}': 0.2,
     },
     is_leaf=True,
 )
