@@ -33,6 +33,9 @@ READS = [
     "int f(void) { errno = 0; if (setjmp(back)) return errno; @ longjmp(back, 1); }",
     "static int compare(const void *a, const void *b) { return errno; }"
     " void f(void) { @ qsort(y, 2, 8, compare); }",
+    "int f(void) { errno = 0; @ lgamma(2); puts(text); return errno; }",
+    'void f(void) { errno = 0; @ printf("%-20m"); }',
+    "__attribute__((destructor)) static void last(void) { x[0] = errno; } void f(void) { @ }",
     "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
 ]
 

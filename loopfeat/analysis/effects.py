@@ -11,7 +11,7 @@ from loopfeat.analysis.library import (
     may_set_errno,
     never_returns,
 )
-from loopfeat.analysis.pointer_graph import Kind, Target
+from loopfeat.analysis.pointer_graph import BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.points_to import PointsTo
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -330,12 +330,18 @@ class EffectAnalysis:
                 effects.reads |= self.read_by_pure_call(call)
         else:
             effects.outcomes.add(Outcome.UNKNOWN_CALL)
+            # The executor may know where a pointer leads, and find `log` there.
+            effects.sets_errno |= function is None
 
     def read_by_pure_call(self, call: ir.Call) -> frozenset[Target]:
         """All that its arguments lead to, and every global, as it may call back into this file."""
         passed = [t for argument in call.arguments for t in self.points_to.of_value(argument)]
-        roots = [*self.points_to.resolve(passed), *self.points_to.globals]
-        return self.points_to.reachable(roots) | {self.points_to.outside(call)}
+        roots = [
+            *self.points_to.resolve(passed),
+            *self.points_to.globals,
+            *self.points_to.disguised,
+        ]
+        return self.points_to.reachable(roots) | {self.points_to.outside(call), BEHIND_POINTERS}
 
 
 def jumps_out(loop: ir.Loop) -> list[ir.Statement]:

@@ -5,6 +5,7 @@ as `fopen` left, with no loop that sets `errno` since. One read that is not harm
 every such loop of the program.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from loopfeat.analysis.effects import EffectAnalysis
@@ -20,7 +21,9 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
+_ERRNO_FORMAT = re.compile(r"%[-+ #\d.*$'\"]*m")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
+_FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
 _JUMPING = (ir.Loop, ir.Once, ir.UnderUnreadable)
 
 
@@ -58,7 +61,7 @@ def _is_indirect_read(node: ir.Node) -> bool:
     if isinstance(node, ir.FunctionAddress):
         return node.function.name in _REPORTERS and node.function.definition is None
     if isinstance(node, ir.Temporary) and node.value is None:
-        return "%m" in node.span.text
+        return bool(_ERRNO_FORMAT.search(node.span.text))
     return isinstance(node, ir.AddressOf) and is_errno(node.place)
 
 
@@ -109,20 +112,29 @@ class _Search:
         return False
 
     def _surely_sets(self, root: ir.Node) -> bool:
+        """A call counts if it can fail, and the program looks at its result."""
         pending = [root]
         for node in pending:
             if isinstance(node, ir.Assign) and is_errno(node.place):
                 return True
             if isinstance(node, ir.Call) and _is_plain_library_call(node):
                 entry = library_function(node.function)
-                if entry is None or entry.outcome in (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION):
-                    return node.callee.span.text != "free"
+                can_fail = entry is None or entry.outcome in _FAILING
+                is_used = not isinstance(self._parents.get(node), ir.Evaluate)
+                if (
+                    can_fail
+                    and is_used
+                    and isinstance(node.type, types.IntType | types.PointerType)
+                ):
+                    return True
             if not isinstance(node, _JUMPING):
                 pending += children(node)[: 1 if isinstance(node, _BRANCHING) else None]
         return False
 
     def _is_harmless_on_entry(self, function: ir.Function) -> bool:
-        if not function.callable.is_static or function.callable.address_taken:
+        declared = function.callable
+        is_hook = not declared.attributes.isdisjoint(("constructor", "destructor"))
+        if not declared.is_static or declared.address_taken or is_hook:
             return False
         if function in self._entered:
             return True

@@ -3,7 +3,7 @@
 from loopfeat import limits
 from loopfeat.analysis.effects import is_exposed
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.walk import children, walk
+from loopfeat.ir.walk import children, walk, without_conversions
 
 
 def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
@@ -61,6 +61,13 @@ def has_intricate_bounds(function: ir.Function) -> bool:
     return choices > limits.BOUND_CHOICES_PER_FUNCTION
 
 
-def words_in_tests(function: ir.Function) -> frozenset[str]:
-    tests = [loop.test for loop in function.loops if loop.test]
-    return frozenset(token.value for test in tests for token in test.span.tokens)
+def names_of_bounds(function: ir.Function) -> frozenset[str]:
+    """The variables and fields that stand alone on one side of a loop's test."""
+    tests = [node for loop in function.loops for node in walk(loop.test)]
+    sides = [
+        without_conversions(side)
+        for test in tests
+        if isinstance(test, ir.Binary) and test.operator in ("<", "<=", ">", ">=")
+        for side in (test.left, test.right)
+    ]
+    return frozenset(side.span.tokens[-1].value for side in sides if isinstance(side, ir.Load))

@@ -7,7 +7,7 @@ from math import inf
 
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Step, Subscript
 from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target
+from loopfeat.analysis.pointer_graph import ANYTHING, BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.trace import Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import POINTER_BYTES, size_of
@@ -64,6 +64,8 @@ class OverlapAnalysis:
                     return Overlap.NO
             elif own.origin is Origin.FRESH and other.origin is Origin.PARAMETER:
                 return Overlap.NO
+            if BEHIND_POINTERS in own.targets and any(map(_is_behind_pointer, other.targets)):
+                return Overlap.MAYBE
         if ANYTHING in first.targets or ANYTHING in second.targets:
             shared = frozenset([ANYTHING])
         else:
@@ -139,6 +141,10 @@ def _can_be_reached(variable: ir.Variable, pointer: Base) -> bool:
     if "const" in variable.type.qualifiers:
         return False
     return variable.address_taken or variable.storage is ir.Storage.EXTERNAL
+
+
+def _is_behind_pointer(target: Target) -> bool:
+    return target.kind is Kind.OUTSIDE and (target.level > 0 or isinstance(target.origin, str))
 
 
 def _is_storage_of(target: Target, variable: ir.Variable) -> bool:

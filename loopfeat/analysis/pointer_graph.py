@@ -28,6 +28,8 @@ class Target:
 
 
 ANYTHING = Target(Kind.ANYTHING, None)
+# Stands for every object from outside that a pointer in memory leads to.
+BEHIND_POINTERS = Target(Kind.OUTSIDE, None)
 Targets = frozenset[Target]
 
 

@@ -33,10 +33,8 @@ class LibraryFlows(PointerCells):
         holders, destination = arguments[source], arguments[into]
         kinds = [_pointee_type(call.arguments[position]) for position in (source, into)]
         old, new = map(types.unqualified, kinds)
-        if old != new and types.may_hold_pointer(new) and not isinstance(old, types.VoidType):
+        if isinstance(new, types.VoidType) or (old != new and types.may_hold_pointer(new)):
             self._scramble(destination, spares_unknown=True)
-        elif isinstance(old, types.VoidType) or isinstance(new, types.VoidType):
-            self._store_in(destination, None, self._disguised, True)
         for kind in kinds:
             if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
                 self._store_in(destination, None, self._load_typed(holders, None, kind), True)

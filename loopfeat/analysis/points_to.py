@@ -91,6 +91,10 @@ class PointsTo(LibraryFlows):
         """Whether no two cells are shown to hold pointers into one instance of the object."""
         return target.kind in (Kind.HEAP, Kind.OUTSIDE) and target not in self._copied.targets
 
+    @property
+    def disguised(self) -> Targets:
+        return self._settled(self._disguised)
+
     def may_be_moved(self, target: Target) -> bool:
         """Whether `realloc` may have filled it with the pointers of another object."""
         return target in self._moved
@@ -138,7 +142,7 @@ class PointsTo(LibraryFlows):
                 if library_function(node.function):
                     passed.update(*map(_conversions_around, node.arguments))
             elif isinstance(node, ir.AddressOf):
-                self._overlay(node.place)
+                self._overlay(node.place, is_write=False)
                 if types.may_hold_pointer(node.place.type):
                     self._lend_fields(node.place)
             elif isinstance(node, ir.Convert) and node not in passed:
@@ -185,7 +189,10 @@ class PointsTo(LibraryFlows):
                 pointers = self._load_from(self._holders(value.place), name)
             self._show_in_field(holders, name, pointers)
 
-    def _overlay(self, place: ir.Place) -> None:
+    def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
+        """Bytes, or another member of a union, may overwrite a pointer."""
+        if isinstance(place, ir.Pointee) and types.size_of(place.type) == 1 and is_write:
+            self._scramble(self._holders(place), spares_unknown=True)
         if not isinstance(place.type, types.PointerType) and _shares_union_with_pointer(place):
             self._scramble(self._holders(place))
 
@@ -358,6 +365,8 @@ class PointsTo(LibraryFlows):
             is_own = source.kind is Kind.HEAP and source not in self._moved
             if library_name(call) == "realloc" or not is_own:
                 self._moved.add(heap)
+            if library_name(call) == "realloc" and source.kind is not Kind.HEAP:
+                self._add(self._cell(heap, None), ANYTHING)
             self._heirs[source][heap] = None
             for name, cell in list(self._fields[source].items()):
                 self._flow(cell, self._cell(heap, name))

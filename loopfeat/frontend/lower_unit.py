@@ -98,10 +98,10 @@ class UnitLowering(StatementLowering):
         target = self.scopes.file_scope.setdefault(name, ahead)
         return target if isinstance(target, ir.Variable) else None
 
-    def _other_name(self, node: AstNode) -> str:
+    def _other_name(self, node: AstNode, ways: tuple[str, ...] = ("alias", "weakref")) -> str:
         for attribute in attributes_of(node):
             argument = attribute.argument
-            if attribute.name in ("alias", "weakref") and isinstance(argument, c_ast.Constant):
+            if attribute.name in ways and isinstance(argument, c_ast.Constant):
                 return "".join(piece.strip('"') for piece in argument.value)
         return self._weak_aliases.get(node.name, "") if self.scopes.at_file_scope else ""
 
@@ -147,7 +147,8 @@ class UnitLowering(StatementLowering):
         function.is_system |= declared_name_node(node).coord.file.is_system
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         # A function with a second name may be called by that, as through a pointer.
-        if other := self._other_name(node):
+        ways = () if function.is_system else ("alias", "weakref", "asm")
+        if other := self._other_name(node, ways):
             self._named_twice.add(other)
             function.attributes |= {"alias"}
         for name in self._named_twice.intersection([node.name, other]):

@@ -201,11 +201,10 @@ class GnuParser(CParser):
         name = declared_name_node(declarator)
         if label := self._accept("ASM"):
             # It may be a second name for another object.
-            self.at = past_brackets(self.stream, self.at)
-            name.attributes = [
-                *name.attributes,
-                syntax.Attribute("asm", None, self._tok_coord(label)),
-            ]
+            opening, self.at = self.at, past_brackets(self.stream, self.at)
+            symbol = self._parse_aside(self.stream[opening : self.at])
+            renaming = syntax.Attribute("asm", symbol, self._tok_coord(label))
+            name.attributes = [*name.attributes, renaming]
         name.attributes = [*name.attributes, *self._take_attributes(start, self.at)]
         return declarator
 

@@ -240,11 +240,11 @@ class ExpressionExecutor(Machine, ABC):
 
     def _bounds_loop(self, symbol: Symbol) -> bool:
         counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
-        if symbol.role is not Role.VALUE or any(c and symbol in c.symbols for c in counts):
+        if symbol.role is not Role.VALUE or any(c and symbol in c.atoms for c in counts):
             return True
         name = symbol.name or ""
         return any(
-            word in self.facts.words_in_tests(function)
+            word in self.facts.names_of_bounds(function)
             for function in (self.function, self.trace.function)
             for word in (name, name.partition("_")[2])
         )
