@@ -19,10 +19,10 @@ def with_pragmas(text, loops):
     return "\n".join(lines)
 
 
-def output_of(text, folder, threads=3):
+def output_of(text, folder, threads=3, compiler="cc"):
     program = folder / "program"
     subprocess.run(
-        ["cc", "-w", "-fopenmp", "-x", "c", "-", "-o", program, "-lm"],
+        [compiler, "-w", "-fopenmp", "-x", "c", "-", "-o", program, "-lm", "-latomic"],
         input=text,
         text=True,
         check=True,

@@ -11,6 +11,7 @@ A bare word is the `parallelism`, and `free`, `not free` and `not serial` allow 
 
 import json
 import re
+import shutil
 from dataclasses import asdict
 
 import pytest
@@ -76,8 +77,9 @@ def check_pragma(source, loop_id, is_wanted, folder):
         assert not is_wanted, loop
         return
     serial = output_of(source, folder, threads=1)
-    for threads in (2, 7):
-        assert output_of(with_pragmas(source, [loop]), folder, threads) == serial, loop["openmp"]
+    for threads, compiler in ((2, "cc"), (7, "clang" if shutil.which("clang") else "cc")):
+        parallel = output_of(with_pragmas(source, [loop]), folder, threads, compiler)
+        assert parallel == serial, loop["openmp"]
 
 
 @pytest.mark.filterwarnings("ignore::loopfeat.LoopfeatWarning")

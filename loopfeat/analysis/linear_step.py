@@ -1,12 +1,14 @@
 """The step of an induction variable as C, for a `linear` clause."""
 
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
+from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
 
 
-def step_in_c(step: Poly, loop: LoopAnalysis) -> str | None:
+def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | None:
     """None unless it is made of parameters that still hold the values that it means."""
     own = loop.program.facts.effects.own(loop.trace.function)
     hidden = {variable.name for variable in own.declared}
@@ -48,7 +50,12 @@ def step_in_c(step: Poly, loop: LoopAnalysis) -> str | None:
         return " + ".join(terms).replace("+ -", "- ") or "0"
 
     step = solver.simplified(step, loop.scope.outer_facts)
-    return of_poly(step) if step.denominator == 1 else None
+    text = of_poly(step) if step.denominator == 1 else None
+    is_wide = (types.size_of(variable.type) or 0) > types.INT.size
+    if text and is_wide and not solver.proves(loop.scope.outer_facts, fn.at_least(step, 0)):
+        # clang may multiply the step by an unsigned count, which loses the sign of an `int`.
+        return f"{text}L" if step.is_constant else f"(long){text}" if text.isidentifier() else text
+    return text
 
 
 def _redeclared(loop: LoopAnalysis) -> set[str]:

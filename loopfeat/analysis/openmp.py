@@ -177,7 +177,9 @@ class _Builder:
             return
         step = frame.inductions[variable] if variable else None
         text = (
-            step_in_c(step, self.loop) if step and variable and _can_be_linear(variable) else None
+            step_in_c(step, variable, self.loop)
+            if step and variable and _can_be_linear(variable)
+            else None
         )
         if text == "0" and self._can_be_listed(sharing):
             self._add("firstprivate", sharing.name)

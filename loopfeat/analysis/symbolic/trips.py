@@ -277,8 +277,10 @@ def solve_trips(test: Cond, question: Question, geometrics: list[Geometric]) -> 
 def runs(trips: Trips, facts: Guard) -> Poly:
     """The count for any values, which is 0 where the loop does not run."""
     assert trips.count is not None
-    count = fn.select(fn.all_of(trips.entry), fn.maximum(ZERO, trips.count), ZERO)
-    return solver.simplified(count, facts)
+    count = fn.rewrite(trips.count, _defined_at_zero) if trips.entry else trips.count
+    return solver.simplified(
+        fn.select(fn.all_of(trips.entry), fn.maximum(ZERO, count), ZERO), facts
+    )
 
 
 def solve_last_test(test: Cond, question: Question, geometrics: list[Geometric]) -> Trips:
@@ -317,10 +319,12 @@ def _once_more(count: Poly, entry: Cond) -> Poly:
 
 def _defined_at_zero(atom: Atom) -> Poly | None:
     """A formula multiplies the arm that it does not choose by 0, so that must have a value too."""
-    if not isinstance(atom, Derived) or atom.kind != "log":
+    if not isinstance(atom, Derived) or atom.kind not in ("log", "root", "ceiling"):
         return None
-    value, unit, base = atom.operands
-    return fn.floor_log(fn.maximum(value, unit), unit, int(base.offset))
+    first, *rest = atom.operands
+    if atom.kind == "ceiling":
+        return fn.ceiling_quotient(first, fn.maximum(rest[0], ONE))
+    return fn.rebuild(atom, [fn.maximum(first, rest[0] if rest else ZERO), *rest], None)
 
 
 def _divided(index: Geometric, value: Poly) -> Poly:

@@ -113,7 +113,10 @@ class Figures:
         expected = formula(text).at(values)
         # Where an enclosing index decides which loops run, even a number keeps its conditions.
         work = loop.executed("instructions")
-        is_final = not names and not (work and work.value.depth)
+        # Nor does a number hold where the loop does not run, if the run showed no value for why.
+        count = loop.analysis.frame.trips.count
+        is_open = not observed and count and loop.analysis.program.names.bind(count).symbols
+        is_final = not names and not (work and work.value.depth) and not is_open
         return (expected, is_exact) if is_final or _holds(expected, observed, is_exact) else None
 
 

@@ -67,6 +67,8 @@ def _deciders(condition: ir.Expr, guarded: Iterable[ir.Node]) -> Iterator[tuple[
     hazards = [node for node in guarded if _is_hazard(node)]
     if not hazards:
         return
+    while isinstance(condition, ir.Comma):
+        condition = condition.second
     tested = list(walk(condition))
     computed = {node.span.text for node in tested if _is_hazard(node)}
     for load in tested:
