@@ -36,6 +36,10 @@ READS = [
     "int f(void) { errno = 0; @ lgamma(2); puts(text); return errno; }",
     'void f(void) { errno = 0; @ printf("%-20m"); }',
     "__attribute__((destructor)) static void last(void) { x[0] = errno; } void f(void) { @ }",
+    "int f(void) { errno = 0; @ char *p = malloc(9); return errno; }",
+    "int f(void) { errno = 0; @ return getenv(text) ? errno : 0; }",
+    "int *__errno_location(void); int f(void) { int *e = __errno_location(); @ return *e; }",
+    'void f(void) { char format[] = "%m"; @ printf(format); }',
     "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
 ]
 

@@ -40,7 +40,7 @@ def canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
         return None
     if relation == "!=" and (frame.has_wrapping_index or not isinstance(amount, ir.Constant)):
         return None
-    if _is_settled_by_type(index.type, relation, bound):
+    if any(_is_settled_by_type(type_, relation, bound) for type_ in (index.type, bound.type)):
         return None
     return index if _converts_alike(loop, index, bound) else None
 

@@ -13,17 +13,22 @@ from loopfeat.analysis.library import (
     Outcome,
     is_errno,
     library_function,
+    locates_errno,
     may_be_library,
     returns_twice,
 )
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import children, is_string, walk
+from loopfeat.ir.walk import children, is_string, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
-_ERRNO_FORMAT = re.compile(r"%[-+ #\d.*$'\"]*m")
+_ERRNO_FORMAT = re.compile(r"(%|\\045|\\x25)[-+ #\d.*$'\"]*m")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
+_FAILING_OUTSIDE_TABLE = re.compile(
+    r"f?stat|lstat|f?(re|d)open|[pf]close|popen|opendir|mkdir|unlink|m(un)?map|fork|exec[lv]p?e?"
+    r"|pipe|dup2?|socket|bind|listen|accept|connect|send|recv|ioctl|fcntl|getline|wait(pid)?"
+)
 _JUMPING = (ir.Loop, ir.Once, ir.UnderUnreadable)
 
 
@@ -40,6 +45,9 @@ def may_read_errno_of_loop(
         for node in walk(function.body):
             if isinstance(node, ir.Call) and _reports(node):
                 formats.update(walk(node.callee, *filter(is_string, node.arguments)))
+            elif isinstance(node, ir.Pointee) and is_errno(node):
+                formats.add(node.pointer)
+                continue
             elif _is_indirect_read(node) and node not in formats:
                 return True
             elif not (isinstance(node, ir.Load | ir.Update) and is_errno(node.place)):
@@ -60,8 +68,11 @@ def _reports(call: ir.Call) -> bool:
 def _is_indirect_read(node: ir.Node) -> bool:
     if isinstance(node, ir.FunctionAddress):
         return node.function.name in _REPORTERS and node.function.definition is None
-    if isinstance(node, ir.Temporary) and node.value is None:
-        return bool(_ERRNO_FORMAT.search(node.span.text))
+    if isinstance(node, ir.Call):
+        return locates_errno(node)
+    if isinstance(node, ir.Braced) or (isinstance(node, ir.Temporary) and node.value is None):
+        strings = [token.value for token in node.span.tokens if token.value.endswith('"')]
+        return bool(_ERRNO_FORMAT.search("".join(strings)))
     return isinstance(node, ir.AddressOf) and is_errno(node.place)
 
 
@@ -76,12 +87,19 @@ class _Search:
     def is_harmless(self, read: ir.Node, function: ir.Function) -> bool:
         if read not in self._parents:
             self._parents |= {part: n for n in walk(function.body) for part in children(n)}
+        tests = list(self._tests_above(read))
         for node, is_sure in self._before(read):
             if self._may_leave_errno_of_loop(node):
                 return False
-            if is_sure and self._surely_sets(node):
+            if is_sure and self._surely_sets(node, tests):
                 return True
         return self._is_harmless_on_entry(function)
+
+    def _tests_above(self, node: ir.Node) -> Iterator[ir.Node]:
+        while parent := self._parents.get(node):
+            if isinstance(parent, _BRANCHING) and (test := children(parent)[0]) is not node:
+                yield from walk(test)
+            node = parent
 
     def _before(self, node: ir.Node) -> Iterator[tuple[ir.Node, bool]]:
         """What may run before a node, latest first, and whether it is sure to."""
@@ -111,22 +129,21 @@ class _Search:
                     return True
         return False
 
-    def _surely_sets(self, root: ir.Node) -> bool:
-        """A call counts if it can fail, and the program looks at its result."""
+    def _is_tested(self, call: ir.Call, tests: list[ir.Node]) -> bool:
+        user = self._parents[call]
+        while isinstance(user, ir.Convert | ir.Braced):
+            user = self._parents[user]
+        kept = user.place if isinstance(user, ir.Assign | ir.Declare) else None
+        return call in tests or (kept is not None and any(same_code(kept, n) for n in tests))
+
+    def _surely_sets(self, root: ir.Node, tests: list[ir.Node]) -> bool:
+        """A call counts if it can fail, and its result decides whether the read runs."""
         pending = [root]
         for node in pending:
             if isinstance(node, ir.Assign) and is_errno(node.place):
                 return True
-            if isinstance(node, ir.Call) and _is_plain_library_call(node):
-                entry = library_function(node.function)
-                can_fail = entry is None or entry.outcome in _FAILING
-                is_used = not isinstance(self._parents.get(node), ir.Evaluate)
-                if (
-                    can_fail
-                    and is_used
-                    and isinstance(node.type, types.IntType | types.PointerType)
-                ):
-                    return True
+            if isinstance(node, ir.Call) and _can_fail(node) and self._is_tested(node, tests):
+                return True
             if not isinstance(node, _JUMPING):
                 pending += children(node)[: 1 if isinstance(node, _BRANCHING) else None]
         return False
@@ -145,6 +162,17 @@ class _Search:
             for call, callee in self.effects.own(caller).calls
             if callee is function
         )
+
+
+def _can_fail(call: ir.Call) -> bool:
+    if call.function is None or not _is_plain_library_call(call):
+        return False
+    entry = library_function(call.function)
+    return (
+        entry.outcome in _FAILING
+        if entry
+        else bool(_FAILING_OUTSIDE_TABLE.fullmatch(call.function.name))
+    )
 
 
 def _is_plain_library_call(call: ir.Call) -> bool:

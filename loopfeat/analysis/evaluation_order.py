@@ -103,6 +103,8 @@ class _Uses:
                 f for _, f in self.analysis.own(callee).calls if f not in callees
             )
         nodes = [*self.nodes, *walk(*[callee.body for callee in callees])]
+        if any(isinstance(node, ir.Call) and node.function is None for node in nodes):
+            return {None}
         indices = {n.array: n.index for n in nodes if isinstance(n, ir.Element)}
         uses = [n for n in nodes if isinstance(n, ir.Named) and n.variable is array]
         found = [indices.get(use) for use in uses]

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from loopfeat.analysis.effects import EffectAnalysis
 from loopfeat.analysis.errno_flow import may_read_errno_of_loop
 from loopfeat.analysis.evaluation_order import order_dependent
-from loopfeat.analysis.indices import confined_indices, has_intricate_bounds, names_of_bounds
+from loopfeat.analysis.indices import confined_indices, fixed_bounds, has_intricate_bounds
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.points_to import PointsTo
 from loopfeat.analysis.reductions import ReductionMatcher
@@ -21,7 +21,7 @@ class ProgramFacts:
         self._statics = dict.fromkeys(variable for unit in units for variable in unit.statics)
         self.confined_indices = cache(confined_indices)
         self.has_intricate_bounds = cache(has_intricate_bounds)
-        self.names_of_bounds = cache(names_of_bounds)
+        self.fixed_bounds = cache(fixed_bounds)
         self.order_dependent = cache(lambda function: order_dependent(function, self.effects))
         self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
 

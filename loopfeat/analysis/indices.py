@@ -3,7 +3,7 @@
 from loopfeat import limits
 from loopfeat.analysis.effects import is_exposed
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.walk import children, walk, without_conversions
+from loopfeat.ir.walk import children, loaded_variable, walk, without_conversions
 
 
 def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
@@ -46,10 +46,10 @@ def _set_by(node: ir.Node | None) -> frozenset[ir.Variable]:
     return frozenset([place.variable] if isinstance(place, ir.Named) else [])
 
 
-def _written_in(loop: ir.Loop) -> set[ir.Variable]:
+def _written_in(code: ir.Statement) -> set[ir.Variable]:
     return {
         node.place.variable
-        for node in walk(loop)
+        for node in walk(code)
         if isinstance(node, ir.Assign | ir.Update) and isinstance(node.place, ir.Named)
     }
 
@@ -61,13 +61,14 @@ def has_intricate_bounds(function: ir.Function) -> bool:
     return choices > limits.BOUND_CHOICES_PER_FUNCTION
 
 
-def names_of_bounds(function: ir.Function) -> frozenset[str]:
-    """The variables and fields that stand alone on one side of a loop's test."""
+def fixed_bounds(function: ir.Function) -> list[ir.Variable]:
+    """The variables that stand alone on one side of a loop's test, and are never assigned."""
     tests = [node for loop in function.loops for node in walk(loop.test)]
     sides = [
-        without_conversions(side)
+        loaded_variable(without_conversions(side))
         for test in tests
         if isinstance(test, ir.Binary) and test.operator in ("<", "<=", ">", ">=")
         for side in (test.left, test.right)
     ]
-    return frozenset(side.span.tokens[-1].value for side in sides if isinstance(side, ir.Load))
+    assigned = _written_in(function.body)
+    return [variable for variable in dict.fromkeys(sides) if variable and variable not in assigned]

@@ -123,6 +123,8 @@ _ENTRIES = {
     "mempcpy": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
     "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_kept=True),
     "bsearch": LibraryFunction(Outcome.UNKNOWN_CALL, returns_into=1),
+    "qsort": LibraryFunction(Outcome.UNKNOWN_CALL, writes=(0,)),
+    "atexit signal": LibraryFunction(Outcome.UNKNOWN_CALL),
     "pthread_create thrd_create": LibraryFunction(Outcome.UNKNOWN_CALL, writes=(0,)),
     "bzero": LibraryFunction(writes=(0,), length=1),
     "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
@@ -194,6 +196,8 @@ def library_function(function: ir.Callable | None) -> LibraryFunction | None:
 
 def _fits_declaration(entry: LibraryFunction, function: ir.Callable) -> bool:
     """Another file's own `y1(double *)` takes a pointer that the library's has no use for."""
+    if function.is_namesake:
+        return False
     is_trusted = function.is_system or entry.outcome is not None
     return is_trusted or all(
         position in (*entry.reads, *entry.writes)
@@ -227,8 +231,11 @@ def is_errno(place: ir.Place) -> bool:
     if isinstance(place, ir.Named):
         return place.variable.name == "errno" and place.variable.storage is ir.Storage.EXTERNAL
     call = place.pointer if isinstance(place, ir.Pointee) else None
-    function = call.function if isinstance(call, ir.Call) else None
-    return function is not None and function.name in _ERRNO_FUNCTIONS
+    return isinstance(call, ir.Call) and locates_errno(call)
+
+
+def locates_errno(call: ir.Call) -> bool:
+    return call.function is not None and call.function.name in _ERRNO_FUNCTIONS
 
 
 def library_name(call: ir.Call) -> str:

@@ -208,9 +208,7 @@ class _Builder:
         if first and is_listable and self._can_be_listed(sharing):
             self._add("reduction", sharing.name, before=f"{sharing.operator}:")
             is_extreme = sharing.operator in ("min", "max") and first.reorders_floats
-            if isinstance(first.type, types.UnknownType):
-                self._ask(f"make sure that `{first.type.name}` is an arithmetic type")
-            elif is_extreme and sharing.variable not in self.loop.frame.known_reals:
+            if is_extreme and sharing.variable not in self.loop.frame.known_reals:
                 self._ask(f"make sure that `{sharing.name}` starts as a finite number")
             return
         # A clause cannot cover part of an object whose other parts the loop uses too.
@@ -317,4 +315,4 @@ def _has_clause(operator: str, type_: types.Type) -> bool:
         return type_ == types.BOOL
     if isinstance(type_, types.ComplexType):
         return isinstance(type_.element, types.FloatType)
-    return isinstance(type_, types.IntType | types.FloatType | types.UnknownType)
+    return isinstance(type_, types.IntType | types.FloatType)

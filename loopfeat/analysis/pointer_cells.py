@@ -12,8 +12,6 @@ _DEEPEST_TABLE = 4
 class PointerCells(PointerGraph):
     def __init__(self) -> None:
         super().__init__()
-        # The objects whose address is turned into an integer.
-        self._disguised = Node()
         self._filled: dict[Target, dict[str, None]] = {}
 
     def variable(self, variable: ir.Variable) -> Target:

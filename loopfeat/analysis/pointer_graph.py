@@ -51,6 +51,8 @@ class PointerGraph:
         self._pending: list[tuple[Node, Target]] = []
         # The objects that a pointer is copied into memory for.
         self._copied = Node()
+        # Those whose address is turned into an integer or bytes, or is dropped from a full set.
+        self._disguised = Node()
 
     def _target(self, kind: Kind, origin: Hashable, level: int = 0) -> Target:
         key = (kind, origin, level)
@@ -68,14 +70,16 @@ class PointerGraph:
     def _add(self, node: Node, target: Target) -> None:
         if target in node.targets:
             return
-        if len(node.targets) >= _MOST_TARGETS and node is not self._copied:
+        if len(node.targets) >= _MOST_TARGETS and node not in (self._copied, self._disguised):
+            self._add(self._disguised, target)
             node.is_full, target = True, ANYTHING
         if target not in node.targets:
             node.targets[target] = None
             self._pending.append((node, target))
 
     def _flow(self, source: Node, destination: Node) -> None:
-        if not destination.is_full and destination not in source.successors:
+        destination = self._disguised if destination.is_full else destination
+        if destination not in source.successors:
             source.successors[destination] = None
             known = destination.targets
             for target in [target for target in source.targets if target not in known]:
@@ -90,8 +94,8 @@ class PointerGraph:
         while self._pending:
             node, target = self._pending.pop()
             for successor in node.successors:
-                if target not in successor.targets and not successor.is_full:
-                    self._add(successor, target)
+                if target not in successor.targets:
+                    self._add(self._disguised if successor.is_full else successor, target)
             for action in tuple(node.watchers):
                 action(target)
 

@@ -52,6 +52,8 @@ class LibraryFlows(PointerCells):
             if types.may_hold_pointer(argument.type) and not is_string(argument)
         ]
         for argument, holders in given:
+            if _may_receive_pointer(argument):
+                self._store_in(holders, None, self._nodes["given back"], True)
             pointee = _pointee_type(argument)
             is_table = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
             found = [holders, self._load_typed(holders, None, pointee)] if is_table else [holders]

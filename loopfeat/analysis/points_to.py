@@ -103,7 +103,8 @@ class PointsTo(LibraryFlows):
     def kept_by_library(self) -> Targets:
         """What the library may hold on to, as `strtok` and `open_memstream` do."""
         handed = self._settled(self._resolved(self._nodes["handed"]))
-        return frozenset(t for t in self.reachable(handed) if t.kind is not Kind.FUNCTION)
+        # A function that it keeps, as `fopencookie` does, may write anything.
+        return frozenset(ANYTHING if t.kind is Kind.FUNCTION else t for t in self.reachable(handed))
 
     # Constraints from the program.
 
@@ -133,6 +134,8 @@ class PointsTo(LibraryFlows):
                     self._overlay(node.place)
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
+            elif isinstance(node, ir.Load) and _is_byte(node.place):
+                self._flow(self._behind(self._resolved(self._holders(node.place))), self._disguised)
             elif isinstance(node, ir.Temporary) and node.value is not None:
                 self._store(node, self._value(node.value), is_copy(node.value))
             elif isinstance(node, ir.Return) and node.value is not None:
@@ -191,7 +194,7 @@ class PointsTo(LibraryFlows):
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
-        if isinstance(place, ir.Pointee) and types.size_of(place.type) == 1 and is_write:
+        if is_write and _is_byte(place):
             self._scramble(self._holders(place), spares_unknown=True)
         if not isinstance(place.type, types.PointerType) and _shares_union_with_pointer(place):
             self._scramble(self._holders(place))
@@ -208,6 +211,8 @@ class PointsTo(LibraryFlows):
             return
         old, new = source.target, target.target
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
+        if _has_union_with_pointer(old) and isinstance(new, types.VoidType):
+            self._scramble(holders, spares_unknown=True)
         if isinstance(new, types.VoidType | types.FunctionType):
             return
         if not has_pointers and "const" not in new.qualifiers:
@@ -281,7 +286,7 @@ class PointsTo(LibraryFlows):
                 parts = (node.if_true, node.if_false)
             case ir.Braced():
                 parts = node.items
-                is_number = any(not types.may_hold_pointer(item.type) for item in parts)
+                is_number = any(not isinstance(item.type, types.PointerType) for item in parts)
                 if is_number and _has_union_with_pointer(node.type):
                     return self._holding(ANYTHING)
             case _:
@@ -317,6 +322,11 @@ class PointsTo(LibraryFlows):
                     self._bind(candidate, arguments, returned)
             if isinstance(callee.origin, ir.Callable) and may_be_library(callee.origin):
                 self._mingle(call, arguments, returned)
+                # The format `%p` reads a pointer from text.
+                for node in (
+                    (*arguments, self._nodes["variadic"]) if "scanf" in callee.origin.name else ()
+                ):
+                    self._scramble(node, spares_unknown=True)
 
         if entry:
             self._library_call(call, entry, arguments)
@@ -343,7 +353,8 @@ class PointsTo(LibraryFlows):
         for argument, node in zip(call.arguments, arguments, strict=True):
             if not is_string(argument):
                 self._flow(self._resolved(node), given)
-        if call.function is not None and may_be_library(call.function):
+        entry = library_function(call.function)
+        if call.function and may_be_library(call.function) and (not entry or entry.returns_kept):
             self._flow(given, self._nodes["handed"])
         if self._address_taken:
             self._call_back(given)
@@ -352,7 +363,7 @@ class PointsTo(LibraryFlows):
     def _call_back(self, given: Node) -> None:
         def call(target: Target) -> None:
             if isinstance(target.origin, ir.Callable) and (function := target.origin.definition):
-                self._bind(function, [given] * len(function.parameters), Node())
+                self._bind(function, [given] * len(function.parameters), self._nodes["given back"])
 
         self._watch(given, call)
 
@@ -396,6 +407,10 @@ def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
         found.append(argument)
         argument = argument.operand
     return found
+
+
+def _is_byte(place: ir.Place) -> bool:
+    return isinstance(place, ir.Pointee) and types.size_of(place.type) == 1
 
 
 def _shares_union_with_pointer(place: ir.Place) -> bool:

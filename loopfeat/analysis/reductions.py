@@ -11,7 +11,7 @@ from loopfeat.analysis.library import LibraryFunction, library_function, library
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
-from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, UnknownType, VectorType
+from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, VectorType
 from loopfeat.ir.walk import children, loaded_variable, same_code, walk
 
 _FAMILIES = {"+": "+", "-": "+", "*": "*", "&": "&", "|": "|", "^": "^", "&&": "&&", "||": "||"}
@@ -238,10 +238,6 @@ def _cannot_fail(node: ir.Node) -> bool:
 
 
 def _keeps_order_free(fold: _Fold, accumulator: Type) -> bool:
-    if isinstance(accumulator, UnknownType):
-        # It may be an integer, or a narrow one, so nothing may be converted to it.
-        is_mixed = any(map(_is_of_other_type, walk(*fold.operands)))
-        return not is_mixed and all(stage == accumulator for stage in fold.stages)
     if fold.operator in _OPPOSITE:
         return _keeps_extreme(fold, accumulator)
     if fold.operator in _LOGICAL:
@@ -253,12 +249,6 @@ def _keeps_order_free(fold: _Fold, accumulator: Type) -> bool:
     if accumulator == types.BOOL and fold.operator not in ("&", "|"):
         return False
     return all(_loses_nothing(accumulator, stage) for stage in (accumulator, *fold.stages))
-
-
-def _is_of_other_type(node: ir.Node) -> bool:
-    if isinstance(node, ir.Constant):
-        return not all(token.value.isdecimal() for token in node.span.tokens)
-    return isinstance(node, ir.Convert) and isinstance(node.type, UnknownType)
 
 
 def _loses_nothing(accumulator: Type, stage: Type) -> bool:

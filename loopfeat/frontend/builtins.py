@@ -98,6 +98,18 @@ def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
     return FunctionType(types.UnknownType(name), generic)
 
 
+def differs_from_library(name: str, declared: FunctionType) -> bool:
+    """By the number of its parameters, or by which of them are pointers or floating."""
+    prototype = prototype_of(name)
+    if not prototype or declared.parameters is None:
+        return False
+
+    def kinds(parameters: tuple[Type, ...]) -> list[tuple[bool, bool]]:
+        return [(isinstance(p, types.PointerType), isinstance(p, FloatType)) for p in parameters]
+
+    return kinds(declared.parameters) != kinds(_library_type(prototype, name).parameters or ())
+
+
 def _library_type(prototype: str, name: str) -> FunctionType:
     def plain(words: str) -> Type:
         if "*" in words:

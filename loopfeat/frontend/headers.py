@@ -20,13 +20,14 @@ _RECOGNISABLE = (
     *("stddef.h", "stdint.h", "limits.h", "float.h", "stdarg.h", "stdio.h", "stdlib.h"),
     *("string.h", "math.h", "ctype.h", "assert.h", "time.h", "errno.h", "omp.h", "sys/types.h"),
 )
+_POSIX = ("unistd.h", "fcntl.h", "strings.h")
 
 
 @cache
-def _declarations() -> dict[str, tuple[str, str]]:
+def _declarations(headers: tuple[str, ...] = _RECOGNISABLE) -> dict[str, tuple[str, str]]:
     """Each name's header, and the line that declares it."""
     index: dict[str, tuple[str, str]] = {}
-    for header in _RECOGNISABLE:
+    for header in headers:
         files = [header]
         for file in files:
             for line in (HEADER_FOLDER / file).read_text(encoding="utf-8").splitlines():
@@ -42,5 +43,5 @@ def header_declaring(name: str) -> str | None:
 
 
 def prototype_of(name: str) -> str | None:
-    line = _declarations().get(name, ("", ""))[1]
+    line = (_declarations().get(name) or _declarations(_POSIX).get(name, ("", "")))[1]
     return line if PROTOTYPE.match(line) else None

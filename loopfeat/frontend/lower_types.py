@@ -227,6 +227,8 @@ class TypeLowering(ABC):
             self._defined_records.add(found.record)
             is_packed = has_attribute(node, "packed")
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
+            if marks := self._marks(node):
+                members = [replace(m, type=_marked(m.type, marks)) for m in members]
             if has_attribute(node, "ms_struct"):
                 # Microsoft's compiler lays bit-fields out otherwise.
                 foreign = types.UnknownType("ms_struct bit-field")

@@ -4,6 +4,7 @@ from itertools import chain, pairwise
 
 from pycparser import c_ast
 
+from loopfeat.frontend.builtins import differs_from_library
 from loopfeat.frontend.lexer import Lexed
 from loopfeat.frontend.lower_expressions import address_of
 from loopfeat.frontend.lower_statements import FunctionContext, StatementLowering
@@ -145,6 +146,7 @@ class UnitLowering(StatementLowering):
             function.type = type_
         function.is_undeclared = False
         function.is_system |= declared_name_node(node).coord.file.is_system
+        function.is_namesake = not function.is_system and differs_from_library(node.name, type_)
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         # A function with a second name may be called by that, as through a pointer.
         ways = () if function.is_system else ("alias", "weakref", "asm")

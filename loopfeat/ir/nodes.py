@@ -64,6 +64,8 @@ class Callable:
     is_undeclared: bool = False
     # Whether a header of the C library declares it.
     is_system: bool = False
+    # Whether it has the name of a library function, and other parameters.
+    is_namesake: bool = False
     address_taken: bool = False
     attributes: frozenset[str] = frozenset()
     definition: Function | None = None

@@ -33,6 +33,10 @@ class Atom(str):
     depth: int
     symbols: frozenset[Symbol]
 
+    @property
+    def poly(self) -> Poly:
+        return Poly({(self,): 1})
+
 
 class Role(enum.Enum):
     COUNTER = enum.auto()  # a loop's iteration number, from 0
@@ -90,10 +94,6 @@ class Derived(Atom):
         atom.symbols = frozenset().union(*[part.symbols for part in parts])
         atom.depth = max([part.depth for part in parts])
         return atom
-
-    @property
-    def poly(self) -> Poly:
-        return Poly({(self,): 1})
 
 
 Monomial = tuple[Atom, ...]

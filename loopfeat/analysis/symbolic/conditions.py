@@ -38,8 +38,12 @@ class ConditionExecutor(ExpressionExecutor):
                 self.discard(node.first)
                 return self.condition(node.second)
             case ir.Binary() if node.operator in ir.COMPARISONS:
+                is_unordered = self._forget_if_unordered(node)
                 holds = self._comparison(node)
-                return unknown_truth(self.depth) if self._forget_if_unordered(node) else holds
+                if not is_unordered:
+                    return holds
+                self._end_unordered(node)
+                return unknown_truth(self.depth)
         value = self.value(node)
         return (
             fn.negate(fn.equal(value, 0)) if isinstance(value, Poly) else unknown_truth(self.depth)

@@ -13,6 +13,7 @@ from loopfeat.analysis.addresses import (
     Value,
     in_elements,
 )
+from loopfeat.analysis.effects import CLOBBERS_ALL
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.analysis.reductions import Reduction
@@ -25,7 +26,7 @@ from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Atom, Cond, Poly, Role, Symbol
 
 _ADDRESS_SPACE = 1 << 64
 _LARGEST_STRIDE = 1 << 40
@@ -67,8 +68,10 @@ class ExpressionExecutor(Machine, ABC):
 
     def value(self, node: ir.Expr) -> Value:
         """An integer expression always gives a polynomial."""
+        is_unordered = self._forget_if_unordered(node)
         result = self._evaluate(node)
-        if self._forget_if_unordered(node):
+        if is_unordered:
+            self._end_unordered(node)
             result = None
         if not isinstance(node.type, IntType):
             return None if isinstance(result, Poly) else result
@@ -81,16 +84,22 @@ class ExpressionExecutor(Machine, ABC):
         )
 
     def _forget_if_unordered(self, node: ir.Expr) -> bool:
-        """It has just been executed in one order, and the compiler may choose another."""
+        """It is executed in one order, and the compiler may choose another."""
         if node not in self.facts.order_dependent(self.function):
             return False
         effects = self.facts.effects.of_nodes(walk(node))
-        if not effects.clobbers_all:
-            self.note(Outcome.UNORDERED, node.span, node.span.text[:40])
         self.invalidate_all(effects)
+        # Nor is it known which write a read sees.
+        self.trace.has_goto_cycle |= bool(effects.assigned)
         for variable in effects.assigned:
             self.state.values[variable] = self.unknown_value(variable)
         return True
+
+    def _end_unordered(self, node: ir.Expr) -> None:
+        self._forget_if_unordered(node)
+        # Code that is not visible is the plainer reason.
+        if self.frame and not any(event.outcome in CLOBBERS_ALL for event in self.frame.events):
+            self.note(Outcome.UNORDERED, node.span, node.span.text[:40])
 
     def _evaluate(self, node: ir.Expr) -> Value:
         match node:
@@ -232,22 +241,20 @@ class ExpressionExecutor(Machine, ABC):
         if plain == value:
             return plain
         signed = {
-            symbol: fn.wrap(symbol.poly, types.LONG.lowest, _ADDRESS_SPACE)
-            for symbol in sorted(plain.symbols)
-            if (symbol.high or 0) > types.LONG.highest and not self._bounds_loop(symbol)
+            atom: fn.wrap(atom.poly, types.LONG.lowest, _ADDRESS_SPACE)
+            for atom in plain.atoms
+            if types.LONG.highest < fn.interval(atom.poly)[1] < _ADDRESS_SPACE
+            and not self._bounds_loop(atom)
         }
-        return fn.substitute(plain, signed)
+        return plain.with_atoms(signed) if signed else plain
 
-    def _bounds_loop(self, symbol: Symbol) -> bool:
+    def _bounds_loop(self, atom: Atom) -> bool:
         counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
-        if symbol.role is not Role.VALUE or any(c and symbol in c.atoms for c in counts):
+        is_index = isinstance(atom, Symbol) and atom.role is not Role.VALUE
+        if is_index or any(count and atom in count.atoms for count in counts):
             return True
-        name = symbol.name or ""
-        return any(
-            word in self.facts.names_of_bounds(function)
-            for function in (self.function, self.trace.function)
-            for word in (name, name.partition("_")[2])
-        )
+        bounds = self.facts.fixed_bounds(self.function)
+        return any(self.state.values.get(variable) == atom.poly for variable in bounds)
 
     def position(self, pointer: Pointer, stride: Poly) -> Poly | None:
         """An address as a number of elements, so that `end - p` reads as it does in C."""

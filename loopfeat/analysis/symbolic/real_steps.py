@@ -31,6 +31,8 @@ def only_step(loop: ir.Loop, variable: ir.Variable) -> tuple[int, ir.Expr] | Non
         return None
     if isinstance(sum_, ir.Binary) and loaded_variable(as_written(sum_.left)) is not variable:
         return None
+    if isinstance(sum_, ir.Update) and sum_ is not writes[0]:
+        return None
     amount = sum_.operand if isinstance(sum_, ir.Update) else sum_.right
     is_plain = isinstance(amount.type, FloatType) and not any(
         isinstance(node, ir.Named) and node.variable in _assigned_in(loop) for node in walk(amount)

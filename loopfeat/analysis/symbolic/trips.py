@@ -314,6 +314,8 @@ def _once_more(count: Poly, entry: Cond) -> Poly:
         value, unit, base = steps.operands
         if entry == fn.at_least(value, unit):
             return fn.floor_log(fn.maximum(value * base, unit), unit, int(base.offset)) + 1
+    if fn.is_affine(count, 0) and solver.proves([fn.negate(entry)], fn.less(count, 1)):
+        return fn.maximum(ONE, count + 1)
     return fn.select(entry, fn.maximum(ONE, fn.rewrite(count, _defined_at_zero) + 1), ONE)
 
 
