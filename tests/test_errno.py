@@ -40,6 +40,9 @@ READS = [
     "int f(void) { errno = 0; @ return getenv(text) ? errno : 0; }",
     "int *__errno_location(void); int f(void) { int *e = __errno_location(); @ return *e; }",
     'void f(void) { char format[] = "%m"; @ printf(format); }',
+    "void strategy(void); void f(void) { @ } int g(void) { errno = 0; strategy(); return errno; }",
+    "static void f(int *p) { @ }"
+    " int g(void) { errno = 0; { int x __attribute__((cleanup(f))); } return errno; }",
     "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
 ]
 

@@ -14,7 +14,6 @@ from loopfeat.analysis.library import (
     is_errno,
     library_function,
     locates_errno,
-    may_be_library,
     returns_twice,
 )
 from loopfeat.ir import nodes as ir
@@ -22,7 +21,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
-_ERRNO_FORMAT = re.compile(r"(%|\\045|\\x25)[-+ #\d.*$'\"]*m")
+_ERRNO_FORMAT = re.compile(r"(%|\\045|\\x25)[-+ #\d.*$'\"]*(m|\\155|\\x6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
 _FAILING_OUTSIDE_TABLE = re.compile(
@@ -119,7 +118,7 @@ class _Search:
 
     def _may_leave_errno_of_loop(self, root: ir.Node) -> bool:
         for node in walk(root):
-            if isinstance(node, ir.Label | ir.Case | ir.Unreadable):
+            if isinstance(node, ir.Label | ir.Case | ir.Unreadable | ir.Assembly):
                 return True
             if isinstance(node, ir.Loop) and self.effects.of_loop(node).sets_errno:
                 return True
@@ -180,5 +179,5 @@ def _is_plain_library_call(call: ir.Call) -> bool:
     if call.function is None or returns_twice(call.function):
         return False
     targets = [getattr(argument.type, "target", None) for argument in call.arguments]
-    is_library = library_function(call.function) is not None or may_be_library(call.function)
+    is_library = library_function(call.function) is not None or call.function.is_system
     return is_library and not any(isinstance(target, types.FunctionType) for target in targets)

@@ -123,7 +123,7 @@ _ENTRIES = {
     "mempcpy": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
     "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_kept=True),
     "bsearch": LibraryFunction(Outcome.UNKNOWN_CALL, returns_into=1),
-    "qsort": LibraryFunction(Outcome.UNKNOWN_CALL, writes=(0,)),
+    "qsort": LibraryFunction(Outcome.UNKNOWN_CALL, reads=(0,), writes=(0,)),
     "atexit signal": LibraryFunction(Outcome.UNKNOWN_CALL),
     "pthread_create thrd_create": LibraryFunction(Outcome.UNKNOWN_CALL, writes=(0,)),
     "bzero": LibraryFunction(writes=(0,), length=1),

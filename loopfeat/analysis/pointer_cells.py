@@ -27,10 +27,10 @@ class PointerCells(PointerGraph):
         self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
 
     def _show_in_field(self, holders: Node, name: str, value: Node) -> None:
-        """What one function puts in a field of a struct from outside, another may find there."""
+        """What one function puts in a field of a struct that it shares, another may find there."""
 
         def show(holder: Target) -> None:
-            if holder.kind is Kind.OUTSIDE:
+            if holder.kind in (Kind.OUTSIDE, Kind.HEAP):
                 self._flow(self._resolved(value), self._filling(name))
 
         self._watch(self._resolved(holders), show)
@@ -51,7 +51,8 @@ class PointerCells(PointerGraph):
         def fill(target: Target) -> None:
             names = self._filled.setdefault(target, {})
             names[name] = None
-            is_foreign = target.kind is Kind.OUTSIDE and not isinstance(target.origin, str)
+            is_loaded = target.level > 0 or isinstance(target.origin, str)
+            is_foreign = target.kind is Kind.OUTSIDE and not is_loaded
             for each in list(names) if len(names) > 1 or not is_foreign else ():
                 self._add(self._nodes["field", each], target)
 

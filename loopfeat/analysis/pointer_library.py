@@ -19,6 +19,9 @@ class LibraryFlows(PointerCells):
             # The end of the number that `strtol` has read.
             for end in arguments[1:2]:
                 self._store_in(end, None, arguments[0], True)
+        elif name == "memset" and len(arguments) > 1:
+            if not isinstance(call.arguments[1], ir.Constant):
+                self._scramble(arguments[0], spares_unknown=True)
         elif entry.outcome in (None, Outcome.UNKNOWN_CALL):
             for source, into in product(entry.reads, entry.written(call)):
                 if source < len(arguments):

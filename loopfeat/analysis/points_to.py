@@ -315,7 +315,10 @@ class PointsTo(LibraryFlows):
             if types.may_hold_pointer(call.type):
                 self._add(returned, self.outside(call))
             if entry is None:
-                self._hand_over(call, arguments)
+                is_library = isinstance(callee.origin, ir.Callable) and may_be_library(
+                    callee.origin
+                )
+                self._hand_over(call, arguments, is_library)
             is_alias = not _ALIASES.isdisjoint(getattr(callee.origin, "attributes", ()))
             if entry is None and (callee is ANYTHING or is_alias):
                 for candidate in self._address_taken:
@@ -331,7 +334,7 @@ class PointsTo(LibraryFlows):
         if entry:
             self._library_call(call, entry, arguments)
             if entry.returns_kept or entry.outcome is Outcome.UNKNOWN_CALL:
-                self._hand_over(call, arguments)
+                self._hand_over(call, arguments, entry.returns_kept)
             if entry.returns_into is not None and entry.returns_into < len(arguments):
                 self._flow(arguments[entry.returns_into], returned)
             elif not is_fresh:
@@ -347,14 +350,13 @@ class PointsTo(LibraryFlows):
             self._allocate(call, returned, result)
         return result
 
-    def _hand_over(self, call: ir.Call, arguments: list[Node]) -> None:
+    def _hand_over(self, call: ir.Call, arguments: list[Node], may_keep: bool) -> None:
         """Unseen code may keep its arguments, and call a function among them with the others."""
         given = self._nodes["given", call]
         for argument, node in zip(call.arguments, arguments, strict=True):
             if not is_string(argument):
                 self._flow(self._resolved(node), given)
-        entry = library_function(call.function)
-        if call.function and may_be_library(call.function) and (not entry or entry.returns_kept):
+        if may_keep:
             self._flow(given, self._nodes["handed"])
         if self._address_taken:
             self._call_back(given)

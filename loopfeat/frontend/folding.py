@@ -27,8 +27,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "!=": operator.ne,
 }
 _WIDEST_SHIFT = 127
-# Every whole number up to here is exact even in a float.
-_EXACT_IN_FLOAT = 1 << 24
+_FLOAT_BITS = 24
 
 
 def convert(value: Number, target: Type) -> Number:
@@ -40,7 +39,7 @@ def convert(value: Number, target: Type) -> Number:
         if abs(value) > sys.float_info.max:
             return None
         # Python computes in double, which gives another type's result only where it is exact.
-        is_exact = abs(value) <= _EXACT_IN_FLOAT and value == int(value)
+        is_exact = abs(value) <= 1 << min(target.precision, _FLOAT_BITS) and value == int(value)
         return float(value) if target.size == 8 or is_exact else None
     return int(value) % (1 << 64) if isinstance(target, PointerType) else None
 

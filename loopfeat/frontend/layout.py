@@ -28,10 +28,10 @@ def lay_out(record: Record, members: list[MemberDeclaration], pack: int, aligned
     is_sized = True
     for member in members:
         is_flexible = isinstance(member.type, ArrayType) and member.type.length is None
-        size = 0 if is_flexible else types.size_of(member.type)
+        size = 0 if is_flexible and member is members[-1] else types.size_of(member.type)
         is_sized = is_sized and size is not None
         # A member of unknown size still gets bytes of its own, so that members stay apart.
-        width = types.POINTER_BYTES if size is None else size
+        width = _room_for(member.type) if size is None else size
         natural = types.alignment_of(member.type)
         alignment = max(1 if member.is_packed else natural, member.aligned_to)
         alignment = min(alignment, pack or alignment)
@@ -42,6 +42,7 @@ def lay_out(record: Record, members: list[MemberDeclaration], pack: int, aligned
             is_last_array = member is members[-1] and isinstance(member.type, ArrayType)
             # A last array of one element is the old way to write a flexible one.
             overruns = is_last_array and getattr(member.type, "length", None) in (None, 0, 1)
+            overruns = overruns or _ends_open(member.type)
             fields.append(Field(member.name, member.type, start // 8, width, None, overruns))
         else:
             start = _round_up(start, 8 * member.aligned_to or 1)
@@ -56,6 +57,20 @@ def lay_out(record: Record, members: list[MemberDeclaration], pack: int, aligned
         end_bit = max(end_bit, next_bit)
     record.fields = tuple(_with_bit_fields_joined(fields))
     record.size = _round_up(end_bit, 8 * record.alignment) // 8 if is_sized else None
+
+
+def _room_for(unsized: Type) -> int:
+    """So much for an array that no subscript of it can seem to reach the next member."""
+    if isinstance(unsized, types.RecordType):
+        return max(
+            [1, *[field.offset + (field.size or 0) for field in unsized.record.fields or ()]]
+        )
+    return 1 << 36 if isinstance(unsized, ArrayType) else types.POINTER_BYTES
+
+
+def _ends_open(type_: Type) -> bool:
+    fields = type_.record.fields if isinstance(type_, types.RecordType) else None
+    return any(field.may_overrun for field in fields or ())
 
 
 def _with_bit_fields_joined(fields: list[Field]) -> list[Field]:

@@ -1,5 +1,6 @@
 """The types and values of numbers, characters and strings."""
 
+import math
 import re
 import struct
 from decimal import Decimal
@@ -58,8 +59,13 @@ def as_stored(text: str, number: float) -> float | None:
     if suffix in ("", "d", "f64", "f32x"):
         return number
     if suffix in ("f", "f32") and abs(number) < 1e38:
-        rounded: float = struct.unpack("f", struct.pack("f", number))[0]
-        return rounded
+        # Halfway between two floats, the digits that a double has lost would decide.
+        near = [math.nextafter(number, side) for side in (-math.inf, math.inf)]
+        below, above = struct.unpack("2f", struct.pack("2f", *near))
+        is_exact = digits[:2] != "0x" and Decimal(digits) == number
+        return (
+            struct.unpack("f", struct.pack("f", number))[0] if below == above or is_exact else None
+        )
     is_whole = abs(number) <= 1024 and number == int(number)
     is_held = _FLOAT_SUFFIXES[suffix] == types.LONG_DOUBLE or is_whole
     return number if is_held and digits[:2] != "0x" and Decimal(digits) == number else None

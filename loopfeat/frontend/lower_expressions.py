@@ -79,7 +79,7 @@ class ExpressionLowering(TypeLowering):
             operand = self.operand(node)
         if isinstance(operand, ir.FunctionAddress) and isinstance(node, c_ast.ID):
             return operand.function.type
-        if _has_variable_length(operand.type) and any(
+        if types.has_variable_length(operand.type) and any(
             isinstance(n, _ACTING) for n in walk(operand)
         ):
             why = "an operand of variable length is evaluated for its type, and has effects"
@@ -346,7 +346,8 @@ def _constant_address(place: ir.Place) -> int | None:
     """The value of `&((T *)0)->member`, the old spelling of offsetof."""
     if isinstance(place, ir.Member):
         record = _constant_address(place.record)
-        return None if record is None or place.field.size is None else record + place.field.offset
+        is_laid_out = types.size_of(place.record.type) is not None and place.field.size is not None
+        return record + place.field.offset if record is not None and is_laid_out else None
     if not isinstance(place, ir.Element | ir.Pointee) or not isinstance(place.index, ir.Constant):
         return None
     if isinstance(place, ir.Element):
@@ -359,12 +360,6 @@ def _constant_address(place: ir.Place) -> int | None:
     if start is None or size is None or not isinstance(index, int):
         return None
     return start + size * index
-
-
-def _has_variable_length(type_: Type) -> bool:
-    if isinstance(type_, ArrayType):
-        return isinstance(type_.length, ir.Variable) or _has_variable_length(type_.element)
-    return isinstance(type_, PointerType) and _has_variable_length(type_.target)
 
 
 def _expose(place: ir.Place) -> None:

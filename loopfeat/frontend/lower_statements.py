@@ -113,7 +113,10 @@ class StatementLowering(InitialiserLowering):
                 meaning.scope = span
 
     def statement_expression(self, node: AstNode) -> ir.Expr:
-        items = node.block_items
+        items = list(node.block_items)
+        # gcc looks past empty statements for the one that gives the value.
+        while items and items[-1].coord.text == ";":
+            items.pop()
         if items and isinstance(last := items[-1], syntax.Labelled) and last.statement:
             items = [*items[:-1], syntax.Labelled(last.coord, last.labels, None), last.statement]
         has_value = bool(items) and isinstance(items[-1], syntax.ExpressionStatement)

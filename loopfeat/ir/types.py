@@ -281,6 +281,18 @@ def may_hold_pointer(type_: Type) -> bool:
     return False
 
 
+def has_variable_length(type_: Type, through_pointers: bool = True) -> bool:
+    match type_:
+        case ArrayType(length=length):
+            is_own = not (length is None or isinstance(length, int))
+            return is_own or has_variable_length(type_.element, through_pointers)
+        case RecordType(record=record) if record.size is None:
+            return any(has_variable_length(field.type, False) for field in record.fields or ())
+        case PointerType():
+            return through_pointers and has_variable_length(type_.target)
+    return False
+
+
 def unknown_part(type_: Type) -> str | None:
     """The name of the missing type that leaves the size of `type_` unknown."""
     match type_:

@@ -112,7 +112,7 @@ def _label(node: Node) -> object:
         case ir.Member():
             return node.field
         case ir.Constant():
-            return node if node.value is None else (node.value, node.type)
+            return node if node.value is None else (repr(node.value), node.type)
         case ir.FunctionAddress():
             return node.function
         case ir.Unary() | ir.Binary() | ir.Logical():

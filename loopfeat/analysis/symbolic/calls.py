@@ -24,6 +24,7 @@ from loopfeat.ir import types
 from loopfeat.ir.types import IntType, PointerType
 from loopfeat.ir.walk import as_written, is_string
 from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, Poly
 
 # Outside loops only a callee's result matters, and only a small one is likely to give a formula.
@@ -164,6 +165,13 @@ class CallExecutor(StatementExecutor):
         has_length = entry.length is not None and entry.length < len(arguments)
         length = arguments[entry.length or 0] if has_length else None
         length = self.without_wrapping(length) if isinstance(length, Poly) else None
+        # A negative limit is no limit at all.
+        if (
+            length
+            and entry.may_stop_short
+            and not solver.proves(self.state.guard, fn.at_least(length, 0))
+        ):
+            length = None
         reads = [position for position in entry.reads if position < len(arguments)]
         touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(node)]
         seen: list[object] = [name]

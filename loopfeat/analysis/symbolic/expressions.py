@@ -339,6 +339,8 @@ class ExpressionExecutor(Machine, ABC):
                 record = self.address(place.record)
                 if field.size is None:
                     return record
+                if field.offset and types.has_variable_length(place.record.type):
+                    return record.then(Subscript(ONE, self._offset(None)))
                 if _has_guessed_layout(place):
                     shift = self.remembered.setdefault(field, Symbol(Role.VALUE, 0).poly)
                     return record.then(Subscript(ONE, self._offset(shift)))

@@ -66,6 +66,12 @@ class Recurrences:
     straying: set[ir.Variable] = field(default_factory=set)
     # False if the loop can be left halfway through a swap.
     leaves_swapped: bool = False
+    # The floating-point variables whose steps turned out to round.
+    rounding: set[ir.Variable] = field(default_factory=set)
+
+    def give_up(self, rounding: list[ir.Variable]) -> None:
+        self.rounding.update(rounding)
+        self.inductions, self.geometrics, self.staying, self.swapped = {}, {}, set(), []
 
     @property
     def changed(self) -> list[ir.Variable]:
@@ -129,7 +135,8 @@ class InductionFinder(CallExecutor):
         starts = found.entry.values
         candidates = [v for v in found.changed if isinstance(starts.get(v), Poly | Pointer)]
         for variable in dict.fromkeys(tested_variables(node)):
-            if isinstance(start := starts.get(variable), Real) and not start.rounded_to:
+            start = starts.get(variable)
+            if isinstance(start, Real) and not start.rounded_to and variable not in found.rounding:
                 self._try_real(found, variable, start)
         in_body, inner_indices = _assigned_in_body(node)
         in_header = [v for v in candidates if v not in in_body and not is_exposed(v)]

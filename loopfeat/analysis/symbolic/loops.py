@@ -138,10 +138,10 @@ class Executor(InductionFinder):
 
     def _count(self, found: Recurrences) -> Trips:
         trips = self._count_by_test(found)
-        rounded = [v for v in found.inductions if _may_round(v, found.inductions[v], trips)]
-        if rounded:
-            for variable in rounded:
-                del found.inductions[variable]
+        while rounded := [v for v, each in found.inductions.items() if _may_round(v, each, trips)]:
+            # The others may have been derived from these.
+            found.give_up(rounded)
+            self.find_recurrences(found)
             trips = self._count_by_test(found)
         if trips.count is None and found.frame.exits and found.inductions:
             return self._count_by_exits(found, trips)

@@ -155,6 +155,8 @@ class Machine:
             return Poly.of(size)
         if isinstance(type_, types.ArrayType) and (length := self.length_of(type_)):
             return length * self.size_of(type_.element)
+        if types.has_variable_length(type_):
+            return Symbol(Role.VALUE, self.depth, None, 1).poly
         name = "sizeof_" + readable_name(types.unknown_part(type_) or "array")
         size_symbol = self.remembered.setdefault(name, Symbol(Role.UNKNOWN_COUNT, 0, name, 1).poly)
         assert isinstance(size_symbol, Poly)
