@@ -40,6 +40,8 @@ class Base:
     declared_size: Poly | None = None
     source: Pointer | None = None
     version: Version | None = None
+    # Whether it was loaded before anything could have changed its cell.
+    is_as_on_entry: bool = False
     options: tuple[Base, ...] = ()
     # Pointers that a loop swaps hold the bases that they started with, in some order.
     swapped_from: tuple[Base, ...] = ()

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, PointerGraph, Target
+from loopfeat.analysis.pointer_places import pointer_fields
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
@@ -108,13 +109,3 @@ class PointerCells(PointerGraph):
         if name is not None:
             return self.outside(name)
         return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
-
-
-def pointer_fields(type_: types.Type) -> list[str]:
-    while isinstance(type_, types.ArrayType):
-        type_ = type_.element
-    names = []
-    for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
-        if types.may_hold_pointer(member.type):
-            names += pointer_fields(member.type) or ([member.name] if member.name else [])
-    return names

@@ -7,39 +7,35 @@ assumption, which overlap.py records or drops.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from loopfeat.analysis.freshness import Freshness
 from loopfeat.analysis.library import (
-    Outcome,
     library_function,
-    library_name,
-    may_be_library,
-    points_at_counter,
 )
-from loopfeat.analysis.pointer_cells import pointer_fields
+from loopfeat.analysis.pointer_calls import CallFlows
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, Target, Targets
-from loopfeat.analysis.pointer_library import LibraryFlows
+from loopfeat.analysis.pointer_places import (
+    field_name,
+    has_union_with_pointer,
+    innermost_field,
+    is_byte,
+    is_register,
+    pointer_fields,
+    shares_union_with_pointer,
+)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import is_string, outermost, walk
-
-# The attributes that make a name stand for another function.
-_ALIASES = frozenset(["alias", "ifunc", "weakref"])
+from loopfeat.ir.walk import outermost, walk
 
 
-class PointsTo(LibraryFlows):
-    def __init__(self, functions: Iterable[ir.Function], statics: Iterable[ir.Variable]) -> None:
-        super().__init__()
-        self.freshness = Freshness()
+class PointsTo(CallFlows):
+    def __init__(self, functions: Sequence[ir.Function], statics: Iterable[ir.Variable]) -> None:
+        super().__init__(functions)
         self._values: dict[ir.Node, Node] = {}
         self._resolutions: dict[Targets, Targets] = {}
         self.globals: list[Target] = []
-        self._moved: set[Target] = set()
-        functions = list(functions)
-        self._address_taken = [f for f in functions if f.callable.address_taken]
         for variable in statics:
             self.globals.append(self.variable(variable))
             if variable.initialiser is not None and types.may_hold_pointer(variable.type):
@@ -127,14 +123,14 @@ class PointsTo(LibraryFlows):
         for node in walk(root):
             if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
                 if types.may_hold_pointer(node.place.type):
-                    copies = _is_register(node.place) or is_copy(node.value)
+                    copies = is_register(node.place) or is_copy(node.value)
                     self._store(node.place, self._value(node.value), copies)
                     self._show_fields(node.place, node.value)
                 if not isinstance(node.value, ir.Constant):
                     self._overlay(node.place)
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
-            elif isinstance(node, ir.Load) and _is_byte(node.place):
+            elif isinstance(node, ir.Load) and is_byte(node.place):
                 self._flow(self._behind(self._resolved(self._holders(node.place))), self._disguised)
             elif isinstance(node, ir.Temporary) and node.value is not None:
                 self._store(node, self._value(node.value), is_copy(node.value))
@@ -174,16 +170,16 @@ class PointsTo(LibraryFlows):
         element = place.type
         while isinstance(element, types.ArrayType):
             element = element.element
-        if name := _field_name(replace(place, type=element)):
+        if name := field_name(replace(place, type=element)):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
             self._lend_field(self._holders(place), name)
 
     def _show_fields(self, place: ir.Place, value: ir.Expr) -> None:
-        if _is_register(place):
+        if is_register(place):
             return
         holders, pointers = self._holders(place), self._value(value)
         if not types.is_aggregate(place.type):
-            if name := _innermost_field(place):
+            if name := innermost_field(place):
                 self._show_in_field(holders, name, pointers)
             return
         for name in pointer_fields(place.type):
@@ -194,9 +190,9 @@ class PointsTo(LibraryFlows):
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
-        if is_write and _is_byte(place):
+        if is_write and is_byte(place):
             self._scramble(self._holders(place), spares_unknown=True)
-        if not isinstance(place.type, types.PointerType) and _shares_union_with_pointer(place):
+        if not isinstance(place.type, types.PointerType) and shares_union_with_pointer(place):
             self._scramble(self._holders(place))
 
     def _reinterpret(self, cast: ir.Convert) -> None:
@@ -211,7 +207,7 @@ class PointsTo(LibraryFlows):
             return
         old, new = source.target, target.target
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
-        if _has_union_with_pointer(old) and isinstance(new, types.VoidType):
+        if has_union_with_pointer(old) and isinstance(new, types.VoidType):
             self._scramble(holders, spares_unknown=True)
         if isinstance(new, types.VoidType | types.FunctionType):
             return
@@ -231,17 +227,17 @@ class PointsTo(LibraryFlows):
         return self._holding(self.variable(place.variable))
 
     def _store(self, place: ir.Place, value: Node, is_copy: bool) -> None:
-        if isinstance(place, ir.Named) and _is_register(place):
+        if isinstance(place, ir.Named) and is_register(place):
             self._flow(value, self._nodes[place.variable])
         else:
-            self._store_in(self._holders(place), _field_name(place), value, is_copy)
+            self._store_in(self._holders(place), field_name(place), value, is_copy)
 
     def _contents(self, place: ir.Place) -> Node:
-        if isinstance(place, ir.Named) and _is_register(place):
+        if isinstance(place, ir.Named) and is_register(place):
             return self._nodes[place.variable]
-        holders, name = self._holders(place), _field_name(place)
+        holders, name = self._holders(place), field_name(place)
         result = self._load_typed(holders, name, place.type)
-        if name is None and (member := _innermost_field(place)):
+        if name is None and (member := innermost_field(place)):
             self._flow(self._load_from(holders, member), result)
         return result
 
@@ -287,7 +283,7 @@ class PointsTo(LibraryFlows):
             case ir.Braced():
                 parts = node.items
                 is_number = any(not isinstance(item.type, types.PointerType) for item in parts)
-                if is_number and _has_union_with_pointer(node.type):
+                if is_number and has_union_with_pointer(node.type):
                     return self._holding(ANYTHING)
             case _:
                 return self._holding(ANYTHING)
@@ -296,112 +292,6 @@ class PointsTo(LibraryFlows):
             self._flow(self._value(part), result)
         return result
 
-    def _call(self, call: ir.Call) -> Node:
-        result = Node()
-        arguments = [self._value(argument) for argument in call.arguments]
-        is_fresh = self.freshness.is_allocation(call)
-        returned = Node() if is_fresh else result
-
-        entry = library_function(call.function)
-
-        def enter(callee: Target) -> None:
-            function = callee.origin.definition if isinstance(callee.origin, ir.Callable) else None
-            if callee.kind is Kind.FUNCTION and function is not None:
-                self._bind(function, arguments, returned)
-                # It may pass these on to `vprintf`.
-                for extra in filter(points_at_counter, call.arguments[len(function.parameters) :]):
-                    self._flow(self._value(extra), self._nodes["handed"])
-                return
-            if types.may_hold_pointer(call.type):
-                self._add(returned, self.outside(call))
-            if entry is None:
-                is_library = isinstance(callee.origin, ir.Callable) and may_be_library(
-                    callee.origin
-                )
-                self._hand_over(call, arguments, is_library)
-            is_alias = not _ALIASES.isdisjoint(getattr(callee.origin, "attributes", ()))
-            if entry is None and (callee is ANYTHING or is_alias):
-                for candidate in self._address_taken:
-                    self._bind(candidate, arguments, returned)
-            if isinstance(callee.origin, ir.Callable) and may_be_library(callee.origin):
-                self._mingle(call, arguments, returned)
-                # The format `%p` reads a pointer from text.
-                for node in (
-                    (*arguments, self._nodes["variadic"]) if "scanf" in callee.origin.name else ()
-                ):
-                    self._scramble(node, spares_unknown=True)
-
-        if entry:
-            self._library_call(call, entry, arguments)
-            if entry.returns_kept or entry.outcome is Outcome.UNKNOWN_CALL:
-                self._hand_over(call, arguments, entry.returns_kept)
-            if entry.returns_into is not None and entry.returns_into < len(arguments):
-                self._flow(arguments[entry.returns_into], returned)
-            elif not is_fresh:
-                enter(ANYTHING)
-            is_exchange = entry.outcome is Outcome.VOLATILE and arguments
-            if entry.returns_kept or (is_exchange and types.may_hold_pointer(call.type)):
-                self._add(returned, ANYTHING)
-            if library_name(call) == "va_arg" and types.may_hold_pointer(call.type):
-                self._flow(self._nodes["variadic"], returned)
-        else:
-            self._watch(self._resolved(self._value(call.callee)), enter)
-        if is_fresh:
-            self._allocate(call, returned, result)
-        return result
-
-    def _hand_over(self, call: ir.Call, arguments: list[Node], may_keep: bool) -> None:
-        """Unseen code may keep its arguments, and call a function among them with the others."""
-        given = self._nodes["given", call]
-        for argument, node in zip(call.arguments, arguments, strict=True):
-            if not is_string(argument):
-                self._flow(self._resolved(node), given)
-        if may_keep:
-            self._flow(given, self._nodes["handed"])
-        if self._address_taken:
-            self._call_back(given)
-            self._call_back(self._behind(given))
-
-    def _call_back(self, given: Node) -> None:
-        def call(target: Target) -> None:
-            if isinstance(target.origin, ir.Callable) and (function := target.origin.definition):
-                self._bind(function, [given] * len(function.parameters), self._nodes["given back"])
-
-        self._watch(given, call)
-
-    def _allocate(self, call: ir.Call, inner: Node, result: Node) -> None:
-        """Each call of an allocator makes an object of its own, filled as the allocator's is."""
-        heap = self._target(Kind.HEAP, call)
-        self._add(result, heap)
-
-        def inherit(source: Target) -> None:
-            is_own = source.kind is Kind.HEAP and source not in self._moved
-            if library_name(call) == "realloc" or not is_own:
-                self._moved.add(heap)
-            if library_name(call) == "realloc" and source.kind is not Kind.HEAP:
-                self._add(self._cell(heap, None), ANYTHING)
-            self._heirs[source][heap] = None
-            for name, cell in list(self._fields[source].items()):
-                self._flow(cell, self._cell(heap, name))
-
-        self._watch(self._resolved(inner), inherit)
-
-    def _bind(self, function: ir.Function, arguments: list[Node], result: Node) -> None:
-        passed = dict(zip(function.parameters, arguments, strict=False))
-        for parameter, argument in passed.items():
-            self._flow(self._resolved(argument), self._nodes["in", parameter])
-
-        for extra in arguments[len(passed) :]:
-            self._flow(self._resolved(extra), self._nodes["variadic"])
-
-        def give_back(target: Target) -> None:
-            if target.kind is Kind.ARGUMENT and isinstance(target.origin, ir.Variable):
-                self._flow(passed.get(target.origin) or self._nodes["in", target.origin], result)
-            else:
-                self._add(result, target)
-
-        self._watch(self._nodes["returned", function], give_back)
-
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
     found: list[ir.Expr] = []
@@ -409,54 +299,3 @@ def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
         found.append(argument)
         argument = argument.operand
     return found
-
-
-def _is_byte(place: ir.Place) -> bool:
-    return isinstance(place, ir.Pointee) and types.size_of(place.type) == 1
-
-
-def _shares_union_with_pointer(place: ir.Place) -> bool:
-    while isinstance(place, ir.Element | ir.Member):
-        place = place.array if isinstance(place, ir.Element) else place.record
-        is_union = isinstance(place.type, types.RecordType) and place.type.record.is_union
-        if is_union and types.may_hold_pointer(place.type):
-            return True
-    return False
-
-
-def _has_union_with_pointer(type_: types.Type) -> bool:
-    if isinstance(type_, types.ArrayType):
-        return _has_union_with_pointer(type_.element)
-    if not isinstance(type_, types.RecordType) or not types.may_hold_pointer(type_):
-        return False
-    members = type_.record.fields or ()
-    return type_.record.is_union or any(_has_union_with_pointer(m.type) for m in members)
-
-
-def _is_register(place: ir.Place) -> bool:
-    if not isinstance(place, ir.Named):
-        return False
-    variable = place.variable
-    return not (variable.is_shared or variable.address_taken or types.is_aggregate(variable.type))
-
-
-def _innermost_field(place: ir.Place) -> str | None:
-    while isinstance(place, ir.Element):
-        place = place.array
-    return place.field.name if isinstance(place, ir.Member) else None
-
-
-def _field_name(place: ir.Place) -> str | None:
-    """The field that holds a pointer. A whole struct, or a part of a union, has none."""
-    if types.is_aggregate(place.type):
-        return None
-    name = None
-    while isinstance(place, ir.Element | ir.Member):
-        if isinstance(place, ir.Element):
-            place = place.array
-            continue
-        record = place.record.type
-        if not isinstance(record, types.RecordType) or record.record.is_union:
-            return None if isinstance(record, types.RecordType) else place.field.name
-        name, place = name or place.field.name, place.record
-    return name

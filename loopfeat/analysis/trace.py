@@ -195,12 +195,14 @@ class LoopFrame:
 
         They are known by their position, as an `if` elsewhere may test the very same thing.
         """
+        stated = guard
         for loop in self.chain:
             if count := len(loop.trips.implied):
                 end = len(loop.body_guard) - (loop.reached is not None)
-                if guard[end - count : end] == loop.trips.implied:
-                    guard = (*guard[: end - count], *[TRUE] * count, *guard[end:])
-        return guard
+                is_in_body = guard[:end] == loop.body_guard[:end]
+                if is_in_body and guard[end - count : end] == loop.trips.implied:
+                    stated = (*stated[: end - count], *[TRUE] * count, *stated[end:])
+        return stated
 
     def nest(self) -> list[LoopFrame]:
         frames = [self]

@@ -53,7 +53,11 @@ def _greatest(value: Poly, innermost: LoopFrame, scope: LoopScope) -> Poly | Non
         rise, facts = _next(value, loop) - value, _with_next(loop, loop.body_guard)
         if solver.proves(facts, fn.at_least(-rise, 0)):
             value = fn.substitute(value, {loop.counter: Poly.of(0)})
-        elif loop.trips.count and solver.proves(facts, fn.at_least(rise, 0)):
+        elif (
+            loop.trips.count
+            and loop.trips.is_complete
+            and solver.proves(facts, fn.at_least(rise, 0))
+        ):
             value = fn.substitute(value, {loop.counter: loop.trips.count - 1})
         else:
             return None

@@ -234,10 +234,7 @@ def _keeps_apart(promised: Family, other: Family, frame: LoopFrame) -> bool:
     for access in other.accesses:
         own, base = access.address.restricted_by, access.address.base
         is_unrelated = base.origin in (Origin.VARIABLE, Origin.PARAMETER) or (
-            is_parameter
-            and base.origin is Origin.LOADED
-            and base.version is not None
-            and not base.version.serial
+            is_parameter and base.is_as_on_entry
         )
         has_own = own is not None and _is_in_force(own, frame)
         if own == promise or not (has_own or is_unrelated) or base in promised.base.compared_with:

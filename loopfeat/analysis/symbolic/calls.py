@@ -15,7 +15,7 @@ from loopfeat.analysis.library import (
     never_returns,
     returns_twice,
 )
-from loopfeat.analysis.pointer_graph import ANYTHING, Targets
+from loopfeat.analysis.pointer_graph import ANYTHING, BEHIND_POINTERS, Targets
 from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecutor
 from loopfeat.analysis.trace import CallSite, HiddenWork
@@ -164,17 +164,11 @@ class CallExecutor(StatementExecutor):
             self.invalidate(kept, None)
         has_length = entry.length is not None and entry.length < len(arguments)
         length = arguments[entry.length or 0] if has_length else None
-        length = self.without_wrapping(length) if isinstance(length, Poly) else None
-        # A negative limit is no limit at all.
-        if (
-            length
-            and entry.may_stop_short
-            and not solver.proves(self.state.guard, fn.at_least(length, 0))
-        ):
-            length = None
+        length = self._length(entry, length) if isinstance(length, Poly) else None
         reads = [position for position in entry.reads if position < len(arguments)]
         touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(node)]
-        seen: list[object] = [name]
+        # Code that is not visible may change the locale, and with it a result.
+        seen: list[object] = [name, self.versions.read([BEHIND_POINTERS], None, self.depth)]
         if any(entry.hides_access(node, position) for position in range(len(arguments))):
             self.note_unseen_accesses()
         for position, is_write in touched:
@@ -200,6 +194,12 @@ class CallExecutor(StatementExecutor):
         if touched and entry.outcome is None and not entry.touches_one:
             self._note_work(node, name.removeprefix("__builtin_"), length)
         return self._library_result(node, entry, arguments, seen)
+
+    def _length(self, entry: LibraryFunction, passed: Poly) -> Poly:
+        """A negative length would be out of bounds, but a negative limit is no limit at all."""
+        plain = self.without_wrapping(passed)
+        is_sure = not entry.may_stop_short or solver.proves(self.known, fn.at_least(plain, 0))
+        return plain if is_sure else passed
 
     def _library_result(
         self, node: ir.Call, entry: LibraryFunction, arguments: list[Value], seen: list[object]

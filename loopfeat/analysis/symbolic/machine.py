@@ -51,7 +51,7 @@ class Machine:
         self.calls: tuple[ir.Call, ...] = ()
         # False while a loop is tried out to find its induction variables.
         self.is_recording = True
-        self.versions = MemoryVersions(facts.strict_aliasing, function)
+        self.versions = MemoryVersions(facts, function)
         self.storage: dict[ir.Variable, Base] = {}
         self.remembered: dict[Hashable, Value] = {}
         self.reductions: dict[ir.Place, Reduction] = {}
@@ -282,6 +282,12 @@ class Machine:
             at_start and not self.versions.read(address.base.targets, None, 0).serial
         ):
             initial = variable.initialiser
+            if (
+                initial
+                and not is_constant
+                and self.versions.last_assumed_apart(address.base.targets)
+            ):
+                self._keep_past_store(variable.name)
             if isinstance(initial, ir.Constant) and isinstance(variable.type, IntType):
                 if isinstance(initial.value, int):
                     return self._size_value(variable, Poly.of(initial.value))
@@ -309,6 +315,8 @@ class Machine:
                 targets = self.points_to.resolve(self.points_to.of_contents(place))
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth)
                 base.source, base.version = address, version
+                is_spared = self.versions.last_assumed_apart(address.base.targets)
+                base.is_as_on_entry = not version.serial and not is_spared
                 self.remembered[key] = Pointer(base)
             elif isinstance(place, ir.Named):
                 self.remembered[key] = self._named_integer(place.variable, type_, depth)
@@ -322,15 +330,21 @@ class Machine:
         """That two loads give one value matters while something can recall the first."""
         latest = self.versions.last_assumed_apart(base.targets)
         earlier, frame = self._first_loads.setdefault(key, (latest, self.frame))
-        if latest > earlier:
-            is_open = self.frame is not None and frame in self.frame.chain
-            if frame is None or is_open or frame.leaves_known_values:
-                self._keep_past_store(base.name)
+        chain = self.frame.chain if self.frame else ()
+        if frame and frame not in chain and not frame.leaves_known_values:
+            earlier, _ = self._first_loads[key] = latest, self.frame
+        # A step that is loaded is taken to be the same in each iteration.
+        may_be_step = any(
+            step is None or step.symbols for f in chain for step in f.inductions.values()
+        )
+        if latest > earlier or (latest and may_be_step):
+            self._keep_past_store(base.name)
 
     def _keep_past_store(self, name: str) -> None:
         if self.is_recording:
             self.kept_past_stores[name] = None
-            for frame in self.frame.chain if self.frame else ():
+            # An inner loop earlier in the text may run again with what follows from this value.
+            for frame in self.frame.chain[0].nest() if self.frame else ():
                 frame.kept_past_stores[name] = None
 
     def store(self, place: ir.Place, address: Pointer, value: Value) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 
 from loopfeat.analysis.addresses import Version
 from loopfeat.analysis.effects import Part, is_exposed, parts_overlap
+from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target
 from loopfeat.ir import nodes as ir
 
@@ -16,9 +17,10 @@ _AT_ENTRY = Version(0, 0)
 
 
 class MemoryVersions:
-    def __init__(self, strict_aliasing: bool, function: ir.Function) -> None:
+    def __init__(self, facts: ProgramFacts, function: ir.Function) -> None:
+        self._points_to = facts.points_to
         self._parameters = function.parameters
-        self._strict = strict_aliasing
+        self._strict = facts.strict_aliasing
         self._serial = self._to_something_foreign = 0
         self._by_target: dict[Target, dict[Part, Version]] = defaultdict(dict)
         self._to_everything = self._to_anything_exposed = self._to_something_exposed = _AT_ENTRY
@@ -27,9 +29,17 @@ class MemoryVersions:
         self._serial += 1
         return Version(self._serial, depth)
 
+    def _is_foreign(self, target: Target) -> bool:
+        """Whether only the no-overlap assumption keeps it apart from other objects."""
+        origin = target.origin
+        if target.kind is not Kind.OUTSIDE or not isinstance(origin, ir.Variable):
+            return target.kind is Kind.OUTSIDE
+        is_restricted = target.level == 0 and "restrict" in origin.type.qualifiers
+        return not is_restricted or self._points_to.is_stored(target)
+
     def is_wild(self, target: Target) -> bool:
         """Whether it may be any object that a pointer can reach."""
-        return target is ANYTHING or (self._strict and _is_foreign(target))
+        return target is ANYTHING or (self._strict and self._is_foreign(target))
 
     def any_is_wild(self, targets: Collection[Target]) -> bool:
         return any(map(self.is_wild, targets)) if self._strict else ANYTHING in targets
@@ -50,7 +60,8 @@ class MemoryVersions:
     def any_is_foreign(self, targets: Collection[Target]) -> bool:
         """A callee's parameter holds what this function passes, which is among the others."""
         return any(
-            _is_foreign(target) and (not _is_parameter(target) or target.origin in self._parameters)
+            self._is_foreign(target)
+            and (not _is_parameter(target) or target.origin in self._parameters)
             for target in targets
         )
 
@@ -82,13 +93,6 @@ class MemoryVersions:
 
 def _is_parameter(target: Target) -> bool:
     return isinstance(target.origin, ir.Variable) and target.level == 0
-
-
-def _is_foreign(target: Target) -> bool:
-    """Whether only the no-overlap assumption keeps it apart from other objects."""
-    if target.kind is not Kind.OUTSIDE:
-        return False
-    return not (_is_parameter(target) and "restrict" in target.origin.type.qualifiers)  # type: ignore[attr-defined]
 
 
 def is_within_reach(target: Target) -> bool:

@@ -1,0 +1,65 @@
+"""Where in a place or a type a pointer may be kept."""
+
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+
+
+def is_byte(place: ir.Place) -> bool:
+    return isinstance(place, ir.Pointee) and types.size_of(place.type) == 1
+
+
+def shares_union_with_pointer(place: ir.Place) -> bool:
+    while isinstance(place, ir.Element | ir.Member):
+        place = place.array if isinstance(place, ir.Element) else place.record
+        is_union = isinstance(place.type, types.RecordType) and place.type.record.is_union
+        if is_union and types.may_hold_pointer(place.type):
+            return True
+    return False
+
+
+def has_union_with_pointer(type_: types.Type) -> bool:
+    if isinstance(type_, types.ArrayType):
+        return has_union_with_pointer(type_.element)
+    if not isinstance(type_, types.RecordType) or not types.may_hold_pointer(type_):
+        return False
+    members = type_.record.fields or ()
+    return type_.record.is_union or any(has_union_with_pointer(m.type) for m in members)
+
+
+def is_register(place: ir.Place) -> bool:
+    if not isinstance(place, ir.Named):
+        return False
+    variable = place.variable
+    return not (variable.is_shared or variable.address_taken or types.is_aggregate(variable.type))
+
+
+def innermost_field(place: ir.Place) -> str | None:
+    while isinstance(place, ir.Element):
+        place = place.array
+    return place.field.name if isinstance(place, ir.Member) else None
+
+
+def field_name(place: ir.Place) -> str | None:
+    """The field that holds a pointer. A whole struct, or a part of a union, has none."""
+    if types.is_aggregate(place.type):
+        return None
+    name = None
+    while isinstance(place, ir.Element | ir.Member):
+        if isinstance(place, ir.Element):
+            place = place.array
+            continue
+        record = place.record.type
+        if not isinstance(record, types.RecordType) or record.record.is_union:
+            return None if isinstance(record, types.RecordType) else place.field.name
+        name, place = name or place.field.name, place.record
+    return name
+
+
+def pointer_fields(type_: types.Type) -> list[str]:
+    while isinstance(type_, types.ArrayType):
+        type_ = type_.element
+    names = []
+    for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
+        if types.may_hold_pointer(member.type):
+            names += pointer_fields(member.type) or ([member.name] if member.name else [])
+    return names
