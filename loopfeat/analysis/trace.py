@@ -11,6 +11,8 @@ from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.reductions import Reduction
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import TRUE, Cond, Poly, Symbol
 
 Guard = tuple[Cond, ...]
@@ -203,6 +205,20 @@ class LoopFrame:
                 if is_in_body and guard[end - count : end] == loop.trips.implied:
                     stated = (*stated[: end - count], *[TRUE] * count, *stated[end:])
         return stated
+
+    @cached_property
+    def signed(self) -> frozenset[Symbol]:
+        """The values that some of its code runs for only if they are negative, and so no sizes."""
+        guards = {visit.guard for frame in self.nest() for visit in frame.visits}
+        tests = {
+            test for guard in guards for test in guard[len(self.body_guard) :] if not test.depth
+        }
+        return frozenset(
+            symbol
+            for test in tests
+            for symbol in test.symbols
+            if len(test.symbols) == 1 and not solver.may_hold([test, fn.at_least(symbol.poly, 0)])
+        )
 
     def nest(self) -> list[LoopFrame]:
         frames = [self]

@@ -120,7 +120,7 @@ class Executions:
                     enclosing | domain.as_context.hidden,
                 )
             )
-        return regions + [Region((fact,)) for fact in natural_sizes(symbols)]
+        return regions + [Region((fact,)) for fact in natural_sizes(symbols - loop.signed)]
 
     def of(self, domain: Domain, context: Sequence[Region]) -> Size:
         if FALSE in domain.conditions:

@@ -23,7 +23,7 @@ def _while_running(loop: LoopFrame, value: Poly, executions: Executions) -> list
     enclosing = {frame.counter: frame.counter.twin.poly for frame in loop.chain}
     elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
     outer = [bind(c) for c in loop.outer_guard]
-    natural = natural_sizes(value.symbols) + _natural_products(value)
+    natural = natural_sizes(value.symbols - loop.signed) + _natural_products(value)
     for facts in ([*outer, *elsewhere, *natural], [*outer, *elsewhere], outer):
         if solver.may_hold(facts):
             return facts
