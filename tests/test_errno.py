@@ -43,6 +43,7 @@ READS = [
     "void strategy(void); void f(void) { @ } int g(void) { errno = 0; strategy(); return errno; }",
     "static void f(int *p) { @ }"
     " int g(void) { errno = 0; { int x __attribute__((cleanup(f))); } return errno; }",
+    "void f(void) { char format[] = {'%', 'm', 0}; @ printf(format); }",
     "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
 ]
 

@@ -70,7 +70,7 @@ def _is_indirect_read(node: ir.Node) -> bool:
     if isinstance(node, ir.Call):
         return locates_errno(node)
     if isinstance(node, ir.Braced) or (isinstance(node, ir.Temporary) and node.value is None):
-        strings = [token.value for token in node.span.tokens if token.value.endswith('"')]
+        strings = [t.value[1:-1] for t in node.span.tokens if t.value.endswith(('"', "'"))]
         return bool(_ERRNO_FORMAT.search("".join(strings)))
     return isinstance(node, ir.AddressOf) and is_errno(node.place)
 

@@ -12,6 +12,7 @@ from loopfeat.ir.walk import children, walk
 
 # More operands than this are not compared pair by pair.
 _MOST_OPERANDS = 32
+_JUMPS = (ir.Break, ir.Continue, ir.Goto, ir.Return)
 
 
 def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.Node]:
@@ -22,7 +23,12 @@ def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.No
     for node in reversed(list(walk(function.body))):
         parts = children(node)
         acts, calls = not acting.isdisjoint(parts), not calling.isdisjoint(parts)
-        if acts and calls and _operands_interfere(node, acting, effects):
+        # The items of an initialiser run one by one, but in any order.
+        if (
+            acts
+            and (calls or isinstance(node, ir.Braced))
+            and _operands_interfere(node, acting, effects)
+        ):
             found.add(node)
         if calls or isinstance(node, ir.Call | ir.StatementExpr):
             calling.add(node)
@@ -82,7 +88,10 @@ class _Uses:
         self.touched: Targets = self.written | (points_to.resolve(effects.reads) - own)
 
     def disturbs(self, other: "_Uses") -> bool:
-        if not self.assigned.isdisjoint(other.named):
+        may_jump = any(isinstance(node, _JUMPS) for node in other.nodes)
+        if not self.assigned.isdisjoint(other.named) or (
+            may_jump and (self.assigned or self.written)
+        ):
             return True
         is_wild = ANYTHING in self.written | other.touched and self.written and other.touched
         shared = self.written & other.touched

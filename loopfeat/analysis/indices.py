@@ -62,13 +62,12 @@ def has_intricate_bounds(function: ir.Function) -> bool:
 
 
 def fixed_bounds(function: ir.Function) -> list[ir.Variable]:
-    """The variables that stand alone on one side of a loop's test, and are never assigned."""
-    tests = [node for loop in function.loops for node in walk(loop.test)]
-    sides = [
-        loaded_variable(without_conversions(side))
-        for test in tests
-        if isinstance(test, ir.Binary) and test.operator in ("<", "<=", ">", ">=")
-        for side in (test.left, test.right)
-    ]
-    assigned = _written_in(function.body)
-    return [variable for variable in dict.fromkeys(sides) if variable and variable not in assigned]
+    """The variables that are never assigned, and that a loop's test holds an index against."""
+    assigned, found = _written_in(function.body), []
+    for loop in function.loops:
+        test = loop.test
+        if isinstance(test, ir.Binary) and test.operator in ("<", "<=", ">", ">="):
+            sides = {loaded_variable(without_conversions(side)) for side in (test.left, test.right)}
+            if not sides.isdisjoint(_written_in(loop)):
+                found += [variable for variable in sides if variable and variable not in assigned]
+    return found

@@ -50,8 +50,12 @@ class LibraryFunction:
     def written(self, call: ir.Call) -> list[int]:
         count = len(call.arguments)
         rest = range(self.writes_from, count) if self.writes_from is not None else ()
+        texts = [part.span.text for part in call.arguments if self.is_formatted and is_string(part)]
+        counts_in_char = any("hhn" in text for text in texts)
         counters = [
-            p for p in range(count) if self.is_formatted and points_at_counter(call.arguments[p])
+            position
+            for position, part in enumerate(call.arguments if self.is_formatted else ())
+            if points_at_counter(part) or (counts_in_char and not is_string(part))
         ]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
 
@@ -114,9 +118,8 @@ _ENTRIES = {
     _with_precisions(_MATH) + " " + _ARITHMETIC: LibraryFunction(),
     _with_precisions("frexp modf"): LibraryFunction(writes=(1,), touches_one=True),
     _with_precisions("sincos"): LibraryFunction(writes=(1, 2), touches_one=True),
-    _with_precisions("remquo") + " add_overflow sub_overflow mul_overflow": LibraryFunction(
-        writes=(2,), touches_one=True
-    ),
+    _with_precisions("remquo"): LibraryFunction(writes=(2,), touches_one=True, may_stop_short=True),
+    "add_overflow sub_overflow mul_overflow": LibraryFunction(writes=(2,), touches_one=True),
     "rand_r": LibraryFunction(reads=(0,), writes=(0,), touches_one=True),
     "memcpy memmove": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
     "memset": LibraryFunction(writes=(0,), length=2, returns_into=0),

@@ -166,6 +166,11 @@ def _in_different_members(first: Pointer, second: Pointer, *widths: int) -> bool
             and one.stride == other.stride
         ):
             return False
+        elif one.index != other.index:
+            element = Selection(0, one.stride.as_int or 0)
+            paths = (element, *first.path[at + 1 :]), (element, *second.path[at + 1 :])
+            if not all(map(_stays_in_member, paths, widths)):
+                return False
     return False
 
 

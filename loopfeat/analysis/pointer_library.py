@@ -36,7 +36,7 @@ class LibraryFlows(PointerCells):
         holders, destination = arguments[source], arguments[into]
         kinds = [_pointee_type(call.arguments[position]) for position in (source, into)]
         old, new = map(types.unqualified, kinds)
-        if isinstance(new, types.VoidType) or (old != new and types.may_hold_pointer(new)):
+        if old != new or not types.may_hold_pointer(new):
             self._scramble(destination, spares_unknown=True)
         for kind in kinds:
             if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
@@ -57,6 +57,10 @@ class LibraryFlows(PointerCells):
         for argument, holders in given:
             if _may_receive_pointer(argument):
                 self._store_in(holders, None, self._nodes["given back"], True)
+                # What takes any type may write raw bytes.
+                is_builtin = call.callee.span.text.startswith("__builtin_")
+                if is_builtin or argument.type == types.VOID_POINTER:
+                    self._scramble(holders, spares_unknown=True)
             pointee = _pointee_type(argument)
             is_table = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
             found = [holders, self._load_typed(holders, None, pointee)] if is_table else [holders]

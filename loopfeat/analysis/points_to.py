@@ -295,7 +295,7 @@ class PointsTo(CallFlows):
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
     found: list[ir.Expr] = []
-    while isinstance(argument, ir.Convert):
+    while isinstance(argument, ir.Convert) and isinstance(argument.type, types.PointerType):
         found.append(argument)
         argument = argument.operand
     return found

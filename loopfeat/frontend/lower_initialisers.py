@@ -66,7 +66,7 @@ def _may_override(node: AstNode) -> bool:
 
 
 def _perhaps(item: ir.Expr) -> ir.Expr:
-    """An item that a later one overrides need not be evaluated."""
+    """An item that is overridden, or in excess, need not be evaluated."""
     if not any(isinstance(node, ir.Assign | ir.Update | ir.Call) for node in walk(item)):
         return item
     unknown, nothing = ir.Constant(types.INT, item.span, None), ir.Constant(item.type, item.span, 0)
@@ -124,7 +124,7 @@ class InitialiserLowering(CallLowering):
                     part = cursors[-1].part()
                 if not isinstance(operand, ir.Constant) and not isinstance(part, ArrayType):
                     value = value_of(operand)
-                    items.append(operators.convert(value, part or value.type))
+                    items.append(operators.convert(value, part) if part else _perhaps(value))
             cursors[-1].advance()
         return length
 

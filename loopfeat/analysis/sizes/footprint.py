@@ -80,7 +80,7 @@ class Footprint:
     def _never_runs(self) -> bool:
         """Whether its bounds are empty for every value that the enclosing indices take."""
         frame, bind = self.frame, self.names.bind
-        if not (frame.trips.count and frame.trips.count.depth):
+        if not any(term.depth for term in (frame.trips.count, *frame.trips.entry) if term):
             return False
         is_empty = not solver.may_hold([bind(c) for c in frame.body_guard])
         return is_empty and solver.may_hold([bind(c) for c in frame.outer_guard])

@@ -357,9 +357,17 @@ class ExpressionExecutor(Machine, ABC):
 
     def restricted(self, variable: ir.Variable, value: Value) -> Value:
         """A callee's own promise says nothing about the caller's other iterations."""
-        if isinstance(value, Pointer) and "restrict" in variable.type.qualifiers and not self.calls:
-            return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
-        return value
+        if (
+            not isinstance(value, Pointer)
+            or "restrict" not in variable.type.qualifiers
+            or self.calls
+        ):
+            return value
+        # Through an integer, any pointer may come to be based on it.
+        if not value.base.targets.isdisjoint(self.points_to.disguised):
+            return value
+        self.promises[variable] = (variable, self.depth)
+        return replace(value, restricted_by=value.restricted_by or self.promises[variable])
 
 
 def _has_guessed_layout(member: ir.Member) -> bool:

@@ -29,7 +29,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import repeated
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Cond, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 
 # More iterations than a machine can run, which is why a 64-bit index that counts up never wraps.
 _MOST_ITERATIONS = 1 << 56
@@ -116,6 +116,8 @@ class Executor(InductionFinder):
         frame.kept_past_stores = dict(self.kept_past_stores)
         frame.may_be_cut_short = frame.may_leave_early or effects.clobbers_all
         entry = self.state
+        if self.frame is None:
+            self._resolve_sure_wraps()
         for variable in effects.assigned:
             if variable.is_shared and variable not in entry.values:
                 entry.values[variable] = self.value_of(variable)
@@ -126,6 +128,21 @@ class Executor(InductionFinder):
             self._blur_starts(node, effects)
         frame.body_guard = entry.guard
         return Recurrences(frame, effects, entry)
+
+    def _resolve_sure_wraps(self) -> None:
+        """A formula takes it that nothing wide wraps, which `while (n--);` disproves for `n`."""
+        guard, values = self.state.guard, self.state.values
+
+        def resolved(atom: Atom) -> Poly | None:
+            if not isinstance(atom, Derived) or atom.kind != "wrap":
+                return None
+            value, lowest, modulus = atom.operands
+            is_below = solver.proves(guard, fn.within(value, lowest - modulus, lowest))
+            return value + modulus if is_below else None
+
+        for variable, value in values.items() if guard else ():
+            if isinstance(value, Poly):
+                values[variable] = fn.rewrite(value, resolved)
 
     def _blur_starts(self, node: ir.Loop, effects: Effects) -> None:
         """An index that starts at the greatest of some values is still at least each of them."""

@@ -58,6 +58,8 @@ class Machine:
         self.names = SizeNames(function)
         self._choices: dict[Atom, Poly] = {}
         self._order = 0
+        # Whatever a `restrict` pointer is set to later is based on it too.
+        self.promises: dict[ir.Variable, tuple[ir.Variable, int]] = {}
         self.kept_past_stores: dict[str, None] = {}
         self._first_loads: dict[Hashable, tuple[int, LoopFrame | None]] = {}
 
@@ -315,8 +317,12 @@ class Machine:
                 targets = self.points_to.resolve(self.points_to.of_contents(place))
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth)
                 base.source, base.version = address, version
+                own = {self.points_to.variable(p) for p in self.trace.function.parameters}
+                is_own = ANYTHING in address.base.targets or not own.isdisjoint(
+                    address.base.targets
+                )
                 is_spared = self.versions.last_assumed_apart(address.base.targets)
-                base.is_as_on_entry = not version.serial and not is_spared
+                base.is_as_on_entry = not version.serial and not is_spared and not is_own
                 self.remembered[key] = Pointer(base)
             elif isinstance(place, ir.Named):
                 self.remembered[key] = self._named_integer(place.variable, type_, depth)
@@ -363,6 +369,8 @@ class Machine:
         """A size that has no better name takes that of the variable that it is put in."""
         if value is None:
             return self.unknown_value(variable)
+        if isinstance(value, Pointer) and variable in self.promises:
+            return replace(value, restricted_by=value.restricted_by or self.promises[variable])
         if not isinstance(value, Poly) or not isinstance(variable.type, IntType):
             return value
         if (

@@ -7,7 +7,7 @@ from loopfeat.analysis.sizes.naming import Names
 from loopfeat.features.columns import Cell
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import FALSE, ONE
+from loopfeat.polyhedra.terms import FALSE, Role
 from loopfeat.runtime.verifying.claims import Claims, cell_of, certainty_of, formula
 from loopfeat.runtime.verifying.results import Mismatch, Result
 
@@ -114,9 +114,9 @@ class Figures:
         # Where an enclosing index decides which loops run, even a number keeps its conditions.
         work = loop.executed("instructions")
         # Nor does a number hold where the loop does not run, if the run showed no value for why.
-        trips, bind = loop.analysis.frame.trips, loop.analysis.program.names.bind
-        runs = fn.all_of([*trips.entry, fn.at_least(trips.count or ONE, 1)])
-        is_open = not observed and bind(runs).symbols
+        bind = loop.analysis.program.names.bind
+        bounds = [bind(c) for frame in loop.analysis.frame.nest() for c in frame.body_guard]
+        is_open = any(s.role is Role.VALUE and not s.depth for c in bounds for s in c.symbols)
         is_final = not names and not (work and work.value.depth) and not is_open
         return (expected, is_exact) if is_final or _holds(expected, observed, is_exact) else None
 
