@@ -56,7 +56,9 @@ class Freshness:
         if isinstance(value.type, RecordType):
             return self._is_moved(value)
         uses = self._fresh_local(value, function)
-        if uses is None or uses.is_returned or len(uses.stores) != 1:
+        # A local whose address `posix_memalign` has taken is a cell too.
+        is_cell = getattr(loaded_variable(without_conversions(value)), "address_taken", False)
+        if uses is None or uses.is_returned or len(uses.stores) != 1 or is_cell:
             return False
         nodes = list(walk(function.body))
         if any(isinstance(node, ir.Call) and returns_twice(node.function) for node in nodes):

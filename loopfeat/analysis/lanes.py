@@ -104,7 +104,7 @@ class LaneBuilder:
     def _as_row(self, base: Base, depth: int) -> tuple[Hashable, Base, tuple[Poly, ...]]:
         """A pointer from a table that the loop leaves alone is known by its place in the table."""
         source, version = base.source, base.version
-        if source is None or version is None or version.depth >= depth:
+        if source is None or version is None or version.depth >= depth or base.compared_with:
             return base, base, ()
         if self.overlaps.facts.strict_aliasing or not self.overlaps.has_one_owner(base):
             return base, base, ()

@@ -69,6 +69,11 @@ class PointerCells(PointerGraph):
                 self._add(self._cell(holder, None), ANYTHING)
 
         self._watch(self._resolved(holders), overwrite)
+        self._disguise_contents(holders)
+
+    def _disguise_contents(self, holders: Node) -> None:
+        """The pointers in these objects may be read as something else."""
+        self._flow(self._behind(self._resolved(holders)), self._disguised)
 
     def _load_typed(self, holders: Node, name: str | None, type_: types.Type) -> Node:
         """To read a whole struct is to read each pointer in it."""

@@ -8,7 +8,10 @@ def is_byte(place: ir.Place) -> bool:
     return isinstance(place, ir.Pointee) and types.size_of(place.type) == 1
 
 
-def shares_union_with_pointer(place: ir.Place) -> bool:
+def overlays_pointer(place: ir.Place) -> bool:
+    """Whether it is no pointer, and shares a union with one."""
+    if isinstance(place.type, types.PointerType):
+        return False
     while isinstance(place, ir.Element | ir.Member):
         place = place.array if isinstance(place, ir.Element) else place.record
         is_union = isinstance(place.type, types.RecordType) and place.type.record.is_union

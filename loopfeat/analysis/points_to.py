@@ -22,8 +22,8 @@ from loopfeat.analysis.pointer_places import (
     innermost_field,
     is_byte,
     is_register,
+    overlays_pointer,
     pointer_fields,
-    shares_union_with_pointer,
 )
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -130,8 +130,10 @@ class PointsTo(CallFlows):
                     self._overlay(node.place)
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
-            elif isinstance(node, ir.Load) and is_byte(node.place):
-                self._flow(self._behind(self._resolved(self._holders(node.place))), self._disguised)
+            elif isinstance(node, ir.Load) and (
+                is_byte(node.place) or overlays_pointer(node.place)
+            ):
+                self._disguise_contents(self._holders(node.place))
             elif isinstance(node, ir.Temporary) and node.value is not None:
                 self._store(node, self._value(node.value), is_copy(node.value))
             elif isinstance(node, ir.Return) and node.value is not None:
@@ -192,7 +194,7 @@ class PointsTo(CallFlows):
         """Bytes, or another member of a union, may overwrite a pointer."""
         if is_write and is_byte(place):
             self._scramble(self._holders(place), spares_unknown=True)
-        if not isinstance(place.type, types.PointerType) and shares_union_with_pointer(place):
+        if overlays_pointer(place):
             self._scramble(self._holders(place))
 
     def _reinterpret(self, cast: ir.Convert) -> None:

@@ -222,6 +222,12 @@ class LaneVerdict:
             return True
         if self.scalar and not is_exposed(variable) and not self.trace.has_goto_cycle:
             return frame.after.get(variable) in self.trace.live
+        # Lanes that are apart for one stride may meet in a later execution, for another.
+        sizes = [
+            getattr(step, "stride", ONE) for a in self.family.accesses for step in a.address.path
+        ]
+        if any(size.depth for size in (*sizes, self.lane.cell_bytes)) and self.family.lanes[1:]:
+            return True
         if self.facts.points_to.is_stored(next(iter(base.targets))):
             return True
         return not _is_confined(variable, frame.node, self.trace.function)

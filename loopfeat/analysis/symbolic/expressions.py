@@ -278,6 +278,7 @@ class ExpressionExecutor(Machine, ABC):
         if shows_overlap and right.base not in left.base.compared_with:
             left.base.compared_with.append(right.base)
             right.base.compared_with.append(left.base)
+            self.tied[left.base.targets | right.base.targets] = None
         one, other = self.position(left, stride), self.position(right, stride)
         return one - other if one and other else None
 
@@ -364,7 +365,7 @@ class ExpressionExecutor(Machine, ABC):
         ):
             return value
         # Through an integer, any pointer may come to be based on it.
-        if not value.base.targets.isdisjoint(self.points_to.disguised):
+        if (value.base.targets & self.points_to.disguised) - {ANYTHING}:
             return value
         self.promises[variable] = (variable, self.depth)
         return replace(value, restricted_by=value.restricted_by or self.promises[variable])

@@ -377,7 +377,7 @@ def is_entered_sideways(loop: ir.Loop) -> bool:
         elif isinstance(node, ir.Label) and not stays_in_body(node.target, loop):
             sources = node.target.sources
             if node.target.address_taken or any(
-                not loop.span.first < s < node.span.first for s in sources
+                not loop.body.span.first <= s < node.span.first for s in sources
             ):
                 return True
         elif isinstance(node, ir.Call) and returns_twice(node.function):

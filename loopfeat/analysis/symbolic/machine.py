@@ -60,6 +60,8 @@ class Machine:
         self._order = 0
         # Whatever a `restrict` pointer is set to later is based on it too.
         self.promises: dict[ir.Variable, tuple[ir.Variable, int]] = {}
+        # Objects that are one, as pointers into them are ordered or subtracted.
+        self.tied: dict[Targets, None] = {}
         self.kept_past_stores: dict[str, None] = {}
         self._first_loads: dict[Hashable, tuple[int, LoopFrame | None]] = {}
 
@@ -317,12 +319,7 @@ class Machine:
                 targets = self.points_to.resolve(self.points_to.of_contents(place))
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth)
                 base.source, base.version = address, version
-                own = {self.points_to.variable(p) for p in self.trace.function.parameters}
-                is_own = ANYTHING in address.base.targets or not own.isdisjoint(
-                    address.base.targets
-                )
-                is_spared = self.versions.last_assumed_apart(address.base.targets)
-                base.is_as_on_entry = not version.serial and not is_spared and not is_own
+                base.is_as_on_entry = not version.serial and self._is_untouched(address.base)
                 self.remembered[key] = Pointer(base)
             elif isinstance(place, ir.Named):
                 self.remembered[key] = self._named_integer(place.variable, type_, depth)
@@ -331,6 +328,12 @@ class Machine:
         if self.is_recording:
             self.check_reload(key, address.base)
         return self.remembered[key]
+
+    def _is_untouched(self, holder: Base) -> bool:
+        """Whether an object is older than the function, and no store may have reached it unseen."""
+        is_global = holder.variable is not None and holder.variable.outlives_call
+        is_older = holder.origin is Origin.PARAMETER or is_global or holder.is_as_on_entry
+        return is_older and not self.versions.last_assumed_apart(holder.targets)
 
     def check_reload(self, key: Hashable, base: Base) -> None:
         """That two loads give one value matters while something can recall the first."""
@@ -403,6 +406,9 @@ class Machine:
 
     def invalidate(self, targets: Collection[Target], part: Part) -> None:
         """Forget what is known of whatever a write to these objects may change."""
+        for group in self.tied:
+            if not group.isdisjoint(targets):
+                targets, part = group.union(targets), None
         self.versions.write(targets, part, self.depth)
         values = self.state.values
         if self.versions.any_is_wild(targets):

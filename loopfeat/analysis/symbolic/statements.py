@@ -194,7 +194,7 @@ class StatementExecutor(ConditionExecutor):
     def _case(self, node: ir.Case) -> None:
         switch = self.jumps.switches.get(node)
         self.jumps.log.append(switch)
-        if switch is None or self._is_outside_loop(switch.span.first):
+        if switch is None or self._is_outside_loop(switch.span.first, node):
             self.arrive_from_anywhere(node, node.span)
         else:
             self.land(node)
@@ -208,14 +208,17 @@ class StatementExecutor(ConditionExecutor):
         if latest > node.span.first:
             self.jumps.repeats_until = max(self.jumps.repeats_until, latest)
             self.arrive_from_anywhere(target, node.span, self._loop_around(target))
-        elif any(self._is_outside_loop(source) for source in target.sources):
+        elif any(self._is_outside_loop(source, node) for source in target.sources):
             self.arrive_from_anywhere(target, node.span)
         else:
             self.land(target)
 
-    def _is_outside_loop(self, position: int) -> bool:
-        frame = self.frame
-        return frame is not None and frame.calls == self.calls and position < frame.node.span.first
+    def _is_outside_loop(self, position: int, label: ir.Statement) -> bool:
+        """A loop's step stands before its body, and runs after it."""
+        if self.frame is None or self.frame.calls != self.calls:
+            return False
+        loop = self.frame.node
+        return position < (loop.body if loop.body.span.holds(label.span) else loop).span.first
 
     def _loop_around(self, target: ir.JumpTarget) -> ir.Loop | None:
         """The innermost loop whose body holds every jump to a label."""
