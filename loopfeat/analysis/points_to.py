@@ -75,6 +75,10 @@ class PointsTo(CallFlows):
     def reachable(self, targets: Iterable[Target]) -> Targets:
         found = list(dict.fromkeys(targets))
         for target in found:
+            # A pointer in the bytes of a plain array is among those that are disguised.
+            variable = target.origin if target.kind is Kind.VARIABLE else None
+            if isinstance(variable, ir.Variable) and not types.may_hold_pointer(variable.type):
+                continue
             found += [t for t in self._nodes["all", target].targets if t not in found]
         return frozenset(found)
 
@@ -89,7 +93,8 @@ class PointsTo(CallFlows):
 
     @property
     def disguised(self) -> Targets:
-        return self._settled(self._disguised)
+        """The objects that a pointer from an integer or from raw bytes may lead to."""
+        return self._settled(self._disguised) - {ANYTHING}
 
     def may_be_moved(self, target: Target) -> bool:
         """Whether `realloc` may have filled it with the pointers of another object."""

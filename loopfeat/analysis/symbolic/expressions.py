@@ -365,7 +365,7 @@ class ExpressionExecutor(Machine, ABC):
         ):
             return value
         # Through an integer, any pointer may come to be based on it.
-        if (value.base.targets & self.points_to.disguised) - {ANYTHING}:
+        if not value.base.targets.isdisjoint(self.points_to.disguised):
             return value
         self.promises[variable] = (variable, self.depth)
         return replace(value, restricted_by=value.restricted_by or self.promises[variable])
