@@ -44,6 +44,7 @@ READS = [
     "static void f(int *p) { @ }"
     " int g(void) { errno = 0; { int x __attribute__((cleanup(f))); } return errno; }",
     "void f(void) { char format[] = {'%', 'm', 0}; @ printf(format); }",
+    r'void f(void) { errno = 0; @ printf("\45lm"); }',
     "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
 ]
 

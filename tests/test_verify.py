@@ -192,15 +192,17 @@ def test_shadow_memory_agrees_with_a_cell_for_each_byte():
 def test_formulas_have_values_where_their_loops_barely_run(program):
     program.write_text("""
     int a[99];
-    static void count(int n, unsigned char m) {
+    static void count(int n, unsigned char m, unsigned long step) {
       int i = 0, rest = n, j;
       do a[0]++; while (rest /= 10);
       do a[1]++; while (++i, i * i < n);
       for (j = 0; j * j < n; j++) a[2]++;
       for (int k = 0; k < 6; k += j + 1) a[k]++;
       for (unsigned k = 0; k < m - 3; k++) if (a[k] || k > 2) break;
+      for (int k = 0; k < n; k += step + 1) a[k]++;
+      for (int k = 0; ({ rest ^= 1; k < 4; }); k++) a[k]++;
     }
-    int main(void) { count(0, 1); count(12, 5); }
+    int main(void) { count(0, 1, 0); count(12, 5, 1ul << 40); }
     """)
     status, loops = verified(program)
     assert status == 0, loops

@@ -21,7 +21,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
-_ERRNO_FORMAT = re.compile(r"(%|\\045|\\x25)[-+ #\d.*$'\"]*(m|\\155|\\x6[dD])")
+_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'hlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
 _FAILING_OUTSIDE_TABLE = re.compile(

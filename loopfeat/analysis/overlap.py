@@ -44,7 +44,7 @@ class OverlapAnalysis:
 
     def as_shown(self, first: Base, second: Base, depth: int) -> Overlap:
         """What the program shows, whether or not the assumption is allowed."""
-        if first is second or second in first.compared_with:
+        if first is second or second in first.compared_with or first in second.compared_with:
             return Overlap.MAYBE
         if second in first.swapped_with and first.depth < depth:
             return max(

@@ -31,8 +31,13 @@ class PointerCells(PointerGraph):
         """What one function puts in a field of a struct that it shares, another may find there."""
 
         def show(holder: Target) -> None:
-            if holder.kind in (Kind.OUTSIDE, Kind.HEAP):
+            if _may_be_shared(holder):
                 self._flow(self._resolved(value), self._filling(name))
+                self._watch(self._resolved(value), lambda target: point_inward(holder, target))
+
+        def point_inward(holder: Target, target: Target) -> None:
+            if target is holder:
+                self._add(self._nodes["inward", name], ANYTHING)
 
         self._watch(self._resolved(holders), show)
 
@@ -40,7 +45,7 @@ class PointerCells(PointerGraph):
         """Through its address, such a field is read and written without its name."""
 
         def lend(holder: Target) -> None:
-            if holder.kind is Kind.OUTSIDE:
+            if _may_be_shared(holder):
                 self._flow(self._cell(holder, None), self._filling(name))
                 self._flow(self._nodes["field", name], self._cell(holder, name))
 
@@ -99,8 +104,10 @@ class PointerCells(PointerGraph):
             else:
                 self._flow(self._cell(holder, name), result)
                 self._flow(self._cell(holder, None), result)
-                if holder.kind is Kind.OUTSIDE:
+                if _may_be_shared(holder) and holder.kind is not Kind.HEAP:
                     self._flow(self._nodes["field", name], result)
+                    # A field that leads into its own struct does so in this one too.
+                    self._watch(self._nodes["inward", name], lambda _: self._add(result, holder))
 
         if is_new:
             self._watch(self._resolved(holders), load)
@@ -114,3 +121,10 @@ class PointerCells(PointerGraph):
         if name is not None:
             return self.outside(name)
         return self._target(Kind.OUTSIDE, holder.origin, min(holder.level + 1, _DEEPEST_TABLE))
+
+
+def _may_be_shared(holder: Target) -> bool:
+    """Whether code that is not seen may hand the struct from one visible function to another."""
+    if isinstance(holder.origin, ir.Variable) and holder.kind is Kind.VARIABLE:
+        return holder.origin.storage in (ir.Storage.PARAMETER, ir.Storage.EXTERNAL)
+    return holder.kind in (Kind.OUTSIDE, Kind.HEAP)

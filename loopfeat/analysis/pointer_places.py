@@ -5,7 +5,10 @@ from loopfeat.ir import types
 
 
 def is_byte(place: ir.Place) -> bool:
-    return isinstance(place, ir.Pointee) and types.size_of(place.type) == 1
+    is_one_byte = types.size_of(place.type) == 1
+    while isinstance(place, ir.Element):
+        place = place.array
+    return is_one_byte and isinstance(place, ir.Pointee)
 
 
 def overlays_pointer(place: ir.Place) -> bool:

@@ -164,6 +164,8 @@ class LoopFrame:
     kept_past_stores: dict[str, None] = field(default_factory=dict)
     # Whether something other than its test may end it, be it only a call that never comes back.
     may_be_cut_short: bool = False
+    # The serial number of the last store before it.
+    stores_before: int = 0
     # Whether code after it may rely on what was found in it.
     leaves_known_values: bool = False
     tested: set[ir.Variable] = field(default_factory=set)

@@ -62,8 +62,7 @@ class _Judge:
         if any(obstacle.kind in _BLINDING for obstacle in verdict.obstacles):
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
         verdict.obstacles.sort(key=lambda o: (not o.is_proven, o.kind in ("anti", "output")))
-        listed = {name for pair in verdict.assumed_apart for name in pair}
-        kept = [name for name in self.scope.frame.kept_past_stores if name not in listed]
+        kept = self.scope.frame.kept_past_stores
         verdict.assumed_apart += [(name, "earlier stores") for name in kept]
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))

@@ -278,7 +278,7 @@ class ExpressionExecutor(Machine, ABC):
         if shows_overlap and right.base not in left.base.compared_with:
             left.base.compared_with.append(right.base)
             right.base.compared_with.append(left.base)
-            self.tied[left.base.targets | right.base.targets] = None
+            self.tied[left.base.targets | right.base.targets] = (left.base, right.base)
         one, other = self.position(left, stride), self.position(right, stride)
         return one - other if one and other else None
 
@@ -364,11 +364,14 @@ class ExpressionExecutor(Machine, ABC):
             or self.calls
         ):
             return value
-        # Through an integer, any pointer may come to be based on it.
-        if not value.base.targets.isdisjoint(self.points_to.disguised):
+        # If it is set again or becomes an integer, any pointer may come to be based on it.
+        is_set_again = any(
+            isinstance(node, ir.Assign) and getattr(node.place, "variable", None) is variable
+            for node in walk(self.function.body)
+        )
+        if is_set_again or not value.base.targets.isdisjoint(self.points_to.disguised):
             return value
-        self.promises[variable] = (variable, self.depth)
-        return replace(value, restricted_by=value.restricted_by or self.promises[variable])
+        return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
 
 
 def _has_guessed_layout(member: ir.Member) -> bool:

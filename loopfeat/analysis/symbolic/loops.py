@@ -113,7 +113,7 @@ class Executor(InductionFinder):
             self.trace.frames.append(frame)
             if self.frame:
                 self.frame.children.append(frame)
-        frame.kept_past_stores = dict(self.kept_past_stores)
+        frame.stores_before = self.versions.serial
         frame.may_be_cut_short = frame.may_leave_early or effects.clobbers_all
         entry = self.state
         if self.frame is None:
@@ -121,6 +121,7 @@ class Executor(InductionFinder):
         for variable in effects.assigned:
             if variable.is_shared and variable not in entry.values:
                 entry.values[variable] = self.value_of(variable)
+        frame.kept_past_stores = dict(self.kept_past_stores)
         frame.known_reals = {v for v in effects.assigned if isinstance(entry.values.get(v), Real)}
         entry.guard += (fn.at_least(counter.poly, 0),)
         if self.is_over_budget:

@@ -58,10 +58,9 @@ class Machine:
         self.names = SizeNames(function)
         self._choices: dict[Atom, Poly] = {}
         self._order = 0
-        # Whatever a `restrict` pointer is set to later is based on it too.
-        self.promises: dict[ir.Variable, tuple[ir.Variable, int]] = {}
+        self._unknown_sizes: dict[Hashable, tuple[Type, Poly]] = {}
         # Objects that are one, as pointers into them are ordered or subtracted.
-        self.tied: dict[Targets, None] = {}
+        self.tied: dict[Targets, tuple[Base, Base]] = {}
         self.kept_past_stores: dict[str, None] = {}
         self._first_loads: dict[Hashable, tuple[int, LoopFrame | None]] = {}
 
@@ -115,7 +114,11 @@ class Machine:
         return value.with_atoms(unknowns) if unknowns else value
 
     def unknown_pointer(self, name: str, targets: Targets) -> Pointer:
-        return Pointer(Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth))
+        base = Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth)
+        for group, pair in self.tied.items():
+            for other in () if group.isdisjoint(base.targets) else pair:
+                base.compared_with.append(other)
+        return Pointer(base)
 
     def unknown_value(self, variable: ir.Variable) -> Value:
         if isinstance(variable.type, IntType):
@@ -161,10 +164,12 @@ class Machine:
             return length * self.size_of(type_.element)
         if types.has_variable_length(type_):
             return Symbol(Role.VALUE, self.depth, None, 1).poly
-        name = "sizeof_" + readable_name(types.unknown_part(type_) or "array")
-        size_symbol = self.remembered.setdefault(name, Symbol(Role.UNKNOWN_COUNT, 0, name, 1).poly)
-        assert isinstance(size_symbol, Poly)
-        return size_symbol
+        # Two untagged structs share a name, and two arrays of missing length are equal as types.
+        owner = getattr(type_, "record", None) or getattr(type_, "name", None) or id(type_)
+        if owner not in self._unknown_sizes:
+            name = "sizeof_" + readable_name(types.unknown_part(type_) or "array")
+            self._unknown_sizes[owner] = type_, Symbol(Role.UNKNOWN_COUNT, 0, name, 1).poly
+        return self._unknown_sizes[owner][1]
 
     def length_of(self, array: types.ArrayType) -> Poly | None:
         if not isinstance(array.length, ir.Variable):
@@ -338,6 +343,7 @@ class Machine:
     def check_reload(self, key: Hashable, base: Base) -> None:
         """That two loads give one value matters while something can recall the first."""
         latest = self.versions.last_assumed_apart(base.targets)
+        is_seen = key in self._first_loads
         earlier, frame = self._first_loads.setdefault(key, (latest, self.frame))
         chain = self.frame.chain if self.frame else ()
         if frame and frame not in chain and not frame.leaves_known_values:
@@ -346,7 +352,15 @@ class Machine:
         may_be_step = any(
             step is None or step.symbols for f in chain for step in f.inductions.values()
         )
-        if latest > earlier or (latest and may_be_step):
+        # So is what a loop has loaded before, when a loop inside it starts.
+        is_carried = any(
+            loop is frame
+            and is_seen
+            and latest > loop.stores_before
+            and self.facts.effects.of_loop(loop.node).has_loop
+            for loop in chain
+        )
+        if latest > earlier or (latest and may_be_step) or is_carried:
             self._keep_past_store(base.name)
 
     def _keep_past_store(self, name: str) -> None:
@@ -372,8 +386,6 @@ class Machine:
         """A size that has no better name takes that of the variable that it is put in."""
         if value is None:
             return self.unknown_value(variable)
-        if isinstance(value, Pointer) and variable in self.promises:
-            return replace(value, restricted_by=value.restricted_by or self.promises[variable])
         if not isinstance(value, Poly) or not isinstance(variable.type, IntType):
             return value
         if (

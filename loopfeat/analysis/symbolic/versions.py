@@ -21,13 +21,13 @@ class MemoryVersions:
         self._points_to = facts.points_to
         self._parameters = function.parameters
         self._strict = facts.strict_aliasing
-        self._serial = self._to_something_foreign = 0
+        self.serial = self._to_something_foreign = 0
         self._by_target: dict[Target, dict[Part, Version]] = defaultdict(dict)
         self._to_everything = self._to_anything_exposed = self._to_something_exposed = _AT_ENTRY
 
     def _next(self, depth: int) -> Version:
-        self._serial += 1
-        return Version(self._serial, depth)
+        self.serial += 1
+        return Version(self.serial, depth)
 
     def _is_foreign(self, target: Target) -> bool:
         """Whether only the no-overlap assumption keeps it apart from other objects."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from loopfeat.analysis.sizes.naming import Names
+from loopfeat.analysis.sizes.naming import Names, usual_count
 from loopfeat.features.columns import Cell
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import FALSE, Role
+from loopfeat.polyhedra.terms import FALSE, Derived, Role
 from loopfeat.runtime.verifying.claims import Claims, cell_of, certainty_of, formula
 from loopfeat.runtime.verifying.results import Mismatch, Result
 
@@ -92,7 +92,15 @@ class Figures:
         guards = [inner.body_guard for inner in frame.nest()] + [a.guard for a in frame.accesses]
         wraps = {wrap for c in frozenset().union(*guards) for wrap in fn.wraps_in(c)}
         names = Names(sizes)
-        return any(names.bind(fn.is_in_range(wrap)) == FALSE for wrap in wraps if wrap.depth == 0)
+        counts = [inner.trips.count for inner in frame.nest() if inner.trips.has_proviso]
+        provisos = [
+            atom.condition
+            for count in counts
+            for atom in (count.atoms if count else ())
+            if isinstance(atom, Derived) and atom.condition and usual_count(atom)
+        ]
+        usual = [*provisos, *[fn.is_in_range(wrap) for wrap in wraps if wrap.depth == 0]]
+        return any(names.bind(condition) == FALSE for condition in usual)
 
     def _recount(
         self, column: str, sizes: dict[str, int], values: Mapping[str, int], observed: int

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import walk, without_conversions
+from loopfeat.ir.walk import children, walk, without_conversions
 
 _JUMPS = (ir.Break, ir.Continue, ir.Goto, ir.Return)
 
@@ -67,9 +67,7 @@ def _deciders(condition: ir.Expr, guarded: Iterable[ir.Node]) -> Iterator[tuple[
     hazards = [node for node in guarded if _is_hazard(node)]
     if not hazards:
         return
-    while isinstance(condition, ir.Comma):
-        condition = condition.second
-    tested = list(walk(condition))
+    tested = list(_deciding(condition))
     computed = {node.span.text for node in tested if _is_hazard(node)}
     for load in tested:
         if isinstance(load, ir.Load):
@@ -81,6 +79,16 @@ def _deciders(condition: ir.Expr, guarded: Iterable[ir.Node]) -> Iterator[tuple[
                 if not is_update and (text := hazard.span.text) not in computed:
                     yield load, f"its value decides whether `{text}` runs"
                     break
+
+
+def _deciding(node: ir.Node | None) -> Iterator[ir.Node]:
+    """The nodes of a condition, without those that only run before its value is found."""
+    if isinstance(node, ir.Comma | ir.StatementExpr):
+        yield from _deciding(node.second if isinstance(node, ir.Comma) else node.result)
+    elif node is not None:
+        yield node
+        for part in children(node):
+            yield from _deciding(part)
 
 
 def _is_hazard(node: ir.Node) -> bool:
