@@ -96,6 +96,9 @@ class PointsTo(CallFlows):
         """The objects that a pointer from an integer or from raw bytes may lead to."""
         return self._settled(self._disguised) - {ANYTHING}
 
+    def is_cast_to_integer(self, targets: Targets) -> bool:
+        return not targets.isdisjoint(self._settled(self._nodes["cast to integer"]))
+
     def may_be_moved(self, target: Target) -> bool:
         """Whether `realloc` may have filled it with the pointers of another object."""
         return target in self._moved
@@ -211,6 +214,7 @@ class PointsTo(CallFlows):
         if not isinstance(target, types.PointerType):
             if isinstance(target, types.IntType) and target.size > 1:
                 self._flow(self._resolved(holders), self._disguised)
+                self._flow(self._resolved(holders), self._nodes["cast to integer"])
             return
         old, new = source.target, target.target
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from loopfeat.analysis.dependence.reasons import Verdict
+from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Verdict
 from loopfeat.analysis.dependence.verdict import decide
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.lanes import Family, LaneBuilder
@@ -34,6 +34,7 @@ class Program:
         strict_aliasing: bool,
         is_whole: bool,
     ) -> None:
+        self.units = units
         self.facts = ProgramFacts(units, strict_aliasing, is_whole)
         self.names = Names(params)
         self.executions = Executions(self.names)
@@ -56,6 +57,13 @@ class Program:
             sibling.executions = Executions(sibling.names)
             sibling._analyses = {}
         return self._siblings[binding]
+
+    @cached_property
+    def strict(self) -> "Program":
+        """The same program without the no-overlap assumption."""
+        other = Program(self.units, {}, True, self.facts.is_whole)
+        other.facts.points_to, other.facts.effects = self.facts.points_to, self.facts.effects
+        return other
 
     def piece(self, node: ir.Node, function: ir.Function) -> Piece:
         """The straight-line piece that starts at a node of this function."""
@@ -114,7 +122,18 @@ class LoopAnalysis:
     def verdict(self) -> Verdict:
         if self.original is not self:
             return self.original.verdict
-        return decide(self.scope, self.families, self.trace, self.program.overlaps)
+        verdict = decide(self.scope, self.families, self.trace, self.program.overlaps)
+        # A value that outlasts a store is noted whether or not the verdict needs it.
+        others = {other for _, other in verdict.assumed_apart}
+        if verdict.is_free and others == {EARLIER_STORES} and self._is_free_without_assumption():
+            verdict.assumed_apart = []
+        return verdict
+
+    def _is_free_without_assumption(self) -> bool:
+        if self.frame.calls or self.program.facts.strict_aliasing:
+            return False
+        loops = self.program.strict.loops_of(self.trace.function)
+        return any(loop.node is self.node and loop.verdict.is_free for loop in loops)
 
     @cached_property
     def iterations(self) -> Size:

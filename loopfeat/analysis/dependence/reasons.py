@@ -7,6 +7,9 @@ from loopfeat.analysis.trace import Access, Guard
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 
+# In place of a name in `assumed_apart`: whatever was written through pointers before.
+EARLIER_STORES = "earlier stores"
+
 
 class Parallelism(enum.StrEnum):
     PARALLEL = "parallel"

@@ -12,7 +12,7 @@ from loopfeat.analysis.dependence.control import (
 from loopfeat.analysis.dependence.disguises import disguise_of
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.lane_verdicts import LaneVerdict
-from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Verdict
+from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Dependence, Obstacle, Verdict
 from loopfeat.analysis.effects import is_exposed
 from loopfeat.analysis.lanes import Family, is_local_to_iteration
 from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
@@ -63,7 +63,7 @@ class _Judge:
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
         verdict.obstacles.sort(key=lambda o: (not o.is_proven, o.kind in ("anti", "output")))
         kept = self.scope.frame.kept_past_stores
-        verdict.assumed_apart += [(name, "earlier stores") for name in kept]
+        verdict.assumed_apart += [(name, EARLIER_STORES) for name in kept]
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))
         verdict.reduction_statements = self._reduction_statements()

@@ -369,7 +369,7 @@ class ExpressionExecutor(Machine, ABC):
             isinstance(node, ir.Assign) and getattr(node.place, "variable", None) is variable
             for node in walk(self.function.body)
         )
-        if is_set_again or not value.base.targets.isdisjoint(self.points_to.disguised):
+        if is_set_again or self.points_to.is_cast_to_integer(value.base.targets):
             return value
         return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
 
