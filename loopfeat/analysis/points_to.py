@@ -126,7 +126,7 @@ class PointsTo(CallFlows):
         def is_copy(value: ir.Expr) -> bool:
             return function is None or not self.freshness.is_only_copy(value, function)
 
-        # The library's functions are followed by what they do, however their arguments are cast.
+        # Those of the library's functions that take blocks are followed however these are cast.
         passed: set[ir.Expr] = set()
         for node in walk(root):
             if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
@@ -148,7 +148,8 @@ class PointsTo(CallFlows):
                 self._flow(self._value(node.value), self._nodes["returned", function])
             elif isinstance(node, ir.Call):
                 self._value(node)
-                if library_function(node.function):
+                entry = library_function(node.function)
+                if entry and not entry.touches_one and entry.writes_from is None:
                     passed.update(*map(_conversions_around, node.arguments))
             elif isinstance(node, ir.AddressOf):
                 self._overlay(node.place, is_write=False)

@@ -164,6 +164,8 @@ class LoopFrame:
     kept_past_stores: dict[str, None] = field(default_factory=dict)
     # Whether something other than its test may end it, be it only a call that never comes back.
     may_be_cut_short: bool = False
+    # Those that it loads and takes to stay the same, though it makes such a store itself.
+    steady_past_stores: dict[str, None] = field(default_factory=dict)
     # The serial number of the last store before it.
     stores_before: int = 0
     # Whether code after it may rely on what was found in it.

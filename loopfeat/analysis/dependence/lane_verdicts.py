@@ -13,6 +13,7 @@ from loopfeat.analysis.dependence.scalars import ScalarFlow
 from loopfeat.analysis.effects import is_exposed
 from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.lanes import Family, Lane, is_local_to_iteration
+from loopfeat.analysis.library import library_function
 from loopfeat.analysis.trace import Access, Trace
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -252,6 +253,14 @@ class LaneVerdict:
         return everything, crossing
 
 
+def _cannot_return_address(call: ir.Call) -> bool:
+    return not types.may_hold_pointer(call.type) and (
+        not isinstance(call.type, types.IntType)
+        or call.type.size < types.POINTER_BYTES
+        or library_function(call.function) is not None
+    )
+
+
 def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) -> bool:
     """Whether only this loop names a local, and lends its address to calls alone."""
     lent: set[ir.Node] = set()
@@ -261,7 +270,7 @@ def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) ->
             return False
         if isinstance(node, ir.Declare):
             lent.add(node.place)
-        elif isinstance(node, ir.Call) and not types.may_hold_pointer(node.type):
+        elif isinstance(node, ir.Call) and _cannot_return_address(node):
             lent.update(without_conversions(argument) for argument in node.arguments)
         elif node not in lent and isinstance(node, ir.AddressOf | ir.Named):
             place = outermost(node.place) if isinstance(node, ir.AddressOf) else node

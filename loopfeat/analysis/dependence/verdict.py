@@ -236,7 +236,11 @@ def _keeps_apart(promised: Family, other: Family, frame: LoopFrame) -> bool:
             is_parameter and base.is_as_on_entry
         )
         has_own = own is not None and _is_in_force(own, frame)
-        if own == promise or not (has_own or is_unrelated) or base in promised.base.compared_with:
+        # An offset that holds an address, which has no range, may be the distance to the pointer.
+        holds_address = any(symbol.high is None for symbol in access.address.offset.symbols)
+        compared = promised.base.compared_with
+        is_derived = base in compared or bool(compared and holds_address)
+        if own == promise or not (has_own or is_unrelated) or is_derived:
             return False
     return True
 

@@ -84,7 +84,9 @@ class Executor(InductionFinder):
             finished = self._iterate(found)
         self.frame = parent
         self._close(found, finished, waiting)
-        if not frame.leaves_known_values:
+        if frame.leaves_known_values:
+            self.kept_past_stores |= frame.steady_past_stores
+        else:
             self.kept_past_stores = kept
         log = self.jumps.log
         log[logged:] = [target for target in log[logged:] if target is not node]

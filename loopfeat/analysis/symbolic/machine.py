@@ -114,10 +114,14 @@ class Machine:
         return value.with_atoms(unknowns) if unknowns else value
 
     def unknown_pointer(self, name: str, targets: Targets) -> Pointer:
-        base = Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth)
+        return self._tied_pointer(
+            Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth)
+        )
+
+    def _tied_pointer(self, base: Base) -> Pointer:
+        """It may be one of two pointers that have been ordered or subtracted."""
         for group, pair in self.tied.items():
-            for other in () if group.isdisjoint(base.targets) else pair:
-                base.compared_with.append(other)
+            base.compared_with += () if group.isdisjoint(base.targets) else pair
         return Pointer(base)
 
     def unknown_value(self, variable: ir.Variable) -> Value:
@@ -325,7 +329,7 @@ class Machine:
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth)
                 base.source, base.version = address, version
                 base.is_as_on_entry = not version.serial and self._is_untouched(address.base)
-                self.remembered[key] = Pointer(base)
+                self.remembered[key] = self._tied_pointer(base)
             elif isinstance(place, ir.Named):
                 self.remembered[key] = self._named_integer(place.variable, type_, depth)
             else:
@@ -360,6 +364,9 @@ class Machine:
             and self.facts.effects.of_loop(loop.node).has_loop
             for loop in chain
         )
+        for loop in chain:
+            if latest > loop.stores_before:
+                loop.steady_past_stores[base.name] = None
         if latest > earlier or (latest and may_be_step) or is_carried:
             self._keep_past_store(base.name)
 
