@@ -200,6 +200,7 @@ def test_formulas_have_values_where_their_loops_barely_run(program):
       for (int k = 0; k < 6; k += j + 1) a[k]++;
       for (unsigned k = 0; k < m - 3; k++) if (a[k] || k > 2) break;
       for (int k = 0; k < n; k += step + 1) a[k]++;
+      for (unsigned k = 0, last = m - 2u; k < n; k++) a[k + (last + 4)] += a[k];
       for (int k = 0; ({ rest ^= 1; k < 4; }); k++) a[k]++;
     }
     int main(void) { count(0, 1, 0); count(12, 5, 1ul << 40); }

@@ -91,6 +91,7 @@ class Figures:
         frame = self.result.loop.analysis.frame
         guards = [inner.body_guard for inner in frame.nest()] + [a.guard for a in frame.accesses]
         wraps = {wrap for c in frozenset().union(*guards) for wrap in fn.wraps_in(c)}
+        wraps.update(*[fn.wraps_in(access.address.offset) for access in frame.accesses])
         names = Names(sizes)
         counts = [inner.trips.count for inner in frame.nest() if inner.trips.has_proviso]
         provisos = [
