@@ -169,7 +169,9 @@ class EffectAnalysis:
             holders = defaultdict(list)
             for target, part in effects.writes:
                 holders[part].append(target)
-            self._written[effects] = {p: self.points_to.resolve(t) for p, t in holders.items()}
+            # Which write is logged last decides which loads are alike, so a set's order must not.
+            parts = sorted(holders, key=lambda p: (0, p[0].tag, p[1].offset) if p else (1, "", 0))
+            self._written[effects] = {p: self.points_to.resolve(holders[p]) for p in parts}
         return self._written[effects]
 
     def own(self, function: ir.Function) -> Effects:
