@@ -79,6 +79,7 @@ class _Uses:
         effects: Effects = analysis.of_nodes(nodes)
         self.analysis, self.nodes, self.calls = analysis, nodes, effects.calls
         self.assigned = effects.assigned.keys() - effects.declared
+        self.may_jump = any(isinstance(node, _JUMPS) for node in nodes)
         self.named = {node.variable for node in nodes if isinstance(node, ir.Named)}
         own = {points_to.variable(variable) for variable in effects.declared}
         written = [target for target, _ in effects.writes]
@@ -88,9 +89,8 @@ class _Uses:
         self.touched: Targets = self.written | (points_to.resolve(effects.reads) - own)
 
     def disturbs(self, other: "_Uses") -> bool:
-        may_jump = any(isinstance(node, _JUMPS) for node in other.nodes)
         if not self.assigned.isdisjoint(other.named) or (
-            may_jump and (self.assigned or self.written)
+            other.may_jump and (self.assigned or self.written)
         ):
             return True
         is_wild = ANYTHING in self.written | other.touched and self.written and other.touched

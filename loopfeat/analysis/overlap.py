@@ -64,7 +64,7 @@ class OverlapAnalysis:
                     return Overlap.NO
             elif own.origin is Origin.FRESH and other.origin is Origin.PARAMETER:
                 return Overlap.NO
-            if BEHIND_POINTERS in own.targets and any(map(_is_behind_pointer, other.targets)):
+            if BEHIND_POINTERS in own.targets and any(t.is_behind_pointer for t in other.targets):
                 return Overlap.MAYBE
         if ANYTHING in first.targets or ANYTHING in second.targets:
             shared = frozenset([ANYTHING])
@@ -141,10 +141,6 @@ def _can_be_reached(variable: ir.Variable, pointer: Base) -> bool:
     if "const" in variable.type.qualifiers:
         return False
     return variable.address_taken or variable.storage is ir.Storage.EXTERNAL
-
-
-def _is_behind_pointer(target: Target) -> bool:
-    return target.kind is Kind.OUTSIDE and (target.level > 0 or isinstance(target.origin, str))
 
 
 def _is_storage_of(target: Target, variable: ir.Variable) -> bool:

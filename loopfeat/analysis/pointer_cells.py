@@ -57,8 +57,7 @@ class PointerCells(PointerGraph):
         def fill(target: Target) -> None:
             names = self._filled.setdefault(target, {})
             names[name] = None
-            is_loaded = target.level > 0 or isinstance(target.origin, str)
-            is_foreign = target.kind is Kind.OUTSIDE and not is_loaded
+            is_foreign = target.kind is Kind.OUTSIDE and not target.is_behind_pointer
             for each in list(names) if len(names) > 1 or not is_foreign else ():
                 self._add(self._nodes["field", each], target)
 

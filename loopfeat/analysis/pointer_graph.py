@@ -26,6 +26,11 @@ class Target:
     origin: Hashable
     level: int = 0
 
+    @property
+    def is_behind_pointer(self) -> bool:
+        """Whether it is from outside, and a pointer in memory leads to it."""
+        return self.kind is Kind.OUTSIDE and (self.level > 0 or isinstance(self.origin, str))
+
 
 ANYTHING = Target(Kind.ANYTHING, None)
 # Stands for every object from outside that a pointer in memory leads to.

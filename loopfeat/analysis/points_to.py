@@ -11,9 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from loopfeat.analysis.library import (
-    library_function,
-)
+from loopfeat.analysis.library import library_function
 from loopfeat.analysis.pointer_calls import CallFlows
 from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, Target, Targets
 from loopfeat.analysis.pointer_places import (

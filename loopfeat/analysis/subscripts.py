@@ -28,17 +28,13 @@ def locate(access: Access) -> Location:
     path, facts = access.address.path, access.guard
     if access.width is None:
         last = path[-1] if path else None
-        if isinstance(last, Subscript) and last.extent is not None and _starts_inside(last, facts):
+        if isinstance(last, Subscript) and last.extent is not None:
             # A string ends inside the array that it starts in.
-            return _contained(path[:-1], ZERO, last.extent * last.stride, facts, False)
+            array = Subscript(last.extent * last.stride, ZERO)
+            if not _leaves(last, array, facts):
+                return _contained(path[:-1], ZERO, array.stride, facts, False)
         return Location((), Symbol(Role.VALUE, access.loop.depth).poly, ONE, False)
     return _contained(path, ZERO, access.width, facts, True)
-
-
-def _starts_inside(step: Subscript, facts: Guard) -> bool:
-    return step.extent is not None and not _leaves(
-        step, Subscript(step.extent * step.stride, ZERO), facts
-    )
 
 
 def _size(step: Step) -> Poly | None:
