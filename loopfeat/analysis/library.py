@@ -5,7 +5,14 @@ import re
 from dataclasses import dataclass
 
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import ComplexType, FloatType, IntType, PointerType, may_hold_pointer
+from loopfeat.ir.types import (
+    ComplexType,
+    FloatType,
+    IntType,
+    PointerType,
+    VoidType,
+    may_hold_pointer,
+)
 from loopfeat.ir.walk import as_written, is_string
 
 
@@ -44,19 +51,15 @@ class LibraryFunction:
     returns_fresh: bool = False
     # Whether it gives back a pointer that some earlier call was handed.
     returns_kept: bool = False
-    # Whether it takes a printf format, whose %n writes through an argument.
-    is_formatted: bool = False
+    # Its printf format, whose %n writes through a later argument.
+    format_at: int | None = None
 
     def written(self, call: ir.Call) -> list[int]:
         count = len(call.arguments)
         rest = range(self.writes_from, count) if self.writes_from is not None else ()
-        texts = [part.span.text for part in call.arguments if self.is_formatted and is_string(part)]
-        counts_in_char = any("hhn" in text for text in texts)
-        counters = [
-            position
-            for position, part in enumerate(call.arguments if self.is_formatted else ())
-            if points_at_counter(part) or (counts_in_char and not is_string(part))
-        ]
+        at = count if self.format_at is None else self.format_at
+        later = range(at + 1, count) if at < count and _may_count(call.arguments[at]) else ()
+        counters = [position for position in later if points_at_counter(call.arguments[position])]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
 
     def hides_access(self, call: ir.Call, position: int) -> bool:
@@ -86,11 +89,20 @@ class LibraryFunction:
 def points_at_counter(argument: ir.Expr) -> bool:
     """Whether the format `%n` could write through it."""
     target = argument.type.target if isinstance(argument.type, PointerType) else None
-    return (
-        isinstance(target, IntType) and target.name != "char" and "const" not in target.qualifiers
-    )
+    is_writable = isinstance(target, IntType | VoidType) and "const" not in target.qualifiers
+    return is_writable and not is_string(argument)
 
 
+def _may_count(format_: ir.Expr) -> bool:
+    """Only a literal that plainly has no `%n` is sure not to."""
+    strings = [token.value for token in format_.span.tokens if token.value.endswith('"')]
+    text = "".join(string.partition('"')[2][:-1] for string in strings)
+    return not (is_string(format_) and strings and _PLAIN_FORMAT.fullmatch(text))
+
+
+_PLAIN_FORMAT = re.compile(
+    r"""(?:[^%\\]|\\[nrt"'\\]|%[-+ #\d.*$'hlLjzt]*+[diouxXeEfFgGaAcspm%])*+"""
+)
 _MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10
 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10
 log1p log2 logb lrint lround nearbyint nextafter nexttoward pow remainder rint round scalbln scalbn
@@ -152,7 +164,8 @@ _ENTRIES = {
     "realloc": LibraryFunction(_HEAP, reads=(0,), returns_fresh=True, returns_into=0),
     "posix_memalign": LibraryFunction(_HEAP, writes=(0,)),
     "free": LibraryFunction(_HEAP),
-    "printf fprintf dprintf": LibraryFunction(_IO, is_formatted=True),
+    "printf": LibraryFunction(_IO, format_at=0),
+    "fprintf dprintf": LibraryFunction(_IO, format_at=1),
     "fwrite": LibraryFunction(_IO, reads=(0,)),
     "write": LibraryFunction(_IO, reads=(1,), length=2, may_stop_short=True),
     "read": LibraryFunction(_IO, writes=(1,), length=2, may_stop_short=True),
@@ -162,9 +175,8 @@ _ENTRIES = {
     "scanf": LibraryFunction(_IO, writes_from=1),
     "fscanf": LibraryFunction(_IO, writes_from=2),
     "fread fgets": LibraryFunction(_IO, writes=(0,), returns_into=0),
-    "sprintf snprintf vsprintf vsnprintf": LibraryFunction(
-        Outcome.ENVIRONMENT, writes=(0,), is_formatted=True
-    ),
+    "sprintf vsprintf": LibraryFunction(Outcome.ENVIRONMENT, writes=(0,), format_at=1),
+    "snprintf vsnprintf": LibraryFunction(Outcome.ENVIRONMENT, writes=(0,), format_at=2),
     "sscanf": LibraryFunction(Outcome.ENVIRONMENT, reads=(0,), writes_from=2),
     """rand srand random srandom drand48 lrand48 mrand48 srand48 clock omp_get_wtime
     omp_set_num_threads""": LibraryFunction(_STATE),
