@@ -85,6 +85,8 @@ class Settings:
     refuse_guesses: bool = False
     whole_program: bool = False
     include_headers: bool = False
+    # Whether the loops of an `#include "kernel.c"` count, even if those of headers do not.
+    include_sources: bool = False
     only_for_loops: bool = False
     functions: tuple[str, ...] = ()
 

@@ -11,7 +11,7 @@ from loopfeat.check.baseline import Baseline
 from loopfeat.check.changes import Change, changes
 from loopfeat.check.findings import Finding, Rule, Severity
 from loopfeat.check.records import relative_to
-from loopfeat.check.survey import Surveyed
+from loopfeat.check.surveyed import Surveyed
 from loopfeat.config import suggestion
 from loopfeat.errors import UsageError
 from loopfeat.features.explanation import ExplainedObstacle, Mark

@@ -100,7 +100,10 @@ def _read(source: Opened | SourceError, settings: Settings, externals: Externals
 
 def _is_wanted(function: ir.Function, settings: Settings) -> bool:
     file = function.span.file
-    if not file.is_main and (file.is_system or not settings.include_headers):
+    is_asked_for = settings.include_headers or (
+        settings.include_sources and file.name.endswith(".c")
+    )
+    if not file.is_main and (file.is_system or not is_asked_for):
         return False
     return settings.selects(function.name)
 
