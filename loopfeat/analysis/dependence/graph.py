@@ -14,7 +14,7 @@ from loopfeat.analysis.dependence.iterations import (
 )
 from loopfeat.analysis.dependence.reasons import Dependence
 from loopfeat.analysis.dependence.witness import distance
-from loopfeat.analysis.lanes import Lane
+from loopfeat.analysis.lanes import Member
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.trace import Access
 from loopfeat.polyhedra import solver
@@ -62,16 +62,16 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     iterations = Iterations(loop.scope)
     with suppress(OverBudgetError):
         for lane in (lane for family in loop.families for lane in family.lanes):
-            if lane.members[0].access in shown:
-                edges += (Edge(found, None, 0) for found in _within_iteration(lane, iterations))
+            members = [member for member in lane.members if member.access in shown]
+            edges += (Edge(found, None, 0) for found in _within_iteration(members, iterations))
     return Graph(references, edges)
 
 
-def _within_iteration(lane: Lane, iterations: Iterations) -> Iterator[Dependence]:
+def _within_iteration(members: list[Member], iterations: Iterations) -> Iterator[Dependence]:
     scope = iterations.scope
-    if not any(member.access.is_write for member in lane.members):
+    if not any(member.access.is_write for member in members):
         return
-    for first, second in combinations(lane.members, 2):
+    for first, second in combinations(members, 2):
         if first.access.is_write or second.access.is_write:
             shared = common_loops(first.access, second.access, scope.depth)
             source, sink = Instance(first), Instance(second, Copy(shared[-1].depth + 1, 1))
