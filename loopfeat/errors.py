@@ -1,5 +1,8 @@
 """The errors and the warning that loopfeat raises."""
 
+import traceback
+from types import FrameType
+
 
 class LoopfeatError(Exception):
     """The base of every error that loopfeat raises."""
@@ -7,6 +10,10 @@ class LoopfeatError(Exception):
 
 class SourceError(LoopfeatError):
     """One input could not be read as C. The message starts with its place."""
+
+
+class MalformedSourceError(SourceError):
+    """An input has a syntax error, where the command allows none."""
 
 
 class UsageError(LoopfeatError):
@@ -27,6 +34,18 @@ class ProgramError(LoopfeatError):
 
 class LoopfeatWarning(UserWarning):
     """The work went on with a guess, or without one of several files."""
+
+
+def as_bug(error: BaseException) -> str:
+    """The kind of error and where it arose. Its own text may spell out a whole program."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    ours = [(f.f_globals["__name__"], line) for f, line in frames if _is_ours(f)]
+    place = " in {}, line {}".format(*ours[-1]) if ours else ""
+    return f"which is a bug: {type(error).__name__}{place}"
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("loopfeat.")
 
 
 def how_to_install(extra: str) -> str:

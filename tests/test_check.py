@@ -1,9 +1,9 @@
 """`loopfeat check`, from a git repository to an exit status."""
 
 import json
-import subprocess
 
 import pytest
+from git_support import git
 from support import run_loopfeat
 
 HEADER = "#define FROM(i) (i)\n"
@@ -16,11 +16,6 @@ void scale(int n, double *a) {
 }
 """
 BROKEN = KERNEL.replace("    a[i] +=", "    a[i] -= a[i - 1];\n    a[i] +=")
-
-
-def git(*arguments):
-    command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
 @pytest.fixture

@@ -1,140 +1,217 @@
-"""A git revision as a baseline. Only objects are read, never the index."""
+"""A git revision as a baseline. Each tracked file that the old side reads is that revision's."""
 
 import os
-import re
-import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
-from loopfeat.check.records import relative_to
-from loopfeat.check.survey import survey
+from loopfeat.check.git import Commit, WorkTree
+from loopfeat.check.mirror import Mirror
+from loopfeat.check.old_files import RECORD_INSTEAD, OldFiles, is_within
+from loopfeat.check.survey import Surveyor, Version, worst_of
+from loopfeat.corpus.includes import included_sources, marked_files, missing_headers
 from loopfeat.corpus.inputs import Input, is_excluded
-from loopfeat.errors import UsageError
-from loopfeat.settings import CompileFlags, Settings
+from loopfeat.corpus.sources import open_input
+from loopfeat.errors import SourceError, UsageError
+from loopfeat.settings import CompileFlags
 
-_INCLUDED = re.compile(rb'#\s*include\s*["<]([^">\n]+)')
-_SYMBOLIC_LINK = "120000"
 _MACRO_FLAGS = ("-D", "-U")
-
-
-def _git(root: Path, *arguments: str, given: bytes = b"") -> bytes:
-    try:
-        run = subprocess.run(
-            ["git", *arguments], cwd=root, input=given, capture_output=True, check=False
-        )
-    except OSError:
-        raise UsageError("--against needs git, which was not found") from None
-    if run.returncode:
-        raise UsageError(f"--against: {run.stderr.decode(errors='replace').strip()}")
-    return run.stdout
+# These name a header, which may be one to search for.
+_FILE_FLAGS = ("-include", "-imacros")
+_SEARCH_VARIABLES = (("-I", "CPATH"), ("-isystem", "C_INCLUDE_PATH"))
 
 
 def baseline_at(
     revision: str,
     inputs: Sequence[Input],
-    settings: Settings,
-    exclude: Sequence[str],
-    root: Path,
+    paths: Sequence[Path],
+    surveyor: Surveyor,
+    build_dir: Path | None,
     jobs: int,
-    warn: Callable[[str], None],
 ) -> Baseline:
-    tree = _tree(root, revision)
-    current = {relative_to(root, entry.path): entry for entry in inputs if entry.path}
-    if outside := [file for file in current if file.startswith("../")]:
-        raise UsageError(f"--against: {outside[0]} is outside the repository")
-    kept = {file: entry for file, entry in current.items() if file in tree}
-    # A file that is new may be an old one under another name.
-    for entry in [entry for file, entry in current.items() if file not in tree][:1]:
-        gone = [file for file in tree if file.endswith(".c") and not os.path.lexists(root / file)]
-        kept |= {file: entry for file in gone if not is_excluded(Path(file), exclude)}
-    if not kept:
-        return Baseline([])
+    """`paths` are those that the user named, in which the inputs were found."""
+    folder = build_dir.parent if build_dir and build_dir.is_file() else build_dir
+    build = os.path.realpath(folder) if folder else None
     with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
-        copy = Path(scratch).resolve()
-        _write_sources(root, tree, copy, list(kept))
-        old = [
-            # What git does not hold, such as a generated header, comes from the work tree.
-            Input(
-                file,
-                copy / file,
-                flags=_moved(entry.flags, root, copy).then(_fallback(root / file)),
+        with ExitStack() as readers:
+            today = WorkTree(surveyor.root, readers)
+            old = OldFiles(Commit(revision, today), today, build, surveyor.warn)
+            side = _OldSide(old, Mirror(scratch, old), surveyor)
+            side.choose(inputs, build)
+            side.claim_what_is_read(jobs)
+        side.refuse_absent_submodules(paths)
+        return Baseline([loop.record for loop in worst_of(side.survey())])
+
+
+def _located(path: Path) -> str:
+    return os.path.join(os.path.realpath(path.parent), path.name)
+
+
+class _OldSide:
+    def __init__(self, old: OldFiles, mirror: Mirror, surveyor: Surveyor) -> None:
+        self.old, self.mirror, self.surveyor = old, mirror, surveyor
+        self.revision = old.commit.revision
+        # Each input in the mirror, with the one of today's whose flags it has.
+        self.inputs: dict[Input, Input] = {}
+        self.missing: dict[Input, list[str]] = {}
+        self.searched: set[str] = set()
+        self.settings = replace(
+            surveyor.settings,
+            compile_flags=self._moved(surveyor.settings.compile_flags.then(_from_environment())),
+            refuse_guesses=False,
+        )
+
+    def choose(self, inputs: Sequence[Input], build: str | None) -> None:
+        old, today = self.old, self.old.today
+        new: list[Input] = []
+        reaches_source = False
+        for entry in inputs:
+            assert entry.path is not None
+            path = _located(entry.path)
+            if not is_within(path, today.root) and not (build and is_within(path, build)):
+                raise UsageError(f"--against: {entry.label} is outside the repository")
+            included = included_sources(entry.path)
+            sources = {path, os.path.realpath(path), *[os.path.realpath(file) for file in included]}
+            known = {s for s in sources if old.is_tracked(s) or s in today.unadded}
+            reaches_source |= bool(known)
+            new += [entry] if known - old.commit.files.keys() else []
+            if included and path in old.newer:
+                self.mirror.claim_newer(path)
+            if (
+                included
+                or not known
+                or any(old.is_tracked(s) and s not in old.newer for s in known)
+            ):
+                self._add(path, entry)
+        if not reaches_source:
+            raise UsageError(
+                "--against: every input is generated, and leads to no source file in git; "
+                "name the sources, or compare with --baseline"
             )
-            for file, entry in kept.items()
+        # A file that is new may be an old one under another name.
+        gone = [
+            path
+            for path in old.commit.files
+            if new and path.endswith(".c") and not os.path.lexists(path)
         ]
-        settings = replace(
-            settings, compile_flags=_moved(settings.compile_flags, root, copy), refuse_guesses=False
+        for path in gone:
+            if not self._is_excluded(path):
+                name = os.path.basename(path)
+                self._add(path, next((e for e in new if Path(e.label).name == name), new[0]))
+
+    def _add(self, path: str, like: Input) -> None:
+        self.mirror.claim(path)
+        place = Path(self.mirror.place(path))
+        if place.exists():
+            name = os.path.relpath(path, self.old.today.root)
+            self.inputs[Input(name, place, flags=self._moved(like.flags))] = like
+
+    def _is_excluded(self, path: str) -> bool:
+        return is_excluded(Path(os.path.relpath(path, self.old.today.root)), self.surveyor.exclude)
+
+    def _moved(self, flags: CompileFlags) -> CompileFlags:
+        return replace(flags, flags=tuple((f, self._moved_value(f, v)) for f, v in flags.flags))
+
+    def _moved_value(self, flag: str, value: str) -> str:
+        if flag in _MACRO_FLAGS:
+            # As in -DCONFIG_FILE="/project/config.h", for an #include CONFIG_FILE.
+            name, _, text = value.partition("=")
+            path = text.strip('"<>')
+            is_header = path != text and os.path.isabs(path) and os.path.isfile(path)
+            return f"{name}={text.replace(path, self.mirror.place(path))}" if is_header else value
+        if flag in _FILE_FLAGS and not os.path.isabs(value):
+            return value
+        path = os.path.join(os.getcwd(), value)
+        self.searched.add(end := self.mirror.claim(path))
+        return self.mirror.place(end if flag not in _FILE_FLAGS else path)
+
+    def claim_what_is_read(self, jobs: int) -> None:
+        """Preprocess, and claim each borrowed file that was read, until there is none."""
+        unsettled = list(self.inputs)
+        with ThreadPoolExecutor(jobs) as threads:
+            while unsettled:
+                before = self.mirror.claims
+                read = dict(
+                    zip(unsettled, list(threads.map(self._borrowed_by, unsettled)), strict=True)
+                )
+                files = sorted({file for borrowed in read.values() for file in borrowed})
+                ends = [self.mirror.claim(self.mirror.without_top(file)) for file in files]
+                if self.mirror.claims == before:
+                    self._refuse_tracked([*ends, *map(os.path.realpath, files)])
+                    return
+                unsettled = [entry for entry, borrowed in read.items() if borrowed]
+
+    def _borrowed_by(self, entry: Input) -> list[str]:
+        source = open_input(entry, self.settings)
+        if isinstance(source, SourceError) or source.is_preprocessed:
+            return []
+        text = source.preprocessed().text
+        self.missing[entry] = missing_headers(text)
+        read = marked_files(text, Path(entry.label).parent, only_entered=True)
+        return [file for file in read if not self.mirror.holds(file)]
+
+    def _refuse_tracked(self, files: list[str]) -> None:
+        for file in filter(self.old.is_tracked, files):
+            raise UsageError(
+                f"--against: {os.path.relpath(file)} is included by an absolute path that a macro "
+                f"builds, so it cannot be read as at {self.revision}; {RECORD_INSTEAD}"
+            )
+
+    def refuse_absent_submodules(self, paths: Sequence[Path]) -> None:
+        """One matters if sources or headers are looked for in it, or a header is missing."""
+        old, named = self.old, [os.path.realpath(path) for path in paths]
+        unknown = old.commit.unknown_submodules.keys() - old.today.repositories.keys()
+        for path in sorted({*old.today.absent_submodules, *unknown}):
+            is_named = os.path.isdir(path) and any(is_within(path, folder) for folder in named)
+            is_searched = any(is_within(folder, path) for folder in self.searched)
+            if (is_named or is_searched or any(self.missing.values())) and not self._is_excluded(
+                path
+            ):
+                raise old.lacking(path)
+
+    def survey(self) -> list[Version]:
+        root = Path(self.mirror.place(self.old.today.root))
+        surveyor = replace(self.surveyor, settings=self.settings, root=root, warn=lambda _: None)
+        try:
+            versions = surveyor.versions(list(self.inputs), allows_syntax_errors=True)
+        except SourceError as error:
+            causes = self.mirror.without_top(str(error).replace(f"{root}{os.sep}", ""))
+            raise SourceError(
+                "\n".join(f"{cause} (at {self.revision})" for cause in causes.split("\n"))
+                + "\n--against: what cannot be read cannot be compared; --exclude leaves a file out"
+            ) from None
+        doubted = {v.input_name for v in versions if v.has_guesses and not v.loop.record.is_free}
+        for entry, like in self.inputs.items():
+            if entry.name in doubted and self.missing.get(entry):
+                self._refuse_lost_header(entry, like)
+        return versions
+
+    def _refuse_lost_header(self, entry: Input, like: Input) -> None:
+        """Without it the old loops are unknown, and so could lose nothing."""
+        source = open_input(like, self.surveyor.settings)
+        if isinstance(source, SourceError) or not os.path.exists(
+            self.mirror.without_top(entry.label)
+        ):
+            return
+        still_missing = missing_headers(source.preprocessed().text)
+        for header in self.missing[entry]:
+            if header not in still_missing and not header.endswith(".c"):
+                raise UsageError(
+                    f"--against: at {self.revision}, {entry.name} needs '{header}', which neither "
+                    f"git nor today's build has; {RECORD_INSTEAD}"
+                )
+
+
+def _from_environment() -> CompileFlags:
+    return CompileFlags(
+        tuple(
+            (flag, folder)
+            for flag, variable in _SEARCH_VARIABLES
+            if os.environ.get(variable)
+            for folder in os.environ[variable].split(os.pathsep)
         )
-
-        def skip(message: str) -> None:
-            warn(f"{revision}: not compared: {message.replace(str(copy) + os.sep, '')}")
-
-        return Baseline([loop.record for loop in survey(old, settings, copy, jobs, fail=skip)])
-
-
-def _tree(root: Path, revision: str) -> dict[str, tuple[str, str]]:
-    """Each file's mode and object."""
-    _git(root, "rev-parse", "--git-dir")
-    try:
-        name = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    except UsageError:
-        raise UsageError(
-            f"--against: no revision '{revision}'; in a shallow clone, fetch it first"
-        ) from None
-    files = {}
-    for entry in _git(root, "ls-tree", "-r", "-z", name.decode().strip()).split(b"\0")[:-1]:
-        details, _, path = os.fsdecode(entry).partition("\t")
-        mode, kind, object_name = details.split()
-        if kind == "blob" and ".." not in path.split("/"):
-            files[path] = (mode, object_name)
-    return files
-
-
-def _write_sources(
-    root: Path, tree: dict[str, tuple[str, str]], copy: Path, wanted: list[str]
-) -> None:
-    """The inputs, the headers, the links, and whatever else those include."""
-    links = [file for file, (mode, _) in tree.items() if mode == _SYMBOLIC_LINK]
-    wanted = list(dict.fromkeys([*wanted, *links, *[file for file in tree if file.endswith(".h")]]))
-    written = set(wanted)
-    targets = {}
-    while wanted:
-        output = _git(
-            root, "cat-file", "--batch", given="".join(tree[f][1] + "\n" for f in wanted).encode()
-        )
-        position, names = 0, set()
-        for file in wanted:
-            start = output.index(b"\n", position) + 1
-            size = output[position:start].split()[-1]
-            if not size.isdigit():
-                raise UsageError(f"--against: git has no contents for {file}")
-            position = start + int(size) + 1
-            content = output[start : position - 1]
-            (copy / file).parent.mkdir(parents=True, exist_ok=True)
-            if tree[file][0] == _SYMBOLIC_LINK:
-                targets[file] = os.fsdecode(content)
-            else:
-                (copy / file).write_bytes(content)
-            names |= {os.path.basename(os.fsdecode(name)) for name in _INCLUDED.findall(content)}
-        names |= set(map(os.path.basename, targets.values()))
-        wanted = [file for file in tree if file not in written and os.path.basename(file) in names]
-        written.update(wanted)
-    # Links come last, so that nothing is ever written through one.
-    for file, target in targets.items():
-        (copy / file).symlink_to(target)
-
-
-def _moved(flags: CompileFlags, root: Path, copy: Path) -> CompileFlags:
-    moved, later = [], []
-    for flag, value in flags.flags:
-        inside = "../" if flag in _MACRO_FLAGS else relative_to(root, value)
-        is_held = not inside.startswith("..") and (copy / inside).exists()
-        moved.append((flag, str(copy / inside) if is_held else value))
-        later += [("-idirafter", value)] if is_held and os.path.isdir(value) else []
-    return replace(flags, flags=(*moved, *later))
-
-
-def _fallback(file: Path) -> CompileFlags:
-    return CompileFlags((("-idirafter", str(file.parent)),))
+    )

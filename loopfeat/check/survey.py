@@ -1,32 +1,89 @@
-"""Surveying the loops of many files, for `check`."""
+"""Surveying the loops of many files, for `check`. A file that fails is never a pass."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from loopfeat.check.records import relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
-from loopfeat.corpus.extraction import Extraction
-from loopfeat.corpus.inputs import Input
+from loopfeat.corpus.extraction import Extraction, Runner, run_plainly
+from loopfeat.corpus.inputs import Input, is_excluded
 from loopfeat.errors import SourceError
+from loopfeat.features.loop import LoopFeatures
 from loopfeat.settings import Settings
 
 
-def survey(
-    inputs: Sequence[Input],
-    settings: Settings,
-    root: Path,
-    jobs: int = 1,
-    warn: Callable[[str], None] = lambda _: None,
-    fail: Callable[[str], None] | None = None,
-) -> list[Surveyed]:
-    """Unless `fail` is given, a file that cannot be read in full is an error, and never a pass."""
-    failures: list[str] = []
-    settings = replace(settings, refuse_syntax_errors=fail is None, params={})
-    extraction = Extraction(
-        inputs, settings, partial(look_at, root), warn, fail or failures.append, jobs
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A loop as one input compiles it. A file that is included has a version for each includer."""
+
+    loop: Surveyed
+    input_name: str
+    is_included: bool
+    has_guesses: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyor:
+    settings: Settings
+    root: Path
+    exclude: Sequence[str] = ()
+    runner: Runner = run_plainly
+    warn: Callable[[str], None] = lambda _: None
+
+    def versions(
+        self, inputs: Sequence[Input], allows_syntax_errors: bool = False
+    ) -> list[Version]:
+        settings = replace(
+            self.settings,
+            refuse_syntax_errors=not allows_syntax_errors,
+            include_sources=True,
+            params={},
+        )
+        describe = partial(_version, self.root)
+        extraction = Extraction(inputs, settings, describe, self.warn, lambda _: None, self.runner)
+        versions = [found.value for found in extraction.every_version()]
+        included = {version.loop.record.file for version in versions if version.is_included}
+        # A file that is made to be included need not be C on its own.
+        causes = [
+            failure.message
+            for failure in extraction.failures
+            if not (failure.is_malformed and relative_to(self.root, failure.file) in included)
+        ]
+        if causes:
+            raise SourceError("\n".join(causes))
+        skipped = {file for file in included if is_excluded(Path(file), self.exclude)}
+        return [v for v in versions if not (v.is_included and v.loop.record.file in skipped)]
+
+
+def survey(inputs: Sequence[Input], settings: Settings, root: Path) -> list[Surveyed]:
+    return worst_of(Surveyor(settings, root).versions(inputs))
+
+
+def worst_of(versions: Sequence[Version]) -> list[Surveyed]:
+    """Each loop once, so that a loss under any of its includers shows."""
+    by_loop = defaultdict(list)
+    for version in versions:
+        by_loop[version.loop.record.file, version.loop.record.loop_id].append(version)
+    return [max(group, key=_rank).loop for group in by_loop.values()]
+
+
+def _rank(version: Version) -> tuple[object, ...]:
+    record = version.loop.record
+    # Read on its own, such a file lacks the names that its includer gives it.
+    is_meant = version.is_included or not version.has_guesses
+    return (
+        is_meant,
+        not record.is_free,
+        len(version.loop.races),
+        record.parallelism == "reduction",
+        bool(record.needs_no_overlap),
+        not version.is_included,
     )
-    surveyed = [loop for _, loop in extraction]
-    if failures:
-        raise SourceError("\n".join(failures))
-    return surveyed
+
+
+def _version(root: Path, loop: LoopFeatures) -> Version:
+    is_included = not loop.function.span.file.is_main
+    return Version(look_at(root, loop), loop.application, is_included, bool(loop.guesses))

@@ -13,7 +13,7 @@ from loopfeat.cli import check, explain, extract, measure, verify
 from loopfeat.cli.launching import ProgramCommand
 from loopfeat.cli.report import report_command
 from loopfeat.cli.shared import EXIT_FAILED, report
-from loopfeat.errors import LoopfeatError
+from loopfeat.errors import LoopfeatError, as_bug
 from loopfeat.version import __version__
 
 # A shell reports this plus the signal's number for a program that a signal ended.
@@ -71,6 +71,9 @@ def main() -> None:
         sys.exit(_EXIT_SIGNAL + signal.SIGPIPE)
     except OSError as error:
         report(f"{error.filename or 'loopfeat'}: {error.strerror}")
+        sys.exit(EXIT_FAILED)
+    except Exception as error:
+        report(f"loopfeat failed, {as_bug(error)}")
         sys.exit(EXIT_FAILED)
     finally:
         # Python would otherwise search every module for garbage on its way out.

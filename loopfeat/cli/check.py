@@ -11,6 +11,7 @@ import typer
 from loopfeat.cli import shared
 from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
+from loopfeat.cli.running import Running, with_limit_options
 from loopfeat.corpus.inputs import Input
 from loopfeat.errors import UsageError
 from loopfeat.output.files import refuse_to_overwrite
@@ -18,6 +19,7 @@ from loopfeat.output.files import refuse_to_overwrite
 if TYPE_CHECKING:
     from loopfeat.check.baseline import Baseline
     from loopfeat.check.findings import Finding
+    from loopfeat.check.survey import Surveyor
 
 _EXIT_FINDINGS = 1
 
@@ -31,7 +33,9 @@ class Format(enum.StrEnum):
 
 
 @with_common_options
+@with_limit_options
 def check(
+    running: Running,
     common: Common,
     paths: Paths = None,
     baseline: Annotated[
@@ -61,22 +65,33 @@ def check(
     inputs = shared.gather_inputs(paths or (), common, output)
     if output and baseline:
         refuse_to_overwrite(output, [baseline])
-    if update:
-        _update(baseline, inputs, common)
-        return
 
+    from loopfeat.check.revision import baseline_at
     from loopfeat.check.rules import findings_for, read_severities
-    from loopfeat.check.survey import survey
+    from loopfeat.check.survey import Surveyor, worst_of
 
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
-    severities = read_severities(common.config.severity | chosen)
-    before = _baseline(baseline, against, inputs, common)
-    loops = survey(inputs, common.settings, common.root, common.jobs, shared.warn)
+    with running.runner(inputs, common.jobs) as run:
+        surveyor = Surveyor(common.settings, common.root, common.exclude, run, shared.warn)
+        if update:
+            _update(baseline, inputs, surveyor, common)
+            return
+        severities = read_severities(common.config.severity | chosen)
+        before = (
+            _stored_baseline(baseline, common)
+            if against is None
+            else baseline_at(against, inputs, paths or (), surveyor, common.build_dir, common.jobs)
+        )
+        loops = worst_of(surveyor.versions(inputs))
     if not loops and common.settings.functions:
         raise UsageError(
             f"--function {common.settings.functions[0]}: matches no function with a loop"
         )
-    findings = findings_for(loops, before, common.root, severities, files_of(inputs, common))
+    files = files_of(inputs, common) | {loop.record.file for loop in loops}
+    known = {os.path.basename(record.file) for record in before.records}
+    if baseline and known and known.isdisjoint(map(os.path.basename, files)):
+        shared.warn(f"{baseline}: has no loop of any file by these names")
+    findings = findings_for(loops, before, common.root, severities, files)
     with shared.opened(output) as stream:
         is_terminal = output is None and sys.stdout.isatty()
         stream.write(
@@ -95,29 +110,19 @@ def check(
     raise typer.Exit(_EXIT_FINDINGS if errors else 0)
 
 
-def _baseline(
-    path: Path | None, against: str | None, inputs: list[Input], common: Common
-) -> "Baseline":
+def _stored_baseline(path: Path | None, common: Common) -> "Baseline":
     from loopfeat.check.baseline import Baseline, read_baseline
-    from loopfeat.check.revision import baseline_at
 
-    if against is not None:
-        return baseline_at(
-            against, inputs, common.settings, common.exclude, common.root, common.jobs, shared.warn
-        )
     if path is None:
         return Baseline([])
     baseline = read_baseline(path)
     warn_of_other_settings(path, baseline, common)
-    known = {os.path.basename(record.file) for record in baseline.records}
-    if known and known.isdisjoint(os.path.basename(file) for file in files_of(inputs, common)):
-        shared.warn(f"{path}: has no loop of any file by these names")
     return baseline
 
 
-def _update(path: Path | None, inputs: list[Input], common: Common) -> None:
+def _update(path: Path | None, inputs: list[Input], surveyor: "Surveyor", common: Common) -> None:
     from loopfeat.check.baseline import Baseline, described, read_baseline, write_baseline
-    from loopfeat.check.survey import survey
+    from loopfeat.check.survey import worst_of
 
     if path is None:
         raise UsageError("--update needs --baseline FILE, or `baseline` in loopfeat.toml")
@@ -125,10 +130,7 @@ def _update(path: Path | None, inputs: list[Input], common: Common) -> None:
     old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline([])
     if old.is_feature_file:
         raise UsageError(f"{path}: --update writes JSON, and would destroy this feature file")
-    records = [
-        loop.record
-        for loop in survey(inputs, common.settings, common.root, common.jobs, shared.warn)
-    ]
+    records = [loop.record for loop in worst_of(surveyor.versions(inputs))]
     read = files_of(inputs, common) | {record.file for record in records}
     kept = [
         record

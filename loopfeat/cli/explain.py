@@ -4,6 +4,7 @@ import enum
 import json
 import sys
 from dataclasses import asdict, replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,10 +12,16 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, Output, with_common_options
+from loopfeat.cli.running import Running, with_limit_options
 from loopfeat.errors import UsageError
 
 if TYPE_CHECKING:
+    from loopfeat.features.explanation import Explanation
     from loopfeat.features.loop import LoopFeatures
+    from loopfeat.ir.source import SourceFile, SourceMap
+
+    # With the lines of each file that it points into.
+    _Described = tuple[Explanation, dict[str, list[str]]]
 
 _JSON_VERSION = 1
 _IDS_SHOWN = 12
@@ -27,7 +34,9 @@ class Format(enum.StrEnum):
 
 
 @with_common_options
+@with_limit_options
 def explain(
+    running: Running,
     common: Common,
     file: Annotated[
         Path,
@@ -47,21 +56,26 @@ def explain(
     """Show why a loop is or is not parallel."""
     if file.is_dir():
         raise UsageError(f"{file}: explain takes one file, and this is a folder")
-    settings = replace(common.settings, whole_program=False)
+    settings = replace(common.settings, whole_program=False, include_sources=True)
     inputs = shared.gather_inputs([file], replace(common, exclude=()), output)
 
-    from loopfeat.corpus.programs import contained, load
+    from loopfeat.corpus.extraction import Extraction
 
-    with contained(str(file)):
-        loaded = load(inputs, settings)
-        for warning in loaded.warnings:
-            shared.warn(warning)
-        if not loaded.loops and loop_id is None:
-            shared.report(f"{file}: no loops")
-        is_terminal = output is None and sys.stdout.isatty()
-        text = _render(_chosen(loaded.loops, loop_id, file), output_format, is_terminal)
+    describe = partial(_describe, with_graph=output_format is not Format.TEXT)
+    select = partial(_chosen, wanted=loop_id, file=file)
+    with running.runner(inputs, 1) as run:
+        extraction = Extraction(
+            inputs, settings, describe, shared.warn, shared.report, run, select=select
+        )
+        found = [described for _, described in extraction]
+    if extraction.failed and not found:
+        raise typer.Exit(shared.EXIT_FAILED)
+    if not found:
+        shared.report(f"{file}: no loops")
+    text = _render(found, output_format, is_terminal=output is None and sys.stdout.isatty())
     with shared.opened(output) as stream:
         stream.write(text.encode(errors="backslashreplace"))
+    raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
 
 
 def _chosen(loops: list["LoopFeatures"], wanted: str | None, file: Path) -> list["LoopFeatures"]:
@@ -75,13 +89,24 @@ def _chosen(loops: list["LoopFeatures"], wanted: str | None, file: Path) -> list
     return chosen
 
 
-def _render(loops: list["LoopFeatures"], output_format: Format, is_terminal: bool) -> str:
+def _describe(loop: "LoopFeatures", with_graph: bool) -> "_Described":
     from loopfeat.features import explanation
+
+    found = explanation.explain(loop, with_graph)
+    names = {mark.file for obstacle in found.obstacles for mark in obstacle.marks}
+    files = _files_of(loop.node.span.source)
+    return found, {name: files[name].lines for name in {*names, found.location.file}}
+
+
+@lru_cache(maxsize=1)
+def _files_of(source: "SourceMap") -> dict[str, "SourceFile"]:
+    return {token.file.name: token.file for token in source.tokens}
+
+
+def _render(described: list["_Described"], output_format: Format, is_terminal: bool) -> str:
     from loopfeat.output.explanations import as_dot, as_text, rendered
 
-    found = [
-        explanation.explain(loop, with_graph=output_format is not Format.TEXT) for loop in loops
-    ]
+    found = [explanation for explanation, _ in described]
     if output_format is Format.JSON:
         return (
             json.dumps({"version": _JSON_VERSION, "loops": list(map(asdict, found))}, indent=2)
@@ -89,8 +114,5 @@ def _render(loops: list["LoopFeatures"], output_format: Format, is_terminal: boo
         )
     if output_format is Format.DOT:
         return as_dot(found)
-    files = {
-        token.file.name: token.file for loop in loops[:1] for token in loop.node.span.source.tokens
-    }
-    lines = (line for one in found for line in as_text(one, lambda name: files[name].lines))
+    lines = (line for one, files in described for line in as_text(one, files.__getitem__))
     return rendered(lines, is_terminal)

@@ -2,15 +2,17 @@
 
 import os
 import sys
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, with_common_options
+from loopfeat.cli.running import Running, with_limit_options
 from loopfeat.errors import UsageError
 from loopfeat.output.files import refuse_to_overwrite
 
@@ -23,7 +25,9 @@ if TYPE_CHECKING:
 
 
 @with_common_options
+@with_limit_options
 def report_command(
+    running: Running,
     common: Common,
     paths: Paths = None,
     output: Output = None,
@@ -60,20 +64,19 @@ def report_command(
         failures.append(_without_root(message, common.root))
 
     describe = partial(_describe, root=common.root, with_record=baseline is not None)
-    extraction: Extraction[Any] = Extraction(
-        inputs, common.settings, describe, warn, fail, common.jobs
-    )
-    with shared.opened(output) as stream:
+    settings = replace(common.settings, include_sources=True)
+    with shared.opened(output) as stream, running.runner(inputs, common.jobs) as run:
+        extraction = Extraction(inputs, settings, describe, warn, fail, run)
         found = [described for _, described in extraction]
         if not extraction.files:
             raise typer.Exit(shared.EXIT_FAILED)
-        entries, records = [entry for entry, _ in found], [record for _, record in found]
+        entries, records = [entry for entry, _ in found], [record for _, record in found if record]
         comparison = None
         if baseline:
             # A file that failed has no loops either, and those were not removed.
             read = set() if failures else files_of(inputs, common)
             comparison = _comparison(baseline, changes(before, records, common.root, read), common)
-        growths = sorted({entry.row["bigo_notation"] for entry in entries})
+        growths = sorted({str(entry.row["bigo_notation"]) for entry in entries})
         growths.sort(key=growth_rate)
         report = Report(
             common.root.name, extraction.files, entries, growths, failures, warnings, comparison

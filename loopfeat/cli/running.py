@@ -1,4 +1,4 @@
-"""How `extract` runs its work: here or on a cluster, through the cache, with progress shown."""
+"""How a command works through files: under limits, here or on a cluster, with progress shown."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,34 +16,54 @@ from loopfeat.cli.failure_list import failure_list
 from loopfeat.cli.options import with_options
 from loopfeat.cli.progress import ProgressBar
 from loopfeat.corpus.inputs import Input
-from loopfeat.features.columns import Row
-from loopfeat.features.rows import RowSpec
 from loopfeat.settings import Settings
 
 if TYPE_CHECKING:
-    from loopfeat.corpus.extraction import Extraction
+    from loopfeat.corpus.extraction import Extraction, Runner
     from loopfeat.corpus.job import Job, Task
     from loopfeat.corpus.outcomes import Outcome
+    from loopfeat.features.loop import LoopFeatures
+
+
+T = TypeVar("T")
+Timeout = Annotated[
+    float,
+    typer.Option(min=0, metavar="SECONDS", help="Give up on a file after this; 0 for never."),
+]
+MaxMemory = Annotated[
+    int,
+    typer.Option(min=0, metavar="MB", help="Give up on a file that needs more; 0 for never."),
+]
 
 
 @dataclass(frozen=True, slots=True)
 class Running:
-    errors: Path | None
     timeout: float
     max_memory: int
-    is_cached: bool
-    cache_dir: Path | None
-    cache_size: int
-    scheduler: str | None
     # The command's other options, which tell what files it reads and writes.
     options: dict[str, Any]
+    errors: Path | None = None
+    is_cached: bool = False
+    cache_dir: Path | None = None
+    cache_size: int = 0
+    scheduler: str | None = None
 
     @contextmanager
     def extraction(
-        self, inputs: Sequence[Input], settings: Settings, spec: RowSpec, jobs: int
-    ) -> Iterator["Extraction[list[Row]]"]:
+        self,
+        inputs: Sequence[Input],
+        settings: Settings,
+        describe: "Callable[[LoopFeatures], T]",
+        jobs: int,
+    ) -> Iterator["Extraction[T]"]:
         from loopfeat.corpus.extraction import Extraction
 
+        with self.runner(inputs, jobs) as run:
+            yield Extraction(inputs, settings, describe, shared.warn, shared.report, run)
+
+    @contextmanager
+    def runner(self, inputs: Sequence[Input], jobs: int) -> Iterator["Runner"]:
+        """Its workers and its bar are gone when the block ends."""
         with ExitStack() as stack:
             record = stack.enter_context(failure_list(self.errors, inputs, self.options))
 
@@ -52,7 +72,7 @@ class Running:
                 stack.callback(bar.hide)
                 outcomes = self._outcomes(job, tasks, jobs, bar.show)
                 for outcome in stack.enter_context(closing(outcomes)):
-                    if outcome.warnings or outcome.failures or shows_rows:
+                    if outcome.warnings or outcome.failures or outcome.left_out or shows_rows:
                         bar.hide()
                     for failure in outcome.failures:
                         record(failure.file, failure.cause)
@@ -60,7 +80,7 @@ class Running:
                 bar.hide()
 
             shows_rows = sys.stdout.isatty() and shared.is_standard(self.options.get("output"))
-            yield Extraction(inputs, settings, spec, shared.warn, shared.report, runner=run)
+            yield run
 
     def _outcomes(
         self, job: "Job[Any]", tasks: Sequence["Task"], jobs: int, progress: Callable[[int], None]
@@ -86,14 +106,8 @@ def _running(
         Path | None,
         typer.Option(metavar="FILE", help="List each file that failed, with its cause, as CSV."),
     ] = None,
-    timeout: Annotated[
-        float,
-        typer.Option(min=0, metavar="SECONDS", help="Give up on a file after this; 0 for never."),
-    ] = limits.FILE_SECONDS,
-    max_memory: Annotated[
-        int,
-        typer.Option(min=0, metavar="MB", help="Give up on a file that needs more; 0 for never."),
-    ] = limits.WORKER_MEGABYTES,
+    timeout: Timeout = limits.FILE_SECONDS,
+    max_memory: MaxMemory = limits.WORKER_MEGABYTES,
     cache: Annotated[bool, typer.Option(help="Reuse the rows of unchanged files.")] = True,
     cache_dir: Annotated[
         Path | None,
@@ -116,8 +130,17 @@ def _running(
     ] = None,
 ) -> Running:
     return Running(
-        errors, timeout, max_memory, cache, cache_dir, cache_size, scheduler, context.params
+        timeout, max_memory, context.params, errors, cache, cache_dir, cache_size, scheduler
     )
 
 
+def _limited(
+    context: typer.Context,
+    timeout: Timeout = limits.FILE_SECONDS,
+    max_memory: MaxMemory = limits.WORKER_MEGABYTES,
+) -> Running:
+    return Running(timeout, max_memory, context.params)
+
+
 with_running_options = with_options(_running)
+with_limit_options = with_options(_limited)

@@ -20,10 +20,14 @@ if TYPE_CHECKING:
 EXIT_SOME_FAILED = 1
 EXIT_FAILED = 2
 STANDARD_STREAM = Path("-")
+# A message may quote the input, which has no such bound.
+_LONGEST_MESSAGE = 2_000
 
 
 def report(message: str) -> None:
     for line in message.split("\n"):
+        if len(line) > _LONGEST_MESSAGE:
+            line = f"{line[: _LONGEST_MESSAGE // 2]} ... {line[-_LONGEST_MESSAGE // 2 :]}"
         print(printable(line), file=sys.stderr)
 
 
@@ -72,8 +76,9 @@ def opened(output: Path | None) -> Iterator[BinaryIO]:
 
 def summarise(extraction: "Extraction[Any]", output: Path | None, is_table: bool = False) -> None:
     summary = f"{counted(extraction.loops, 'loop')} in {counted(extraction.files, 'file')}"
-    if extraction.failed:
-        summary += f"; {counted(extraction.failed, 'file')} failed"
+    loops = sum(failure.is_of_loop for failure in extraction.failures)
+    for count, noun in ((extraction.failed - loops, "file"), (loops, "loop")):
+        summary += f"; {counted(count, noun)} failed" if count else ""
     if output is not None and output != STANDARD_STREAM:
         summary += f"; written to {output}"
     report(summary + ("; add -o FILE for every column" if is_table else ""))

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from loopfeat.corpus.fingerprint import installed_libraries, own_version
+from loopfeat.corpus.includes import marked_files
 from loopfeat.corpus.inputs import Input
 from loopfeat.corpus.outcomes import Found, Outcome
 from loopfeat.errors import SourceError
-from loopfeat.frontend.headers import HEADER_FOLDER
 from loopfeat.frontend.opening import Opened
 from loopfeat.settings import Settings
 
@@ -27,7 +27,6 @@ from loopfeat.settings import Settings
 _SUBFOLDERS = 256
 _DISK_BLOCK = 4096
 _ENTRY_NAME = re.compile(r"[0-9a-f]{64}\.rows")
-_MARKED_FILE = re.compile(r'\n#(?:line)? *\d+ "((?:[^"\\\n]|\\.)*)"')
 
 
 def default_folder() -> Path:
@@ -65,6 +64,7 @@ class Cache:
             found = [Found(*fields) for fields in entry["found"]]
             bound, named = set(entry["bound"]), set(entry["named"])
             outcome = Outcome(len(sources), found, entry["warnings"], [], bound, named, True)
+            outcome.left_out = entry["left_out"]
         except (OSError, zlib.error, ValueError, KeyError, TypeError, SourceError):
             return None
         with suppress(OSError):
@@ -80,6 +80,7 @@ class Cache:
             ],
             "found": [(f.value, *astuple(replace(f, value=None))[1:]) for f in outcome.found],
             "warnings": outcome.warnings,
+            "left_out": outcome.left_out,
             "bound": sorted(outcome.bound_params),
             "named": sorted(outcome.named_params),
         }
@@ -118,14 +119,9 @@ def _text_digest(source: Opened, implied: tuple[str, ...]) -> str:
 
 
 def _header_digests(text: str, folder: Path) -> Iterator[bytes]:
-    for spelling in dict.fromkeys(_MARKED_FILE.findall("\n" + text)):
-        if not spelling.startswith(str(HEADER_FOLDER)):
-            with suppress(OSError, ValueError):
-                # A line marker's name has the escapes of a C string.
-                name = os.fsencode(spelling).decode("unicode_escape").encode("latin-1")
-                if os.path.isfile(path := os.path.normpath(folder / os.fsdecode(name))):
-                    with open(path, "rb") as file:
-                        yield hashlib.file_digest(file, "sha256").digest()
+    for path in marked_files(text, folder):
+        with suppress(OSError), open(path, "rb") as file:
+            yield hashlib.file_digest(file, "sha256").digest()
 
 
 def _on_disk(size: int) -> int:

@@ -138,5 +138,5 @@ class _Cluster:
         except LoopfeatError:
             raise
         except Exception as error:
-            cause = " ".join(str(error).split()) or repr(error)
+            cause = " ".join(str(error).split()) or type(error).__name__
             raise UsageError(f"--scheduler {self._address}: the cluster failed: {cause}") from None

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from loopfeat.corpus.inputs import Input, longer_name
 from loopfeat.corpus.job import Job, Task
-from loopfeat.corpus.outcomes import Found, Outcome
+from loopfeat.corpus.outcomes import Failure, Found, Outcome
 from loopfeat.errors import UsageError
 from loopfeat.settings import Settings
 
@@ -24,12 +24,9 @@ Runner = Callable[[Job[Any], Sequence[Task]], Iterator[Outcome[Any]]]
 _WARNINGS_REMEMBERED = 10_000
 
 
-def _run_plainly(job: Job[T], tasks: Sequence[Task], jobs: int) -> Iterator[Outcome[T]]:
-    if jobs <= 1 or len(tasks) <= 1:
-        return map(job, tasks)
-    from loopfeat.corpus.pool import run_here
-
-    return run_here(job, tasks, jobs)
+def run_plainly(job: Job[T], tasks: Sequence[Task]) -> Iterator[Outcome[T]]:
+    """In this process, with no limits."""
+    return map(job, tasks)
 
 
 class Extraction(Generic[T]):
@@ -42,14 +39,16 @@ class Extraction(Generic[T]):
         describe: Callable[[LoopFeatures], T],
         warn: Callable[[str], None],
         fail: Callable[[str], None],
-        jobs: int = 1,
-        runner: Runner | None = None,
+        runner: Runner = run_plainly,
+        *,
+        select: Callable[[list[LoopFeatures]], list[LoopFeatures]] = list,
     ) -> None:
         self.inputs, self.settings = inputs, settings
-        self.job = Job(settings, describe)
-        self.runner = runner or partial(_run_plainly, jobs=jobs)
+        self.job = Job(settings, describe, select=select)
+        self.runner = runner
         self.warn, self.fail = warn, fail
-        self.files = self.failed = self.cached = 0
+        self.files = self.cached = 0
+        self.failures: list[Failure] = []
         self.loops = self.needing_no_overlap = self.reordering = 0
         self.started = time.monotonic()
         self._header_loops: set[tuple[str, str]] = set()
@@ -57,6 +56,15 @@ class Extraction(Generic[T]):
         self._warn_once = lru_cache(_WARNINGS_REMEMBERED)(warn)
 
     def __iter__(self) -> Iterator[tuple[str, T]]:
+        for found in self.every_version():
+            if name := self._application(found):
+                self.loops += 1
+                self.needing_no_overlap += found.needs_no_overlap
+                self.reordering += found.reorders_floats
+                yield name, found.value
+
+    def every_version(self) -> Iterator[Found[T]]:
+        """In place of iterating: an included file's loops come once for each includer."""
         groups = [self.inputs] if self.settings.whole_program else zip(self.inputs)
         bound: set[str] = set()
         named: set[str] = set()
@@ -64,12 +72,7 @@ class Extraction(Generic[T]):
             self._report(outcome)
             bound |= outcome.bound_params & self.settings.params.keys()
             named |= outcome.named_params
-            for found in outcome.found:
-                if name := self._application(found):
-                    self.loops += 1
-                    self.needing_no_overlap += found.needs_no_overlap
-                    self.reordering += found.reorders_floats
-                    yield name, found.value
+            yield from outcome.found
         given = [name for name in self.settings.params if name not in self.settings.standing_params]
         for name in given if self.files else ():
             if name not in bound | named:
@@ -79,12 +82,22 @@ class Extraction(Generic[T]):
             if name not in bound:
                 self.warn(f"--param {name}: no size depends on it, or the source fixes its value")
 
+    @property
+    def failed(self) -> int:
+        return len(self.failures)
+
     def _report(self, outcome: Outcome[T]) -> None:
         self.files += outcome.files
-        self.failed += len(outcome.failures)
+        self.failures += outcome.failures
         self.cached += outcome.files if outcome.is_cached else 0
         for warning in outcome.warnings:
             self._warn_once(warning)
+        for file in outcome.left_out:
+            if os.path.realpath(file) not in self._input_files:
+                self._warn_once(
+                    f"{file}: its loops are left out, as it is only included; "
+                    "--include-headers adds them"
+                )
         for failure in outcome.failures:
             self.fail(failure.message)
 

@@ -38,11 +38,24 @@ def find_inputs(
     if not paths:
         listed = [Path(os.path.relpath(file)) for file in database]
         found = [Input(path.name, path) for path in listed if not is_excluded(path, exclude)]
+    if database and any(os.path.realpath(entry.label) not in database for entry in found):
+        database = _flags_of_included(database) | database
     by_file: dict[str, Input] = {}
     for entry in found:
         file = os.path.realpath(entry.path or "")
         by_file.setdefault(file, replace(entry, flags=database.get(file, _NO_FLAGS)))
     return _with_distinct_names(list(by_file.values()))
+
+
+def _flags_of_included(database: dict[str, CompileFlags]) -> dict[str, CompileFlags]:
+    """A source that the database lacks has the flags of the first file that includes it."""
+    from loopfeat.corpus.includes import included_sources
+
+    return {
+        os.path.realpath(source): flags
+        for file, flags in reversed(database.items())
+        for source in included_sources(Path(file))
+    }
 
 
 def _expand(path: Path, exclude: Sequence[str]) -> Iterator[Input]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
 
 T = TypeVar("T")
+# Each costs a new reading of the file.
+_MOST_FAILED_LOOPS = 10
 _WARM_UP = Input(
     "warm-up.i", data=b"void f(int n, int *a) { for (int i = 1; i < n; i++) a[i] += a[i - 1]; }"
 )
@@ -43,6 +45,8 @@ class Job(Generic[T]):
     settings: Settings
     describe: Callable[[LoopFeatures], T]
     cache: Cache | None = None
+    # Picks among a task's loops, before any of them is analysed further.
+    select: Callable[[list[LoopFeatures]], list[LoopFeatures]] = list
 
     def __call__(self, task: Task) -> Outcome[T]:
         missed = task if task.sources else self.look_up(task)
@@ -73,23 +77,41 @@ class Job(Generic[T]):
         )
 
     def _analyse(self, task: Task) -> Outcome[T]:
-        from loopfeat.corpus.programs import NothingRead, link
+        from loopfeat.corpus.programs import NothingRead
 
-        label = task.inputs[0].label
         try:
-            with contained(label):
-                loaded = link(task.inputs, task.sources, self.settings)
-                found = [self._found(loop) for loop in loaded.loops]
-                params = set(self.settings.params)
-                named = params & loaded.variable_names() if params else params
+            with contained(task.inputs[0].label):
+                return self._describe_all(task)
         except NothingRead as error:
             return Outcome(failures=error.failures)
         except SourceError as error:
-            return Outcome(failures=[Failure(label, str(error))])
+            return Outcome(failures=[Failure(task.inputs[0].label, str(error))])
+
+    def _describe_all(self, task: Task) -> Outcome[T]:
+        from loopfeat.corpus.programs import link
+
+        loaded = link(task.inputs, task.sources, self.settings)
         files = len(task.inputs) - len(loaded.failures)
-        return Outcome(
-            files, found, loaded.warnings, loaded.failures, loaded.program.names.bound, named
-        )
+        outcome: Outcome[T] = Outcome(files, [], loaded.warnings, [*loaded.failures])
+        outcome.left_out = loaded.left_out
+        loops = self.select(loaded.loops)
+        for position in range(len(loops)):
+            node = loops[position].node
+            try:
+                with contained(f"{node.span.file.name}:{node.span.line}:1", f"loop {node.id}"):
+                    outcome.found.append(self._found(loops[position]))
+            except SourceError as error:
+                if len(outcome.failures) - len(loaded.failures) == _MOST_FAILED_LOOPS:
+                    raise
+                outcome.failures.append(Failure(node.span.file.name, str(error), is_of_loop=True))
+                # What was worked out for the loop may be half done, and other loops share it.
+                outcome.bound_params |= loaded.program.names.bound
+                loaded = link(task.inputs, task.sources, self.settings)
+                loops = self.select(loaded.loops)
+        outcome.bound_params |= loaded.program.names.bound
+        if self.settings.params:
+            outcome.named_params = self.settings.params.keys() & loaded.variable_names()
+        return outcome
 
     def _found(self, loop: LoopFeatures) -> Found[T]:
         verdict, file = loop.analysis.verdict, loop.function.span.file

@@ -24,6 +24,9 @@ class Failure:
 
     file: str
     message: str
+    # Whether one loop is lost, and not the file.
+    is_of_loop: bool = False
+    is_malformed: bool = False
 
     @property
     def cause(self) -> str:
@@ -39,3 +42,5 @@ class Outcome(Generic[T]):
     bound_params: set[str] = field(default_factory=set)
     named_params: set[str] = field(default_factory=set)
     is_cached: bool = False
+    # The included sources whose loops were not asked for.
+    left_out: list[str] = field(default_factory=list)

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from loopfeat.analysis.program import Program
 from loopfeat.analysis.whole_program import WholeRun
+from loopfeat.corpus.includes import missing_headers
 from loopfeat.corpus.inputs import Input
 from loopfeat.corpus.outcomes import Failure
 from loopfeat.corpus.sources import contained, open_input
-from loopfeat.errors import SourceError, UsageError
+from loopfeat.errors import MalformedSourceError, SourceError, UsageError
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.frontend.opening import Opened
 from loopfeat.frontend.reader import read_opened
 from loopfeat.frontend.scopes import Externals
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import SourceFile
 from loopfeat.ir.walk import walk
 from loopfeat.settings import Settings
 
@@ -26,6 +28,8 @@ class Loaded:
     loops: list[LoopFeatures]
     warnings: list[str]
     failures: list[Failure]
+    # The included sources whose loops were not asked for.
+    left_out: list[str]
 
     def variable_names(self) -> set[str]:
         functions = self.program.facts.functions
@@ -59,7 +63,8 @@ def link(
             with contained(entry.label):
                 units.append((entry, _read(source, settings, externals)))
         except SourceError as error:
-            failures.append(Failure(entry.label, str(error)))
+            is_malformed = isinstance(error, MalformedSourceError)
+            failures.append(Failure(entry.label, str(error), is_malformed=is_malformed))
     if not units:
         raise NothingRead(failures)
     # With a file lost, what is left may not be all of the program.
@@ -83,7 +88,13 @@ def link(
         for function in dict.fromkeys(loop.function for loop in loops)
         if program.facts.has_intricate_bounds(function)
     ]
-    return Loaded(program, loops, warnings, failures)
+    left_out = [
+        function.span.file.name
+        for function in program.facts.functions
+        if function.loops and settings.selects(function.name) and not _is_wanted(function, settings)
+        if _is_included_source(function.span.file)
+    ]
+    return Loaded(program, loops, warnings, failures, list(dict.fromkeys(left_out)))
 
 
 def _read(source: Opened | SourceError, settings: Settings, externals: Externals | None) -> ir.Unit:
@@ -94,18 +105,27 @@ def _read(source: Opened | SourceError, settings: Settings, externals: Externals
         raise SourceError(f"{unit.guesses[0]} (an error under --strict)")
     for guess in unit.guesses if settings.refuse_syntax_errors else ():
         if guess.is_error:
-            raise SourceError(str(guess))
+            raise MalformedSourceError(str(guess))
+    for name in (
+        missing_headers(source.preprocessed().text) if settings.refuse_syntax_errors else ()
+    ):
+        if name.endswith(".c"):
+            raise SourceError(f"{source.main.name}: includes '{name}', which was not found")
     return unit
 
 
 def _is_wanted(function: ir.Function, settings: Settings) -> bool:
     file = function.span.file
     is_asked_for = settings.include_headers or (
-        settings.include_sources and file.name.endswith(".c")
+        settings.include_sources and _is_included_source(file)
     )
     if not file.is_main and (file.is_system or not is_asked_for):
         return False
     return settings.selects(function.name)
+
+
+def _is_included_source(file: SourceFile) -> bool:
+    return not file.is_system and not file.name.endswith(".h")
 
 
 def _main(units: list[tuple[Input, ir.Unit]]) -> ir.Function:

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 from loopfeat import limits
 from loopfeat.corpus.inputs import Input
-from loopfeat.errors import LoopfeatError, SourceError
+from loopfeat.errors import LoopfeatError, SourceError, as_bug
 from loopfeat.frontend.opening import Opened, open_source, source_from_bytes
 from loopfeat.settings import Settings
 
 
 @contextmanager
-def contained(name: str) -> Iterator[None]:
+def contained(name: str, what: str = "this file") -> Iterator[None]:
     """Whatever goes wrong inside costs this input alone."""
     try:
         with limits.deep_stack():
@@ -25,9 +25,7 @@ def contained(name: str) -> Iterator[None]:
     except OSError as error:
         raise SourceError(f"{name}: {error.strerror or error}") from None
     except Exception as error:
-        raise SourceError(
-            f"{name}: loopfeat failed on this file, which is a bug: {error!r}"
-        ) from error
+        raise SourceError(f"{name}: loopfeat failed on {what}, {as_bug(error)}") from error
 
 
 def open_input(entry: Input, settings: Settings) -> Opened | SourceError:
