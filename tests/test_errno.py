@@ -46,6 +46,9 @@ READS = [
     "void f(void) { char format[] = {'%', 'm', 0}; @ printf(format); }",
     r'void f(void) { errno = 0; @ printf("\45lm"); }',
     "int f(void) { double (*log)(double) = sqrt; errno = 0; @ return errno; }",
+    "int f(void) { @ double *t = malloc(8); *t = y[0]; return isnan(*t) ? errno : 0; }",
+    "int f(int c) { @ int failed = fflush(stdout); failed = c; return failed ? errno : 0; }",
+    "int f(int c) { @ return (fflush(stdout), c) ? errno : 0; }",
 ]
 
 

@@ -332,8 +332,9 @@ class EffectAnalysis:
                 effects.reads |= self.read_by_pure_call(call)
         else:
             effects.outcomes.add(Outcome.UNKNOWN_CALL)
-            # The executor may know where a pointer leads, and find `log` there.
+            # The executor may know where a pointer leads, and find `log` or a cast there.
             effects.sets_errno |= function is None
+            effects.recasts |= function is None
 
     def read_by_pure_call(self, call: ir.Call) -> frozenset[Target]:
         """All that its arguments lead to, and every global, as it may call back into this file."""
@@ -342,6 +343,7 @@ class EffectAnalysis:
             *self.points_to.resolve(passed),
             *self.points_to.globals,
             *self.points_to.disguised,
+            *self.points_to.stored_outside,
         ]
         return self.points_to.reachable(roots) | {self.points_to.outside(call), BEHIND_POINTERS}
 

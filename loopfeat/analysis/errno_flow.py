@@ -7,6 +7,7 @@ every such loop of the program.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 
 from loopfeat.analysis.effects import EffectAnalysis
 from loopfeat.analysis.library import (
@@ -97,7 +98,7 @@ class _Search:
     def _tests_above(self, node: ir.Node) -> Iterator[ir.Node]:
         while parent := self._parents.get(node):
             if isinstance(parent, _BRANCHING) and (test := children(parent)[0]) is not node:
-                yield from walk(test)
+                yield from _tested_values(test)
             node = parent
 
     def _before(self, node: ir.Node) -> Iterator[tuple[ir.Node, bool]]:
@@ -133,7 +134,24 @@ class _Search:
         while isinstance(user, ir.Convert | ir.Braced):
             user = self._parents[user]
         kept = user.place if isinstance(user, ir.Assign | ir.Declare) else None
-        return call in tests or (kept is not None and any(same_code(kept, n) for n in tests))
+        if kept is None or call in tests:
+            return call in tests
+        changes = [
+            node.span.first
+            for node in walk(self._body_of(call))
+            if isinstance(node, ir.Assign | ir.Update | ir.AddressOf)
+            if node.span.first > call.span.last and same_code(kept, node.place)
+        ]
+        return any(
+            isinstance(test, ir.Load) and same_code(kept, test.place)
+            for test in tests
+            if test.span.first < min(changes, default=inf)
+        )
+
+    def _body_of(self, node: ir.Node) -> ir.Node:
+        while node in self._parents:
+            node = self._parents[node]
+        return node
 
     def _surely_sets(self, root: ir.Node, tests: list[ir.Node]) -> bool:
         """A call counts if it can fail, and its result decides whether the read runs."""
@@ -161,6 +179,15 @@ class _Search:
             for call, callee in self.effects.own(caller).calls
             if callee is function
         )
+
+
+def _tested_values(test: ir.Node) -> Iterator[ir.Node]:
+    """What a condition compares or takes for true, and not what it merely mentions."""
+    yield test
+    is_comparison = isinstance(test, ir.Binary) and test.operator in ir.COMPARISONS
+    if is_comparison or isinstance(test, ir.Convert | ir.Unary | ir.Logical | ir.Assign):
+        for part in children(test):
+            yield from _tested_values(part)
 
 
 def _can_fail(call: ir.Call) -> bool:

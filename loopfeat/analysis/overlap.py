@@ -127,7 +127,8 @@ class OverlapAnalysis:
         first, second = pointers
         widths = [size_of(getattr(p.type, "target", p.type)) or 1 for p in parameters]
         if first.base is second.base and _in_different_members(first, second, *widths):
-            recasts = self.facts.effects.of_function(function).recasts
+            # A pointer to bytes needs no cast to step out of its member.
+            recasts = 1 in widths or self.facts.effects.of_function(function).recasts
             return Overlap.MAYBE if recasts else Overlap.ASSUMED_NOT
         return self.as_shown(first.base, second.base, _AT_ONCE)
 

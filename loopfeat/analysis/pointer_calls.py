@@ -63,6 +63,8 @@ class CallFlows(LibraryFlows, ABC):
                 self._bind(candidate, arguments, returned)
         if function and may_be_library(function):
             self._mingle(call, arguments, returned)
+        if function and function.name == "pthread_exit" and arguments:
+            self._flow(self._resolved(arguments[0]), self._nodes["given back"])
         if function and "scanf" in function.name:
             # The format `%p` reads a pointer from text.
             for node in (*arguments, self._nodes["variadic"]):

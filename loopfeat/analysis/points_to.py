@@ -95,7 +95,16 @@ class PointsTo(CallFlows):
         return self._settled(self._disguised) - {ANYTHING}
 
     def is_cast_to_integer(self, targets: Targets) -> bool:
-        return not targets.isdisjoint(self._settled(self._nodes["cast to integer"]))
+        cast = self._settled(self._nodes["cast to integer"])
+        return ANYTHING in cast or not targets.isdisjoint(cast)
+
+    @cached_property
+    def stored_outside(self) -> Targets:
+        """What is put in objects from outside, where code that is not seen may find it."""
+        self._solve()
+        holders = [t for t in self._fields if t.kind in (Kind.OUTSIDE, Kind.ANYTHING)]
+        # What ANYTHING stands for there is among the disguised.
+        return frozenset().union(*[self._nodes["all", h].targets for h in holders]) - {ANYTHING}
 
     def may_be_moved(self, target: Target) -> bool:
         """Whether `realloc` may have filled it with the pointers of another object."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from math import inf
 
 from loopfeat.analysis.addresses import (
     Base,
@@ -26,7 +27,8 @@ from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Atom, Cond, Poly, Role, Symbol
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 
 _ADDRESS_SPACE = 1 << 64
 _LARGEST_STRIDE = 1 << 40
@@ -238,8 +240,10 @@ class ExpressionExecutor(Machine, ABC):
         A `size_t` in it may then stand for a negative number, unless it is what bounds a loop.
         """
         plain = fn.unwrapped(value, _ADDRESS_SPACE)
-        if plain == value:
-            return plain
+        if self._has_huge_part(plain):
+            # Such parts may cancel, as those of a remainder do, so only the whole has a sign.
+            fits = solver.proves(self.known, fn.within(value, types.LONG.lowest, 1 << 63))
+            return value if fits else fn.wrap(plain, types.LONG.lowest, _ADDRESS_SPACE)
         signed = {
             atom: fn.wrap(atom.poly, types.LONG.lowest, _ADDRESS_SPACE)
             for atom in plain.atoms
@@ -247,6 +251,17 @@ class ExpressionExecutor(Machine, ABC):
             and not self._bounds_loop(atom)
         }
         return plain.with_atoms(signed) if signed else plain
+
+    def _has_huge_part(self, offset: Poly) -> bool:
+        """Whether a multiple of a quotient, or the like, may come back up to 2^63."""
+        return any(
+            types.LONG.highest < abs(coefficient) * fn.interval(atom.poly)[1] < inf
+            and (fn.wraps_in(atom.poly) or not all(map(self._bounds_loop, atom.symbols)))
+            and not self._bounds_loop(atom)
+            for monomial, coefficient in offset.terms.items()
+            for atom in monomial
+            if isinstance(atom, Derived) and abs(coefficient) > 1
+        )
 
     def _bounds_loop(self, atom: Atom) -> bool:
         counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
