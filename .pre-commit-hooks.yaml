@@ -1,4 +1,4 @@
-# No file names are passed: a changed header can break a loop in a C file that did not change.
+# No file names are passed or filtered: any file that is included, or a submodule, can break a loop.
 - id: loopfeat
   name: loopfeat check
   description: Fail when a loop has lost its parallelism since the baseline in loopfeat.toml.
@@ -6,7 +6,7 @@
   entry: loopfeat check
   args: [.]
   pass_filenames: false
-  files: '\.(c|h|i|inc|def)$|(^|/)(loopfeat[^/]*\.(toml|json)|pyproject\.toml)$'
+  always_run: true
 - id: loopfeat-against-head
   name: loopfeat check against HEAD
   description: Fail when a loop has lost its parallelism since the last commit.
@@ -14,4 +14,4 @@
   entry: loopfeat check --against HEAD
   args: [.]
   pass_filenames: false
-  files: '\.(c|h|i|inc|def)$|(^|/)(loopfeat\.toml|pyproject\.toml)$'
+  always_run: true

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -245,3 +246,20 @@ def test_a_loss_under_the_second_of_two_includers(root, template):
     user = LAG_0 + including("k.c")
     commit(root, {"a.c": user, "k.c": template, "z.c": user})
     assert_guarded(root / "z.c", ".")
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_cmakes_own_unity_build_with_a_precompiled_header(root, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    lists = """cmake_minimum_required(VERSION 3.16)
+project(k C)
+add_library(k k.c other.c)
+target_precompile_headers(k PRIVATE lag.h)
+"""
+    commit(root, {"CMakeLists.txt": lists, "k.c": SMOOTH, "other.c": "int x;\n", "lag.h": LAG_0})
+    switches = ["EXPORT_COMPILE_COMMANDS=1", "UNITY_BUILD=1", f"C_COMPILER={compiler}"]
+    command = ["cmake", "-B", "build", *[f"-DCMAKE_{switch}" for switch in switches]]
+    subprocess.run(command, check=True, capture_output=True)
+    assert_guarded(root / "lag.h", build=Path("build"))
+    assert errors("k.c", build=Path("build")) == LOST
