@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from loopfeat.analysis.dependence.graph import dependence_graph
+from loopfeat.analysis.dependence.graph import Graph, dependence_graph
 from loopfeat.analysis.dependence.reasons import Obstacle
 from loopfeat.analysis.dependence.witness import Witness, distance, witness
 from loopfeat.analysis.openmp import directive_for
@@ -146,13 +146,18 @@ def explained(obstacle: Obstacle, frame: LoopFrame) -> ExplainedObstacle:
 
 def graph_of(loop: LoopFeatures) -> tuple[list[Reference], list[GraphEdge]]:
     graph = dependence_graph(loop.analysis)
-    ids = {access: number for number, access in enumerate(graph.references)}
+    return part_of_graph(graph, graph)
+
+
+def part_of_graph(part: Graph, whole: Graph) -> tuple[list[Reference], list[GraphEdge]]:
+    """Each reference keeps the id that it has in the whole."""
+    ids = {access: number for number, access in enumerate(whole.references)}
     references = []
-    for access, number in ids.items():
+    for access in part.references:
         start = access.span.start
         kind = "write" if access.is_write else "read"
         references.append(
-            Reference(number, access.span.text, kind, start.file, start.line, start.column)
+            Reference(ids[access], access.span.text, kind, start.file, start.line, start.column)
         )
     edges = [
         GraphEdge(
@@ -164,7 +169,7 @@ def graph_of(loop: LoopFeatures) -> tuple[list[Reference], list[GraphEdge]]:
             not d.doubt,
             d.resolved_by or None,
         )
-        for edge in graph.edges
+        for edge in part.edges
         for d in [edge.dependence]
     ]
     return references, edges

@@ -16,18 +16,26 @@ from loopfeat.analysis.dependence.reasons import Dependence
 from loopfeat.analysis.dependence.witness import distance
 from loopfeat.analysis.lanes import Member
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.trace import Access
+from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    """`carried_by` is a loop's id, or None for a dependence within one iteration."""
+    """`carrier` is None for a dependence within one iteration."""
 
     dependence: Dependence
-    carried_by: str | None
-    distance: int | None
+    carrier: LoopFrame | None
+
+    @property
+    def carried_by(self) -> str | None:
+        return self.carrier.node.id if self.carrier else None
+
+    @property
+    def distance(self) -> int | None:
+        """This asks the solver, and a loop that calls much may have thousands of edges."""
+        return distance(self.dependence, self.carrier) if self.carrier else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +62,7 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     references = [access for access in loop.scope.accesses if is_shown(access)]
     shown = set(references)
     edges = [
-        Edge(dependence, frame.node.id, distance(dependence, frame))
+        Edge(dependence, frame)
         for frame in frames
         for dependence in loop.program.analysis_of(loop.trace, frame).verdict.dependences
         if dependence.source in shown and dependence.sink in shown
@@ -63,7 +71,7 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     with suppress(OverBudgetError):
         for lane in (lane for family in loop.families for lane in family.lanes):
             members = [member for member in lane.members if member.access in shown]
-            edges += (Edge(found, None, 0) for found in _within_iteration(members, iterations))
+            edges += (Edge(found, None) for found in _within_iteration(members, iterations))
     return Graph(references, edges)
 
 

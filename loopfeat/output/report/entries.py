@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from loopfeat.analysis.dependence.graph import Graph, dependence_graph
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Row
-from loopfeat.features.explanation import Explanation, explain
+from loopfeat.features.explanation import explain, part_of_graph
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.features.rows import row_of
 from loopfeat.ir.source import SourceFile
@@ -33,11 +35,12 @@ class Entry:
 
 def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
     """`locate` gives the path by which the page knows a file."""
-    whole = explain(loop, with_graph=True)
-    shown = _with_drawable_graph(whole)
+    whole = dependence_graph(loop.analysis)
+    references, edges = part_of_graph(_drawable_part(whole, loop.node.id), whole)
+    shown = replace(explain(loop, with_graph=False), references=references, dependences=edges)
     explanation = asdict(shown) | {
-        "references_left_out": len(whole.references) - len(shown.references),
-        "dependences_left_out": len(whole.dependences) - len(shown.dependences),
+        "references_left_out": len(whole.references) - len(references),
+        "dependences_left_out": len(whole.edges) - len(edges),
     }
     marks = [mark for obstacle in shown.obstacles for mark in obstacle.marks]
     marks += [shown.location, *(shown.openmp.protected if shown.openmp else ())]
@@ -53,19 +56,22 @@ def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
     )
 
 
-def _with_drawable_graph(whole: Explanation) -> Explanation:
+def _drawable_part(whole: Graph, loop_id: str) -> Graph:
     """What stands in the loop's way is kept first."""
     edges = sorted(
-        whole.dependences,
-        key=lambda e: (e.carried_by != whole.loop_id, e.resolved_by is not None, not e.proven),
+        whole.edges,
+        key=lambda e: (
+            e.carried_by != loop_id,
+            bool(e.dependence.resolved_by),
+            bool(e.dependence.doubt),
+        ),
     )[:_MOST_DEPENDENCES]
-    ends = [end for edge in edges for end in (edge.source, edge.sink)]
-    by_need = dict.fromkeys([*ends, *[reference.id for reference in whole.references]])
+    ends = [(edge.dependence.source, edge.dependence.sink) for edge in edges]
+    by_need = dict.fromkeys([*chain(*ends), *whole.references])
     kept = set(list(by_need)[:_MOST_REFERENCES])
-    return replace(
-        whole,
-        references=[reference for reference in whole.references if reference.id in kept],
-        dependences=[edge for edge in edges if {edge.source, edge.sink} <= kept],
+    return Graph(
+        [access for access in whole.references if access in kept],
+        [edge for edge, pair in zip(edges, ends, strict=True) if kept.issuperset(pair)],
     )
 
 
