@@ -7,6 +7,7 @@ PREAMBLE = """
 #include <errno.h>
 #include <math.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 double x[2], y[2];
@@ -49,6 +50,7 @@ READS = [
     "int f(void) { @ double *t = malloc(8); *t = y[0]; return isnan(*t) ? errno : 0; }",
     "int f(int c) { @ int failed = fflush(stdout); failed = c; return failed ? errno : 0; }",
     "int f(int c) { @ return (fflush(stdout), c) ? errno : 0; }",
+    "static void f(int s) { @ } int g(void) { signal(10, f); errno = 0; raise(10); return errno; }",
 ]
 
 

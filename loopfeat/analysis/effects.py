@@ -343,7 +343,7 @@ class EffectAnalysis:
             *self.points_to.resolve(passed),
             *self.points_to.globals,
             *self.points_to.disguised,
-            *self.points_to.stored_outside,
+            *self.points_to.escaped,
         ]
         return self.points_to.reachable(roots) | {self.points_to.outside(call), BEHIND_POINTERS}
 

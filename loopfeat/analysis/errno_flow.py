@@ -7,6 +7,7 @@ every such loop of the program.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from math import inf
 
 from loopfeat.analysis.effects import EffectAnalysis
@@ -17,11 +18,13 @@ from loopfeat.analysis.library import (
     locates_errno,
     returns_twice,
 )
+from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
+_SIGNALLING = frozenset(["raise", "kill", "pthread_kill", "sigqueue"])
 _ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'hlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
@@ -123,11 +126,26 @@ class _Search:
                 return True
             if isinstance(node, ir.Loop) and self.effects.of_loop(node).sets_errno:
                 return True
+            if isinstance(node, ir.Call) and self._may_run_hook(node):
+                return True
             if isinstance(node, ir.Call) and not _is_plain_library_call(node):
                 called = self.effects.of_nodes([node])
                 if called.clobbers_all or (called.sets_errno and called.has_loop):
                     return True
         return False
+
+    def _may_run_hook(self, call: ir.Call) -> bool:
+        """Whether a signal's handler or a stream's own writer may run such a loop."""
+        if call.function is None or not self._has_hook_with_loop:
+            return False
+        return (
+            call.function.name in _SIGNALLING or ANYTHING in self.effects.points_to.kept_by_library
+        )
+
+    @cached_property
+    def _has_hook_with_loop(self) -> bool:
+        hooks = [self.effects.of_function(f) for f in self.callers if f.callable.address_taken]
+        return any(hook.sets_errno and hook.has_loop for hook in hooks)
 
     def _is_tested(self, call: ir.Call, tests: list[ir.Node]) -> bool:
         user = self._parents[call]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from loopfeat.analysis.effects import EffectAnalysis
+from loopfeat.analysis.effects import EffectAnalysis, is_scalar
 from loopfeat.analysis.errno_flow import may_read_errno_of_loop
 from loopfeat.analysis.evaluation_order import order_dependent
 from loopfeat.analysis.indices import confined_indices, fixed_bounds, has_intricate_bounds
@@ -77,7 +77,7 @@ class ProgramFacts:
         is_sealed = variable.storage is ir.Storage.STATIC or (self.is_whole and variable.is_defined)
         if not is_sealed or variable.address_taken or self._assigned is None:
             return False
-        return variable not in self._assigned
+        return is_scalar(variable) and variable not in self._assigned
 
     def changed_in_loops(self, function: ir.Function) -> set[ir.Variable]:
         if function not in self._changed_in_loops:

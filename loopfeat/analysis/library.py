@@ -117,7 +117,11 @@ _PURE_BUILTIN = re.compile(
 )
 _IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION
 _RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
-_RESERVED = re.compile(r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*")
+# The names that C reserves, and the functions that keep a pointer, even if a file declares them.
+_RESERVED = re.compile(
+    r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*|open_w?memstream|fmemopen|fopencookie|funopen"
+    r"|setv?buf(fer)?|(init|set)state|putenv|register_printf_\w+"
+)
 _SETS_ERRNO = frozenset(["atoi", "atol", "atoll", "atof", "strcoll"])
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 

@@ -117,6 +117,8 @@ class CallFlows(LibraryFlows, ABC):
                 self._moved.add(heap)
             if library_name(call) == "realloc" and source.kind is not Kind.HEAP:
                 self._add(self._cell(heap, None), ANYTHING)
+            if heap in self._moved:
+                self._add(self._cell(heap, None), self._first_contents(source, None))
             self._heirs[source][heap] = None
             for name, cell in list(self._fields[source].items()):
                 self._flow(cell, self._cell(heap, name))

@@ -34,6 +34,7 @@ class PointsTo(CallFlows):
         self._values: dict[ir.Node, Node] = {}
         self._resolutions: dict[Targets, Targets] = {}
         self.globals: list[Target] = []
+        self._captured: set[Target] = set()
         for variable in statics:
             self.globals.append(self.variable(variable))
             if variable.initialiser is not None and types.may_hold_pointer(variable.type):
@@ -99,12 +100,13 @@ class PointsTo(CallFlows):
         return ANYTHING in cast or not targets.isdisjoint(cast)
 
     @cached_property
-    def stored_outside(self) -> Targets:
-        """What is put in objects from outside, where code that is not seen may find it."""
+    def escaped(self) -> Targets:
+        """What unseen code may find: in objects from outside, in a `va_list`, or by a callback."""
         self._solve()
         holders = [t for t in self._fields if t.kind in (Kind.OUTSIDE, Kind.ANYTHING)]
+        nodes = [self._nodes["variadic"], *[self._nodes["all", holder] for holder in holders]]
         # What ANYTHING stands for there is among the disguised.
-        return frozenset().union(*[self._nodes["all", h].targets for h in holders]) - {ANYTHING}
+        return frozenset(self._captured).union(*[node.targets for node in nodes]) - {ANYTHING}
 
     def may_be_moved(self, target: Target) -> bool:
         """Whether `realloc` may have filled it with the pointers of another object."""
@@ -143,6 +145,9 @@ class PointsTo(CallFlows):
                     self._show_fields(node.place, node.value)
                 if not isinstance(node.value, ir.Constant):
                     self._overlay(node.place)
+            elif isinstance(node, ir.Named):
+                if node.variable.is_captured:
+                    self._captured.add(self.variable(node.variable))
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
             elif isinstance(node, ir.Load) and (

@@ -1,7 +1,7 @@
 """Executing an expression for its truth."""
 
 from loopfeat.analysis.addresses import Pointer, Real, Value
-from loopfeat.analysis.effects import is_exposed, outcome_of_touching
+from loopfeat.analysis.effects import is_exposed, is_scalar, outcome_of_touching
 from loopfeat.analysis.library import LibraryFunction, Outcome, library_function
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
@@ -99,7 +99,7 @@ class ConditionExecutor(ExpressionExecutor):
             if isinstance(node, ir.Named):
                 variable = node.variable
                 is_own = not is_exposed(variable) and variable not in effects.assigned
-                is_fixed = is_own or self.facts.never_changes(variable)
+                is_fixed = (is_own and is_scalar(variable)) or self.facts.never_changes(variable)
                 return is_fixed and not outcome_of_touching(node)
             if isinstance(node, ir.Call):
                 return library_function(node.function) == LibraryFunction()
