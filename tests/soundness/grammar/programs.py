@@ -7,6 +7,7 @@ from pathlib import Path
 from ..layout import indented
 from ..program import Part, Program
 from .hinges import hinges
+from .idioms import IDIOMS
 from .scope import PartState, Scope
 
 PRELUDE = Path(__file__).with_name("prelude.h").read_text()
@@ -24,20 +25,29 @@ for _module in (
 
 
 def generate(seed, number, parts=PARTS_PER_PROGRAM):
-    """A program depends on nothing but its seed and number."""
-    written = [_part(random.Random(f"{seed}/{number}/{at}"), at) for at in range(parts)]
-    return Program(f"grammar-{seed}-{number}", tuple(written), PRELUDE, fuel=_FUEL)
+    """A program depends on nothing but its seed and number. Idioms add as many short parts."""
+    idioms = random.Random(f"{seed}/{number}").sample(IDIOMS, min(parts, len(IDIOMS)))
+    written = [
+        _part(random.Random(f"{seed}/{number}/{at}"), at, idiom)
+        for at, idiom in enumerate([None] * parts + idioms)
+    ]
+    # Idioms come first, as the search for reads of `errno` ends at the first that matters.
+    return Program(
+        f"grammar-{seed}-{number}", (*written[parts:], *written[:parts]), PRELUDE, fuel=_FUEL
+    )
 
 
-def _part(chance, number):
+def _part(chance, number, idiom):
     part = PartState(chance, number)
     kernel, name, entry = Scope(part), f"kernel_{number}", f"run_{number}"
     has_sizes = kernel.maybe(0.8)
-    if has_sizes:
+    if has_sizes and idiom:
+        kernel.parameters = {"int n": "", "int m": ""}
+    elif has_sizes:
         kernel.parameters = {f"{_size_type(kernel)} {size}": "" for size in "nm"}
     else:
         kernel.declare("const int n = $constant_bound, m = $digit;")
-    body = [_episode(kernel) for _ in range(chance.choice([2, 3]))]
+    body = [idiom(kernel)] if idiom else [_episode(kernel) for _ in range(chance.choice([2, 3]))]
     caller = Scope(part)
     calls = [
         f"{name}({', '.join([*sizes, *[caller(a) for a in kernel.parameters.values() if a]])});"
