@@ -19,6 +19,7 @@ _LOOP = re.compile(r"^(?=[ \t]*for \()", re.MULTILINE)
 _PRAGMAS = (
     *["omp parallel for", "omp parallel for collapse(2)", "omp simd", "omp simd safelen(2)"],
     *["omp parallel for ordered", "omp for", "GCC ivdep", "GCC unroll 2", "acc parallel loop"],
+    *["omp parallel\n#pragma omp for nowait", "omp parallel for schedule(static), ordered"],
 )
 
 
