@@ -6,6 +6,7 @@ gives them, as importing it would take longer than analysing a kernel.
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
@@ -49,6 +50,8 @@ def distinct_names(value: Poly) -> dict[Symbol, str]:
 class _Speller:
     def __init__(self, names: dict[Symbol, str]) -> None:
         self.names = names
+        # Each level of nested `Min` and `Max` asks several times for the keys of the next.
+        self._atom_key = cache(self._key_of_atom)
 
     def poly(self, value: Poly) -> str:
         terms = self._terms(value)
@@ -91,7 +94,7 @@ class _Speller:
             return (*keys[0][:-1], coefficient)
         return (_PRODUCT if keys else _NUMBER, (len(keys), keys), 1, coefficient)
 
-    def _atom_key(self, atom: Atom) -> _Key:
+    def _key_of_atom(self, atom: Atom) -> _Key:
         if isinstance(atom, Symbol):
             return _NAME, self.names[atom]
         assert isinstance(atom, Derived)

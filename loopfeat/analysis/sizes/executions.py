@@ -153,6 +153,11 @@ class Executions:
             return ZERO
         if max(trips.depth, entry.depth) > 0 and not self._never_negative(loop, trips, entry):
             return None
+        # At given sizes the loop may run in some of the enumerated iterations, and not in others.
+        if not trips.is_constant and not values.keys().isdisjoint(_inputs(loop)):
+            runs = fn.all_of([entry, fn.at_least(trips, 0)])
+            if not trips.depth and not solver.proves(natural_sizes(runs.symbols), runs):
+                return None
         inner = self._summed(loops[1:], values)
         if inner is not None and (closed := self._closed_sum(inner, loop, trips, values)):
             return closed
@@ -187,6 +192,11 @@ class Executions:
             return fn.sum_below(inner, loop.counter, trips)
         start = fn.substitute(self.names.bind(index.start), values)
         return None if loop.counter in inner.symbols else _geometric_sum(inner, index, start, trips)
+
+
+def _inputs(loop: LoopFrame) -> frozenset[Symbol]:
+    own = fn.all_of(loop.trips.entry).symbols
+    return own | loop.trips.count.symbols if loop.trips.count else own
 
 
 def _geometric_sum(value: Poly, index: Geometric, start: Poly, trips: Poly) -> Poly | None:
