@@ -192,13 +192,13 @@ def test_a_loop_that_was_slow_by_chance_loses_its_probe():
     runs = Scripted([[1e8] * 3, [1e7, 1e4], [1]])
     timed = time_loops(runs, [entered(1), entered(100), entered(1)], 1).loops
     assert runs.probed[-1] == {0}
-    assert [t.timing for t in timed] == ["ok", "too_short", "too_short"]
+    assert [t.timing for t in timed] == ["unchecked", "too_short", "too_short"]
 
 
 @pytest.mark.parametrize(
     ("by_layout", "best", "timing"),
     [
-        ((1.3, 0.8, 1.01, 1, 1), 2, "ok"),
+        ((1.3, 0.8, 1.01, 1, 1), 2, "unchecked"),
         ((1.3, 1.2, 1.4, 1.3, 1.3), 1, "disturbed"),
         ((0.7, 0.7, 0.7, 0.7, 0.8), 4, "disturbed"),
     ],
@@ -253,7 +253,7 @@ def test_a_kernel_counter_as_the_clock(tmp_path, monkeypatch):
     monkeypatch.setattr(instructions.valgrind, "version", lambda: "1")
     monkeypatch.setattr(instructions.valgrind, "count_instructions", lambda *_: [(7, 5)] * 3)
     measurement = measure_loops(experiment, 1, with_instructions=True)
-    row = {c.name: c.compute(experiment.subject.loops[0]) for c in measurement.columns}
+    row = {c.name: c.compute(experiment.subject.loops[0]) for c in measurement.columns(())}
     assert (row["instruction_source"], row["inclusive_instructions"]) == ("hardware", 210)
     assert (row["valgrind_inclusive_instructions"], row["valgrind_exclusive_instructions"]) == (
         7,

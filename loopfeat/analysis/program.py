@@ -37,6 +37,8 @@ class Program:
         self.units = units
         self.facts = ProgramFacts(units, strict_aliasing, is_whole)
         self.names = Names(params)
+        self.default_size: int | None = None
+        self._defaulted: set[Trace] = set()
         self.executions = Executions(self.names)
         self.overlaps = OverlapAnalysis(self.facts, self.trace)
         self.lanes = LaneBuilder(self.overlaps)
@@ -52,7 +54,8 @@ class Program:
         binding = _binding(params, default_size)
         if binding not in self._siblings:
             sibling = self._siblings[binding] = copy.copy(self)
-            sibling.names = Names(params, default_size)
+            sibling.names = Names(params)
+            sibling.default_size, sibling._defaulted = default_size, set()
             sibling.names.bound = self.names.bound
             sibling.executions = Executions(sibling.names)
             sibling._analyses = {}
@@ -85,6 +88,12 @@ class Program:
         return [self.analysis_of(trace, frames[loop]) for loop in function.loops]
 
     def analysis_of(self, trace: Trace, frame: LoopFrame) -> "LoopAnalysis":
+        if self.default_size is not None and trace not in self._defaulted:
+            from loopfeat.analysis.sizes.defaults.choice import choose_defaults
+
+            # No two traces share a symbol.
+            self.names.defaults |= choose_defaults(trace, self.names.params, self.default_size)
+            self._defaulted.add(trace)
         if frame not in self._analyses:
             self._analyses[frame] = LoopAnalysis(self, trace, frame)
         return self._analyses[frame]
@@ -154,6 +163,15 @@ class LoopAnalysis:
     @cached_property
     def means(self) -> Means:
         return Means(self.frame, self.program.executions)
+
+    @cached_property
+    def defaulted(self) -> set[tuple[str, int]]:
+        """The names in it and around it that took a default, with their values."""
+        from loopfeat.analysis.sizes.defaults.terms import nest_terms, sizes_in
+
+        defaults = self.program.names.defaults
+        symbols = sizes_in(nest_terms(self.frame)) & defaults.keys()
+        return {(str(symbol.name), defaults[symbol]) for symbol in symbols}
 
     @property
     def big_o(self) -> str:

@@ -14,7 +14,7 @@ from loopfeat.errors import OutputError, UsageError
 from loopfeat.features.columns import Column, Row
 from loopfeat.features.rows import RowSpec
 from loopfeat.output.appending import append_rows, obstacle_to_appending
-from loopfeat.output.brief_rows import BriefRowSpec
+from loopfeat.output.fitted_rows import brief, other_forms
 from loopfeat.output.formats import Format, format_by_suffix, write_rows
 from loopfeat.output.parquet_file import require_pyarrow
 
@@ -46,19 +46,23 @@ class Destination:
     def fitted(self, spec: RowSpec) -> RowSpec:
         """The rows that this destination takes."""
         if self.is_table:
-            return BriefRowSpec.like(replace(spec, extended=True, with_source=False))
+            return brief(replace(spec, extended=True, with_source=False))
         if not (self.appends and self.path):
             return spec
         if not (obstacle := obstacle_to_appending(self.path, self.format, spec.columns)):
             return spec
-        brief = BriefRowSpec.like(spec)
-        if obstacle_to_appending(self.path, self.format, brief.columns):
-            raise OutputError(obstacle)
-        shared.warn(
-            f"{self.path}: it has the {len(brief.columns)} columns of an earlier version, so only "
-            f"those are added; write it afresh for all {len(spec.columns)}"
-        )
-        return brief
+        for other in other_forms(spec):
+            if obstacle_to_appending(self.path, self.format, other.columns):
+                continue
+            names = {column.name for column in other.columns}
+            if lost := [column.name for column in spec.columns if column.name not in names]:
+                shared.warn(
+                    f"{self.path}: it has the {len(names)} columns of an earlier version or run, "
+                    f"so only those are added, without {lost[0]}; write it afresh for all "
+                    f"{len(spec.columns)}"
+                )
+            return other
+        raise OutputError(obstacle)
 
     def write(self, rows: Iterator[Row], spec: RowSpec, common: Common) -> None:
         if self.is_table:

@@ -12,7 +12,8 @@ from loopfeat.cli import shared
 from loopfeat.config import find_config
 from loopfeat.corpus.inputs import Input
 from loopfeat.errors import UsageError
-from loopfeat.output.csv_file import cell_text
+from loopfeat.features.headings import FAILURES
+from loopfeat.output.csv_file import cell_text, header_line
 from loopfeat.output.files import as_output_errors, refuse_to_overwrite
 
 
@@ -33,7 +34,7 @@ def failure_list(
             with as_output_errors(path):
                 stream.write((",".join(quoted) + "\n").encode(errors="backslashreplace"))
 
-        stream.write(b"file,cause\n")
+        stream.write(header_line(FAILURES))
         try:
             yield record
         except typer.Exit as every_file_failed:

@@ -14,7 +14,8 @@ from loopfeat.cli.extract import DefaultSize, Extended, FormatOption, Numeric
 from loopfeat.cli.launching import Files, Launch, with_launch_options
 from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.errors import UsageError
-from loopfeat.features.rows import RowSpec, row_of
+from loopfeat.features.headings import Timing
+from loopfeat.features.rows import RowSpec, row_of, with_keys
 
 if TYPE_CHECKING:
     from loopfeat.runtime.measuring.labels import Measurement
@@ -58,6 +59,7 @@ def measure(
     from loopfeat.corpus.sources import contained
     from loopfeat.runtime.measuring.experiment import Experiment
     from loopfeat.runtime.measuring.labels import KEYS, measure_loops
+    from loopfeat.runtime.measuring.shifted_ids import shifted_ids
     from loopfeat.runtime.measuring.table import print_labels
 
     destination = Destination.of(output, format_, appends=False)
@@ -67,6 +69,8 @@ def measure(
     if not (launch.cflags or common.build_dir):
         launch = replace(launch, cflags=("-O2",))
     with launch.bench(files or (), common, output) as bench:
+        for warning in shifted_ids(bench.subject, bench.builder.recipe, common.settings):
+            shared.warn(warning)
         experiment = Experiment(bench.subject, bench.builder, bench.runner)
         plain = experiment.run_plain()
         if show_output:
@@ -77,15 +81,17 @@ def measure(
                 f"loopfeat: the {kind} run's output differs from the plain program's, so its "
                 "figures may be those of another path through the program"
             )
-    labels, rows = measurement.columns, []
+    columns, rows = measurement.columns(features), []
+    labels = tuple(column for column in columns if column not in features)
     for loop in measurement.labels:
         with contained(loop.application):
-            rows.append(row_of(loop.at({}, default_size), features) | row_of(loop, tuple(labels)))
+            row = row_of(loop.at({}, default_size), features) | row_of(loop, labels)
+        rows.append(with_keys(row, loop.application))
     if destination.is_table:
         print_labels(rows)
     else:
         settings = described(spec, common) | {"setup": measurement.setup}
-        destination.write_afresh(iter(rows), [*features, *labels], settings)
+        destination.write_afresh(iter(rows), columns, settings)
     _summarise(measurement, experiment.usual_seconds, destination)
 
 
@@ -105,6 +111,8 @@ def _summarise(measurement: "Measurement", plain_seconds: float, destination: De
     if destination.path:
         summary += f"; written to {destination.path}"
     shared.report(summary + ("; add -o FILE for every column" if destination.is_table else ""))
+    if timings[Timing.UNCHECKED]:
+        shared.report("one run cannot show whether a time repeats; --repeat 5 checks that")
     shared.report(
         f"the program took {plain_seconds:.3f} s, and {measurement.timed_seconds:.3f} s when timed"
     )

@@ -1,6 +1,6 @@
 """One loop with all that is known of it: what the columns are computed from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -50,6 +50,22 @@ class LoopFeatures:
     @cached_property
     def sizes(self) -> LoopSizes:
         return self.run.sizes(self.analysis) if self.run else LoopSizes.in_one_call(self.analysis)
+
+    @property
+    def defaulted(self) -> set[tuple[str, int]]:
+        """Its function's own defaults take part only where the whole run does not fix its sizes."""
+        calls = [call.analysis for call in self.in_each_call]
+        picks: list[Callable[[LoopAnalysis], Size]] = [
+            lambda call: call.iterations,
+            lambda call: call.data_size,
+        ]
+        is_fixed = calls and all(
+            any(pick(call).value.depth for call in calls)
+            or (self.run and self.run.in_every_call(self.analysis, pick))
+            for pick in picks
+        )
+        sources = calls if is_fixed else [*calls, self.analysis]
+        return {pair for analysis in sources for pair in analysis.defaulted}
 
     @property
     def counts(self) -> Counts:

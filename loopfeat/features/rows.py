@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Cell, Column, Kind, Row
@@ -19,9 +22,13 @@ if TYPE_CHECKING:
 EXTENDED: tuple[Column, ...] = (*STANDARD, *DESCRIPTIVE, *LOCALITY, *WORK, *NEST)
 
 
+def listed(values: Iterable[tuple[str, int]]) -> str | None:
+    return " ".join(f"{name}={value}" for name, value in sorted(values)) or None
+
+
 def _params(loop: LoopFeatures, names: tuple[str, ...]) -> Cell:
     values = loop.analysis.program.names.params
-    return " ".join(f"{name}={values[name]}" for name in names)
+    return listed((name, values[name]) for name in names)
 
 
 def _source(loop: LoopFeatures) -> Cell:
@@ -31,6 +38,13 @@ def _source(loop: LoopFeatures) -> Cell:
 
 
 SOURCE = Column("source", Kind.TEXT, "The loop's text, as it is written in its file.", _source)
+SIZES_DEFAULTED = Column(
+    "sizes_defaulted",
+    Kind.TEXT,
+    "The names that `--default-size` gave a value, as in `hi=1000 lo=0`.",
+    lambda loop: listed(loop.defaulted),
+    may_be_empty=True,
+)
 
 
 def params_column(names: tuple[str, ...] = ()) -> Column:
@@ -70,7 +84,11 @@ def _columns_of(spec: RowSpec) -> tuple[Column, ...]:
         columns = [_as_numeric(column) for column in columns]
     if spec.sweep:
         columns.append(params_column(tuple(name for name, _ in spec.sweep)))
-    return (*columns, SOURCE) if spec.with_source else tuple(columns)
+    if spec.with_source:
+        columns.append(SOURCE)
+    if spec.default_size is not None:
+        columns.append(SIZES_DEFAULTED)
+    return tuple(columns)
 
 
 def _as_numeric(column: Column) -> Column:
@@ -81,3 +99,17 @@ def _as_numeric(column: Column) -> Column:
 
 def row_of(loop: LoopFeatures, columns: tuple[Column, ...]) -> Row:
     return {column.name: column.compute(loop) for column in columns}
+
+
+def one_spelling(file: str) -> str:
+    """The file's real path, from the current folder if it lies below that."""
+    if not os.path.exists(file):
+        return file
+    path, here = Path(os.path.realpath(file)), Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def with_keys(row: Row, application: str) -> Row:
+    """These cells depend on the run and its folder, which a cache or a worker does not know."""
+    file = {"file": one_spelling(str(row["file"]))} if "file" in row else {}
+    return {**row, "application_name": application, **file}

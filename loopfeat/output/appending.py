@@ -107,5 +107,5 @@ def _other_names(found: list[str], columns: Sequence[Column]) -> str | None:
         return "its columns are in another order"
     return (
         f"it has {len(found)} columns and this run has {len(names)}; "
-        "check --extended, --with-source and sweeps"
+        "check --extended, --with-source, --default-size and sweeps"
     )

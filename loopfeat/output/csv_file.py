@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from loopfeat.features.columns import Cell, Column, Row
+from loopfeat.features.headings import Heading
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
@@ -34,7 +35,7 @@ def _line(cells: Iterable[Cell]) -> bytes:
     return (text.getvalue().removesuffix("\r\n") + "\n").encode(errors="backslashreplace")
 
 
-def header_line(columns: Sequence[Column]) -> bytes:
+def header_line(columns: Sequence[Column | Heading]) -> bytes:
     return _line(column.name for column in columns)
 
 

@@ -14,8 +14,8 @@ from fractions import Fraction
 _LETTER = r"A-Za-z_$\x80-\U0010ffff"
 NAME = re.compile(rf"[{_LETTER}][{_LETTER}0-9]*")
 _TOKEN = re.compile(rf"([0-9]+)|({NAME.pattern})( *\()?|(\*\*|[^ ])")
-_NEGATE = "unary -"
-_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, _NEGATE: 3, "**": 4}
+NEGATE = "unary -"
+_PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, NEGATE: 3, "**": 4}
 _MOST_BITS = 4096
 _ROOT_BITS = 128
 _NEAR = Fraction(1, 2**40)
@@ -46,8 +46,8 @@ class Formula:
     """Raises ValueError if the text is not a formula."""
 
     def __init__(self, text: str) -> None:
-        self._steps = _postfix(text)
-        self.names = frozenset(step for step in self._steps if isinstance(step, str))
+        self.steps = _postfix(text)
+        self.names = frozenset(step for step in self.steps if isinstance(step, str))
 
     def at(self, values: Mapping[str, int]) -> Fraction | None:
         """None if a name has no value, or the result is undefined or beyond all reason."""
@@ -55,7 +55,7 @@ class Formula:
             return None
         stack: list[_Value] = []
         try:
-            for step in self._steps:
+            for step in self.steps:
                 if isinstance(step, tuple):
                     name, count = step
                     stack[-count:] = [_bounded(_OPERATIONS[name](*stack[-count:]))]
@@ -76,7 +76,7 @@ def _postfix(text: str) -> list[_Step]:
     def apply_down_to(precedence: int) -> None:
         while waiting and _PRECEDENCE.get(waiting[-1], 0) >= precedence:
             sign = waiting.pop()
-            steps.append((sign, 1 if sign == _NEGATE else 2))
+            steps.append((sign, 1 if sign == NEGATE else 2))
 
     wants_operand = True
     for digits, word, opens_call, sign in _TOKEN.findall(text):
@@ -84,7 +84,7 @@ def _postfix(text: str) -> list[_Step]:
             waiting.append("(")
             calls.append((word, 1))
         elif wants_operand and sign == "-":
-            waiting.append(_NEGATE)
+            waiting.append(NEGATE)
         elif wants_operand and not sign and not opens_call:
             steps.append(word or Fraction(int(digits)))
             wants_operand = False
@@ -193,7 +193,7 @@ _OPERATIONS: dict[str, Callable[..., _Value]] = {
     "*": _multiply,
     "/": _divide,
     "**": _power,
-    _NEGATE: lambda value: _multiply(value, Fraction(-1)),
+    NEGATE: lambda value: _multiply(value, Fraction(-1)),
     "floor": _on_numbers(math.floor),
     "ceiling": _on_numbers(math.ceil),
     "Min": _on_numbers(lambda *numbers: min(numbers)),

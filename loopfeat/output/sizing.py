@@ -1,12 +1,17 @@
 """Giving sizes to the formulas of a file that has been read."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import chain
 
 from loopfeat.features.columns import Cell, Kind
+from loopfeat.features.rows import SIZES_DEFAULTED, listed
 from loopfeat.output.cells import KNOWN
 from loopfeat.output.evaluator import NAME, Formula
+from loopfeat.output.stored_defaults import stored_defaults
 
+_Defaults = tuple[tuple[str, int], ...]
 _UNKNOWNS = ("T_", "sizeof_")
 # These two never name the index of a loop.
 _FREE_OF_INDICES = ("total_iterations", "bigo_notation")
@@ -33,32 +38,66 @@ class Sizing:
     def evaluated(
         self, params: Mapping[str, int], default_size: int | None
     ) -> dict[str, list[Cell]]:
-        """The columns that hold formulas, as numbers."""
+        """The columns that hold formulas, as numbers, and the defaults that each row took."""
         sizes = list(self._sizes_by_row())
         # The value given for a size `k` is not meant for another nest's index `k`.
         anywhere = frozenset[str]().union(*set(sizes))
+        defaults = self._defaults_by_row(sizes, params, default_size)
 
         @cache
-        def value(text: str, known: frozenset[str]) -> Cell:
-            formula, values = self.formula(text), {}
-            for name in formula.names:
-                is_unknown = name.startswith(_UNKNOWNS)
-                if name in params and (is_unknown or name in known or name not in anywhere):
+        def value(text: str, known: frozenset[str], chosen: _Defaults) -> Cell:
+            formula, values = self.formula(text), dict(chosen)
+            for name in formula.names.intersection(params):
+                if name.startswith(_UNKNOWNS) or name in known or name not in anywhere:
                     values[name] = params[name]
-                elif default_size is not None and name in known and not is_unknown:
-                    values[name] = default_size
             result = formula.at(values)
             if result is None or result < 0:
                 return None
             return int(result) if result.denominator == 1 or result > 2**53 else float(result)
 
-        return {
+        columns = {
             name: [
-                value(cell, known) if isinstance(cell, str) else cell
-                for cell, known in zip(self.cells[name], sizes, strict=True)
+                value(cell, known, chosen) if isinstance(cell, str) else cell
+                for cell, known, chosen in zip(self.cells[name], sizes, defaults, strict=True)
             ]
             for name in self.with_formulas
         }
+        if default_size is not None:
+            # Runs with and without formulas may have added to one file.
+            earlier, spelled = self._column(SIZES_DEFAULTED.name), cache(listed)
+            columns[SIZES_DEFAULTED.name] = [
+                spelled(chosen) or cell for chosen, cell in zip(defaults, earlier, strict=True)
+            ]
+        return columns
+
+    def _defaults_by_row(
+        self, sizes: list[frozenset[str]], params: Mapping[str, int], default_size: int | None
+    ) -> list[_Defaults]:
+        """They are chosen for each function, and a row takes those that its formulas name."""
+        if default_size is None or not self.with_formulas:
+            return [()] * len(sizes)
+
+        @cache
+        def open_names(known: frozenset[str], *formulas: Cell) -> frozenset[str]:
+            names = known.intersection(chain(*map(self._names, formulas))).difference(params)
+            return frozenset(name for name in names if not name.startswith(_UNKNOWNS))
+
+        @cache
+        def chosen(counts: tuple[str, ...], names: frozenset[str]) -> dict[str, int]:
+            return stored_defaults(map(self.formula, counts), names, params, default_size)
+
+        wanted = list(map(open_names, sizes, *map(self._column, self.with_formulas)))
+        functions: dict[tuple[Cell, ...], list[int]] = defaultdict(list)
+        keys = zip(*map(self._column, ("loop_id", "application_name", "params")), strict=True)
+        for row, (loop_id, *rest) in enumerate(keys):
+            functions[str(loop_id).partition("#")[0], *rest].append(row)
+        iterations, defaults = self._column("no_iterations"), list[_Defaults]([()] * len(sizes))
+        for rows in functions.values():
+            counts = tuple(cell for row in rows if isinstance(cell := iterations[row], str))
+            values = chosen(counts, frozenset[str]().union(*[wanted[row] for row in rows]))
+            for row in rows:
+                defaults[row] = tuple((name, values[name]) for name in sorted(wanted[row]))
+        return defaults
 
     def _names(self, cell: Cell) -> frozenset[str]:
         return self.formula(cell).names if isinstance(cell, str) else frozenset()

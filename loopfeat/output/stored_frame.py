@@ -44,9 +44,9 @@ def read_frame(
         cells |= sizing.evaluated(params or {}, default_size)
         is_numeric = True
     series = {}
-    for name in list(stored.cells):
+    for name in list({**stored.cells, **cells}):
         # Each list goes as soon as it has served, as a corpus has millions of rows.
-        raw = stored.cells.pop(name)
+        raw = stored.cells.pop(name, [])
         series[name] = (
             to_series(_as_written(KNOWN[name], is_numeric, is_executed), cells.pop(name))
             if name in cells

@@ -35,7 +35,7 @@ class Translation:
 @dataclass(frozen=True, slots=True)
 class Subject:
     translations: list[Translation]
-    # The loops that `extract` gives rows for, in its order.
+    # The loops that `extract` gives rows for, in its order, with those of included C files.
     loops: list[LoopFeatures]
     # For a loop of a translation, its position in `loops`. A system macro's loop has none.
     positions: dict[ir.Loop, int]
@@ -46,7 +46,8 @@ def read_subject(builder: Builder, settings: Settings) -> Subject:
     inputs = builder.recipe.inputs
     translations = [_translate(entry, builder) for entry in inputs]
     from_cflags = preprocessing_flags(builder.recipe.cflags, os.curdir)
-    settings = replace(settings, compile_flags=settings.compile_flags.then(from_cflags))
+    flags = settings.compile_flags.then(from_cflags)
+    settings = replace(settings, compile_flags=flags, include_sources=True)
     loops: dict[Hashable, LoopFeatures] = {}
     warnings: list[str] = []
     for group in [inputs] if settings.whole_program else zip(inputs):

@@ -15,9 +15,12 @@ _LENGTH_OF_CHOICE = 600
 
 
 class Names:
-    def __init__(self, params: Mapping[str, int], default_size: int | None = None) -> None:
+    def __init__(
+        self, params: Mapping[str, int], defaults: Mapping[Symbol, int] | None = None
+    ) -> None:
         self.params = params
-        self.default_size = default_size
+        # What `--default-size` stands for.
+        self.defaults = dict(defaults or {})
         self.bound: set[str] = set()
         self._indices: dict[LoopFrame, Symbol] = {}
         self._unknowns: dict[str, Symbol] = {}
@@ -35,17 +38,15 @@ class Names:
     def bind(self, term: Poly | Cond) -> Poly | Cond:
         """Put in the values of `--param`, and take the sizes that remain for ordinary ones."""
         values = {}
-        default = self.default_size
-        for symbol in term.symbols if self.params or default is not None else ():
+        for symbol in term.symbols if self.params or self.defaults else ():
             if symbol.depth > 0 or symbol.name is None:
                 continue
             name = symbol.name if symbol.name in self.params else symbol.alias
             if name is not None and name in self.params:
                 values[symbol] = Poly.of(self.params[name])
                 self.bound.add(name)
-            # An address has no range, and is no size: `end - begin` must not become 0.
-            elif default is not None and symbol.role is Role.VALUE and symbol.high is not None:
-                values[symbol] = Poly.of(min(default, symbol.high))
+            elif symbol in self.defaults:
+                values[symbol] = Poly.of(self.defaults[symbol])
         if isinstance(term, Poly):
             return fn.rewrite(fn.substitute(term, values), _ordinary)
         return fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)

@@ -8,8 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from loopfeat.features.columns import STANDARD, Cell, Column, Kind
+from loopfeat.features.columns import FILE, STANDARD, Cell, Column
+from loopfeat.features.headings import BESIDE, INSTRUCTIONS, MEASURED, SETUP, Heading
 from loopfeat.features.loop import LoopFeatures
+from loopfeat.features.rows import SIZES_DEFAULTED
 from loopfeat.runtime.measuring import valgrind
 from loopfeat.runtime.measuring.experiment import Counted, Experiment
 from loopfeat.runtime.measuring.instructions import VALGRIND, Instructions, count_instructions
@@ -35,20 +37,25 @@ class Measurement:
     setup: dict[str, object]
     timed_seconds: float
 
-    @property
-    def columns(self) -> list[Column]:
-        """All but the keys."""
+    def columns(self, features: Sequence[Column]) -> tuple[Column, ...]:
+        """Those that the first version did not write come last, so the others keep their places."""
         setup = json.dumps(self.setup)
-        picks = [
-            *_MEASURED,
-            *(_INSTRUCTIONS if self.instruction_sources else ()),
-            *(_BESIDE if len(self.instruction_sources) > 1 else ()),
-            ("setup", Kind.TEXT, lambda _: setup),
+        picks = _PICKS | {SETUP.name: lambda _: setup}
+        headings = [
+            *MEASURED,
+            *(INSTRUCTIONS if self.instruction_sources else ()),
+            *(BESIDE if len(self.instruction_sources) > 1 else ()),
+            SETUP,
         ]
-        return [self._column(*pick) for pick in picks]
+        return (
+            *[column for column in features if column is not SIZES_DEFAULTED],
+            *[self._column(heading, picks[heading.name]) for heading in headings],
+            *([] if FILE in features else [FILE]),
+            *([SIZES_DEFAULTED] if SIZES_DEFAULTED in features else []),
+        )
 
-    def _column(self, name: str, kind: Kind, pick: Callable[[Label], Cell]) -> Column:
-        return Column(name, kind, "", lambda loop: pick(self.labels[loop]), may_be_empty=True)
+    def _column(self, heading: Heading, pick: Callable[[Label], Cell]) -> Column:
+        return Column(compute=lambda loop: pick(self.labels[loop]), **heading._asdict())
 
 
 def measure_loops(experiment: Experiment, repeat: int, with_instructions: bool) -> Measurement:
@@ -101,23 +108,18 @@ def _instructions(field: str, source: str | None = None) -> Callable[[Label], Ce
     return pick
 
 
-_Picks = Sequence[tuple[str, Kind, Callable[[Label], Cell]]]
-_MEASURED: _Picks = (
-    ("measured_executions", Kind.COUNT, lambda label: label.counted.executions),
-    ("measured_iterations", Kind.COUNT, lambda label: label.counted.iterations),
-    ("inclusive_seconds", Kind.NUMBER, lambda x: _rounded(x.timed.inclusive, _SECOND_DECIMALS)),
-    ("exclusive_seconds", Kind.NUMBER, lambda x: _rounded(x.timed.exclusive, _SECOND_DECIMALS)),
-    ("share_of_run", Kind.RATIO, lambda label: _rounded(label.timed.share, _SHARE_DECIMALS)),
-    ("timing", Kind.TEXT, lambda label: label.timed.timing.value),
-    ("seconds_cv", Kind.NUMBER, lambda label: _rounded(label.timed.variation, _SHARE_DECIMALS)),
-)
-_INSTRUCTIONS: _Picks = (
-    ("inclusive_instructions", Kind.COUNT, _instructions("inclusive")),
-    ("exclusive_instructions", Kind.COUNT, _instructions("exclusive")),
-    ("instruction_source", Kind.TEXT, lambda label: next(iter(label.instructions), None)),
-    ("instructions_cv", Kind.NUMBER, _instructions("variation")),
-)
-_BESIDE: _Picks = (
-    ("valgrind_inclusive_instructions", Kind.COUNT, _instructions("inclusive", VALGRIND)),
-    ("valgrind_exclusive_instructions", Kind.COUNT, _instructions("exclusive", VALGRIND)),
-)
+_PICKS: dict[str, Callable[[Label], Cell]] = {
+    "measured_executions": lambda label: label.counted.executions,
+    "measured_iterations": lambda label: label.counted.iterations,
+    "inclusive_seconds": lambda label: _rounded(label.timed.inclusive, _SECOND_DECIMALS),
+    "exclusive_seconds": lambda label: _rounded(label.timed.exclusive, _SECOND_DECIMALS),
+    "share_of_run": lambda label: _rounded(label.timed.share, _SHARE_DECIMALS),
+    "timing": lambda label: label.timed.timing.value,
+    "seconds_cv": lambda label: _rounded(label.timed.variation, _SHARE_DECIMALS),
+    "inclusive_instructions": _instructions("inclusive"),
+    "exclusive_instructions": _instructions("exclusive"),
+    "instruction_source": lambda label: next(iter(label.instructions), None),
+    "instructions_cv": _instructions("variation"),
+    "valgrind_inclusive_instructions": _instructions("inclusive", VALGRIND),
+    "valgrind_exclusive_instructions": _instructions("exclusive", VALGRIND),
+}

@@ -1,11 +1,11 @@
 """Choosing the loops that can be timed without disturbing them, and timing those."""
 
-import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from statistics import fmean, median, stdev
 
+from loopfeat.features.headings import Timing
 from loopfeat.runtime.measuring.board import Clocked
 from loopfeat.runtime.measuring.experiment import Counted, Experiment
 from loopfeat.runtime.measuring.layouts import LAYOUTS, Layout
@@ -26,17 +26,6 @@ _BRIEF_SECONDS = 0.015
 _MOST_TURNS, _SECONDS_A_LAYOUT = 5, 0.5
 _NOISY = 0.05
 _DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.002, 2
-
-
-class Timing(enum.StrEnum):
-    OK = "ok"
-    NOISY = "noisy"
-    DISTURBED = "disturbed"
-    TOO_SHORT = "too_short"
-    NEVER_RAN = "never_ran"
-    UNFINISHED = "unfinished"
-    FUSED = "fused"
-    NOT_BUILT = "not_built"
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +167,10 @@ def _timed(runs: Sequence[tuple[Clocked, float]], number: int, is_disturbed: boo
     whole = [run.elapsed / NANOSECONDS or seconds for run, seconds in runs]
     share = median(min(1.0, part / run) for part, run in zip(inclusive, whole, strict=True))
     spread = variation(inclusive)
-    is_noisy = spread is not None and spread > _NOISY
-    timing = Timing.DISTURBED if is_disturbed else Timing.NOISY if is_noisy else Timing.OK
+    if is_disturbed:
+        timing = Timing.DISTURBED
+    elif spread is None:
+        timing = Timing.UNCHECKED
+    else:
+        timing = Timing.NOISY if spread > _NOISY else Timing.OK
     return Timed(timing, median(inclusive), median(exclusive), share, spread)

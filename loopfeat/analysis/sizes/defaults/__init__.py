@@ -1,0 +1,1 @@
+"""The values that `--default-size` gives to the names of one function."""
