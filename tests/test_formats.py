@@ -78,7 +78,7 @@ def test_parquet_is_written_a_group_at_a_time_under_one_schema(monkeypatch):
 
 def test_json_lines_grow_but_keep_one_type_a_key(refusal):
     for n in (2, 3):
-        flags = ["--default-size", n, "--append", "--format", "jsonl"]
+        flags = ["--numeric", f"--param=m={n}", f"--param=n={n}", "--append", "--format", "jsonl"]
         assert run_loopfeat("extract", "k.c", *flags, "-o", "all").returncode == 0
     assert "--numeric" in refusal("extract", "k.c", "--append", "--format=jsonl", "-o", "all")
     assert "--format jsonl" in refusal("extract", "k.c", "--append", "-o", "all")

@@ -9,6 +9,7 @@ from test_affine_nests import SIZE_NAMES, draw_nest, executions_at, source_of
 
 import loopfeat
 from loopfeat.analysis import program
+from loopfeat.features.rows import EXTENDED
 
 pytestmark = pytest.mark.filterwarnings("ignore:--param")
 
@@ -107,7 +108,7 @@ def test_what_the_default_size_stands_for():
         return numeric(head + " a[0]--;", default_size=1000, **choices)["no_iterations"]
 
     assert iterations("for (int i = m; i < n; i++)", params={"m": 10}) == 990
-    assert iterations("for (int i = 2000; i < n; i++)") == 0
+    assert iterations("for (int i = 2000; i < n; i++)") == 4000 - 2000
     assert iterations("for (int i = 0; i < c; i++)") == 127
     assert iterations("for (; p < end; p++)") is None
     assert iterations("while (a[0] > 0)") is None
@@ -146,7 +147,7 @@ def test_a_sweep_equals_separate_runs(whole_program, choices):
     points = [{"n": n, "m": m} for m in (3, 9) for n in (6, 0)]
     separate = [[row | {"params": "m={m} n={n}".format(**p)} for row in rows(p)] for p in points]
     swept = rows({"m": [3, 9], "n": [6, 0]})
-    assert list(swept[0])[-1] == "params"
+    assert list(swept[0])[len(EXTENDED) :] == ["params", *["sizes_defaulted"] * bool(choices)]
     loop_by_loop = [row for loop in zip(*separate, strict=True) for row in loop]
     assert list(map(spelled, swept)) == list(map(spelled, loop_by_loop))
 

@@ -67,7 +67,7 @@ def _schemas() -> Iterator[tuple[str, str]]:
         standard, optional = spec.columns[: len(STANDARD)], (*spec.columns, SOURCE)
         yield f"features-{form}", table_schema(standard, optional)
         yield f"features-{form}-sweep", table_schema((*standard, params_column()), optional)
-    labels = (*STANDARD[:2], *MEASURED, SETUP)
+    labels: Sequence[Column | Heading] = (*STANDARD[:2], *MEASURED, SETUP)
     for name, numeric in (("labels", False), ("labels-numeric", True)):
         spec = RowSpec(extended=True, numeric=numeric, default_size=1 if numeric else None)
         yield name, table_schema(labels, (*INSTRUCTIONS, *BESIDE, *spec.columns))

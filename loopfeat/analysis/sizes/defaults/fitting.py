@@ -145,7 +145,7 @@ class Fitting:
         halves = [size >> times for times in range(1, size.bit_length())]
         doubles = [size << times for times in range(_MOST_DOUBLINGS)]
         if self.roles[name] in (*_LONG, Role.LENGTH):
-            tried = [*halves, 0, *doubles]
+            tried = [*halves, *doubles, 0]
         else:
             tried = [0, 1, 2, -1, *reversed(halves), *doubles]
         return list(dict.fromkeys(self._in_range(name, value) for value in tried))

@@ -56,8 +56,8 @@ class Needs:
         for test in dict.fromkeys(test for test in tests if not test.depth):
             wishes.append(Wish(partial(self._may_hold, (test,)), names_in(test), names_in(test)))
         for loop in self.trace.frames:
-            count = [loop.trips.count or ZERO, loop.trips.ends_if, *loop.trips.entry]
-            own = names_in(*loop.body_guard[len(loop.outer_guard) :], *count)
+            trips, bounds = loop.trips, loop.body_guard[len(loop.outer_guard) :]
+            own = names_in(trips.count or ZERO, trips.ends_if, *trips.entry, *bounds)
             names = own | names_in(*loop.outer_guard)
             wishes.append(Wish(partial(self._repeats, loop), names, own, in_count=own))
         return [wish for wish in wishes if wish.names]

@@ -85,7 +85,8 @@ def _strides(access: Access, given: Names, counted: frozenset[str]) -> Iterator[
             depths[name] = max(depths.get(name, (0, ())), (depth, monomial))
     for name, (_, monomial) in sorted(depths.items(), key=lambda item: (item[1][0], item[0])):
         steady = tuple(atom for atom in monomial if not atom.depth)
-        row = Poly({steady: abs(offset.terms[monomial])})
+        coefficient = offset.terms[monomial]
+        row = Poly({steady: max(coefficient, -coefficient)})
         terms = {m: c for m, c in terms.items() if name not in names_in(Poly({m: 1}))}
         yield Stride(name, row, Poly(terms), access)
 
