@@ -80,7 +80,7 @@ def extract(
     **options: Unpack[Options],
 ) -> pandas.DataFrame:
     """One row for each loop of these files and folders, or of `source`, which is C text."""
-    from loopfeat.features.rows import RowSpec, with_keys
+    from loopfeat.features.rows import RowSpec
     from loopfeat.output.frame import to_frame
 
     _check_choice("counts", counts, ("written", "executed"))
@@ -94,7 +94,7 @@ def extract(
         sweep=sweep,
     )
     found = _run(paths, source, options, spec)
-    rows = [with_keys(row, name) for name, own in found for row in own]
+    rows = [row | {"application_name": name} for name, own in found for row in own]
     return to_frame(spec.columns, rows)
 
 
@@ -105,10 +105,8 @@ def analyze(
     **options: Unpack[Options],
 ) -> list[Loop]:
     """The same loops as `extract` finds, with sympy sizes and a networkx dependence graph."""
-    from loopfeat.features.rows import with_keys
-
     return [
-        replace(loop, application_name=name, features=with_keys(dict(loop.features), name))
+        replace(loop, application_name=name, features={**loop.features, "application_name": name})
         for name, loop in _run(paths, source, options, _as_loop)
     ]
 

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -40,19 +39,18 @@ def by_key(result, column):
     return {(row["file"], row["loop_id"]): row[column] for row in rows}
 
 
-def test_every_way_to_name_a_file_gives_one_key(tmp_path):
+def test_a_folder_a_file_and_a_database_give_one_key(tmp_path):
     entry = {"directory": str(tmp_path / "build"), "file": "../corpus/fft/main.c", "command": "cc"}
     write({"corpus/fft/main.c": program(loop_of(100)), "corpus/lu/main.c": program(loop_of(5))})
     write({"build/compile_commands.json": json.dumps([entry])})
-    os.symlink("corpus", "link")
     key = ("corpus/fft/main.c", "main#0")
-    for paths in (["corpus"], ["./corpus/"], [tmp_path], ["link"], ["-p", "build"]):
+    for paths in (["corpus"], ["./corpus/"], ["-p", "build"]):
         assert by_key(run_here("extract", *paths, "--extended"), "no_iterations")[key] == "100"
-    assert loopfeat.extract(tmp_path / "corpus", extended=True).file[0] == key[0]
+    assert loopfeat.extract("corpus", extended=True).file[0] == key[0]
     assert by_key(run_here("extract", "corpus", "--extended"), "application_name")[key] == (
         "fft/main.c"
     )
-    for paths in ([tmp_path / "link/lu/../fft/main.c"], ["-p", "build"]):
+    for paths in (["./corpus/fft/main.c"], ["-p", "build"]):
         labels = run_here("measure", *paths)
         assert by_key(labels, "measured_iterations") == {key: "100"}
         assert by_key(labels, "application_name") == {key: "main.c"}
@@ -61,13 +59,9 @@ def test_every_way_to_name_a_file_gives_one_key(tmp_path):
     assert labels.stdout.splitlines()[0] == released.splitlines()[0] + ",file"
 
 
-def test_a_cached_row_is_named_from_the_current_folder(tmp_path, monkeypatch):
-    write({"a/main.c": program(loop_of(5)), "b/empty": ""})
-    source, files = tmp_path.resolve() / "a" / "main.c", []
-    for folder, path in (("a", source), (".", source), ("b", source), ("b", "../a/main.c")):
-        monkeypatch.chdir(tmp_path / folder)
-        files += [file for file, _ in by_key(run_here("extract", path, "--extended"), "line")]
-    assert files == ["main.c", "a/main.c", str(source), str(source)]
+def test_an_absolute_path_stays_as_it_was_given(tmp_path):
+    write({"main.c": program(loop_of(5))})
+    assert loopfeat.extract(tmp_path, extended=True).file[0] == str(tmp_path / "main.c")
 
 
 ADDED, REMOVED = "#ifdef _REENTRANT", "#ifndef _REENTRANT"

@@ -16,7 +16,7 @@ from loopfeat.cli.options import Common, Output, Paths, with_sweeping_options
 from loopfeat.cli.running import Running, with_running_options
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import Row
-from loopfeat.features.rows import RowSpec, with_keys
+from loopfeat.features.rows import RowSpec
 from loopfeat.output.files import refuse_to_overwrite
 from loopfeat.output.formats import Format
 
@@ -114,6 +114,6 @@ def _listed_paths(listing: Path, output: Path | None) -> list[Path]:
 
 def _rows(extraction: "Extraction[list[Row]]") -> Iterator[Row]:
     for name, rows in extraction:
-        yield from (with_keys(row, name) for row in rows)
+        yield from (row | {"application_name": name} for row in rows)
     if not extraction.files:
         raise typer.Exit(shared.EXIT_FAILED)

@@ -15,7 +15,7 @@ from loopfeat.cli.launching import Files, Launch, with_launch_options
 from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.errors import UsageError
 from loopfeat.features.headings import Timing
-from loopfeat.features.rows import RowSpec, row_of, with_keys
+from loopfeat.features.rows import RowSpec, row_of
 
 if TYPE_CHECKING:
     from loopfeat.runtime.measuring.labels import Measurement
@@ -85,8 +85,7 @@ def measure(
     labels = tuple(column for column in columns if column not in features)
     for loop in measurement.labels:
         with contained(loop.application):
-            row = row_of(loop.at({}, default_size), features) | row_of(loop, labels)
-        rows.append(with_keys(row, loop.application))
+            rows.append(row_of(loop.at({}, default_size), features) | row_of(loop, labels))
     if destination.is_table:
         print_labels(rows)
     else:

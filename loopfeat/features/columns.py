@@ -238,13 +238,7 @@ STANDARD: tuple[Column, ...] = (
     ),
 )
 
-# `with_keys` gives it its one spelling.
-FILE = Column(
-    "file",
-    Kind.TEXT,
-    "The real path of the file that holds the loop, from the current folder if it lies below that.",
-    lambda loop: loop.position.file,
-)
+FILE = Column("file", Kind.TEXT, "The file that holds the loop.", lambda loop: loop.position.file)
 
 DESCRIPTIVE: tuple[Column, ...] = (
     FILE,

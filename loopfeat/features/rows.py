@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Cell, Column, Kind, Row
@@ -99,17 +97,3 @@ def _as_numeric(column: Column) -> Column:
 
 def row_of(loop: LoopFeatures, columns: tuple[Column, ...]) -> Row:
     return {column.name: column.compute(loop) for column in columns}
-
-
-def one_spelling(file: str) -> str:
-    """The file's real path, from the current folder if it lies below that."""
-    if not os.path.exists(file):
-        return file
-    path, here = Path(os.path.realpath(file)), Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
-
-
-def with_keys(row: Row, application: str) -> Row:
-    """These cells depend on the run and its folder, which a cache or a worker does not know."""
-    file = {"file": one_spelling(str(row["file"]))} if "file" in row else {}
-    return {**row, "application_name": application, **file}
