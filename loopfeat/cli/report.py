@@ -66,8 +66,7 @@ def report_command(
     describe = partial(_describe, root=common.root, with_record=baseline is not None)
     settings = replace(common.settings, include_sources=True)
     with shared.opened(output) as stream, running.runner(inputs, common.jobs) as run:
-        select = partial(_not_of_other_inputs, files={os.path.realpath(e.label) for e in inputs})
-        extraction = Extraction(inputs, settings, describe, warn, fail, run, select=select)
+        extraction = Extraction(inputs, settings, describe, warn, fail, run)
         found = [described for _, described in extraction]
         if not extraction.files:
             raise typer.Exit(shared.EXIT_FAILED)
@@ -89,13 +88,6 @@ def report_command(
 
 def _without_root(message: str, root: Path) -> str:
     return message if root == root.parent else message.replace(f"{root}{os.sep}", "")
-
-
-def _not_of_other_inputs(loops: list["LoopFeatures"], files: set[str]) -> list["LoopFeatures"]:
-    """A source that is an input gives its own loops, so those of its includer would be dropped."""
-    sources = {loop.function.span.file for loop in loops}
-    others = {s for s in sources if not s.is_main and os.path.realpath(s.name) in files}
-    return [loop for loop in loops if loop.function.span.file not in others]
 
 
 def _describe(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -56,6 +57,9 @@ class Extraction(Generic[T]):
         self._warn_once = lru_cache(_WARNINGS_REMEMBERED)(warn)
 
     def __iter__(self) -> Iterator[tuple[str, T]]:
+        if self.settings.include_sources:
+            sources = frozenset(file for file in self._input_files if file.endswith(".c"))
+            self.job = replace(self.job, read_elsewhere=sources)
         for found in self.every_version():
             if name := self._application(found):
                 self.loops += 1

@@ -47,6 +47,8 @@ class Job(Generic[T]):
     cache: Cache | None = None
     # Picks among a task's loops, before any of them is analysed further.
     select: Callable[[list[LoopFeatures]], list[LoopFeatures]] = list
+    # The real paths of the sources whose loops no includer need give. No cache's key covers it.
+    read_elsewhere: frozenset[str] = frozenset()
 
     def __call__(self, task: Task) -> Outcome[T]:
         missed = task if task.sources else self.look_up(task)
@@ -90,7 +92,7 @@ class Job(Generic[T]):
     def _describe_all(self, task: Task) -> Outcome[T]:
         from loopfeat.corpus.programs import link
 
-        loaded = link(task.inputs, task.sources, self.settings)
+        loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
         files = len(task.inputs) - len(loaded.failures)
         outcome: Outcome[T] = Outcome(files, [], loaded.warnings, [*loaded.failures])
         outcome.left_out = loaded.left_out
@@ -106,7 +108,7 @@ class Job(Generic[T]):
                 outcome.failures.append(Failure(node.span.file.name, str(error), is_of_loop=True))
                 # What was worked out for the loop may be half done, and other loops share it.
                 outcome.bound_params |= loaded.program.names.bound
-                loaded = link(task.inputs, task.sources, self.settings)
+                loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
                 loops = self.select(loaded.loops)
         outcome.bound_params |= loaded.program.names.bound
         if self.settings.params:

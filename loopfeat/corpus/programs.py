@@ -1,6 +1,7 @@
 """Reading inputs as one program, and picking out the loops that the user asked for."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from loopfeat.analysis.program import Program
@@ -53,8 +54,12 @@ def load(inputs: Sequence[Input], settings: Settings) -> Loaded:
 
 
 def link(
-    inputs: Sequence[Input], sources: Sequence[Opened | SourceError], settings: Settings
+    inputs: Sequence[Input],
+    sources: Sequence[Opened | SourceError],
+    settings: Settings,
+    read_elsewhere: Collection[str] = (),
 ) -> Loaded:
+    """The loops of an included file are skipped if its real path is in `read_elsewhere`."""
     externals: Externals | None = {} if len(inputs) > 1 else None
     units: list[tuple[Input, ir.Unit]] = []
     failures = []
@@ -78,6 +83,8 @@ def link(
         for entry, unit in units
         for function in unit.functions
         if _is_wanted(function, settings)
+        if function.span.file.is_main
+        or os.path.realpath(function.span.file.name) not in read_elsewhere
         for analysis in program.loops_of(function)
         if analysis.node.kind == "for" or not settings.only_for_loops
     ]
