@@ -21,7 +21,7 @@ from loopfeat.analysis.library import (
 from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import children, is_string, same_code, walk
+from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
 _SIGNALLING = frozenset(["raise", "kill", "pthread_kill", "sigqueue"])
@@ -158,10 +158,10 @@ class _Search:
             node.span.first
             for node in walk(self._body_of(call))
             if isinstance(node, ir.Assign | ir.Update | ir.AddressOf)
-            if node.span.first > call.span.last and same_code(kept, node.place)
+            if node.span.first > call.span.last and _lies_in(node.place, kept)
         ]
         return any(
-            isinstance(test, ir.Load) and same_code(kept, test.place)
+            isinstance(test, ir.Load) and _lies_in(test.place, kept)
             for test in tests
             if test.span.first < min(changes, default=inf)
         )
@@ -206,6 +206,10 @@ def _tested_values(test: ir.Node) -> Iterator[ir.Node]:
     if is_comparison or isinstance(test, ir.Convert | ir.Unary | ir.Logical | ir.Assign):
         for part in children(test):
             yield from _tested_values(part)
+
+
+def _lies_in(place: ir.Place, whole: ir.Place) -> bool:
+    return same_code(whole, place) or same_code(whole, outermost(place))
 
 
 def _can_fail(call: ir.Call) -> bool:
