@@ -13,7 +13,9 @@ import pytest
 
 FOLDER = Path(__file__).resolve().parent.parent / "fake_libc_include"
 FILES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.h"))
-HEADERS = [file for file in FILES if not file.startswith("_shared/")]
+# Macros generate most of these, so test_simd_headers.py checks them in ways of its own.
+SIMD = re.compile(r"\w+intrin\.h|arm_neon\.h|_shared/(simd|avx|neon)\w*\.h")
+HEADERS = [file for file in FILES if not file.startswith("_shared/") and not SIMD.fullmatch(file)]
 OURS = ("-nostdinc", "-isystem", str(FOLDER))
 MODES = {"default": ("-std=gnu17",), "everything": ("-std=gnu2x", "-D_GNU_SOURCE")}
 
@@ -178,6 +180,28 @@ def test_headers_compile_together(standard):
     cc(including(HEADERS), f"-std={standard}", *OURS, "-fsyntax-only")
 
 
+@needs_glibc
+@pytest.mark.parametrize("header", ["sys/queue.h", "sys/syscall.h", "openacc.h"])
+def test_header_lacks_none_of_the_systems_names(header):
+    own = r"\b(?:[A-Z]*(?:LIST|Q)_[A-Z_]+|SYS_\w+|acc_\w+)\b"
+    ours, theirs = (
+        set(re.findall(own, preprocessed(including([header]), *flags))) for flags in (OURS, ())
+    )
+    assert ours == theirs != set()
+
+
+@needs_glibc
+def test_the_queue_macros_build_the_same_lists_as_the_systems(tmp_path):
+    source = (Path(__file__).parent / "programs" / "queues.c").read_text()
+
+    def output(*headers):
+        cc(source, *headers, "-o", tmp_path / "queues")
+        return subprocess.check_output([tmp_path / "queues"], text=True)
+
+    assert output(*OURS) == output()
+    assert output().startswith("SLIST 1 1: 0 2 3 (0 1)\n")
+
+
 def test_stddef_does_not_declare_printf():
     assert "printf" in declared_names(preprocessed(including(["stdio.h"]), *OURS))
     assert "printf" not in declared_names(preprocessed(including(["stddef.h"]), *OURS))
@@ -211,11 +235,11 @@ def test_headers_keep_the_shape_that_the_front_end_relies_on():
         text = re.sub(r"/\*.*?\*/|\\\n", "", (FOLDER / file).read_text(), flags=re.S)
         assert re.match(r"#ifndef (\w+)\n#define \1\n", text), file
         # A loop in a macro is reported as one of the user's, which is right only for a list's.
-        has_loop = re.search(r"\b(do|for|while)\b", text)
+        has_loop = re.search(r"\b(for|while(?! \(0\)))\b", text)
         assert not has_loop or file == "sys/queue.h", file
         assert not re.search(r"\b(goto|inline|__restrict)\b", text), file
         assert not re.search(r"__(SIZEOF_\w+|\w+_(TYPE|MAX|MIN|WIDTH))__", text), file
-        for line in text.splitlines():
+        for line in [] if SIMD.fullmatch(file) else text.splitlines():
             if re.match(r"\w.*\(", line):
                 assert PROTOTYPE.match(line) or TYPEDEF.match(line), file
 

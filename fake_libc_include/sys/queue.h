@@ -73,4 +73,25 @@
 #define TAILQ_INSERT_BEFORE(at, item, link) do { __auto_type __slot = (at)->link.tqe_prev; TAILQ_NEXT(item, link) = *__slot; (*__slot)->link.tqe_prev = &TAILQ_NEXT(item, link); *__slot = (item); (item)->link.tqe_prev = __slot; } while (0)
 #define TAILQ_REMOVE(list, item, link) do { if (TAILQ_NEXT(item, link)) TAILQ_NEXT(item, link)->link.tqe_prev = (item)->link.tqe_prev; else (list)->tqh_last = (item)->link.tqe_prev; *(item)->link.tqe_prev = TAILQ_NEXT(item, link); } while (0)
 #define TAILQ_CONCAT(list, more, link) do { if (!TAILQ_EMPTY(more)) { TAILQ_FIRST(more)->link.tqe_prev = (list)->tqh_last; *(list)->tqh_last = TAILQ_FIRST(more); (list)->tqh_last = (more)->tqh_last; TAILQ_INIT(more); } } while (0)
+#define CIRCLEQ_HEAD(name, type) struct name { struct type *cqh_first, *cqh_last; }
+#define CIRCLEQ_HEAD_INITIALIZER(list) {(void *)&(list), (void *)&(list)}
+#define CIRCLEQ_ENTRY(type) struct { struct type *cqe_next, *cqe_prev; }
+#define CIRCLEQ_FIRST(list) ((list)->cqh_first)
+#define CIRCLEQ_LAST(list) ((list)->cqh_last)
+#define CIRCLEQ_NEXT(item, link) ((item)->link.cqe_next)
+#define CIRCLEQ_PREV(item, link) ((item)->link.cqe_prev)
+#define __LF_CIRCLEQ_ENDS(list, item) ((item) == (void *)(list))
+#define CIRCLEQ_EMPTY(list) __LF_CIRCLEQ_ENDS(list, CIRCLEQ_FIRST(list))
+#define CIRCLEQ_LOOP_NEXT(list, item, link) (__LF_CIRCLEQ_ENDS(list, CIRCLEQ_NEXT(item, link)) ? CIRCLEQ_FIRST(list) : CIRCLEQ_NEXT(item, link))
+#define CIRCLEQ_LOOP_PREV(list, item, link) (__LF_CIRCLEQ_ENDS(list, CIRCLEQ_PREV(item, link)) ? CIRCLEQ_LAST(list) : CIRCLEQ_PREV(item, link))
+#define CIRCLEQ_FOREACH(item, list, link) for ((item) = CIRCLEQ_FIRST(list); (item) != (void *)(list); (item) = CIRCLEQ_NEXT(item, link))
+#define CIRCLEQ_FOREACH_REVERSE(item, list, link) for ((item) = CIRCLEQ_LAST(list); (item) != (void *)(list); (item) = CIRCLEQ_PREV(item, link))
+#define CIRCLEQ_INIT(list) do { CIRCLEQ_FIRST(list) = (void *)(list); CIRCLEQ_LAST(list) = (void *)(list); } while (0)
+#define __LF_CIRCLEQ_JOIN(list, item, link, forwards, backwards) do { if (__LF_CIRCLEQ_ENDS(list, CIRCLEQ_PREV(item, link))) CIRCLEQ_FIRST(list) = (forwards); else CIRCLEQ_NEXT(CIRCLEQ_PREV(item, link), link) = (forwards); if (__LF_CIRCLEQ_ENDS(list, CIRCLEQ_NEXT(item, link))) CIRCLEQ_LAST(list) = (backwards); else CIRCLEQ_PREV(CIRCLEQ_NEXT(item, link), link) = (backwards); } while (0)
+#define __LF_CIRCLEQ_PUT(list, before, item, after, link) do { CIRCLEQ_PREV(item, link) = (before); CIRCLEQ_NEXT(item, link) = (after); __LF_CIRCLEQ_JOIN(list, item, link, item, item); } while (0)
+#define CIRCLEQ_INSERT_HEAD(list, item, link) __LF_CIRCLEQ_PUT(list, (void *)(list), item, CIRCLEQ_FIRST(list), link)
+#define CIRCLEQ_INSERT_TAIL(list, item, link) __LF_CIRCLEQ_PUT(list, CIRCLEQ_LAST(list), item, (void *)(list), link)
+#define CIRCLEQ_INSERT_AFTER(list, at, item, link) __LF_CIRCLEQ_PUT(list, at, item, CIRCLEQ_NEXT(at, link), link)
+#define CIRCLEQ_INSERT_BEFORE(list, at, item, link) __LF_CIRCLEQ_PUT(list, CIRCLEQ_PREV(at, link), item, at, link)
+#define CIRCLEQ_REMOVE(list, item, link) __LF_CIRCLEQ_JOIN(list, item, link, CIRCLEQ_NEXT(item, link), CIRCLEQ_PREV(item, link))
 #endif

@@ -4,6 +4,7 @@ import enum
 import re
 from dataclasses import dataclass
 
+from loopfeat.analysis.intrinsics import is_register_only
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import (
     ComplexType,
@@ -200,7 +201,7 @@ def library_function(function: ir.Callable | None) -> LibraryFunction | None:
     name = function.name
     if name.startswith(("__atomic_", "__sync_")):
         return _ATOMIC
-    if _PURE_BUILTIN.fullmatch(name):
+    if _PURE_BUILTIN.fullmatch(name) or is_register_only(function):
         return LibraryFunction()
     short = name.removeprefix("__builtin_")
     if short == name and short.endswith(("trap", "unreachable", "_overflow", "powi")):
