@@ -140,7 +140,9 @@ def test_only_what_takes_no_pointer_and_gives_a_value_is_pure(header):
 
 
 @needs_glibc
-@pytest.mark.parametrize("header", [h for h in X86_HEADERS if h not in ("immintrin.h", "x86intrin.h")])
+@pytest.mark.parametrize(
+    "header", [h for h in X86_HEADERS if h not in ("immintrin.h", "x86intrin.h")]
+)
 def test_a_small_x86_header_leaves_later_names_free(header):
     """Code for an old processor defines `_mm_mullo_epi32` and the like by itself."""
     theirs = set(re.findall(r"\w+", cc(including([header]), "-E", "-P", "-dD")))
@@ -238,20 +240,22 @@ def test_x86_accesses_are_as_wide_as_in_a_run(tmp_path):
 
 @needs_clang
 def test_neon_accesses_are_as_wide_as_clangs_types():
-    """Each load feeds the store of its name. One that takes a single element touches only that."""
+    """Each load feeds the store of its name. A lane or dup form takes one element a vector."""
     loads = macros("arm_neon.h", r"vld\d")
     stores = {load: load.replace("vld", "vst").replace("dup", "lane") for load in loads}
     assert set(stores.values()) == set(macros("arm_neon.h", r"vst\d"))
     functions, widths = "", {}
     for load, store in stores.items():
-        is_wide, kind, bits = re.match(r"vld\d(q?)\w*?_([suf])(\d+)", load).groups()
+        count, is_wide, kind, bits = re.match(r"vld(\d)(q?)\w*?_([suf])(\d+)", load).groups()
         element = {"s": "int", "u": "uint", "f": "float"}[kind] + bits
-        vector = f"{element}x{(128 if is_wide else 64) // int(bits)}_t"
+        vector = f"{element}x{(128 if is_wide else 64) // int(bits)}x{count}_t"
+        vector = vector.replace("x1_t", "_t")
         into, more = (f", {vector} v", ", v, 0") if "lane" in load else ("", "")
         lane = ", 0" if "lane" in store else ""
         functions += f"void use_{load}({element}_t *p, const {element}_t *q{into}) "
         functions += f"{{ for (;;) {store}(p, {load}(q{more}){lane}); }}\n"
-        widths[load] = f"sizeof({element}_t)" if lane else f"sizeof({load}(({element}_t *)0))"
+        whole = f"sizeof({load}(({element}_t *)0))"
+        widths[load] = f"{count} * sizeof({element}_t)" if lane else whole
     found, checks = accesses_of("arm_neon.h", functions), ""
     assert len(found) == len(loads) > 100
     for name, (loaded, stored, bits, calls) in found.items():
