@@ -1,4 +1,4 @@
-"""The wheel holds all that the main job needs."""
+"""The wheel holds all that the main job needs, and its dependencies work together."""
 
 import os
 import subprocess
@@ -6,6 +6,10 @@ import sys
 import zipfile
 
 from support import CASES, ROOT, run_loopfeat
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from loopfeat.cli import app
 
 
 def test_the_wheel_runs_away_from_the_checkout(tmp_path):
@@ -21,3 +25,16 @@ def test_the_wheel_runs_away_from_the_checkout(tmp_path):
     assert folder.startswith(str(tmp_path.resolve()))
     result = run_loopfeat("extract", CASES / "columns.c", cwd=tmp_path, env=environment)
     assert result.stdout == (CASES / "columns.csv").read_text()
+
+
+def test_help_and_usage_errors_work_with_the_installed_typer():
+    """These are what break when typer is older than the click or the rich beside it."""
+
+    def invoke(*arguments):
+        return CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+    for command in get_command(app).commands:
+        helped = invoke(command, "--help")
+        assert (helped.exit_code, "Usage:" in helped.output) == (0, True)
+    missing = invoke("explain")
+    assert (missing.exit_code, "Missing argument" in missing.output) == (2, True)
