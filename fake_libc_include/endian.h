@@ -16,8 +16,15 @@ unsigned htobe32(unsigned);
 unsigned htole32(unsigned);
 unsigned be32toh(unsigned);
 unsigned le32toh(unsigned);
+#ifdef __LF_ILP32
+unsigned long long htobe64(unsigned long long);
+unsigned long long htole64(unsigned long long);
+unsigned long long be64toh(unsigned long long);
+unsigned long long le64toh(unsigned long long);
+#else
 unsigned long htobe64(unsigned long);
 unsigned long htole64(unsigned long);
 unsigned long be64toh(unsigned long);
 unsigned long le64toh(unsigned long);
+#endif
 #endif

@@ -1,7 +1,12 @@
 #ifndef __LF_MATH_H
 #define __LF_MATH_H
+#if defined __LF_OTHER_REALS && __FLT_EVAL_METHOD__ == 2
+typedef long double float_t;
+typedef long double double_t;
+#else
 typedef float float_t;
 typedef double double_t;
+#endif
 extern int signgam;
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()

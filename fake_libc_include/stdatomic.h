@@ -31,20 +31,29 @@ typedef _Atomic short atomic_int_least16_t;
 typedef _Atomic unsigned short atomic_uint_least16_t;
 typedef _Atomic int atomic_int_least32_t;
 typedef _Atomic unsigned int atomic_uint_least32_t;
+#ifdef __LF_ILP32
+typedef _Atomic long long atomic_int_least64_t;
+typedef _Atomic unsigned long long atomic_uint_least64_t;
+typedef _Atomic long long atomic_int_fast64_t;
+typedef _Atomic unsigned long long atomic_uint_fast64_t;
+typedef _Atomic long long atomic_intmax_t;
+typedef _Atomic unsigned long long atomic_uintmax_t;
+#else
 typedef _Atomic long atomic_int_least64_t;
 typedef _Atomic unsigned long atomic_uint_least64_t;
+typedef _Atomic long atomic_int_fast64_t;
+typedef _Atomic unsigned long atomic_uint_fast64_t;
+typedef _Atomic long atomic_intmax_t;
+typedef _Atomic unsigned long atomic_uintmax_t;
+#endif
 typedef _Atomic signed char atomic_int_fast8_t;
 typedef _Atomic unsigned char atomic_uint_fast8_t;
 typedef _Atomic long atomic_int_fast16_t;
 typedef _Atomic unsigned long atomic_uint_fast16_t;
 typedef _Atomic long atomic_int_fast32_t;
 typedef _Atomic unsigned long atomic_uint_fast32_t;
-typedef _Atomic long atomic_int_fast64_t;
-typedef _Atomic unsigned long atomic_uint_fast64_t;
 typedef _Atomic long atomic_intptr_t;
 typedef _Atomic unsigned long atomic_uintptr_t;
-typedef _Atomic long atomic_intmax_t;
-typedef _Atomic unsigned long atomic_uintmax_t;
 typedef struct {
     _Bool __set;
 } atomic_flag;

@@ -3,7 +3,11 @@
 #include <_shared/null.h>
 #include <_shared/size_t.h>
 #include <_shared/wchar_t.h>
+#ifdef __LF_ILP32
+typedef int ptrdiff_t;
+#else
 typedef long ptrdiff_t;
+#endif
 typedef struct {
     long long __integer;
     long double __floating;

@@ -13,16 +13,26 @@ typedef uint16_t uint_least16_t;
 typedef uint32_t uint_least32_t;
 typedef uint64_t uint_least64_t;
 typedef int8_t int_fast8_t;
+#ifdef __LF_ILP32
+typedef int32_t int_fast16_t;
+typedef int32_t int_fast32_t;
+typedef uint32_t uint_fast16_t;
+typedef uint32_t uint_fast32_t;
+typedef unsigned uintptr_t;
+typedef long long intmax_t;
+typedef unsigned long long uintmax_t;
+#else
 typedef int64_t int_fast16_t;
 typedef int64_t int_fast32_t;
-typedef int64_t int_fast64_t;
-typedef uint8_t uint_fast8_t;
 typedef uint64_t uint_fast16_t;
 typedef uint64_t uint_fast32_t;
-typedef uint64_t uint_fast64_t;
 typedef unsigned long uintptr_t;
 typedef long intmax_t;
 typedef unsigned long uintmax_t;
+#endif
+typedef int64_t int_fast64_t;
+typedef uint8_t uint_fast8_t;
+typedef uint64_t uint_fast64_t;
 #define INT8_MIN (-128)
 #define INT8_MAX 127
 #define INT16_MIN (-32768)
@@ -41,10 +51,41 @@ typedef unsigned long uintmax_t;
 #define INT_LEAST64_MAX 9223372036854775807L
 #define INT_FAST8_MIN (-128)
 #define INT_FAST8_MAX 127
+#ifdef __LF_ILP32
+#define INT_FAST16_MIN (-2147483647 - 1)
+#define INT_FAST16_MAX 2147483647
+#define INT_FAST32_MIN (-2147483647 - 1)
+#define INT_FAST32_MAX 2147483647
+#define UINT_FAST16_MAX 4294967295U
+#define UINT_FAST32_MAX 4294967295U
+#define INTPTR_MIN (-2147483647 - 1)
+#define INTPTR_MAX 2147483647
+#define PTRDIFF_MIN (-2147483647 - 1)
+#define PTRDIFF_MAX 2147483647
+#define UINTPTR_MAX 4294967295U
+#define SIZE_MAX 4294967295U
+#define INT64_C(n) n##LL
+#define INTMAX_C(n) n##LL
+#define UINT64_C(n) n##ULL
+#define UINTMAX_C(n) n##ULL
+#else
 #define INT_FAST16_MIN (-9223372036854775807L - 1)
 #define INT_FAST16_MAX 9223372036854775807L
 #define INT_FAST32_MIN (-9223372036854775807L - 1)
 #define INT_FAST32_MAX 9223372036854775807L
+#define UINT_FAST16_MAX 18446744073709551615UL
+#define UINT_FAST32_MAX 18446744073709551615UL
+#define INTPTR_MIN (-9223372036854775807L - 1)
+#define INTPTR_MAX 9223372036854775807L
+#define PTRDIFF_MIN (-9223372036854775807L - 1)
+#define PTRDIFF_MAX 9223372036854775807L
+#define UINTPTR_MAX 18446744073709551615UL
+#define SIZE_MAX 18446744073709551615UL
+#define INT64_C(n) n##L
+#define INTMAX_C(n) n##L
+#define UINT64_C(n) n##UL
+#define UINTMAX_C(n) n##UL
+#endif
 #define INT_FAST64_MIN (-9223372036854775807L - 1)
 #define INT_FAST64_MAX 9223372036854775807L
 #define UINT8_MAX 255
@@ -56,32 +97,20 @@ typedef unsigned long uintmax_t;
 #define UINT_LEAST32_MAX 4294967295U
 #define UINT_LEAST64_MAX 18446744073709551615UL
 #define UINT_FAST8_MAX 255
-#define UINT_FAST16_MAX 18446744073709551615UL
-#define UINT_FAST32_MAX 18446744073709551615UL
 #define UINT_FAST64_MAX 18446744073709551615UL
-#define INTPTR_MIN (-9223372036854775807L - 1)
-#define INTPTR_MAX 9223372036854775807L
 #define INTMAX_MIN (-9223372036854775807L - 1)
 #define INTMAX_MAX 9223372036854775807L
-#define PTRDIFF_MIN (-9223372036854775807L - 1)
-#define PTRDIFF_MAX 9223372036854775807L
 #define SIG_ATOMIC_MIN (-2147483647 - 1)
 #define SIG_ATOMIC_MAX 2147483647
 #define WINT_MIN 0U
 #define WINT_MAX 4294967295U
-#define UINTPTR_MAX 18446744073709551615UL
 #define UINTMAX_MAX 18446744073709551615UL
-#define SIZE_MAX 18446744073709551615UL
 #define INT8_C(n) n
 #define INT16_C(n) n
 #define INT32_C(n) n
 #define UINT8_C(n) n
 #define UINT16_C(n) n
 #define UINT32_C(n) n##U
-#define INT64_C(n) n##L
-#define INTMAX_C(n) n##L
-#define UINT64_C(n) n##UL
-#define UINTMAX_C(n) n##UL
 #if __STDC_VERSION__ > 201710L || defined _GNU_SOURCE
 #define INT8_WIDTH 8
 #define INT16_WIDTH 16
@@ -92,8 +121,25 @@ typedef unsigned long uintmax_t;
 #define INT_LEAST32_WIDTH 32
 #define INT_LEAST64_WIDTH 64
 #define INT_FAST8_WIDTH 8
+#ifdef __LF_ILP32
+#define INT_FAST16_WIDTH 32
+#define INT_FAST32_WIDTH 32
+#define UINT_FAST16_WIDTH 32
+#define UINT_FAST32_WIDTH 32
+#define INTPTR_WIDTH 32
+#define UINTPTR_WIDTH 32
+#define PTRDIFF_WIDTH 32
+#define SIZE_WIDTH 32
+#else
 #define INT_FAST16_WIDTH 64
 #define INT_FAST32_WIDTH 64
+#define UINT_FAST16_WIDTH 64
+#define UINT_FAST32_WIDTH 64
+#define INTPTR_WIDTH 64
+#define UINTPTR_WIDTH 64
+#define PTRDIFF_WIDTH 64
+#define SIZE_WIDTH 64
+#endif
 #define INT_FAST64_WIDTH 64
 #define UINT8_WIDTH 8
 #define UINT16_WIDTH 16
@@ -104,17 +150,15 @@ typedef unsigned long uintmax_t;
 #define UINT_LEAST32_WIDTH 32
 #define UINT_LEAST64_WIDTH 64
 #define UINT_FAST8_WIDTH 8
-#define UINT_FAST16_WIDTH 64
-#define UINT_FAST32_WIDTH 64
 #define UINT_FAST64_WIDTH 64
-#define INTPTR_WIDTH 64
-#define UINTPTR_WIDTH 64
 #define INTMAX_WIDTH 64
 #define UINTMAX_WIDTH 64
-#define PTRDIFF_WIDTH 64
 #define SIG_ATOMIC_WIDTH 32
-#define SIZE_WIDTH 64
+#ifdef __LF_OTHER_WCHAR
+#define WCHAR_WIDTH __WCHAR_WIDTH__
+#else
 #define WCHAR_WIDTH 32
+#endif
 #define WINT_WIDTH 32
 #endif
 #endif

@@ -8,6 +8,8 @@ from fnmatch import fnmatchcase
 from loopfeat.errors import UsageError
 
 _MACRO = re.compile(r"[^\W\d][\w$]*([(=].*)?")
+_FLAGS_SHOWN = 12
+_LONGEST_FLAG = 100
 _STANDARD = re.compile(r"(c|gnu)(89|90|99|9x|11|1x|17|18|23|2x)")
 
 
@@ -46,11 +48,57 @@ def is_dialect(name: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class CompileFlags:
-    """Preprocessor flags as (flag, value) pairs, in the order that the compiler gets them."""
+class Target:
+    """What flags can change about C itself. The defaults are those of gcc on x86-64 Linux."""
 
+    is_char_signed: bool = True
+    wchar_bytes: int = 4
+    is_wchar_signed: bool = True
+    long_bytes: int = 8
+    pointer_bytes: int = 8
+    long_double_bytes: int = 16
+    long_double_alignment: int = 16
+    double_alignment: int = 8
+    long_long_alignment: int = 8
+    largest_alignment: int = 16
+    has_short_enums: bool = False
+    has_float_constants: bool = False
+    has_excess_precision: bool = False
+    # Whether every struct is `packed`, and the limit that `#pragma pack` starts from, or 0.
+    packs_all: bool = False
+    pack: int = 0
+    has_ms_bit_fields: bool = False
+    # Whether a bit-field with no name adds to its struct's alignment, as on ARM.
+    aligns_to_padding: bool = False
+    # Whether the C library's own types, such as `struct stat`, may not be those of our headers.
+    has_foreign_library: bool = False
+    # Whether signed overflow wraps.
+    wraps: bool = False
+    has_ms_extensions: bool = False
+    # Whether a function is the C library's by its name alone, and the names that never are.
+    has_builtins: bool = True
+    not_builtin: tuple[str, ...] = ()
+
+    @property
+    def has_other_reals(self) -> bool:
+        return self.long_double_bytes != 16 or self.has_excess_precision or self.has_float_constants
+
+
+@dataclass(frozen=True, slots=True)
+class CompileFlags:
+    """What a compiler is told about a file, in the order that it is told."""
+
+    # Every flag that holds a path or a macro, with its value.
     flags: tuple[tuple[str, str], ...] = ()
     dialect: Dialect = Dialect()
+    # The others that change the meaning, such as `-mavx2`. None names a file.
+    options: tuple[str, ...] = ()
+    # A message for each thing that may change the meaning, and is not honoured.
+    doubts: tuple[str, ...] = ()
+    # Those of the file's later entries in a compile database, where they differ.
+    other_entries: tuple["CompileFlags", ...] = ()
+    # What the options come to. The front end fills it in.
+    target: Target = Target()
 
     @staticmethod
     def of(
@@ -70,8 +118,23 @@ class CompileFlags:
 
     def then(self, later: "CompileFlags") -> "CompileFlags":
         return CompileFlags(
-            self.flags + later.flags, later.dialect if later.dialect.name else self.dialect
+            self.flags + later.flags,
+            later.dialect if later.dialect.name else self.dialect,
+            self.options + later.options,
+            self.doubts + later.doubts,
+            tuple(other.then(later) for other in self.other_entries),
         )
+
+
+def quoted_flags(flags: Iterable[str]) -> str:
+    """For a message, which must stay short whatever the flags are."""
+    half, distinct = _LONGEST_FLAG // 2, list(dict.fromkeys(flags))
+    shown = [
+        f"'{flag}'" if len(flag) <= _LONGEST_FLAG else f"'{flag[:half]}...{flag[-half:]}'"
+        for flag in distinct[:_FLAGS_SHOWN]
+    ]
+    rest = len(distinct) - len(shown)
+    return " ".join(", ".join(shown).split()) + (f" and {rest} more" if rest else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,5 +3,9 @@
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
+#ifdef __LF_ILP32
+typedef long long int64_t;
+#else
 typedef long int64_t;
+#endif
 #endif

@@ -3,5 +3,9 @@
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
+#ifdef __LF_ILP32
+typedef unsigned long long uint64_t;
+#else
 typedef unsigned long uint64_t;
+#endif
 #endif

@@ -157,7 +157,7 @@ def _converts_alike(loop: LoopAnalysis, index: ir.Variable, bound: ir.Expr) -> b
     if isinstance(bound, ir.Constant):
         return isinstance(bound.value, int) and own.wrap(bound.value) == bound.value
     # A signed index would overflow before it met a bound that it cannot hold.
-    is_wide = own.signed and own.bits >= types.INT.bits
+    is_wide = not own.wraps and own.bits >= types.INT.bits
     return is_wide or types.converts_exactly(as_written(bound).type, own)
 
 

@@ -32,7 +32,14 @@ def guesses_behind(loop: LoopAnalysis, unit: ir.Unit) -> list[str]:
         }
 
     dropped, undeclared, words = map(before_end, range(3))
+    sources = {function.span.source for function in reaches}
     found = [
+        f"flags: {guess.message}"
+        for other in dict.fromkeys([unit, *loop.program.units])
+        for guess in other.guesses
+        if guess.is_everywhere and any(f.span.source in sources for f in other.functions[:1])
+    ]
+    found += [
         f"line {guess.position.line}: {guess.message}"
         for guess in unit.guesses
         if guess.span

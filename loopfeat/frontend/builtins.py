@@ -3,6 +3,7 @@
 import re
 
 from loopfeat.frontend.headers import prototype_of
+from loopfeat.frontend.widths import Widths
 from loopfeat.ir import types
 from loopfeat.ir.types import FloatType, FunctionType, Type
 
@@ -49,7 +50,7 @@ _SPECIAL_FLOAT = re.compile(r"__builtin_(?:inf|nans?|huge_val)([fl]?)")
 _REAL_VALUED = re.compile(r"(powi|creal|cimag|cabs|carg)([fl]?)")
 _FLOATS_BY_SUFFIX = {"": types.DOUBLE, "f": types.FLOAT, "l": types.LONG_DOUBLE}
 _BIT_COUNT = re.compile(r"(?:clz|ctz|clrsb|ffs|popcount|parity)(l*)")
-_BYTE_SWAPS = {"bswap16": "short", "bswap32": "int", "bswap64": "long"}
+_BYTE_SWAPS = {"bswap16": 2, "bswap32": 4, "bswap64": 8}
 _RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchronize|store\w*)")
 _RETURNS_TRUTH = re.compile(
     r"is\w+|signbit\w*|fpclassify|.*(compare_exchange|bool_|lock_free|cpu_).*"
@@ -66,23 +67,24 @@ def special_float_type(name: str) -> Type | None:
     return match and _FLOATS_BY_SUFFIX[match[1]]
 
 
-def builtin_type(name: str, arguments: list[Type]) -> FunctionType:
+def builtin_type(name: str, arguments: list[Type], widths: Widths) -> FunctionType:
     """Builtins that take any type get the types of their arguments as parameters."""
     short = name.removeprefix("__builtin_")
     generic = tuple(arguments)
     if match := _BIT_COUNT.fullmatch(short):
-        return FunctionType(types.INT, (types.UNSIGNED_LONG if match[1] else types.UNSIGNED,))
+        size = {"": 4, "l": widths.long.size}.get(match[1], 8)
+        return FunctionType(types.INT, (widths.integer(size, False),))
     if short in _BYTE_SWAPS:
-        word = types.integer_type("unsigned " + _BYTE_SWAPS[short], int(short[-2:]) // 8)
+        word = widths.integer(_BYTE_SWAPS[short], False)
         return FunctionType(word, (word,))
     if prototype := prototype_of(short):
-        return _library_type(prototype, short)
+        return widths.of(_library_type(prototype, short))
     if _RETURNS_NOTHING.fullmatch(short):
         return FunctionType(types.VOID, generic)
     if _RETURNS_TRUTH.fullmatch(short):
         return FunctionType(types.INT, generic)
     if match := _REAL_VALUED.fullmatch(short):
-        real = _FLOATS_BY_SUFFIX[match[2]]
+        real = widths.of(_FLOATS_BY_SUFFIX[match[2]])
         is_power = match[1] == "powi"
         return FunctionType(real, (real, types.INT) if is_power else (types.ComplexType(real),))
     if short == "__atomic_test_and_set" or short.endswith(("_overflow", "_overflow_p")):

@@ -85,19 +85,19 @@ def _with_bit_fields_joined(fields: list[Field]) -> list[Field]:
     return joined
 
 
-def pack_changes(pragmas: dict[int, list[str]]) -> list[tuple[int, int]]:
+def pack_changes(pragmas: dict[int, list[str]], first: int) -> list[tuple[int, int]]:
     """Each token position at which `#pragma pack` sets a new limit, with that limit."""
-    changes = [(0, 0)]
+    changes = [(0, first)]
     saved: list[int] = []
     for position in sorted(pragmas):
         for pragma in pragmas[position]:
             words = pragma.replace("(", " ").replace(")", " ").replace(",", " ").split()
             if words[:1] != ["pack"]:
                 continue
-            limit = changes[-1][1] if len(words) > 1 else 0
+            limit = changes[-1][1] if len(words) > 1 else first
             if "push" in words:
                 saved.append(limit)
             elif "pop" in words:
-                limit = saved.pop() if saved else 0
+                limit = saved.pop() if saved else first
             changes.append((position, int(words[-1][:4]) if words[-1].isdecimal() else limit))
     return changes

@@ -14,7 +14,7 @@ from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import HEADER_FOLDER, PROTOTYPE
 from loopfeat.frontend.keywords import CALL_LIKE_KEYWORDS, SPECIFIER_LIKE_KEYWORDS, token_types
-from loopfeat.frontend.preprocess import MISSING_HEADER_PRAGMA
+from loopfeat.frontend.preprocess import DOUBT_PRAGMA, MISSING_HEADER_PRAGMA
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import (
     LITERAL,
@@ -81,6 +81,11 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
                 )
     _set_attributes_aside(lexed)
     return lexed
+
+
+def doubt_of(main: SourceFile, message: str) -> Guess:
+    """A doubt about how the file is compiled, on which all of its rows rest."""
+    return Guess(Position(main.name, 1, 1), message, is_everywhere=True)
 
 
 def _spelled_out(text: str) -> str:
@@ -170,6 +175,8 @@ class _LineReader:
                 pragma = " ".join(directive.removeprefix("pragma").split())
                 if pragma.startswith(MISSING_HEADER_PRAGMA):
                     self._note_missing(pragma.removeprefix(MISSING_HEADER_PRAGMA).strip(' "'))
+                elif pragma.startswith(DOUBT_PRAGMA):
+                    self.lexed.guesses.append(doubt_of(self.main, pragma.partition(" ")[2]))
                 else:
                     lines.append(_Line(pragma, self.file, self.number, offset, is_library, True))
             self.number += 1

@@ -28,12 +28,12 @@ class CallLowering(ExpressionLowering):
         meaning = self.scopes.find(name)
         if name and meaning is None:
             if builtins.is_builtin(name):
-                signature = builtins.builtin_type(name, [argument.type for argument in arguments])
+                signature = builtins.builtin_type(name, [a.type for a in arguments], self.widths)
                 meaning = ir.Callable(name, signature)
             else:
                 meaning = self._implicit_function(name, node.coord)
         if isinstance(meaning, ir.Callable):
-            return ir.FunctionAddress(PointerType(meaning.type), node.coord, meaning)
+            return ir.FunctionAddress(self.widths.pointer(meaning.type), node.coord, meaning)
         return self.value(node)
 
     def _implicit_function(self, name: str, span: Span) -> ir.Callable:
@@ -42,6 +42,7 @@ class CallLowering(ExpressionLowering):
         if not isinstance(function, ir.Callable):
             returns = types.UnknownType(name) if self.lexed.lacks_header else types.INT
             function = ir.Callable(name, FunctionType(returns, None), is_undeclared=True)
+            function.is_namesake = self.is_no_builtin(name)
             self.externals[name] = function
         self.undeclared.setdefault(name, span)
         self.scopes.file_scope[name] = function
@@ -51,10 +52,10 @@ class CallLowering(ExpressionLowering):
         self, name: str, arguments: list[AstNode], span: Span
     ) -> ir.Expr | ir.Place | None:
         if float_type := builtins.special_float_type(name):
-            return ir.Constant(float_type, span, None)
+            return ir.Constant(self.widths.of(float_type), span, None)
         if name in builtins.TRANSPARENT_BUILTINS and arguments:
             value, *hints = [self.value(argument) for argument in arguments]
-            value = _as_result_of(name, value)
+            value = _as_result_of(name, value, self.widths.long)
             return sequence([*[h for h in hints if not isinstance(h, ir.Constant)], value])
         match name.removeprefix("__builtin_"), arguments:
             case "constant_p", [operand]:
@@ -71,7 +72,7 @@ class CallLowering(ExpressionLowering):
                 one, other = (types.unqualified(self.type_of_operand(t)) for t in (first, second))
                 return ir.Constant(types.INT, span, int(types.are_compatible(one, other)))
             case "object_size" | "dynamic_object_size", _:
-                return ir.Constant(types.UNSIGNED_LONG, span, None)
+                return ir.Constant(self.widths.size, span, None)
             case "offsetof", [record, member]:
                 return self._offset_of(self.type_of_operand(record), member, span)
             case "va_arg" | "convertvector", [operand, result]:
@@ -85,8 +86,8 @@ class CallLowering(ExpressionLowering):
         null = ir.Constant(PointerType(record), span, 0)
         member = self._designated(operators.subscript(null, None, span), designator)
         if member is None:
-            return ir.Constant(types.UNSIGNED_LONG, span, None)
-        return operators.convert(address_of(member, types.VOID_POINTER, span), types.UNSIGNED_LONG)
+            return ir.Constant(self.widths.size, span, None)
+        return operators.convert(address_of(member, types.VOID_POINTER, span), self.widths.size)
 
     def _designated(self, whole: ir.Place, node: AstNode) -> ir.Place | None:
         if not isinstance(node, c_ast.ID | c_ast.ArrayRef | c_ast.StructRef):
@@ -105,7 +106,7 @@ class CallLowering(ExpressionLowering):
         return place if path else None
 
 
-def _as_result_of(hint: str, value: ir.Expr) -> ir.Expr:
+def _as_result_of(hint: str, value: ir.Expr, long: Type) -> ir.Expr:
     """A truth value means the same as an `int`, and a conversion of it would be counted."""
     if "expect" not in hint:
         return operators.convert(value, types.VOID_POINTER)
@@ -113,7 +114,7 @@ def _as_result_of(hint: str, value: ir.Expr) -> ir.Expr:
         *ir.COMPARISONS,
         "!",
     )
-    return value if is_truth else operators.convert(value, types.LONG)
+    return value if is_truth else operators.convert(value, long)
 
 
 def _typed_call(

@@ -17,6 +17,7 @@ from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import ArrayType, FunctionType, PointerType, RecordType, Type, UnknownType
 from loopfeat.ir.walk import outermost, walk
+from loopfeat.settings import Target
 
 _SIZED_FLOAT = re.compile(r"_Float(32|64)x?|[\d.][\d.eE+-]*[fF](32|64|128)x?")
 _ALIGNING = re.compile(r"_*(aligned|[aA]lignas|packed|pack)_*")
@@ -24,8 +25,8 @@ _ACTING = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr)
 
 
 class ExpressionLowering(TypeLowering):
-    def __init__(self, lexed: Lexed, externals: Externals) -> None:
-        super().__init__(lexed)
+    def __init__(self, lexed: Lexed, externals: Externals, target: Target) -> None:
+        super().__init__(lexed, target)
         self.externals = externals
         self.undeclared: dict[str, Span] = {}
         # The words in the text that could not be parsed, which may declare or assign them.
@@ -47,7 +48,20 @@ class ExpressionLowering(TypeLowering):
     def jump_target(self, name: str) -> ir.JumpTarget: ...
 
     def value(self, node: AstNode) -> ir.Expr:
-        return value_of(self.operand(node))
+        return self._as_computed(value_of(self.operand(node)))
+
+    def _as_computed(self, value: ir.Expr) -> ir.Expr:
+        """With the width that an address has here, and the rule for a signed overflow."""
+        if not self.target.wraps and self.target.pointer_bytes == types.POINTER_BYTES:
+            return value
+        if isinstance(value, ir.Update):
+            return replace(value, computed_in=self.widths.computed_in(value.computed_in))
+        type_ = self.widths.computed_in(value.type)
+        return value if type_ is value.type else replace(value, type=type_)
+
+    def is_no_builtin(self, name: str) -> bool:
+        """Whether the flags leave a function of this name to the program."""
+        return not self.target.has_builtins or name in self.target.not_builtin
 
     def place(self, node: AstNode) -> ir.Place:
         operand = self.operand(node)
@@ -84,7 +98,7 @@ class ExpressionLowering(TypeLowering):
         ):
             why = "an operand of variable length is evaluated for its type, and has effects"
             self.pending_lengths.append(self.unreadable(operand.span, why, is_valid_c=True))
-        return operand.type
+        return self.widths.computed_in(operand.type)
 
     def operand(self, node: AstNode) -> ir.Expr | ir.Place:
         span = node.coord
@@ -96,7 +110,7 @@ class ExpressionLowering(TypeLowering):
             case c_ast.BinaryOp():
                 left, right = self.value(node.left), self.value(node.right)
                 whole = Span(span.source, left.span.first, max(left.span.first, right.span.last))
-                return operators.binary(node.op, left, right, whole)
+                return self._as_computed(operators.binary(node.op, left, right, whole))
             case c_ast.ArrayRef():
                 return self._subscript(node)
             case c_ast.StructRef():
@@ -104,11 +118,13 @@ class ExpressionLowering(TypeLowering):
             case c_ast.Assignment():
                 place, value = self.place(node.lvalue), self.value(node.rvalue)
                 if node.op != "=":
-                    return operators.update(node.op[:-1], place, value, span, yields_old=False)
+                    update = operators.update(node.op[:-1], place, value, span, yields_old=False)
+                    return self._as_computed(update)
                 value = operators.convert(value, place.type)
                 return ir.Assign(value.type, span, place, value)
             case c_ast.UnaryOp():
-                return self._unary(node)
+                result = self._unary(node)
+                return self._as_computed(result) if isinstance(result, ir.Expr) else result
             case c_ast.FuncCall():
                 return self.call(node)
             case c_ast.Cast():
@@ -140,18 +156,17 @@ class ExpressionLowering(TypeLowering):
 
     def _literal(self, node: AstNode) -> ir.Expr | ir.Place:
         if node.type == "string":
-            string = self.temporary(literals.string_type(node.value), node.coord, None)
+            string = self.temporary(literals.string_type(node.value, self.widths), node.coord, None)
             # Compilers keep one copy of strings that are alike.
             variable = self._strings.setdefault(tuple(node.value), string.variable)
             return replace(string, variable=variable)
-        is_character = node.type == "char"
-        read = (literals.read_character if is_character else literals.read_number)(node.value)
-        if read is None:
+        reader = literals.read_character if node.type == "char" else literals.read_number
+        if (read := reader(node.value, self.widths)) is None:
             return self.unreadable(node.coord, f"'{node.value[:30]}' is not a number")
         type_, number = read
         if (
             isinstance(number, float)
-            and (value := literals.as_stored(node.value, number)) != number
+            and (value := literals.as_stored(node.value, number, self.target)) != number
         ):
             return ir.Constant(type_, node.coord, value, digits=number)
         return ir.Constant(type_, node.coord, number)
@@ -164,9 +179,12 @@ class ExpressionLowering(TypeLowering):
             meaning.address_taken = True
             return ir.FunctionAddress(PointerType(meaning.type), span, meaning)
         if name in builtins.FUNCTION_NAME_STRINGS:
-            return self.temporary(ArrayType(types.CHAR, None), span, None)
+            return self.temporary(ArrayType(self.widths.char, None), span, None)
         if not isinstance(meaning, ir.Variable):
             meaning = self._undeclared_variable(name, span)
+        if self.target.wraps:
+            # Loops ask an index's own type whether it may wrap.
+            meaning.type = self.widths.computed_in(meaning.type)
         return ir.Named(meaning.type, span, meaning)
 
     def _undeclared_variable(self, name: str, span: Span) -> ir.Variable:
@@ -204,12 +222,17 @@ class ExpressionLowering(TypeLowering):
     def _alignment(self, operand: AstNode, span: Span) -> ir.Expr:
         """That of an object is its type's only if no declaration asks for another."""
         mark = len(self.pending_lengths)
-        alignment = types.alignment_of(self.type_of_operand(operand))
+        measured = self.type_of_operand(operand)
         del self.pending_lengths[mark:]
         is_known = isinstance(operand, c_ast.Typename) or not any(
             map(_ALIGNING.fullmatch, self._words)
         )
-        return ir.Constant(types.UNSIGNED_LONG, span, alignment if is_known else None)
+        # Where a double is aligned less in a struct, GNU's spelling gives what it would prefer.
+        is_known &= self.target.double_alignment == types.DOUBLE.size or (
+            isinstance(operand, c_ast.Typename) and not span.text.startswith("__")
+        )
+        alignment = types.alignment_of(measured) if is_known else None
+        return ir.Constant(self.widths.size, span, alignment)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -221,8 +244,8 @@ class ExpressionLowering(TypeLowering):
         size = types.size_of(measured)
         if size is not None:
             del self.pending_lengths[mark:]
-            return ir.Constant(types.UNSIGNED_LONG, span, size)
-        return self._after_lengths(mark, ir.SizeOf(types.UNSIGNED_LONG, span, measured))
+            return ir.Constant(self.widths.size, span, size)
+        return self._after_lengths(mark, ir.SizeOf(self.widths.size, span, measured))
 
     def _after_lengths(self, mark: int, value: ir.Expr) -> ir.Expr:
         """Set the variable lengths of a type that is written inside an expression."""
@@ -260,7 +283,7 @@ class ExpressionLowering(TypeLowering):
             return ir.Element(base.type.element, node.coord, self._as_place(base), index)
         if isinstance(base, ir.Place) and isinstance(base.type, ArrayType):
             return ir.Element(base.type.element, node.coord, base, index)
-        pointer = value_of(base)
+        pointer = self._as_computed(value_of(base))
         if isinstance(index.type, PointerType):
             pointer, index = index, pointer
         return self._pointee(pointer, index, node.coord)

@@ -13,13 +13,15 @@ from loopfeat.frontend.lexer import Lexed
 from loopfeat.frontend.parser import declared_name_node
 from loopfeat.frontend.scopes import NamedConstant, Scopes
 from loopfeat.frontend.syntax import AstNode
+from loopfeat.frontend.widths import Widths
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import ArrayType, FunctionType, IntType, PointerType, RecordType, Type
+from loopfeat.settings import Target
 
 _INTEGER_SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "long long": 8, "__int128": 16}
-_MODE_SIZES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "TI": 16}
+_MODE_SIZES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "TI": 16}
 _FLOAT_MODES = {"SF": types.FLOAT, "DF": types.DOUBLE, "XF": types.LONG_DOUBLE}
 _WHOLE_TYPES: dict[str, Type] = {
     "void": types.VOID,
@@ -30,19 +32,20 @@ _WHOLE_TYPES: dict[str, Type] = {
     "_Decimal128": types.FloatType("_Decimal128", 16),
 }
 _INTEGER_WORDS = frozenset([*_INTEGER_SIZES, "signed", "unsigned"])
-_LARGEST_ALIGNMENT = 16
 
 
 class TypeLowering(ABC):
-    def __init__(self, lexed: Lexed) -> None:
+    def __init__(self, lexed: Lexed, target: Target) -> None:
         self.lexed = lexed
+        self.target = target
+        self.widths = Widths(target)
         self.scopes = Scopes()
         # The lengths of variable arrays met so far, for the caller to place where they are set.
         self.pending_lengths: list[ir.Expr] = []
         self.loops_numbered: Counter[str] = Counter()
         self._tagged: dict[int, Type] = {}
         self._defined_records: set[types.Record] = set()
-        self._pack_changes = layout.pack_changes(lexed.pragmas)
+        self._pack_changes = layout.pack_changes(lexed.pragmas, target.pack)
 
     @abstractmethod
     def value(self, node: AstNode) -> ir.Expr: ...
@@ -74,7 +77,7 @@ class TypeLowering(ABC):
                 base = self._with_attributes(self.type_of(node.type), node)
                 return types.qualified(base, frozenset(node.quals or ()))
             case c_ast.PtrDecl():
-                return PointerType(self.type_of(node.type), qualifiers=frozenset(node.quals or ()))
+                return self.widths.pointer(self.type_of(node.type), frozenset(node.quals or ()))
             case c_ast.ArrayDecl():
                 return ArrayType(self.type_of(node.type), self._array_length(node.dim))
             case c_ast.FuncDecl():
@@ -127,12 +130,12 @@ class TypeLowering(ABC):
                 size = max(0, self.integer_constant(attribute.argument) or 0)
                 base = types.VectorType(base, size or 16)
             elif attribute.name == "mode" and isinstance(base, IntType):
-                mode = getattr(attribute.argument, "name", "")
-                size = _MODE_SIZES.get(str(mode).strip("_"), base.size)
-                base = _sized_integer(size, base.signed)
+                mode = str(getattr(attribute.argument, "name", "")).strip("_")
+                size = self.target.pointer_bytes if mode in ("word", "pointer") else base.size
+                base = self.widths.integer(_MODE_SIZES.get(mode, size), base.signed)
             elif attribute.name == "mode" and isinstance(base, types.FloatType):
-                mode = getattr(attribute.argument, "name", "")
-                base = _FLOAT_MODES.get(str(mode).strip("_"), base)
+                mode = str(getattr(attribute.argument, "name", "")).strip("_")
+                base = self.widths.of(_FLOAT_MODES.get(mode, base))
         return base
 
     def _requested_alignment(self, node: AstNode) -> int:
@@ -141,7 +144,7 @@ class TypeLowering(ABC):
             if attribute.name != "aligned":
                 continue
             if attribute.argument is None:
-                alignments.append(_LARGEST_ALIGNMENT)
+                alignments.append(self.target.largest_alignment)
             elif isinstance(attribute.argument, c_ast.Typename):
                 alignments.append(types.alignment_of(self.type_of(attribute.argument)))
             else:
@@ -156,7 +159,7 @@ class TypeLowering(ABC):
         if isinstance(length, ir.Constant):
             return max(0, length.value) if isinstance(length.value, int) else None
         if not isinstance(length.type, IntType):
-            length = operators.convert(length, types.LONG)
+            length = operators.convert(length, self.widths.long)
         if self.scopes.at_file_scope:
             return None
         variable = ir.Variable("length", length.type, ir.Storage.AUTOMATIC, is_hidden=True)
@@ -182,9 +185,9 @@ class TypeLowering(ABC):
             written = type_ = self.type_of(node)
             if isinstance(written, ArrayType):
                 qualifiers = frozenset(getattr(node.type, "dim_quals", ())) - {"static"}
-                type_ = PointerType(written.element, qualifiers=qualifiers)
+                type_ = self.widths.pointer(written.element, qualifiers)
             elif isinstance(written, FunctionType):
-                type_ = PointerType(written)
+                type_ = self.widths.pointer(written)
             elif isinstance(written, types.VoidType):
                 continue
             variable = ir.Variable(node.name or "", type_, ir.Storage.PARAMETER)
@@ -195,9 +198,9 @@ class TypeLowering(ABC):
     def _named_type(self, names: list[str]) -> Type:
         if "_Complex" in names:
             rest = [name for name in names if name != "_Complex"]
-            return types.ComplexType(self._named_type(rest) if rest else types.DOUBLE)
+            return types.ComplexType(self._named_type(rest or ["double"]))
         if "double" in names:
-            return types.LONG_DOUBLE if "long" in names else types.DOUBLE
+            return self.widths.of(types.LONG_DOUBLE if "long" in names else types.DOUBLE)
         for name in names:
             if name not in _INTEGER_WORDS:
                 found = _WHOLE_TYPES.get(name) or self.scopes.find(name)
@@ -206,10 +209,9 @@ class TypeLowering(ABC):
             (name for name in ("char", "short", "long", "__int128") if name in names), "int"
         )
         base = "long long" if names.count("long") > 1 else base
-        if "unsigned" in names:
-            return types.integer_type("unsigned " + base, _INTEGER_SIZES[base])
         sign = "signed " if base == "char" and "signed" in names else ""
-        return types.integer_type(sign + base, _INTEGER_SIZES[base])
+        sign = "unsigned " if "unsigned" in names else sign
+        return self.widths.of(types.integer_type(sign + base, _INTEGER_SIZES[base]))
 
     def _record(self, node: AstNode) -> Type:
         is_union = isinstance(node, c_ast.Union)
@@ -225,17 +227,29 @@ class TypeLowering(ABC):
                 self.scopes.innermost[tag] = found
         if node.decls is not None:
             self._defined_records.add(found.record)
-            is_packed = has_attribute(node, "packed")
+            is_packed = self.target.packs_all or has_attribute(node, "packed")
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
             if marks := self._marks(node):
                 members = [replace(m, type=_marked(m.type, marks)) for m in members]
-            if has_attribute(node, "ms_struct"):
-                # Microsoft's compiler lays bit-fields out otherwise.
+            if has_attribute(node, "ms_struct") or self._has_foreign_bit_fields(members):
+                # These are laid out by rules that we do not have.
                 foreign = types.UnknownType("ms_struct bit-field")
-                members = [replace(m, type=foreign, bits=None) if m.bits else m for m in members]
+                members = [
+                    replace(m, type=foreign, bits=None) if m.bits is not None else m
+                    for m in members
+                ]
             pack = [limit for start, limit in self._pack_changes if start <= node.coord.first][-1]
+            # gcc ignores the pragma under -fpack-struct.
+            pack = 0 if self.target.packs_all else pack
             layout.lay_out(found.record, members, pack, self._requested_alignment(node))
         return found
+
+    def _has_foreign_bit_fields(self, members: list[layout.MemberDeclaration]) -> bool:
+        return any(
+            self.target.has_ms_bit_fields or (self.target.aligns_to_padding and not member.name)
+            for member in members
+            if member.bits is not None
+        )
 
     def _member(self, node: AstNode, is_packed: bool) -> layout.MemberDeclaration | None:
         if isinstance(node, syntax.Unparsed):
@@ -254,7 +268,7 @@ class TypeLowering(ABC):
                 type_ = replace(type_, bits=min(bits, type_.bits))
         elif is_bit_field:
             type_ = types.UnknownType(node.bitsize.coord.text)
-        elif node.name is None and not _is_anonymous(node, type_):
+        elif node.name is None and not _is_anonymous(node, type_, self.target):
             return None
         is_packed = is_packed or has_attribute(node, "packed")
         aligned_to = self._requested_alignment(node)
@@ -276,12 +290,13 @@ class TypeLowering(ABC):
                 value += 1
             values.append(value or 0)
             fits_int = types.INT.wrap(values[-1]) == values[-1]
-            own_type = fixed or (types.INT if fits_int else types.LONG)
+            own_type = fixed or (types.INT if fits_int else self.widths.integer(8, True))
             self.scopes.innermost[enumerator.name] = NamedConstant(own_type, value)
-        sizes = (1, 2, 4) if has_attribute(node, "packed") else (4,)
-        options = [_sized_integer(size, min(values) < 0) for size in sizes]
+        is_short = self.target.has_short_enums or has_attribute(node, "packed")
+        sizes = (1, 2, 4) if is_short else (4,)
+        options = [self.widths.integer(size, min(values) < 0) for size in sizes]
         fitting = (t for t in options if t.lowest <= min(values) and max(values) <= t.highest)
-        type_ = fixed or next(fitting, _sized_integer(8, min(values) < 0))
+        type_ = fixed or next(fitting, self.widths.integer(8, min(values) < 0))
         if isinstance(type_, types.IntType):
             type_ = replace(type_, is_enum=True)
         for enumerator in node.values.enumerators:
@@ -316,8 +331,10 @@ def _declares_function(node: AstNode) -> bool:
     return isinstance(node, c_ast.FuncDecl)
 
 
-def _is_anonymous(member: AstNode, type_: Type) -> bool:
-    """Only a struct or union with no tag is an anonymous member."""
+def _is_anonymous(member: AstNode, type_: Type, target: Target) -> bool:
+    """Only a struct or union with no tag is an anonymous member, but for Microsoft."""
+    if target.has_ms_extensions and isinstance(type_, RecordType):
+        return True
     if isinstance(member.type, c_ast.Struct | c_ast.Union):
         return not member.type.name
     return isinstance(type_, types.UnknownType)
@@ -327,11 +344,6 @@ def _undefined_record(type_: Type) -> types.Record | None:
     while isinstance(type_, ArrayType):
         type_ = type_.element
     return type_.record if isinstance(type_, RecordType) and type_.record.fields is None else None
-
-
-def _sized_integer(size: int, signed: bool) -> IntType:
-    name = next(name for name, width in _INTEGER_SIZES.items() if width == size)
-    return types.integer_type(name if signed else "unsigned " + name, size)
 
 
 def attributes_of(node: AstNode) -> list[syntax.Attribute]:

@@ -18,11 +18,12 @@ from loopfeat.ir.pragmas import threadprivate_names, weak_aliases
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, Type
 from loopfeat.ir.walk import walk
+from loopfeat.settings import Target
 
 
 class UnitLowering(StatementLowering):
-    def __init__(self, lexed: Lexed, externals: Externals) -> None:
-        super().__init__(lexed, externals)
+    def __init__(self, lexed: Lexed, externals: Externals, target: Target) -> None:
+        super().__init__(lexed, externals, target)
         self.context = FunctionContext(types.VOID, "", "")
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
@@ -146,7 +147,9 @@ class UnitLowering(StatementLowering):
             function.type = type_
         function.is_undeclared = False
         function.is_system |= declared_name_node(node).coord.file.is_system
-        function.is_namesake = not function.is_system and differs_from_library(node.name, type_)
+        function.is_namesake = not function.is_system and (
+            self.is_no_builtin(node.name) or differs_from_library(node.name, type_)
+        )
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         # A function with a second name may be called by that, as through a pointer.
         ways = () if function.is_system else ("alias", "weakref", "asm")

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from loopfeat import limits
 from loopfeat.errors import SourceError
+from loopfeat.frontend.other_entries import with_doubt_of_other_entries
 from loopfeat.frontend.preprocess import Preprocessed, preprocess
+from loopfeat.frontend.target import settled
 from loopfeat.ir.source import SourceFile
 from loopfeat.settings import CompileFlags
 
@@ -47,15 +49,19 @@ class Opened:
     # The text was made with the real headers, so nothing may be added to it.
     is_final: bool = False
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "flags", settled(self.flags))
+
     @property
     def is_preprocessed(self) -> bool:
         return self.is_final or self.main.name.endswith(".i")
 
     def preprocessed(self, implied: tuple[str, ...] = ()) -> Preprocessed:
         if implied not in self.texts:
-            self.texts[implied] = (
-                Preprocessed(self.main.text)
-                if self.is_preprocessed
-                else preprocess(self.main, self.flags, implied)
-            )
+            if self.is_preprocessed:
+                text = Preprocessed(self.main.text)
+            else:
+                text = preprocess(self.main, self.flags, implied)
+                text = with_doubt_of_other_entries(text, self.main, self.flags, implied)
+            self.texts[implied] = text
         return self.texts[implied]

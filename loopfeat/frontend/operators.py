@@ -14,6 +14,13 @@ from loopfeat.ir.types import (
     VectorType,
 )
 
+# Of two types of one width, the signed one may have the higher rank.
+_UNSIGNED_OF = {
+    pair: f"unsigned {higher}"
+    for lower, higher in (("unsigned int", "long"), ("unsigned long", "long long"))
+    for pair in ((lower, higher), (higher, lower))
+}
+
 
 def promoted(type_: Type) -> Type:
     """Integers narrower than `int` are computed in `int`."""
@@ -25,8 +32,8 @@ def common_type(left: Type, right: Type) -> Type:
     """The usual arithmetic conversions."""
     left, right = promoted(left), promoted(right)
     if isinstance(left, IntType) and isinstance(right, IntType):
-        if {left.name, right.name} == {"unsigned long", "long long"}:
-            return types.integer_type("unsigned long long", 8)
+        if left.size == right.size and (both := _UNSIGNED_OF.get((left.name, right.name))):
+            return types.integer_type(both, left.size)
         return max(left, right, key=lambda type_: (type_.bits, not type_.signed, len(type_.name)))
     if isinstance(left, FloatType) and isinstance(right, FloatType):
         return left if left.size >= right.size else right
@@ -90,10 +97,22 @@ def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
     if symbol in ir.COMPARISONS and not isinstance(result, VectorType):
         result = types.INT
     elif symbol == "-" and isinstance(right_type, PointerType):
-        result = types.LONG
+        result = _distance_type(right_type)
+    elif isinstance(result, PointerType) and symbol in "+-":
+        right = _as_offset(right, result)
     if isinstance(left, ir.Constant) and isinstance(right, ir.Constant):
         return ir.Constant(result, span, _folded(symbol, left, right, result))
     return ir.Binary(result, span, symbol, left, right)
+
+
+def _distance_type(pointer: Type) -> IntType:
+    return types.INT if types.size_of(pointer) == types.INT.size else types.LONG
+
+
+def _as_offset(offset: ir.Expr, pointer: Type) -> ir.Expr:
+    """The analysis wraps addresses at 64 bits, so it would miss that `(size_t)-1` steps back."""
+    is_narrow = types.size_of(pointer) == types.INT.size
+    return convert(offset, types.INT) if is_narrow and isinstance(offset, ir.Constant) else offset
 
 
 def _folded(symbol: str, left: ir.Constant, right: ir.Constant, result: Type) -> folding.Number:
@@ -137,6 +156,8 @@ def _common_pointer(one: ir.Expr, other: ir.Expr) -> Type:
 def update(symbol: str, place: ir.Place, operand: ir.Expr, span: Span, yields_old: bool) -> ir.Expr:
     computed_in, operand_type = operand_types(symbol, place.type, operand.type)
     operand = convert(operand, operand_type)
+    if isinstance(computed_in, PointerType):
+        operand = _as_offset(operand, computed_in)
     return ir.Update(
         types.unqualified(place.type), span, symbol, place, operand, computed_in, yields_old
     )
@@ -149,7 +170,7 @@ def subscript(pointer: ir.Expr, index: ir.Expr | None, span: Span) -> ir.Place:
             break
         index = _joined_offset(pointer, index)
         pointer = pointer.left
-    index = index or ir.Constant(types.INT, span, 0)
+    index = _as_offset(index, pointer.type) if index else ir.Constant(types.INT, span, 0)
     assert isinstance(pointer.type, PointerType)
     target = pointer.type.target
     if isinstance(pointer, ir.AddressOf):
@@ -163,10 +184,10 @@ def _joined_offset(offset: ir.Binary, later: ir.Expr | None) -> ir.Expr:
     """Offsets add up in the width of a pointer, whatever their own types."""
     if later is None and offset.operator == "+":
         return offset.right
-    first = convert(offset.right, types.LONG)
+    first = convert(offset.right, _distance_type(offset.type))
     if later is None:
         return unary("-", first, offset.span)
-    later = convert(later, types.LONG)
+    later = convert(later, first.type)
     if offset.operator == "-":
         return binary("-", later, first, offset.span)
     if isinstance(later, ir.Unary) and later.operator == "-":

@@ -10,11 +10,13 @@ from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.compiler import Run, run_preprocessor
 from loopfeat.frontend.headers import HEADER_FOLDER
+from loopfeat.frontend.search_path import reading_first, search_flags
+from loopfeat.frontend.target import preprocessor_flags
 from loopfeat.ir.source import Position, SourceFile
 from loopfeat.settings import CompileFlags
 
 MISSING_HEADER_PRAGMA = "loopfeat_missing_header"
-_PATH_FLAGS = frozenset(["-I", "-iquote", "-isystem", "-idirafter"])
+DOUBT_PRAGMA = "loopfeat_doubt"
 _MESSAGE = re.compile(r"^(.+?):(\d+)(?::(\d+))?: (fatal )?error: (.*)$", re.MULTILINE)
 _MISSING = re.compile(r"fatal error: .*(No such file|file not found)|no include path in which")
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|bad_alloc|Cannot allocate", re.I)
@@ -54,19 +56,15 @@ def preprocess(main: SourceFile, flags: CompileFlags, implied: tuple[str, ...]) 
 
 def _arguments(flags: CompileFlags, implied: tuple[str, ...]) -> list[str]:
     arguments = ["-nostdinc", "-w", "-fmax-errors=20", *flags.dialect.as_flags]
+    arguments += [*preprocessor_flags(flags), *search_flags(flags)]
     for flag, value in flags.flags:
-        arguments.append(flag + (os.path.abspath(value) if flag in _PATH_FLAGS else value))
-    arguments += ["-I" + folder for folder in _environment_folders("CPATH")]
-    arguments += ["-isystem" + folder for folder in _environment_folders("C_INCLUDE_PATH")]
-    arguments.append(f"-I{HEADER_FOLDER}")
+        if flag in ("-D", "-U"):
+            arguments.append(flag + value)
+        elif flag in ("-include", "-imacros"):
+            arguments += reading_first(flag, value)
     for header in implied:
-        arguments += ["-include", str(HEADER_FOLDER / header)]
+        arguments += reading_first("-include", str(HEADER_FOLDER / header))
     return arguments
-
-
-def _environment_folders(variable: str) -> list[str]:
-    value = os.environ.get(variable)
-    return [os.path.abspath(folder) for folder in value.split(os.pathsep)] if value else []
 
 
 def _refuse_special_includes(main: SourceFile, folder: Path) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import header_declaring
-from loopfeat.frontend.lexer import Lexed, lex, token_span
+from loopfeat.frontend.lexer import Lexed, doubt_of, lex, token_span
+from loopfeat.frontend.library_types import doubts_of_library_types
 from loopfeat.frontend.lower_unit import UnitLowering
 from loopfeat.frontend.opening import IS_CPP, IS_NOT_TEXT, Opened, open_source, source_from_bytes
 from loopfeat.frontend.recovery import RecoveringParser
@@ -54,7 +55,7 @@ def read_opened(opened: Opened, externals: Externals | None) -> ir.Unit:
 def _read(opened: Opened, externals: Externals | None) -> ir.Unit:
     main, parsed = opened.main, _parse(opened, ())
     # Lowering changes the externals for good, so what the file lacks is found without them.
-    attempt = _lower(parsed, main, {})
+    attempt = _lower(parsed, opened, {})
     known = {
         name: header
         for name in ([] if opened.is_preprocessed else attempt.undeclared)
@@ -69,12 +70,13 @@ def _read(opened: Opened, externals: Externals | None) -> ir.Unit:
         )
         parsed = _parse(opened, headers)
     if known or externals is not None:
-        attempt = _lower(parsed, main, {} if externals is None else externals)
+        attempt = _lower(parsed, opened, {} if externals is None else externals)
     if attempt.undeclared and not attempt.lacks_header:
         first = next(iter(attempt.undeclared.values()))
         guesses.append(ir.Guess(first.start, f"{_listed(list(attempt.undeclared))} not declared"))
-    unit = attempt.unit
-    return ir.Unit(main, unit.functions, unit.statics, unit.pragmas, (*unit.guesses, *guesses))
+    doubts = [doubt_of(main, doubt) for doubt in opened.flags.doubts]
+    doubts += doubts_of_library_types(parsed.lexed, parsed.items, opened.flags)
+    return replace(attempt.unit, guesses=(*doubts, *attempt.unit.guesses, *guesses))
 
 
 def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
@@ -90,18 +92,19 @@ def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
     return _Parsed(lexed, items, guessed)
 
 
-def _lower(parsed: _Parsed, main: SourceFile, externals: Externals) -> _Attempt:
+def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> _Attempt:
     # Lowering takes pragmas and adds guesses, and a parse may be lowered twice.
     lexed = replace(parsed.lexed, pragmas={**parsed.lexed.pragmas}, guesses=[*parsed.lexed.guesses])
     pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
-    lowering = UnitLowering(lexed, externals)
+    lowering = UnitLowering(lexed, externals, opened.flags.target)
     lowering.declarations(parsed.items, Span(lexed.source, 0, 0))
     defined = {function.name for function in lowering.functions}
     undeclared = parsed.guessed_types | {
         name: at for name, at in lowering.undeclared.items() if name not in defined
     }
     guesses = tuple(dict.fromkeys(lexed.guesses))
-    unit = ir.Unit(main, tuple(lowering.functions), tuple(lowering.statics), pragmas, guesses)
+    functions, statics = tuple(lowering.functions), tuple(lowering.statics)
+    unit = ir.Unit(opened.main, functions, statics, pragmas, guesses)
     ordered = sorted(undeclared.items(), key=lambda item: item[1].first)
     return _Attempt(unit, dict(ordered), lexed.lacks_header)
 

@@ -64,7 +64,7 @@ class Callable:
     is_undeclared: bool = False
     # Whether a header of the C library declares it.
     is_system: bool = False
-    # Whether it has the name of a library function, and other parameters.
+    # Whether it has the name of a library function, and its parameters or the flags say it is none.
     is_namesake: bool = False
     address_taken: bool = False
     attributes: frozenset[str] = frozenset()
@@ -383,6 +383,8 @@ class Guess:
     is_valid_c: bool = False
     # The word that was left out, or read as another.
     word: str | None = None
+    # It concerns how the file is compiled, and so touches all of it.
+    is_everywhere: bool = False
 
     @property
     def is_error(self) -> bool:

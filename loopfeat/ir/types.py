@@ -1,4 +1,4 @@
-"""C types, with the widths of x86-64 Linux."""
+"""C types. Those that are named here have the widths of x86-64 Linux."""
 
 from __future__ import annotations
 
@@ -51,6 +51,13 @@ class IntType(Type):
     signed: bool
     bits: int
     is_enum: bool = field(default=False, kw_only=True, compare=False)
+    # As under -fwrapv.
+    wraps_by_flag: bool = field(default=False, kw_only=True, compare=False)
+
+    @property
+    def wraps(self) -> bool:
+        """Whether a result that does not fit wraps around. If not, C leaves it undefined."""
+        return not self.signed or self.wraps_by_flag
 
     @property
     def lowest(self) -> int:
@@ -79,7 +86,7 @@ class FloatType(Type):
     def precision(self) -> int:
         """The bits of its significand, or fewer."""
         is_binary = not self.name.startswith("_Decimal")
-        return {4: 24, 8: 53, 16: 64}.get(self.size, 8) if is_binary else 8
+        return {4: 24, 8: 53, 12: 64, 16: 64}.get(self.size, 8) if is_binary else 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +103,7 @@ class VectorType(Type):
 @dataclass(frozen=True, slots=True)
 class PointerType(Type):
     target: Type
+    size: int = field(default=POINTER_BYTES, kw_only=True, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,10 +213,8 @@ def are_compatible(one: Type, other: Type) -> bool:
 def size_of(type_: Type) -> int | None:
     """The size in bytes, or None where it is variable or not known."""
     match type_:
-        case IntType() | FloatType() | VectorType():
+        case IntType() | FloatType() | VectorType() | PointerType():
             return type_.size
-        case PointerType():
-            return POINTER_BYTES
         case RecordType():
             return type_.record.size
         case ComplexType():
@@ -222,10 +228,10 @@ def size_of(type_: Type) -> int | None:
 
 
 def alignment_of(type_: Type) -> int:
+    if "_Atomic" in type_.qualifiers and (size := size_of(type_)) in (2, 4, 8, 16):
+        return max(size or 1, type_.aligned_to)
     if type_.aligned_to:
         return type_.aligned_to
-    if "_Atomic" in type_.qualifiers and (size := size_of(type_)) in (2, 4, 8, 16):
-        return size or 1
     match type_:
         case ArrayType() | ComplexType():
             return alignment_of(type_.element)
@@ -246,7 +252,7 @@ def value_class(type_: Type) -> ValueClass | None:
                 return ValueClass.DOUBLE
             return ValueClass.FLOAT if type_.size < 8 else ValueClass.LONG_DOUBLE
         case PointerType():
-            return ValueClass.LONG
+            return ValueClass.INTEGER if type_.size == 4 else ValueClass.LONG
         case ComplexType() | VectorType():
             return value_class(type_.element)
     return None

@@ -4,12 +4,15 @@ import hashlib
 import os
 import subprocess
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from loopfeat.corpus.compile_database import preprocessing_flags
 from loopfeat.corpus.inputs import Input
 from loopfeat.errors import ProgramError
 from loopfeat.frontend.compiler import find_compiler
+from loopfeat.frontend.search_path import reading_first
+from loopfeat.frontend.target import as_words, refused_among
 from loopfeat.settings import CompileFlags
 
 PROBES = Path(__file__).with_name("probes")
@@ -32,7 +35,9 @@ class Builder:
     """Everything that it writes is under `scratch`."""
 
     def __init__(self, recipe: Recipe, scratch: Path) -> None:
-        self.recipe, self.scratch = recipe, scratch
+        # The text that is built is read under `flags`, and has the widths that `cflags` give it.
+        options = CompileFlags(options=preprocessing_flags(recipe.cflags, os.curdir).options)
+        self.recipe, self.scratch = replace(recipe, flags=recipe.flags.then(options)), scratch
         # Most files are the same in several builds.
         self._objects: dict[tuple[str, ...], str] = {}
 
@@ -50,7 +55,11 @@ class Builder:
 
     def preprocess(self, entry: Input) -> str:
         flags = entry.flags.then(self.recipe.flags)
-        words = [word for flag in flags.flags for word in flag]
+        words = [
+            word
+            for flag, value in flags.flags
+            for word in (reading_first(flag, value) if flag == "-include" else (flag, value))
+        ]
         # A leading `./` keeps a name from being taken for a flag.
         file = os.path.join(".", entry.label) if entry.label[0] in "-@" else entry.label
         return self._compile(
@@ -86,7 +95,10 @@ class Builder:
         return program
 
     def _own_cflags(self, entry: Input) -> tuple[str, ...]:
-        return self.recipe.own_cflags.get(os.path.realpath(entry.label), ())
+        """Without those that the analysis leaves out, and warns of."""
+        own = self.recipe.own_cflags.get(os.path.realpath(entry.label), ())
+        refused = refused_among(entry.flags.options)
+        return tuple(as_words([flag for flag in own if flag not in refused]))
 
     def _dialect(self, entry: Input) -> list[str]:
         return entry.flags.then(self.recipe.flags).dialect.as_flags

@@ -256,7 +256,7 @@ class LaneVerdict:
 def _cannot_return_address(call: ir.Call) -> bool:
     return not types.may_hold_pointer(call.type) and (
         not isinstance(call.type, types.IntType)
-        or call.type.size < types.POINTER_BYTES
+        or call.type.size < (types.size_of(call.callee.type) or types.POINTER_BYTES)
         or library_function(call.function) is not None
     )
 

@@ -1,7 +1,7 @@
 """C's integer arithmetic on symbolic values.
 
-Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrowed values wrap,
-unless the facts at hand prove that they are in range.
+Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrowed values wrap, and
+under -fwrapv signed ones too, unless the facts at hand prove that they are in range.
 """
 
 from loopfeat.analysis.trace import Guard
@@ -50,7 +50,7 @@ def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Gu
         result = _divided(left, right, type_, facts)
         if operator == "%":
             return left - result * right if right.as_int else None
-        return result
+        return fitted(result, type_, facts) if type_.wraps and right.as_int == -1 else result
     if operator == ">>":
         count = right.as_int
         if count is not None:
@@ -65,7 +65,7 @@ def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Gu
         return _masked(left, right, type_, facts) or _masked(right, left, type_, facts)
     exact = _exact(operator, left, right, type_)
     # gcc defines a signed left shift to wrap, but C leaves it undefined like other overflow.
-    return exact if exact is None or type_.signed else fitted(exact, type_, facts)
+    return fitted(exact, type_, facts) if exact is not None and type_.wraps else exact
 
 
 def _truth_of(value: Poly) -> Cond | None:

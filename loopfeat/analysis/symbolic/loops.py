@@ -178,8 +178,7 @@ class Executor(InductionFinder):
         # An index that can wrap may meet its test by wrapping, so the loop's ending proves nothing.
         tested = [v for v in tested_variables(node) if v in found.inductions]
         may_wrap = any(
-            isinstance(v.type, types.IntType) and (not v.type.signed or v.type.bits < 32)
-            for v in tested
+            isinstance(v.type, types.IntType) and (v.type.wraps or v.type.bits < 32) for v in tested
         )
         must_end = not frame.may_be_cut_short and not may_wrap
         question = Question(frame.counter, frame.outer_guard, must_end)
@@ -361,7 +360,7 @@ def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Con
     if (
         not isinstance(induction.start, Poly)
         or not induction.step.is_constant
-        or (type_.signed and type_.bits >= 32)
+        or (not type_.wraps and type_.bits >= 32)
     ):
         return TRUE
     past = int(induction.step.offset > 0)
