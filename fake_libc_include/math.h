@@ -22,7 +22,11 @@ extern int signgam;
 #define FP_ILOGBNAN (-2147483647 - 1)
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
+#ifdef __FAST_MATH__
+#define math_errhandling 0
+#else
 #define math_errhandling 3
+#endif
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634
 #define M_LOG10E 0.4342944819032518

@@ -61,6 +61,9 @@ class Target:
     double_alignment: int = 8
     long_long_alignment: int = 8
     largest_alignment: int = 16
+    # The most that a vector is aligned to, or 0 if that is its size.
+    vector_alignment: int = 0
+    va_list_bytes: int = 24
     has_short_enums: bool = False
     has_float_constants: bool = False
     has_excess_precision: bool = False

@@ -2,34 +2,37 @@
 
 import csv
 import io
+import os
 import subprocess
 import sys
 import warnings
 
 import loopfeat
+from loopfeat.corpus.compile_database import preprocessing_flags
 from loopfeat.frontend.reader import read_unit, source_from_bytes
 from loopfeat.settings import CompileFlags
 
 
-def unit_of(source, std=None, name="test.c"):
-    return read_unit(source_from_bytes(name, source.encode()), CompileFlags.of((), (), (), std))
+def unit_of(source, std=None, name="test.c", flags=()):
+    meaning = CompileFlags.of((), (), (), std).then(preprocessing_flags(flags, "."))
+    return read_unit(source_from_bytes(name, source.encode()), meaning)
 
 
-def constants(declarations, expressions, std=None):
+def constants(declarations, expressions, std=None, flags=()):
     """The value that the front end gives each integer constant expression."""
     probes = [f"long long probe_{n} = {expression};" for n, expression in enumerate(expressions)]
-    unit = unit_of("\n".join([declarations, *probes]), std)
+    unit = unit_of("\n".join([declarations, *probes]), std, flags=flags)
     assert not unit.guesses, [str(guess) for guess in unit.guesses]
     values = [v.initialiser for v in unit.statics if v.name.startswith("probe_")]
     return dict(zip(expressions, [getattr(value, "value", None) for value in values], strict=True))
 
 
-def assert_compiler_agrees(declarations, expressions):
+def assert_compiler_agrees(declarations, expressions, flags=()):
     checks = [
         f'_Static_assert(({expression}) == {value}, "loopfeat gives {value}");'
-        for expression, value in constants(declarations, expressions).items()
+        for expression, value in constants(declarations, expressions, flags=flags).items()
     ]
-    command = ["cc", "-fsyntax-only", "-w", "-x", "c", "-"]
+    command = [os.environ.get("CC", "cc"), *flags, "-fsyntax-only", "-w", "-x", "c", "-"]
     source = "\n".join([declarations, *checks])
     compiled = subprocess.run(command, input=source, capture_output=True, text=True)
     assert compiled.returncode == 0, compiled.stderr

@@ -116,8 +116,10 @@ def test_a_database_that_cmake_wrote():
         target_include_directories(first PRIVATE "my include" ${CMAKE_BINARY_DIR})
         target_compile_definitions(first PRIVATE "N=(WIDTH * HEIGHT)" [[NAME="a b"]])
         set_property(TARGET first PROPERTY C_STANDARD 99)
-        add_library(second STATIC "src dir/a.c")
-        target_compile_definitions(second PRIVATE N=1)
+        add_library(second SHARED "src dir/a.c")
+        target_include_directories(second PRIVATE "my include" ${CMAKE_BINARY_DIR})
+        target_compile_definitions(second PRIVATE "N=(WIDTH * HEIGHT)" [[NAME="a b"]])
+        set_property(TARGET second PROPERTY C_STANDARD 99)
     """
     checks = "char name[] = NAME;\n#if __STDC_VERSION__ != 199901\n#error\n#endif\n"
     write(
@@ -159,7 +161,9 @@ def test_only_preprocessing_flags_are_taken_and_nothing_is_run():
     database({"directory": "..", "file": "a.c", "command": f"./compiler {flags} a.c; touch ran"})
     (taken,) = read_compile_database(Path("build")).values()
     assert (taken.flags, taken.dialect.name) == ((("-D", "N=2"), ("-U", "M")), "gnu11")
-    assert iterations(build_dir="build") == [2]
+    rows, (warning,) = extracted(build_dir="build")
+    assert rows["f#0"]["no_iterations"] == 2
+    assert "left out '-wrapper ./compiler', '-fplugin=p.so', '-B .'," in warning
     assert not Path("ran").exists()
 
 

@@ -1,5 +1,8 @@
 #ifndef __LF_SHARED_SIZE_T_H
 #define __LF_SHARED_SIZE_T_H
+#ifdef __LF_WITH_GLIBC
+#include <bits/types.h>
+#endif
 #ifdef __LF_ILP32
 typedef unsigned size_t;
 #else

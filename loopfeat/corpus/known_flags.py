@@ -11,37 +11,19 @@ WITH_VALUE = (
     *("-isystem-after", "-include-pch", *FOLDER_FLAGS, *FILE_FLAGS, *MACRO_FLAGS),
     *("-MF", "-MT", "-MQ", "-MJ", "-x", "-B", "-L", "-l"),
 )
-HARMLESS_WITH_VALUE = frozenset(
-    [
-        *("-o", "-MF", "-MT", "-MQ", "-MJ"),
-        *("-L", "-l", "-T", "-u", "-z"),
-        *("-e", "-Xlinker", "-Xassembler", "-Xanalyzer", "-mllvm"),
-        *("--param", "-dumpdir", "-dumpbase", "-dumpbase-ext", "-aux-info"),
-        *(
-            "-framework",
-            "-rpath",
-            "--serialize-diagnostics",
-            "-dependency-file",
-            "-index-store-path",
-        ),
-        *("-gcc-toolchain", "--gcc-toolchain"),
-    ]
+HARMLESS_WITH_VALUE = (
+    *("-o", "-MF", "-MT", "-MQ", "-MJ", "-dependency-file", "-dumpdir", "-dumpbase", "-aux-info"),
+    *("-dumpbase-ext", "--serialize-diagnostics", "-index-store-path", "-mllvm", "--param"),
+    *("-L", "-l", "-T", "-u", "-z", "-e", "-framework", "-rpath", "-gcc-toolchain"),
+    *("--gcc-toolchain", "-Xlinker", "-Xassembler", "-Xanalyzer"),
 )
 # The value is the next word, and must not be read as a flag.
-WITH_NEXT_WORD = HARMLESS_WITH_VALUE | frozenset(
-    [
-        *("-target", "-arch", "-std", "-wrapper", "-specs"),
-        *("--config", "-load", "-plugin", "-add-plugin", "-target-feature"),
-        *("-target-cpu", "-triple", "-ivfsoverlay", "-imultilib", "-imultiarch"),
-        *("-resource-dir", "-iframework", "-F", "-A", "-module-dependency-dir"),
-        *(
-            "-mthread-model",
-            "-meabi",
-            "-main-file-name",
-            "-mlink-bitcode-file",
-            "-mlink-builtin-bitcode",
-        ),
-    ]
+WITH_NEXT_WORD = (
+    *HARMLESS_WITH_VALUE,
+    *("-target", "-arch", "-wrapper", "-specs", "--config", "-load", "-plugin", "-add-plugin"),
+    *("-target-feature", "-target-cpu", "-triple", "-ivfsoverlay", "-imultilib", "-imultiarch"),
+    *("-resource-dir", "-iframework", "-F", "-A", "-module-dependency-dir", "-mthread-model"),
+    *("-meabi", "-main-file-name", "-mlink-bitcode-file", "-mlink-builtin-bitcode"),
 )
 # Their value is a flag for a later stage of the compiler.
 HANDING_ON = ("-Xclang", "-Xpreprocessor")
@@ -126,7 +108,7 @@ HARMLESS = re.compile(
         -no(stdlib|startfiles|defaultlibs) --?(std|rt|unwind)lib=.* -(no-)?canonical-prefixes
         -(no-)?integrated-as -emit-(pch|llvm) --(start|end)-no-unused-arguments --param=.*
         --(compile|verbose|(all|extra|no)-warnings|write-(user-)?dependencies)
-        -f(input|exec)-charset=(?i:utf-?8)"""
+        -f(input|exec)-charset=(?i:utf-?8) -f(no-un)?signed-bitfields"""
     )
     + "|-f(no-)?"
     + _any_of(
@@ -143,7 +125,7 @@ HARMLESS = re.compile(
         split-stack zero-call-used-regs=.* trivial-auto-var-init=.* sanitize-.* trapv wrapv-pointer
         profile-.* test-coverage coverage-mapping branch-probabilities auto-profile.*
         instrument-functions.* patchable-function-entry=.* strict-(aliasing|enums)
-        strict-volatile-bitfields delete-null-pointer-checks signed-bitfields
+        strict-volatile-bitfields delete-null-pointer-checks
         zero-initialized-in-bss merge-(all-)?constants keep-(inline|static)-.* toplevel-reorder
         openmp-simd (fp-contract|excess-precision|(simd-|vect-)cost-model|veclib)=[\w-]+
         cx-(limited-range|fortran-rules) float-store approx-func denormal-fp-math=.*

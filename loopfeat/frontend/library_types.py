@@ -11,12 +11,10 @@ from loopfeat.ir import nodes as ir
 from loopfeat.settings import CompileFlags, quoted_flags
 
 # Headers whose types follow from the target's widths, or have a width in their names.
-_FOLLOWING = frozenset(
-    [
-        *("stddef.h", "stdint.h", "stdatomic.h", "uchar.h", "math.h"),
-        *("size_t.h", "ssize_t.h", "intn.h", "uintn.h", "intptr_t.h"),
-        *("wchar_t.h", "pid_t.h", "arm_neon.h"),
-    ]
+_FOLLOWING = (
+    *("stddef.h", "stdint.h", "stdatomic.h", "uchar.h", "math.h"),
+    *("size_t.h", "ssize_t.h", "intn.h", "uintn.h", "intptr_t.h"),
+    *("wchar_t.h", "pid_t.h", "arm_neon.h"),
 )
 # Their size is of no use to a program.
 _OPAQUE = ("FILE", "DIR", "va_list")

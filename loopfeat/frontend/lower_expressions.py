@@ -227,10 +227,10 @@ class ExpressionLowering(TypeLowering):
         is_known = isinstance(operand, c_ast.Typename) or not any(
             map(_ALIGNING.fullmatch, self._words)
         )
-        # Where a double is aligned less in a struct, GNU's spelling gives what it would prefer.
-        is_known &= self.target.double_alignment == types.DOUBLE.size or (
-            isinstance(operand, c_ast.Typename) and not span.text.startswith("__")
-        )
+        if self.target.double_alignment < types.DOUBLE.size:
+            # GNU's spelling then gives what a double would prefer, and not what it gets.
+            is_known &= isinstance(operand, c_ast.Typename) and not span.text.startswith("__")
+        is_known &= self.widths.is_usual or types.unknown_part(measured) is None
         alignment = types.alignment_of(measured) if is_known else None
         return ir.Constant(self.widths.size, span, alignment)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pycparser import c_ast
 
 from loopfeat.frontend import layout, operators, syntax
+from loopfeat.frontend.builtins import PREDECLARED_TYPES
 from loopfeat.frontend.lexer import Lexed
 from loopfeat.frontend.parser import declared_name_node
 from loopfeat.frontend.scopes import NamedConstant, Scopes
@@ -128,7 +129,7 @@ class TypeLowering(ABC):
         for attribute in name.attributes:
             if attribute.name == "vector_size" and attribute.argument:
                 size = max(0, self.integer_constant(attribute.argument) or 0)
-                base = types.VectorType(base, size or 16)
+                base = self.widths.vector(base, size or 16)
             elif attribute.name == "mode" and isinstance(base, IntType):
                 mode = str(getattr(attribute.argument, "name", "")).strip("_")
                 size = self.target.pointer_bytes if mode in ("word", "pointer") else base.size
@@ -204,6 +205,8 @@ class TypeLowering(ABC):
         for name in names:
             if name not in _INTEGER_WORDS:
                 found = _WHOLE_TYPES.get(name) or self.scopes.find(name)
+                if isinstance(found, Type) and found is PREDECLARED_TYPES.get(name):
+                    return self.widths.predeclared(name, found)
                 return found if isinstance(found, Type) else types.UnknownType(name)
         base = next(
             (name for name in ("char", "short", "long", "__int128") if name in names), "int"
@@ -245,8 +248,11 @@ class TypeLowering(ABC):
         return found
 
     def _has_foreign_bit_fields(self, members: list[layout.MemberDeclaration]) -> bool:
+        target = self.target
         return any(
-            self.target.has_ms_bit_fields or (self.target.aligns_to_padding and not member.name)
+            target.has_ms_bit_fields
+            or (target.aligns_to_padding and not member.name)
+            or (target.pack and (member.bits == 0 or member.is_packed or member.aligned_to))
             for member in members
             if member.bits is not None
         )

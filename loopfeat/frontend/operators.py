@@ -36,7 +36,8 @@ def common_type(left: Type, right: Type) -> Type:
             return types.integer_type(both, left.size)
         return max(left, right, key=lambda type_: (type_.bits, not type_.signed, len(type_.name)))
     if isinstance(left, FloatType) and isinstance(right, FloatType):
-        return left if left.size >= right.size else right
+        is_higher = right.size > left.size or (left.name, right.name) == ("double", "long double")
+        return right if is_higher else left
     for kind in (PointerType, UnknownType, VectorType):
         for type_ in (left, right):
             if isinstance(type_, kind):

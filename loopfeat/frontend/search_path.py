@@ -9,6 +9,7 @@ from loopfeat.settings import CompileFlags
 
 _FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
 _VARIABLES = {"CPATH": "-I", "C_INCLUDE_PATH": "-isystem"}
+_GLIBC = ("gnu-versions.h", "bits/types.h")
 _STANDARD = ("stdio.h", "stdlib.h", "string.h", "setjmp.h")
 # A folder that holds all of one group is a part of the toolchain. A project may have a `stdio.h`
 # of its own, or several such headers, but it has not also the C library's inner ones.
@@ -32,15 +33,19 @@ def search_flags(flags: CompileFlags) -> list[str]:
     """Ours stand in for the C library, so its folders only add the headers that we lack."""
     # With -nostdinc a project names its own C library.
     names_all = "-nostdinc" in flags.options
-    own, system = [], []
+    own: list[str] = []
+    system: list[str] = []
     for flag, folder in _folders(flags, with_sysroot=not names_all):
         if not names_all and _is_toolchain(folder):
-            system += ["-idirafter" + part for part in (*_machine_parts(folder), folder)]
+            system += [*_machine_parts(folder), folder]
         else:
             own.append(flag + folder)
     # Every -I comes before any -isystem. Where it can, -I serves, as gcc then writes less.
     ours = "-isystem" if any(flag.startswith("-isystem") for flag in own) else "-I"
-    return [*system, *own, f"{ours}{HEADER_FOLDER}"]
+    # glibc's other headers count on the standard ones for some inner names.
+    if all(any(os.path.exists(os.path.join(f, name)) for f in system) for name in _GLIBC):
+        own.append("-D__LF_WITH_GLIBC")
+    return [*["-idirafter" + folder for folder in system], *own, f"{ours}{HEADER_FOLDER}"]
 
 
 def reading_first(flag: str, file: str) -> list[str]:

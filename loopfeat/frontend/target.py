@@ -15,6 +15,10 @@ _RULE = re.compile(r"-f(no-)?(wrapv|strict-overflow|builtin(-\w+)?|ms-extensions
 _IGNORED = re.compile(r"not support|unused during compilation|ignoring")
 _VENDORS = frozenset(["pc", "unknown", "none", "redhat", "suse", "alpine", "conda", "gnu", "musl"])
 _PACK = "_Alignof(struct { char a __attribute__((aligned(64))); }) % 64"
+_HEAD = """char aligned_most __attribute__((aligned));
+typedef char vector __attribute__((vector_size(64)));
+void ask(void) {
+"""
 _QUESTIONS = {
     "is_char_signed": "(char)-1 < 0",
     "wchar_bytes": "sizeof L'a'",
@@ -26,6 +30,8 @@ _QUESTIONS = {
     "double_alignment": "_Alignof(double)",
     "long_long_alignment": "_Alignof(long long)",
     "largest_alignment": "__alignof__(aligned_most)",
+    "vector_alignment": "__alignof__(vector) % sizeof(vector)",
+    "va_list_bytes": "sizeof(__builtin_va_list)",
     "has_short_enums": "sizeof(enum { A }) == 1",
     "has_float_constants": "sizeof 1.0 == sizeof(float)",
     "has_excess_precision": "__FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16",
@@ -108,7 +114,8 @@ def _examine(
     compiler: tuple[str, ...], options: tuple[str, ...]
 ) -> tuple[tuple[str, ...], Target, tuple[str, ...]]:
     """The options that are refused, the target that the rest give, and what it has that we lack."""
-    asked = [option for option in options if not _RULE.fullmatch(option)]
+    # The questions need the macros that -undef takes away.
+    asked = [option for option in options if not _RULE.fullmatch(option) and option != "-undef"]
     refused: list[str] = []
     if (answers := _ask(compiler, tuple(asked))) is None:
         # The target decides which of the others exist.
@@ -133,8 +140,7 @@ def _ask(compiler: tuple[str, ...], options: tuple[str, ...]) -> tuple[int, ...]
         f'__asm__ volatile(".ascii \\"=> %0\\"" : : "i"((int)({question})));'
         for question in (*_QUESTIONS.values(), *_REQUIRED.values())
     ]
-    head = "char aligned_most __attribute__((aligned));\nvoid ask(void) {\n"
-    run = _run(["-S", "-o", "-", *as_words(options)], head + "\n".join(lines) + "\n}\n")
+    run = _run(["-S", "-o", "-", *as_words(options)], _HEAD + "\n".join(lines) + "\n}\n")
     answers = tuple(map(int, _ANSWER.findall(run.output)))
     is_taken = run.succeeded and not _IGNORED.search(run.messages)
     return answers if is_taken and len(answers) == len(lines) else None

@@ -1,6 +1,7 @@
 """The types of x86-64 Linux, as the flags of one file change them."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar
 
 from loopfeat.ir import types
@@ -14,7 +15,7 @@ _SIZE_NAMES = {1: "char", 2: "short", 4: "int", 8: "long", 16: "__int128"}
 class Widths:
     def __init__(self, target: Target) -> None:
         self.target = target
-        self._is_usual = target == Target()
+        self.is_usual = target == Target()
         self.char = self.of(types.CHAR)
         self.long = self.of(types.LONG)
         self.wchar = self.integer(target.wchar_bytes, target.is_wchar_signed)
@@ -22,7 +23,7 @@ class Widths:
 
     def of(self, type_: _Type) -> _Type:
         """What the type of this name is here."""
-        if self._is_usual:
+        if self.is_usual:
             return type_
         target = self.target
         match type_:
@@ -45,6 +46,22 @@ class Widths:
                 parameters = type_.parameters and tuple(map(self.of, type_.parameters))
                 return replace(type_, returns=self.of(type_.returns), parameters=parameters)
         return type_
+
+    def predeclared(self, name: str, type_: Type) -> Type:
+        """What a name such as `_Float64x` stands for here."""
+        if name == "__builtin_va_list" and self.target.va_list_bytes != types.size_of(type_):
+            return self._va_list
+        is_narrowed = type_ == types.LONG_DOUBLE and self.target.long_double_bytes == 8
+        return type_ if is_narrowed else self.of(type_)
+
+    @cached_property
+    def _va_list(self) -> Type:
+        size, alignment = self.target.va_list_bytes, self.target.pointer_bytes
+        record = types.Record("__va_list_tag", False, (), size, alignment)
+        return types.ArrayType(types.RecordType(record), 1)
+
+    def vector(self, element: Type, size: int) -> Type:
+        return types.VectorType(element, size, aligned_to=min(size, self.target.vector_alignment))
 
     def integer(self, size: int, is_signed: bool) -> IntType:
         name = "long long" if size == 8 and self.target.long_bytes == 4 else _SIZE_NAMES[size]

@@ -16,6 +16,7 @@ from loopfeat.analysis.library import (
     returns_twice,
 )
 from loopfeat.analysis.pointer_graph import ANYTHING, BEHIND_POINTERS, Targets
+from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecutor
 from loopfeat.analysis.trace import CallSite, HiddenWork
@@ -214,7 +215,7 @@ class CallExecutor(StatementExecutor):
         ):
             return first if name in ("memcpy", "memmove", "memset") else self.somewhere_in(first)
         if isinstance(first, Poly) and name in ("abs", "labs", "llabs"):
-            return fn.maximum(first, -first)
+            return integers.magnitude(first, node.type, self.known)
         known = [value for value in arguments if isinstance(value, Poly | Pointer)]
         if not entry.is_pure or not isinstance(node.type, IntType) or len(known) < len(arguments):
             return None

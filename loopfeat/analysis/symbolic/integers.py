@@ -5,7 +5,7 @@ under -fwrapv signed ones too, unless the facts at hand prove that they are in r
 """
 
 from loopfeat.analysis.trace import Guard
-from loopfeat.ir.types import IntType
+from loopfeat.ir.types import IntType, Type
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly
@@ -66,6 +66,16 @@ def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Gu
     exact = _exact(operator, left, right, type_)
     # gcc defines a signed left shift to wrap, but C leaves it undefined like other overflow.
     return fitted(exact, type_, facts) if exact is not None and type_.wraps else exact
+
+
+def magnitude(value: Poly, type_: Type, facts: Guard) -> Poly:
+    """`abs`. Where overflow wraps, that of the lowest value is the lowest value."""
+    result = fn.maximum(value, -value)
+    return (
+        fitted(result, type_, facts)
+        if isinstance(type_, IntType) and type_.wraps_by_flag
+        else result
+    )
 
 
 def _truth_of(value: Poly) -> Cond | None:
