@@ -154,8 +154,8 @@ typedef uint64_t uint_fast64_t;
 #define INTMAX_WIDTH 64
 #define UINTMAX_WIDTH 64
 #define SIG_ATOMIC_WIDTH 32
-#ifdef __LF_OTHER_WCHAR
-#define WCHAR_WIDTH __WCHAR_WIDTH__
+#ifdef __LF_WCHAR
+#define WCHAR_WIDTH __LF_WCHAR_BITS
 #else
 #define WCHAR_WIDTH 32
 #endif

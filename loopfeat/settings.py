@@ -57,6 +57,7 @@ class Target:
     long_bytes: int = 8
     pointer_bytes: int = 8
     long_double_bytes: int = 16
+    long_double_digits: int = 64
     long_double_alignment: int = 16
     double_alignment: int = 8
     long_long_alignment: int = 8
@@ -84,7 +85,8 @@ class Target:
 
     @property
     def has_other_reals(self) -> bool:
-        return self.long_double_bytes != 16 or self.has_excess_precision or self.has_float_constants
+        is_extended = self.long_double_digits == 64
+        return not is_extended or self.has_excess_precision or self.has_float_constants
 
 
 @dataclass(frozen=True, slots=True)

@@ -136,7 +136,7 @@ DECLARATIONS = """
 enum small { A, B }; enum negative { C = -1 }; enum wide { D = 300 }; enum huge { E = 1LL << 40 };
 struct mixed { char a; double b; short c; long d; void *e; long double f; long long g; };
 struct bits { char a : 3; int b : 30; enum small c; };
-struct inner { int a; }; struct outer { char a; struct inner; };
+struct inner { int b; }; struct outer { char a; struct inner; };
 #pragma pack(4)
 #pragma pack()
 struct reset { char a; long long b; };

@@ -1,8 +1,8 @@
 #ifndef __LF_SHARED_WCHAR_LIMITS_H
 #define __LF_SHARED_WCHAR_LIMITS_H
-#ifdef __LF_OTHER_WCHAR
-#define WCHAR_MIN (L'\0' - 1 > 0 || __WCHAR_MAX__ == 0xffff ? 0 : -__WCHAR_MAX__ - 1)
-#define WCHAR_MAX __WCHAR_MAX__
+#ifdef __LF_WCHAR
+#define WCHAR_MIN __LF_WCHAR_LOWEST
+#define WCHAR_MAX __LF_WCHAR_HIGHEST
 #else
 #define WCHAR_MIN (-2147483647 - 1)
 #define WCHAR_MAX 2147483647

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from loopfeat.frontend.compiler import Run, find_compiler, run_preprocessor
+from loopfeat.frontend.widths import Widths
+from loopfeat.ir import types
 from loopfeat.settings import CompileFlags, Target, quoted_flags
 
 # No macro or width shows these, so they are read here and not passed on.
@@ -26,6 +28,7 @@ _QUESTIONS = {
     "long_bytes": "sizeof(long)",
     "pointer_bytes": "sizeof(void *)",
     "long_double_bytes": "sizeof(long double)",
+    "long_double_digits": "__LDBL_MANT_DIG__",
     "long_double_alignment": "_Alignof(long double)",
     "double_alignment": "_Alignof(double)",
     "long_long_alignment": "_Alignof(long long)",
@@ -76,11 +79,15 @@ def preprocessor_flags(flags: CompileFlags) -> list[str]:
     target = flags.target
     switches = {
         "__LF_UNSIGNED_CHAR": not target.is_char_signed,
-        "__LF_OTHER_WCHAR": (target.wchar_bytes, target.is_wchar_signed) != (4, True),
         "__LF_ILP32": target.long_bytes == 4,
         "__LF_OTHER_REALS": target.has_other_reals,
     }
     words = as_words([option for option in flags.options if not _RULE.fullmatch(option)])
+    if (wchar := Widths(target).wchar) != types.INT:
+        suffix = "U" if wchar == types.UNSIGNED else ""
+        words += [f"-D__LF_WCHAR={wchar.name}", f"-D__LF_WCHAR_BITS={wchar.bits}"]
+        words += [f"-D__LF_WCHAR_LOWEST=({wchar.lowest}{suffix})"]
+        words += [f"-D__LF_WCHAR_HIGHEST={wchar.highest}{suffix}"]
     return words + [f"-D{name}" for name, is_on in switches.items() if is_on]
 
 
