@@ -136,7 +136,8 @@ HARMLESS = re.compile(
         modulo-sched.* rename-registers web tracer ivopts jump-tables crossjumping if-conversion2?
         guess-branch-probability peephole2? strength-reduce defer-pop conserve-stack caller-saves
         move-loop-invariants split-(paths|wide-types) thread-jumps shrink-wrap cse-follow-jumps
-        devirtualize.* finite-loops allow-store-data-races rtti strict-prototypes"""
+        devirtualize.* finite-loops allow-store-data-races rtti strict-prototypes
+        strict-flex-arrays(=\d)? unit-at-a-time gnu-unique"""
     )
 )
 

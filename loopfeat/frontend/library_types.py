@@ -16,8 +16,8 @@ _FOLLOWING = (
     *("size_t.h", "ssize_t.h", "intn.h", "uintn.h", "intptr_t.h"),
     *("wchar_t.h", "pid_t.h", "arm_neon.h"),
 )
-# Their size is of no use to a program.
-_OPAQUE = ("FILE", "DIR", "va_list")
+# Their size is of no use to a program, or is that of `int` everywhere.
+_HARMLESS = ("FILE", "DIR", "va_list", "sig_atomic_t")
 
 
 def _follows(header: str) -> bool:
@@ -38,7 +38,7 @@ def doubts_of_library_types(
                 names.add(item.name)
             elif isinstance(tag := getattr(item, "type", None), c_ast.Struct | c_ast.Union):
                 names.add(tag.name)
-    names.difference_update(_OPAQUE)
+    names.difference_update(_HARMLESS)
     used = [t for t in lexed.source.tokens if t.value in names and not t.file.is_system]
     if not used:
         return []
