@@ -7,6 +7,8 @@ every such loop of the program.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from math import inf
 
 from loopfeat.analysis.effects import EffectAnalysis
 from loopfeat.analysis.library import (
@@ -16,11 +18,13 @@ from loopfeat.analysis.library import (
     locates_errno,
     returns_twice,
 )
+from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import children, is_string, same_code, walk
+from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
+_SIGNALLING = frozenset(["raise", "kill", "pthread_kill", "sigqueue"])
 _ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'hlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
@@ -97,7 +101,7 @@ class _Search:
     def _tests_above(self, node: ir.Node) -> Iterator[ir.Node]:
         while parent := self._parents.get(node):
             if isinstance(parent, _BRANCHING) and (test := children(parent)[0]) is not node:
-                yield from walk(test)
+                yield from _tested_values(test)
             node = parent
 
     def _before(self, node: ir.Node) -> Iterator[tuple[ir.Node, bool]]:
@@ -122,18 +126,50 @@ class _Search:
                 return True
             if isinstance(node, ir.Loop) and self.effects.of_loop(node).sets_errno:
                 return True
+            if isinstance(node, ir.Call) and self._may_run_hook(node):
+                return True
             if isinstance(node, ir.Call) and not _is_plain_library_call(node):
                 called = self.effects.of_nodes([node])
                 if called.clobbers_all or (called.sets_errno and called.has_loop):
                     return True
         return False
 
+    def _may_run_hook(self, call: ir.Call) -> bool:
+        """Whether a signal's handler or a stream's own writer may run such a loop."""
+        if call.function is None or not self._has_hook_with_loop:
+            return False
+        return (
+            call.function.name in _SIGNALLING or ANYTHING in self.effects.points_to.kept_by_library
+        )
+
+    @cached_property
+    def _has_hook_with_loop(self) -> bool:
+        hooks = [self.effects.of_function(f) for f in self.callers if f.callable.address_taken]
+        return any(hook.sets_errno and hook.has_loop for hook in hooks)
+
     def _is_tested(self, call: ir.Call, tests: list[ir.Node]) -> bool:
         user = self._parents[call]
         while isinstance(user, ir.Convert | ir.Braced):
             user = self._parents[user]
         kept = user.place if isinstance(user, ir.Assign | ir.Declare) else None
-        return call in tests or (kept is not None and any(same_code(kept, n) for n in tests))
+        if kept is None or call in tests:
+            return call in tests
+        changes = [
+            node.span.first
+            for node in walk(self._body_of(call))
+            if isinstance(node, ir.Assign | ir.Update | ir.AddressOf)
+            if node.span.first > call.span.last and _lies_in(node.place, kept)
+        ]
+        return any(
+            isinstance(test, ir.Load) and _lies_in(test.place, kept)
+            for test in tests
+            if test.span.first < min(changes, default=inf)
+        )
+
+    def _body_of(self, node: ir.Node) -> ir.Node:
+        while node in self._parents:
+            node = self._parents[node]
+        return node
 
     def _surely_sets(self, root: ir.Node, tests: list[ir.Node]) -> bool:
         """A call counts if it can fail, and its result decides whether the read runs."""
@@ -161,6 +197,19 @@ class _Search:
             for call, callee in self.effects.own(caller).calls
             if callee is function
         )
+
+
+def _tested_values(test: ir.Node) -> Iterator[ir.Node]:
+    """What a condition compares or takes for true, and not what it merely mentions."""
+    yield test
+    is_comparison = isinstance(test, ir.Binary) and test.operator in ir.COMPARISONS
+    if is_comparison or isinstance(test, ir.Convert | ir.Unary | ir.Logical | ir.Assign):
+        for part in children(test):
+            yield from _tested_values(part)
+
+
+def _lies_in(place: ir.Place, whole: ir.Place) -> bool:
+    return same_code(whole, place) or same_code(whole, outermost(place))
 
 
 def _can_fail(call: ir.Call) -> bool:

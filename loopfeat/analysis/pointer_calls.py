@@ -63,6 +63,8 @@ class CallFlows(LibraryFlows, ABC):
                 self._bind(candidate, arguments, returned)
         if function and may_be_library(function):
             self._mingle(call, arguments, returned)
+        if function and function.name == "pthread_exit" and arguments:
+            self._flow(self._resolved(arguments[0]), self._nodes["given back"])
         if function and "scanf" in function.name:
             # The format `%p` reads a pointer from text.
             for node in (*arguments, self._nodes["variadic"]):
@@ -115,6 +117,8 @@ class CallFlows(LibraryFlows, ABC):
                 self._moved.add(heap)
             if library_name(call) == "realloc" and source.kind is not Kind.HEAP:
                 self._add(self._cell(heap, None), ANYTHING)
+            if heap in self._moved:
+                self._add(self._cell(heap, None), self._first_contents(source, None))
             self._heirs[source][heap] = None
             for name, cell in list(self._fields[source].items()):
                 self._flow(cell, self._cell(heap, name))

@@ -238,8 +238,10 @@ STANDARD: tuple[Column, ...] = (
     ),
 )
 
+FILE = Column("file", Kind.TEXT, "The file that holds the loop.", lambda loop: loop.position.file)
+
 DESCRIPTIVE: tuple[Column, ...] = (
-    Column("file", Kind.TEXT, "The file that holds the loop.", lambda loop: loop.position.file),
+    FILE,
     Column("function", Kind.TEXT, "The function that holds it.", lambda loop: loop.function.name),
     Column("line", Kind.COUNT, "The line of its keyword.", lambda loop: loop.position.line),
     Column(
