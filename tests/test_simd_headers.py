@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from test_headers import FILES, OURS, cc, including, needs_glibc
+from test_verify import verified
 
 from loopfeat.analysis.operations import count_operations
 from loopfeat.frontend.reader import read_unit, source_from_bytes
@@ -271,3 +272,24 @@ def test_the_dialect_and_a_programs_macros_change_no_name(header, flags):
         return [name for is_const, _, name, _ in DECLARATION.findall(text) if is_const]
 
     assert pure_names(ours(header, *flags)) == pure_names(ours(header))
+
+
+@pytest.mark.parametrize("header", ["x86intrin.h", "arm_neon.h"])
+def test_unused_intrinsics_are_not_parsed(header):
+    (function,) = unit_of(including([header]) + "void f(void) {}").functions[-1:]
+    words = {token.value for token in function.span.source.tokens}
+    assert words.isdisjoint(
+        name for name, (*_, is_const) in declarations(header).items() if is_const
+    )
+
+
+@needs_glibc
+def test_verify_does_not_take_an_unseen_intrinsic_for_a_mismatch(tmp_path):
+    (tmp_path / "p.c").write_text("""#include <xmmintrin.h>
+        float a[64], b[64];
+        void copy(float *to, const float *from) { _mm_storeu_ps(to, _mm_loadu_ps(from)); }
+        int main(void) { for (int i = 0; i < 64; i += 4) copy(a + i, b + i); }
+    """)
+    status, loops = verified(tmp_path / "p.c")
+    assert status == 0
+    assert "_mm_" in loops["main#0"]["not_checked"]["data_size"]

@@ -7,6 +7,7 @@ else in the loop touches the accumulator.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from loopfeat.analysis.intrinsics import summands_of
 from loopfeat.analysis.library import LibraryFunction, library_function, library_name
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -140,6 +141,10 @@ class ReductionMatcher:
         if name in ("fma", "fmaf", "fmal") and len(arguments) == 3:
             inner = self._fold(arguments[2], accumulator)
             return inner and inner.then("+", call.type, *arguments[:2])
+        for position in summands_of(name, len(arguments)):
+            if inner := self._fold(arguments[position], accumulator):
+                others = [*arguments[:position], *arguments[position + 1 :]]
+                return inner.then("+", call.type, *others)
         if len(arguments) == 2 and (kind := _LIBRARY_EXTREMES.get(name) or self._extreme_of(call)):
             for own, other in (arguments, arguments[::-1]):
                 if inner := self._fold(own, accumulator):

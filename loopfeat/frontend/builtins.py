@@ -55,6 +55,12 @@ _RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchr
 _RETURNS_TRUTH = re.compile(
     r"is\w+|signbit\w*|fpclassify|.*(compare_exchange|bool_|lock_free|cpu_).*"
 )
+_INTRINSIC = re.compile(r"_mm(256|512)?_\w+|v[a-z]\w+_(b?f|[sup])(8|16|32|64|128)(_x[234])?")
+
+
+def looks_like_intrinsic(name: str) -> bool:
+    """Our SIMD headers lack the rare ones, and few of those return `int`."""
+    return _INTRINSIC.fullmatch(name) is not None
 
 
 def is_builtin(name: str) -> bool:

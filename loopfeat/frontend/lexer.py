@@ -37,6 +37,8 @@ _TYPE_BY_GROUP = ("", "LITERAL", "ID", "INT_CONST_DEC", "STRAY")
 _WORD = re.compile(r"\w+")
 _PLAIN_TYPEDEF = re.compile(r"typedef (?:[\w *]*|struct \{[\w *\[\];]*\})[ *](\w+);")
 _EXTERN_FUNCTION = re.compile(r"\s*extern [\w *]*?[ *](?!__attribute)(\w+) ?\((?!\*)[^{=]*")
+# Our SIMD headers' macros put many of these on one line.
+_INTRINSIC = re.compile(r"__attribute__\(\(__const__\)\) [\w ]+ (\w+) ?\([\w ,]*\);")
 _MARKER = re.compile(r'#(?:line)? *(\d+)(?: "((?:[^"\\]|\\.)*)"([ \d]*))?')
 _UNIVERSAL_NAME = re.compile(
     r"\\(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\U000[1-9a-fA-F][0-9a-fA-F]{4}"
@@ -108,6 +110,8 @@ def _without_unused_declarations(lines: list[_Line]) -> list[_Line]:
     used = set(_WORD.findall(" ".join([line.text for line in lines if not line.file.is_system])))
     kept: list[_Line] = []
     for group in reversed(_declarations(lines)):
+        if group[0].is_library:
+            group[0].text = _INTRINSIC.sub(lambda m: m[0] if m[1] in used else "", group[0].text)
         if group[0].file.is_system:
             text = " ".join([line.text for line in group])
             if (names := _declared_names(text, group[0].is_library)) and used.isdisjoint(names):

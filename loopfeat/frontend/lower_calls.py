@@ -40,7 +40,8 @@ class CallLowering(ExpressionLowering):
         """C89 has it return int, unless its declaration may be in a header that is missing."""
         function = self.externals.get(name)
         if not isinstance(function, ir.Callable):
-            returns = types.UnknownType(name) if self.lexed.lacks_header else types.INT
+            is_lost = self.lexed.lacks_header or builtins.looks_like_intrinsic(name)
+            returns = types.UnknownType(name) if is_lost else types.INT
             function = ir.Callable(name, FunctionType(returns, None), is_undeclared=True)
             function.is_namesake = self.is_no_builtin(name)
             self.externals[name] = function

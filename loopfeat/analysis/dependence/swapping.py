@@ -185,6 +185,9 @@ class _Run:
     def _call(self, call: ir.Call, arguments: list[Number]) -> Number:
         name, function = library_name(call), call.function and call.function.definition
         if not function:
+            # A sample cannot follow the lanes of a vector through an intrinsic.
+            if any(isinstance(argument.type, types.VectorType) for argument in call.arguments):
+                raise _NotUnderstood
             if compute := _FUNCTIONS.get(name) or _FUNCTIONS.get(name[:-1]):
                 return _converted(compute(*arguments), call.type)
             # It may as well be a maximum as a hash, so only one that takes data can be sampled.

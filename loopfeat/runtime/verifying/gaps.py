@@ -53,7 +53,10 @@ def _gap_of_call(call: ir.Call, defined: Collection[str]) -> tuple[Iterable[Aspe
     targets = [getattr(argument.type, "target", None) for argument in call.arguments]
     if name in libc.ALLOCATORS:
         return (Aspect.LIVES, Aspect.EVIDENCE), reason
-    if entry and entry.outcome is None and any(targets) and name != "prefetch":
+    # The real headers make each SIMD load and store an inline function or a builtin.
+    is_intrinsic = call.function.is_system and name.startswith(("_mm", "vld", "vst"))
+    computes = entry.outcome is None if entry else is_intrinsic or name.startswith(("ia32", "neon"))
+    if computes and any(targets) and name != "prefetch":
         return _MEMORY, reason
     if entry and (entry.reads or entry.written(call)):
         return _UNSEEN, reason
