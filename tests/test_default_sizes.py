@@ -95,6 +95,7 @@ BY_SOURCE = {
     "walked": ("int n", "double *p = table; while (n--) *p++ = 0;", "n=64", 64),
     "declared_power": ("int m", "UP(i, 1 << m) table[i] = 0;", "m=6", 64),
     "each_dimension": ("int r, int c", "UP(i, r) UP(j, c) grid[i][j] = 0;", "c=30 r=20", 600),
+    "parameter": ("int r, int c, int p[5][8]", "UP(i, r) UP(j, c) p[i][j] = 0;", "c=8 r=5", 40),
     "flattened": ("int n, int ld", "UP(i, n) UP(j, n) flat[i * ld + j] = 0;", "ld=64 n=64", 4096),
     "product": ("int n", "UP(i, n) UP(j, n) flat[(i + 1) * j] = 0;", "n=64", 4096),
     "member": ("struct text *s", "UP(i, s->len) s->buf[i] = 0;", "s_len=32", 32),

@@ -192,6 +192,8 @@ class TypeLowering(ABC):
             elif isinstance(written, types.VoidType):
                 continue
             variable = ir.Variable(node.name or "", type_, ir.Storage.PARAMETER)
+            if isinstance(written, ArrayType) and isinstance(written.length, int):
+                variable.written_length = written.length
             self.scopes.innermost[variable.name] = variable
             variables.append(variable)
         return variables

@@ -43,6 +43,8 @@ class Variable:
     scope: Span | None = None
     # An undeclared name that the file uses as a size, and never changes.
     is_size: bool = False
+    # The 64 of a parameter `double a[64]`. C does not enforce it, so it proves nothing.
+    written_length: int | None = None
 
     @property
     def outlives_call(self) -> bool:

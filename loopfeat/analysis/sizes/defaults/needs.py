@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from loopfeat.analysis.addresses import Selection, Subscript
+from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript
 from loopfeat.analysis.sizes.defaults.fitting import Limit, Values, Wish
 from loopfeat.analysis.sizes.defaults.reading import Stride, powers_in
 from loopfeat.analysis.sizes.defaults.roles import LARGEST_SHIFT
 from loopfeat.analysis.sizes.defaults.terms import names_in
 from loopfeat.analysis.sizes.naming import Names, has_name
 from loopfeat.analysis.trace import Access, Guard, LoopFrame, Trace
-from loopfeat.ir.types import IntType
+from loopfeat.ir.types import IntType, PointerType, size_of
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import FALSE, ONE, ZERO, Cond, Poly, Role
@@ -149,12 +149,24 @@ def _of_indices(loop: LoopFrame) -> Iterator[_Ceiling]:
             yield following, Poly.of(type_.highest), loop.body_guard, loop
 
 
+def _written_length(base: Base, first: Subscript) -> int | None:
+    """Of a parameter that is declared as an array, if the subscript counts its elements."""
+    parameter = base.variable if base.origin is Origin.PARAMETER else None
+    if not (parameter and isinstance(parameter.type, PointerType)):
+        return None
+    is_element = first.stride.as_int == size_of(parameter.type.target)
+    return parameter.written_length if is_element else None
+
+
 def _of_subscripts(access: Access) -> Iterator[_Ceiling]:
     address, where = access.address, (access.guard, access.loop)
     if not address.path and not (access.width and access.width.symbols):
         return
     for power in powers_in(address.offset):
         yield power.operands[1], Poly.of(LARGEST_SHIFT), *where
+    first = address.path[0] if address.path else None
+    if isinstance(first, Subscript) and (length := _written_length(address.base, first)):
+        yield first.index + 1, Poly.of(length), *where
     size = address.base.declared_size
     spans = [(address.offset, access.width or ZERO, size)] if size else []
     for before, step in zip((None, *address.path), address.path, strict=False):
