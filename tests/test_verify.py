@@ -208,3 +208,17 @@ def test_formulas_have_values_where_their_loops_barely_run(program):
     status, loops = verified(program)
     assert status == 0, loops
     assert all("no_iterations" in loops[f"count#{n}"]["compared"] for n in ("w0", "w1", 0, 1))
+
+
+def test_a_store_through_va_arg_takes_a_probe(tmp_path):
+    (tmp_path / "p.c").write_text("""#include <stdarg.h>
+        void set(int n, ...) {
+          va_list rest;
+          va_start(rest, n);
+          *va_arg(rest, int *) = n;
+          va_end(rest);
+        }
+        int main(void) { int a[4]; for (int i = 0; i < 4; i++) set(i, &a[i]); return a[0]; }
+    """)
+    status, loops = verified(tmp_path / "p.c")
+    assert status == 0 and list(loops) == ["main#0"]

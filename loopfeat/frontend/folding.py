@@ -27,7 +27,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "!=": operator.ne,
 }
 _WIDEST_SHIFT = 127
-_FLOAT_BITS = 24
+_FLOAT_BITS, _DOUBLE_BITS = 24, 53
 
 
 def convert(value: Number, target: Type) -> Number:
@@ -40,7 +40,7 @@ def convert(value: Number, target: Type) -> Number:
             return None
         # Python computes in double, which gives another type's result only where it is exact.
         is_exact = abs(value) <= 1 << min(target.precision, _FLOAT_BITS) and value == int(value)
-        return float(value) if target.size == 8 or is_exact else None
+        return float(value) if target.precision == _DOUBLE_BITS or is_exact else None
     return int(value) % (1 << 64) if isinstance(target, PointerType) else None
 
 

@@ -19,6 +19,7 @@ _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "P
 _ATTRIBUTES_WITH_VALUE = frozenset(
     ["aligned", "vector_size", "mode", "cleanup", "alias", "weakref"]
 )
+_PROMISES = ("const", "pure", "noreturn", "malloc")
 FLAG_ATTRIBUTES = frozenset(
     [
         *("const", "pure", "noreturn", "packed", "malloc", "weak", "constructor", "destructor"),
@@ -154,7 +155,9 @@ class GnuParser(CParser):
             if name in _ATTRIBUTES_WITH_VALUE:
                 attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
             elif name in FLAG_ATTRIBUTES:
-                attributes.append(syntax.Attribute(name, None))
+                # `malloc(close)` only names what frees the result.
+                if not (name == "malloc" and end > index + 2):
+                    attributes.append(syntax.Attribute(name, None))
             elif name not in KNOWN_ATTRIBUTES:
                 attributes.append(syntax.Attribute(name, None, self._tok_coord(token)))
             index = end
@@ -205,7 +208,11 @@ class GnuParser(CParser):
             symbol = self._parse_aside(self.stream[opening : self.at])
             renaming = syntax.Attribute("asm", symbol, self._tok_coord(label))
             name.attributes = [*name.attributes, renaming]
-        name.attributes = [*name.attributes, *self._take_attributes(start, self.at)]
+        own = self._take_attributes(start, self.at)
+        if start and self.stream[start - 1].type == "LPAREN":
+            # In brackets they may be about the function's result.
+            own = [attribute for attribute in own if attribute.name not in _PROMISES]
+        name.attributes = [*name.attributes, *own]
         return declarator
 
     def _parse_struct_or_union_specifier(self) -> AstNode:
@@ -569,6 +576,9 @@ class GnuParser(CParser):
         return self._parse_suffixes(start, self._parse_primary_expression())
 
     def _parse_suffixes(self, start: int, node: AstNode) -> AstNode:
+        if isinstance(node, c_ast.FuncCall) and self.stream[start].type != "LPAREN":
+            # pycparser places `va_arg` and `offsetof` at their first token alone.
+            node.coord = self.span_from(start)
         while True:
             match self._peek_type():
                 case "LBRACKET":
