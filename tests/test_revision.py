@@ -1,5 +1,6 @@
 """`check --against`: the old side is the old commit's, by whatever path a file is reached."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from git_support import add_submodule, commit, git, including, write, write_data
 
 from loopfeat.check.revision import baseline_at
 from loopfeat.check.rules import findings_for
-from loopfeat.check.survey import Surveyor, worst_of
+from loopfeat.check.survey import Surveyor, each_build_of, worst_of
 from loopfeat.config import project_root
 from loopfeat.corpus.inputs import find_inputs
 from loopfeat.errors import LoopfeatError
@@ -32,8 +33,8 @@ def root(tmp_path, monkeypatch):
 
 def errors(*paths, against="HEAD", build=None, folders=(), exclude=(), warn=lambda _: None):
     paths, root = [Path(path) for path in paths], project_root(None)
-    inputs = find_inputs(paths, exclude, build)
     settings = Settings(CompileFlags.of(folders, (), (), None))
+    inputs = each_build_of(find_inputs(paths, exclude, build), settings)
     surveyor = Surveyor(settings, root, exclude, warn=warn)
     before = baseline_at(against, inputs, paths, surveyor, build, jobs=1)
     findings = findings_for(worst_of(surveyor.versions(inputs)), before, root, {})
@@ -263,3 +264,12 @@ target_precompile_headers(k PRIVATE lag.h)
     subprocess.run(command, check=True, capture_output=True)
     assert_guarded(root / "lag.h", build=Path("build"))
     assert errors("k.c", build=Path("build")) == LOST
+
+
+def test_a_loss_under_the_second_of_two_entries_for_a_file(root):
+    lag = f"#ifdef DEBUG\n{including('debug.h')}#else\n{LAG_0}#endif\n"
+    commit(root, {"k.c": lag + SMOOTH, "debug.h": LAG_0})
+    entries = [{"directory": str(root), "file": "k.c", "command": c} for c in ("cc", "cc -DDEBUG")]
+    write(root, {"build/compile_commands.json": json.dumps(entries)})
+    write(root, {"debug.h": LAG_1})
+    assert errors(build=Path("build")) == LOST

@@ -114,7 +114,8 @@ class _OldSide:
         return is_excluded(Path(os.path.relpath(path, self.old.today.root)), self.surveyor.exclude)
 
     def _moved(self, flags: CompileFlags) -> CompileFlags:
-        return replace(flags, flags=tuple((f, self._moved_value(f, v)) for f, v in flags.flags))
+        moved = tuple((flag, self._moved_value(flag, value)) for flag, value in flags.flags)
+        return replace(flags, flags=moved, other_entries=())
 
     def _moved_value(self, flag: str, value: str) -> str:
         if flag in _MACRO_FLAGS:

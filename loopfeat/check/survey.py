@@ -10,8 +10,12 @@ from loopfeat.check.records import relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
 from loopfeat.corpus.extraction import Extraction, Runner, run_plainly
 from loopfeat.corpus.inputs import Input, is_excluded
+from loopfeat.corpus.sources import open_input
 from loopfeat.errors import SourceError
 from loopfeat.features.loop import LoopFeatures
+from loopfeat.frontend.opening import Opened
+from loopfeat.frontend.other_entries import means_the_same
+from loopfeat.frontend.target import settled
 from loopfeat.settings import Settings
 
 
@@ -56,6 +60,24 @@ class Surveyor:
             raise SourceError("\n".join(causes))
         skipped = {file for file in included if is_excluded(Path(file), self.exclude)}
         return [v for v in versions if not (v.is_included and v.loop.record.file in skipped)]
+
+
+def each_build_of(inputs: Sequence[Input], settings: Settings) -> list[Input]:
+    """A file comes once for each meaning that its entries in a compile database give it."""
+    if settings.whole_program:
+        return list(inputs)
+    builds = []
+    for entry in inputs:
+        first = replace(entry, flags=replace(entry.flags, other_entries=()))
+        builds.append(first)
+        source = open_input(first, settings) if entry.flags.other_entries else None
+        if not isinstance(source, Opened):
+            continue
+        for flags in entry.flags.other_entries:
+            other = settled(flags.then(settings.compile_flags))
+            if not means_the_same(source.preprocessed(), source.main, source.flags, other):
+                builds.append(replace(entry, flags=flags))
+    return builds
 
 
 def survey(inputs: Sequence[Input], settings: Settings, root: Path) -> list[Surveyed]:

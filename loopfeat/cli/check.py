@@ -68,9 +68,10 @@ def check(
 
     from loopfeat.check.revision import baseline_at
     from loopfeat.check.rules import findings_for, read_severities
-    from loopfeat.check.survey import Surveyor, worst_of
+    from loopfeat.check.survey import Surveyor, each_build_of, worst_of
 
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
+    inputs = each_build_of(inputs, common.settings)
     with running.runner(inputs, common.jobs) as run:
         surveyor = Surveyor(common.settings, common.root, common.exclude, run, shared.warn)
         if update:

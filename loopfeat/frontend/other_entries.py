@@ -15,20 +15,30 @@ _WITHOUT_MEANING = re.compile(
 )
 
 
+def means_the_same(
+    text: Preprocessed,
+    main: SourceFile,
+    flags: CompileFlags,
+    other: CompileFlags,
+    implied: tuple[str, ...] = (),
+) -> bool:
+    """`text` is the file under `flags`. Both sets of flags are settled."""
+    try:
+        return (
+            other.target == flags.target
+            and set(other.doubts) <= set(flags.doubts)
+            and _meaning(preprocess(main, other, implied)) == _meaning(text)
+        )
+    except SourceError:
+        return False
+
+
 def with_doubt_of_other_entries(
     text: Preprocessed, main: SourceFile, flags: CompileFlags, implied: tuple[str, ...]
 ) -> Preprocessed:
     """The doubt goes into the text, so that the cache sees it. The lexer makes it a warning."""
     for other in map(settled, flags.other_entries):
-        try:
-            is_alike = (
-                other.target == flags.target
-                and set(other.doubts) <= set(flags.doubts)
-                and _meaning(preprocess(main, other, implied)) == _meaning(text)
-            )
-        except SourceError:
-            is_alike = False
-        if not is_alike:
+        if not means_the_same(text, main, flags, other, implied):
             own, others = _words(flags), _words(other)
             changed = [word for word in (*others, *own) if (word in own) != (word in others)]
             message = (
