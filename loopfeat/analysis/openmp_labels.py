@@ -1,6 +1,7 @@
 """The OpenMP directive that the source already puts on a loop, in one spelling."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
 
@@ -46,10 +47,11 @@ def _labels(function: ir.Function) -> dict[ir.Statement, str]:
             governed = list(statements_of(node))
             if len(governed) == 1:
                 pragmas.setdefault(governed[0], []).extend(node.pragmas)
-    return {statement: _label(texts) for statement, texts in pragmas.items()}
+    return {statement: label_for(texts) for statement, texts in pragmas.items()}
 
 
-def _label(pragmas: list[str]) -> str:
+def label_for(pragmas: Iterable[str]) -> str:
+    """Of the pragmas on one statement, outer ones first."""
     directives = [words[1:] for words in map(_words, pragmas) if words[:1] == ["omp"]]
     labels = []
     region: list[str] = []

@@ -10,6 +10,7 @@ from typing import Any
 
 from loopfeat.check.feature_baseline import is_parquet_or_json_lines, read_feature_file
 from loopfeat.check.records import Record, relative_to
+from loopfeat.check.runs import Runs
 from loopfeat.errors import UsageError
 from loopfeat.output.files import replacing
 from loopfeat.settings import Settings
@@ -26,6 +27,9 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
     "header": str,
     "body": str,
 }
+# The first release wrote none of these, and reads past them. An empty one is left out.
+_STRIDES = ("element_strides", "row_strides")
+_OPTIONAL_FIELDS = ("runs", "directive", *_STRIDES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +105,15 @@ def _record(file: str, entry: dict[str, Any]) -> Record:
             name == "parallelism" and entry[name] not in _VERDICTS
         ):
             raise KeyError(name)
-    return Record(file, **{name: entry[name] for name in _FIELDS})
+    optional: dict[str, Any] = {name: entry[name] for name in _OPTIONAL_FIELDS if name in entry}
+    for name, value in optional.items():
+        if name in _STRIDES and isinstance(value, list) and all(type(n) is str for n in value):
+            optional[name] = tuple(value)
+        elif name == "runs" and value in list(Runs):
+            optional[name] = Runs(value)
+        elif name != "directive" or not isinstance(value, str):
+            raise KeyError(name)
+    return Record(file, **{name: entry[name] for name in _FIELDS}, **optional)
 
 
 def write_baseline(path: Path, records: Iterable[Record], settings: dict[str, object]) -> None:
@@ -109,6 +121,7 @@ def write_baseline(path: Path, records: Iterable[Record], settings: dict[str, ob
     # The loops of one function stay in source order, which says where each nested loop stands.
     for record in sorted(records, key=lambda record: (record.file, record.function)):
         entry = {name: getattr(record, name) for name in _FIELDS}
+        entry |= {name: value for name in _OPTIONAL_FIELDS if (value := getattr(record, name))}
         by_file.setdefault(record.file, []).append("      " + json.dumps(entry))
     files = [
         f"    {json.dumps(file)}: [\n" + ",\n".join(loops) + "\n    ]"

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
+from loopfeat.check.skipped_text import skipped_in
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.pragmas import constant_in
 from loopfeat.ir.source import Span
@@ -13,14 +15,24 @@ from loopfeat.ir.walk import walk
 _WORD = re.compile(r"[\s,]*(\w+)\s*")
 _NAME = re.compile(r"\s*(?:\w+\s*\()?\s*(\w+)")
 PRIVATISING = ("private", "firstprivate", "lastprivate", "linear")
+REDUCING = ("reduction", "in_reduction")
+# The constructs that share a loop's iterations out among threads.
+SHARING = ("for", "taskloop", "distribute", "loop")
+LOOP_CONSTRUCTS = (*SHARING, "simd")
+TEAM_MAKERS = ("parallel", "teams")
+# These count only at the front: `omp paralel for` and `omp cancel for` share nothing out.
+_COMBINING = frozenset([*LOOP_CONSTRUCTS, *TEAM_MAKERS, "target", "master", "masked", "sections"])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Directive:
     """`words` holds the constructs and the clauses alike, each with its arguments."""
 
     words: dict[str, list[str]]
     statement: ir.Statement
+    text: str
+    # Whether it stands under `#ifdef _OPENMP`, and the file was read without that macro.
+    is_dormant: bool = False
 
     def has(self, *names: str) -> bool:
         return any(name in self.words for name in names)
@@ -41,7 +53,29 @@ class Directive:
     def number(self, clause: str) -> int | None:
         """None if the clause is missing, or its argument is not a constant."""
         arguments = self.words.get(clause, [])
-        return constant_in(arguments[0]) if arguments else None
+        return constant_in(arguments[0].rpartition(":")[2]) if arguments else None
+
+    @property
+    def is_on_one_thread(self) -> bool:
+        return self.number("if") == 0 or 1 in (self.number("num_threads"), self.number("num_tasks"))
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether it holds a macro, which only a build with OpenMP expands, or a choice."""
+        macros = [w for w in self.words if w != w.lower() and w.lower() not in _COMBINING]
+        return bool(macros) or self.has("metadirective")
+
+    def named(self, name: str, *clauses: str) -> str | None:
+        """Which of these clauses lists a name."""
+        return next((clause for clause in clauses if name in self.listed(clause)), None)
+
+    def reductions(self) -> dict[str, str]:
+        """The operator of each name that is reduced."""
+        found = {}
+        for argument in self.words.get("reduction", []):
+            operator, _, items = re.sub(r"\[[^\]]*\]", "", argument).partition(":")
+            found |= {item.strip(): operator.split(",")[-1].strip() for item in items.split(",")}
+        return found
 
 
 def parse_words(pragma: str) -> dict[str, list[str]]:
@@ -58,13 +92,52 @@ def parse_words(pragma: str) -> dict[str, list[str]]:
     return dict(words)
 
 
-@lru_cache(maxsize=8)
+def _directive(pragma: str, statement: ir.Statement, is_dormant: bool = False) -> Directive:
+    words = parse_words(pragma.removeprefix("omp "))
+    leading = set(takewhile(_COMBINING.__contains__, words))
+    kept = {word: words[word] for word in words if word in leading or word not in _COMBINING}
+    return Directive(kept, statement, pragma, is_dormant)
+
+
+@lru_cache(maxsize=64)
 def directives_of(function: ir.Function) -> list[Directive]:
     """Outer ones first."""
-    return [
-        Directive(parse_words(pragma), node)
-        for node in walk(function.body)
-        if isinstance(node, ir.Loop | ir.Directed)
-        for pragma in node.pragmas
-        if pragma.startswith("omp ")
-    ]
+    dormant, found = skipped_in(function).pragmas, []
+    for node in walk(function.body):
+        if not isinstance(node, ir.Statement):
+            continue
+        pragmas = node.pragmas if isinstance(node, ir.Loop | ir.Directed) else ()
+        own = [_directive(pragma, node) for pragma in pragmas if pragma.startswith("omp ")]
+        for pragma in dormant.get(node, ()):
+            directive = _directive(pragma, node, is_dormant=True)
+            # The branches of one `#if` may hold two forms of one directive.
+            if not any(other.has(*_COMBINING.intersection(directive.words)) for other in own):
+                own.insert(0 if directive.has(*TEAM_MAKERS) else len(own), directive)
+        found += own
+    return found
+
+
+def around(span: Span, function: ir.Function) -> list[Directive]:
+    """The directives that govern some code, outer ones first."""
+    return [directive for directive in directives_of(function) if directive.governs(span)]
+
+
+def from_team_down(directives: list[Directive]) -> list[Directive]:
+    """Of nested directives, the last that makes threads and those below it. Empty if none does."""
+    makers = [position for position, d in enumerate(directives) if d.has(*TEAM_MAKERS)]
+    return directives[makers[-1] :] if makers else []
+
+
+def loop_directive(loop: ir.Loop, function: ir.Function) -> Directive | None:
+    own = [d for d in directives_of(function) if d.statement is loop and d.has(*LOOP_CONSTRUCTS)]
+    return own[-1] if own else None
+
+
+def is_fully_seen(statement: ir.Statement, function: ir.Function) -> bool:
+    """Whether nothing in or before a statement may be a directive that cannot be read."""
+    skipped, span = skipped_in(function), statement.span
+    unread = [*skipped.hints, *[d.statement for d in directives_of(function) if d.is_unclear]]
+    last_line = span.source.tokens[span.last].line
+    return not any(span.holds(other.span) or other.span.holds(span) for other in unread) and all(
+        not span.line <= line <= last_line for line in skipped.doubtful_lines
+    )

@@ -4,6 +4,7 @@ import io
 import re
 from pathlib import Path
 
+from loopfeat.analysis.openmp_labels import label_for
 from loopfeat.check.records import PROFILE_COLUMNS, Record
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Row
@@ -21,6 +22,7 @@ _COMPARED = (
     "ratio_reduction_statements",
     "parallelism",
     "assumptions",
+    "pragmas",
     *[column.name for column in PROFILE_COLUMNS],
 )
 
@@ -74,4 +76,5 @@ def _record(row: Row) -> Record:
         big_o,
         "no overlap" in assumptions if "assumptions" in row else None,
         profile=tuple(count if isinstance(count, int) else None for count in counts),
+        directive=label_for(str(row.get("pragmas") or "").split(";")),
     )

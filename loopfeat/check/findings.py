@@ -23,7 +23,9 @@ class Rule:
 
 
 LOST_PARALLELISM = Rule(
-    "lost-parallelism", Severity.ERROR, "A parallel loop is now serial or unknown"
+    "lost-parallelism",
+    Severity.ERROR,
+    "A parallel loop is now serial or unknown, or no longer runs correctly in parallel",
 )
 NEEDS_NO_OVERLAP = Rule(
     "needs-no-overlap", Severity.WARNING, "A loop now needs its pointers not to overlap"
@@ -37,6 +39,13 @@ OPENMP_RACE = Rule(
     "openmp-race", Severity.ERROR, "An OpenMP loop has a dependence or lacks a clause"
 )
 GAINED_PARALLELISM = Rule("gained-parallelism", Severity.NOTE, "A loop has become parallel")
+OPENMP_CLAUSE = Rule("openmp-clause", Severity.ERROR, "An OpenMP clause contradicts its loop")
+OPENMP_NO_REGION = Rule(
+    "openmp-no-region", Severity.ERROR, "No parallel region can enclose an `omp for`"
+)
+STRIDE_GREW = Rule(
+    "stride-grew", Severity.WARNING, "An inner loop's stride grew from one element to a row"
+)
 RULES = (
     LOST_PARALLELISM,
     NEEDS_NO_OVERLAP,
@@ -45,6 +54,9 @@ RULES = (
     MARKED_PARALLEL,
     OPENMP_RACE,
     GAINED_PARALLELISM,
+    OPENMP_CLAUSE,
+    OPENMP_NO_REGION,
+    STRIDE_GREW,
 )
 
 

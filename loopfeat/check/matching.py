@@ -21,6 +21,13 @@ Function = tuple[str, str]
 Functions = dict[Function, list[Nest]]
 # Past this many pairs, what differs only in its names is paired without a look at its rivals.
 _MOST_COMPARED = 2_500
+# What tells apart the loops that read alike, from the most to the least that they may share.
+_JUDGEMENTS: tuple[Callable[[Record], Hashable], ...] = (
+    lambda record: (record.parallelism, record.runs),
+    lambda record: (record.parallelism, record.directive),
+    lambda record: record.parallelism,
+    lambda _: None,
+)
 
 
 def match(old: Sequence[Record], new: Sequence[Record]) -> dict[Record, Record]:
@@ -94,9 +101,9 @@ class _Pairing:
             keys = [lambda loop: loop.record.profile]
         elif len(self._left(old)) * len(self._left(new)) > _MOST_COMPARED:
             keys.append(lambda loop: without_names(loop.tokens))
-        for key, by_verdict in product(keys, (True, False)):
+        for key, judged in product(keys, _JUDGEMENTS):
             sides = (self._left(_outermost(loops)) for loops in (old, new))
-            for was, now in _with_equal(_and_verdicts(key) if by_verdict else key, *sides):
+            for was, now in _with_equal(_with_judgement(key, judged), *sides):
                 self._take(was, now)
 
     def _rivals(self, old: list[Nest], now: Nest, has_moved: bool) -> Iterator[Nest]:
@@ -105,10 +112,12 @@ class _Pairing:
             if alike.is_beyond_doubt if has_moved else alike.is_enough:
                 yield was
 
-    def _promise(self, pair: tuple[Nest, Nest]) -> tuple[float, bool]:
+    def _promise(self, pair: tuple[Nest, Nest]) -> tuple[float, bool, bool]:
         """Among loops that read alike, those that are also judged alike belong together."""
         was, now = pair
-        return self.compare(was, now).evidence, was.record.parallelism == now.record.parallelism
+        old, new = was.record, now.record
+        evidence = self.compare(was, now).evidence
+        return evidence, old.parallelism == new.parallelism, old.runs == new.runs
 
     def _is_copy(self, now: Nest, was: Nest, old: list[Nest]) -> bool:
         """Whether `now` copies or wraps a loop that lives on, and merely resembles `was`."""
@@ -134,8 +143,10 @@ class _Pairing:
         self.pair(was.loops[1:], now.loops[1:])
 
 
-def _and_verdicts(key: Callable[[Nest], Hashable]) -> Callable[[Nest], Hashable]:
-    return lambda nest: (key(nest), *(loop.record.parallelism for loop in nest.loops))
+def _with_judgement(
+    key: Callable[[Nest], Hashable], judged: Callable[[Record], Hashable]
+) -> Callable[[Nest], Hashable]:
+    return lambda nest: (key(nest), *(judged(loop.record) for loop in nest.loops))
 
 
 def _renamed_functions(

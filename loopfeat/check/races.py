@@ -1,6 +1,6 @@
 """What is provably wrong with a loop's OpenMP directive. In any doubt, nothing is said."""
 
-import re
+from collections import Counter
 from dataclasses import replace
 
 from loopfeat import limits
@@ -10,28 +10,57 @@ from loopfeat.analysis.dependence.verdict import obstacle_of
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.trace import Access, Event, LoopFrame
-from loopfeat.check.directives import PRIVATISING, Directive, directives_of
+from loopfeat.check.call_contexts import calls_under, is_foreign, may_lock, reached_from
+from loopfeat.check.directives import (
+    LOOP_CONSTRUCTS,
+    PRIVATISING,
+    REDUCING,
+    SHARING,
+    TEAM_MAKERS,
+    Directive,
+    directives_of,
+    from_team_down,
+    is_fully_seen,
+    loop_directive,
+)
+from loopfeat.check.teams import team_of
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 
-_LOOP_CONSTRUCTS = ("for", "simd", "taskloop", "distribute", "loop")
-_REDUCING = ("reduction", "in_reduction")
 _EXCLUSIVE = ("atomic", "critical", "ordered", "master", "masked")
-_WORD_OF_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_LOCKING = re.compile(r"(spin|rw|rd|wr|try|timed|mutex|un)*lock|mutex|mtx|sem")
+_ORDERING_TASKS = ("depend", "if", "final", "detach", "mergeable")
 _CLAUSES = {"private": "private", "induction": "linear", "reduction": "reduction"}
 
 
 def races_of(loop: LoopFeatures) -> list[tuple[Obstacle, LoopFrame]]:
     """Each fault, with the loop that carries it: this one, or one that it collapses."""
-    if not any(pragma.startswith("omp ") for pragma in loop.node.pragmas):
-        return []
-    directives = directives_of(loop.function)
-    own = [d for d in directives if d.statement is loop.node and d.has("for", "simd")]
-    return _Audit(loop, own[-1], directives).races() if own else []
+    own = loop_directive(loop.node, loop.function) or _task_of(loop)
+    return _Audit(loop, own, directives_of(loop.function)).races() if own else []
+
+
+def _task_of(loop: LoopFeatures) -> Directive | None:
+    """The one task that each iteration starts, if nothing can make it wait for another."""
+    body, function = loop.node.body, loop.function
+    inner = [d for d in directives_of(function) if body.span.holds(d.statement.span)]
+    if not inner or not inner[0].has("task") or inner[0].has(*_ORDERING_TASKS):
+        return None
+    task = inner[0]
+    is_alone = all(task.governs(d.statement.span) and d.has(*_EXCLUSIVE) for d in inner[1:])
+    may_wait = any(map(is_foreign, calls_under(body))) or any(
+        map(directives_of, reached_from(body))
+    )
+    # A `taskwait` at the end of a block stands on no statement.
+    nodes = walk(*[other.body for other in loop.unit.functions])
+    placed = Counter(p for n in nodes if isinstance(n, ir.Loop | ir.Directed) for p in n.pragmas)
+    has_loose_wait = any(
+        pragma.startswith(("omp taskwait", "omp barrier"))
+        for pragma in Counter(loop.unit.pragmas) - placed
+    )
+    is_plain = is_alone and not may_wait and not has_loose_wait
+    return task if is_plain and is_fully_seen(loop.node, function) else None
 
 
 class _Audit:
@@ -44,10 +73,12 @@ class _Audit:
         around = [
             d for d in directives[: directives.index(directive) + 1] if d.governs(loop.node.span)
         ]
-        makers = [position for position, d in enumerate(around) if d.has("parallel")]
+        self.is_task = directive.has("task")
+        around += [directive] if self.is_task else []
         # The directives from the one that makes the threads, down to this one.
-        self.region = around[makers[-1] :] if makers else [directive]
-        self.makes_threads = bool(makers)
+        self.region = from_team_down(around) or [directive]
+        self.makes_threads = self.region[0].has(*TEAM_MAKERS)
+        self.is_threaded = directive.has(*SHARING) or self.is_task
         # Critical sections and locks do not reach from one team to another.
         self.spans_teams = directive.has("distribute") and not any(
             d.number("num_teams") == 1 for d in around
@@ -68,22 +99,21 @@ class _Audit:
 
     def _is_beyond_judging(self) -> bool:
         directive, frame = self.directive, self.frames[0]
-        is_serial = any(d.number("if") == 0 or d.number("num_threads") == 1 for d in self.region)
+        is_serial = any(d.is_on_one_thread for d in self.region)
+        if not directive.has("for", "simd"):
+            # `loop` and tasks may be on one thread, and so is `distribute` in one team.
+            is_serial |= not self.makes_threads or self.region[0].number("num_teams") == 1
         has_lock = not self.spans_teams and any(map(_may_lock, frame.events))
-        limits = ("collapse",) if directive.has("for") else ("collapse", "safelen")
+        limits = ("collapse",) if self.is_threaded else ("collapse", "safelen")
         is_unclear = any(directive.has(c) and directive.number(c) is None for c in limits)
+        is_unclear |= any(d.is_unclear for d in self.region)
+        if any(d.is_dormant for d in self.region):
+            is_unclear |= not is_fully_seen(self.region[0].statement, self.loop.function)
         is_doacross = bool(directive.words.get("ordered"))
         is_blind = any(
             o.kind in ("goto", "unreadable", "depth") for o in self.loop.analysis.verdict.obstacles
         )
-        return (
-            is_serial
-            or has_lock
-            or is_unclear
-            or is_doacross
-            or is_blind
-            or directive.has("taskloop")
-        )
+        return is_serial or has_lock or is_unclear or is_doacross or is_blind
 
     def _faults(self, analysis: LoopAnalysis) -> list[tuple[str, Obstacle]]:
         verdict, faults = analysis.verdict, []
@@ -112,7 +142,8 @@ class _Audit:
         if (
             dependence.doubt
             or any(map(self._is_private, accesses))
-            or all(map(self._is_exclusive, accesses))
+            or self._exclude_each_other(*accesses)
+            or (self.is_task and not all(self.directive.governs(a.site) for a in accesses))
         ):
             return False
         # Data may keep conditional references apart, as a test of the thread's number does.
@@ -123,7 +154,7 @@ class _Audit:
         if count is not None and count.is_constant and count.offset < 2:
             return False
         safe = self.directive.number("safelen")
-        if safe is None or self.directive.has("for"):
+        if safe is None or self.is_threaded:
             return True
         if len(self.frames) > 1 or not dependence.collision:
             return len(self.frames) == 1
@@ -144,22 +175,32 @@ class _Audit:
                 found += [d for d in directives_of(callee.definition) if d.governs(span)]
         return found
 
-    def _is_exclusive(self, access: Access) -> bool:
+    def _exclude_each_other(self, first: Access, second: Access) -> bool:
         exclusive = ("atomic",) if self.spans_teams else _EXCLUSIVE
+        one, other = (
+            [d for d in self._governing(a) if d.has(*exclusive) and not d.has(*LOOP_CONSTRUCTS)]
+            for a in (first, second)
+        )
+        # Critical sections of different names do not wait for each other.
         return any(
-            d.has(*exclusive) and not d.has(*_LOOP_CONSTRUCTS) for d in self._governing(access)
+            not (a.has("critical") and b.has("critical")) or _section_name(a) == _section_name(b)
+            for a in one
+            for b in other
         )
 
     def _is_private(self, access: Access) -> bool:
         base, inner = access.address.base, self._governing(access)
         variable = base.variable
-        if any(base.name in d.listed(*_REDUCING) for d in self.region):
+        if any(base.name in d.listed(*REDUCING) for d in self.region):
             return True
         if base.origin is not Origin.VARIABLE or variable is None:
             # Each thread of a wider region may have set a pointer of its own.
             is_wider = self.region[0] is not self.directive or not self.makes_threads
-            return is_wider and self.directive.has("for") and base.origin is not Origin.PARAMETER
-        if variable.is_thread_local:
+            may_be_own = is_wider and self.is_threaded and base.origin is not Origin.PARAMETER
+            return may_be_own and not self._is_shared_by_team(access)
+        # A `threadprivate` may have been left out along with the directive.
+        is_in_doubt = variable.outlives_call and any(d.is_dormant for d in self.region)
+        if variable.is_thread_local or is_in_doubt:
             return True
         if any(variable.name in d.listed(*PRIVATISING) for d in (*self.region, *inner)):
             return True
@@ -169,17 +210,23 @@ class _Audit:
             return True
         return self._is_index(variable, inner) or self._is_each_threads_own(variable)
 
+    def _is_shared_by_team(self, access: Access) -> bool:
+        if not self.makes_threads or access.calls or access.place is None:
+            return False
+        team = team_of(self.region[0], self.loop.function, self.loop.analysis.program.facts)
+        return team.is_shared(access.place)
+
     def _is_index(self, variable: ir.Variable, inner: list[Directive]) -> bool:
-        nodes = [frame.node for frame in self.frames]
+        nodes = [] if self.is_task else [frame.node for frame in self.frames]
         for directive in inner:
             loops = [node for node in walk(directive.statement) if isinstance(node, ir.Loop)]
             nodes += (
                 loops[: directive.number("collapse") or 1]
-                if directive.has(*_LOOP_CONSTRUCTS)
+                if directive.has(*LOOP_CONSTRUCTS)
                 else []
             )
         # In a `simd` loop, compilers keep the index of an inner loop in each lane.
-        if not self.directive.has("for"):
+        if not self.is_threaded or self.directive.has("loop"):
             nodes += [frame.node for frame in self.frames[0].nest()]
         return any(
             getattr(part, "variable", None) is variable
@@ -189,7 +236,8 @@ class _Audit:
 
     def _is_each_threads_own(self, variable: ir.Variable) -> bool:
         """A local is, if it is declared inside the region, or the region is in a caller."""
-        if variable.is_shared or not self.directive.has("for"):
+        is_listed = variable.name in self.directive.listed("shared")
+        if variable.is_shared or is_listed or not self.is_threaded:
             return False
         if not self.makes_threads:
             return True
@@ -200,10 +248,12 @@ class _Audit:
 
 
 def _may_lock(event: Event) -> bool:
-    """By a whole word of the name, as `clock` and `next_block` lock nothing."""
-    words = [word.lower() for word in _WORD_OF_NAME.findall(event.subject)]
     is_unseen = event.outcome in (Outcome.UNKNOWN_CALL, Outcome.VOLATILE, Outcome.ASSEMBLY)
-    return is_unseen and any(map(_LOCKING.fullmatch, words))
+    return is_unseen and may_lock(event.subject)
+
+
+def _section_name(critical: Directive) -> str:
+    return "".join(critical.words["critical"]).strip()
 
 
 def _missing_clause(sharing: Sharing, dependence: Dependence) -> Obstacle:

@@ -5,6 +5,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from loopfeat.analysis.openmp_labels import label_for
+from loopfeat.check.directives import directives_of
+from loopfeat.check.execution import execution_of
+from loopfeat.check.runs import Runs
+from loopfeat.check.strides import strides_of
 from loopfeat.features.columns import STANDARD
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
@@ -37,6 +42,12 @@ class Record:
     header: str = ""
     body: str = ""
     profile: tuple[int | None, ...] = ()
+    # None where a baseline does not say. `directive` is the source's own, in one spelling.
+    runs: Runs | None = None
+    directive: str = ""
+    # The array of each reference that moves by an element, and by a row, in an innermost loop.
+    element_strides: tuple[str, ...] = ()
+    row_strides: tuple[str, ...] = ()
 
     @property
     def function(self) -> str:
@@ -58,6 +69,7 @@ def record_of(loop: LoopFeatures, root: Path) -> Record:
     node, verdict, parent = loop.node, loop.analysis.verdict, loop.analysis.frame.parent
     header, body = _written_parts(node)
     counts = [column.compute(loop) for column in PROFILE_COLUMNS]
+    strides = strides_of(loop.analysis.frame)
     return Record(
         relative_to(root, node.span.file.name),
         node.id,
@@ -68,6 +80,10 @@ def record_of(loop: LoopFeatures, root: Path) -> Record:
         " ".join(header),
         " ".join(body[:_LONGEST_BODY]),
         tuple(count if isinstance(count, int) else None for count in counts),
+        execution_of(loop).runs,
+        label_for(d.text for d in directives_of(loop.function) if d.statement is node),
+        tuple(sorted(access.address.base.name for access in strides.by_element)),
+        tuple(sorted(access.address.base.name for access in strides.by_row)),
     )
 
 

@@ -1,6 +1,7 @@
 """From what was surveyed, and what it was before, to findings."""
 
 import hashlib
+import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +10,26 @@ from pathlib import Path
 from loopfeat.check import findings
 from loopfeat.check.baseline import Baseline
 from loopfeat.check.changes import Change, changes
+from loopfeat.check.faults import EVERY_THREAD, Fault
 from loopfeat.check.findings import Finding, Rule, Severity
+from loopfeat.check.nests import NestChanges
 from loopfeat.check.records import relative_to
+from loopfeat.check.runs import Runs
 from loopfeat.check.surveyed import Surveyed
 from loopfeat.config import suggestion
 from loopfeat.errors import UsageError
 from loopfeat.features.explanation import ExplainedObstacle, Mark
+
+_OPENING = {
+    findings.OPENMP_RACE: "is unsafe under its OpenMP directive",
+    findings.OPENMP_CLAUSE: "contradicts its OpenMP directive",
+    findings.OPENMP_NO_REGION: "does not run in parallel",
+}
+_NOW_RUNS = {
+    Runs.EVERY_THREAD: "every thread now runs the whole of it",
+    Runs.LANES: "now runs on one thread, with `simd` alone",
+    Runs.INSIDE: "no longer has that directive",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +64,16 @@ def findings_for(
     for record in baseline.records:
         old_code[record.file, record.function] += f" {record.header} {record.body}"
     grown = {(c.new.file, c.new.loop_id) for c in compared if c.grew}
+    nests = NestChanges(compared)
+    faults = _faults_to_tell(surveyed, compared, nests)
+    levels = {rule: severities.get(rule.name, rule.severity) for rule in findings.RULES}
     found = []
     seen: Counter[str] = Counter()
-    for loop, change in zip(surveyed, compared, strict=True):
+    for loop, change, own in zip(surveyed, compared, faults, strict=True):
         record, old = loop.record, change.old
-        judge = _Judge(loop, change, old_code[old.file, old.function] if old else "")
-        for hit in () if loop.marker == "ignore" else judge.hits():
-            severity = severities.get(hit.rule.name, hit.rule.severity)
+        judge = _Judge(loop, change, old_code[old.file, old.function] if old else "", nests)
+        for hit in () if loop.marker == "ignore" else judge.hits(own, levels):
+            severity = levels[hit.rule]
             # A nest's growth is told once, at its outermost loop.
             is_repeat = hit.rule is findings.GROWTH and (record.file, record.parent_id) in grown
             if severity is Severity.OFF or is_repeat:
@@ -67,11 +85,38 @@ def findings_for(
     return found
 
 
+def _faults_to_tell(
+    surveyed: Sequence[Surveyed], compared: Sequence[Change], nests: NestChanges
+) -> list[list[Fault]]:
+    """A nest that every thread runs is told once: where a directive was lost, or else outermost."""
+    replicated = {
+        change.new
+        for loop, change in zip(surveyed, compared, strict=True)
+        if any(fault.obstacle.kind == EVERY_THREAD for fault in loop.faults)
+    }
+
+    def is_told_elsewhere(change: Change) -> bool:
+        if change.new not in replicated or nests.has_lost_directive(change):
+            return False
+        return any(outer.new in replicated for outer in nests.outer(change)) or any(
+            inner.new in replicated and nests.has_lost_directive(inner)
+            for inner in nests.inner(change)
+        )
+
+    return [
+        [f for f in loop.faults if f.obstacle.kind != EVERY_THREAD or not is_told_elsewhere(change)]
+        for loop, change in zip(surveyed, compared, strict=True)
+    ]
+
+
 def _finding(
     hit: _Hit, severity: Severity, loop: Surveyed, root: Path, fingerprint: str
 ) -> Finding:
     def located(place: Mark) -> Mark:
-        return replace(place, file=relative_to(root, place.file))
+        # GitHub shows nothing at a link, so name the project's file that it leads to.
+        target = relative_to(root, os.path.realpath(place.file))
+        is_outside = target.startswith("../")
+        return replace(place, file=relative_to(root, place.file) if is_outside else target)
 
     obstacle = hit.obstacle and replace(hit.obstacle, marks=list(map(located, hit.obstacle.marks)))
     message = f"loop {loop.record.loop_id} (line {loop.location.line}) {hit.message}"
@@ -88,34 +133,38 @@ def _finding(
 
 
 class _Judge:
-    def __init__(self, loop: Surveyed, change: Change, old_code: str) -> None:
+    def __init__(self, loop: Surveyed, change: Change, old_code: str, nests: NestChanges) -> None:
         self.loop = loop
         self.change = change
         self.old_code = old_code
+        self.nests = nests
         where = loop.location
         self.keyword = replace(
             where, end_line=where.line, end_column=where.column + len(where.text)
         )
 
-    def hits(self) -> Iterator[_Hit]:
+    def hits(self, faults: list[Fault], levels: Mapping[Rule, Severity]) -> Iterator[_Hit]:
         loop, change, record = self.loop, self.change, self.loop.record
-        for race in loop.races:
-            yield _Hit(
-                findings.OPENMP_RACE,
-                f"is unsafe under its OpenMP directive: {race.message}",
-                self._blame(race.marks),
-                race,
+        loss, cause_of_loss = self._loss(faults)
+        if loss and cause_of_loss and cause_of_loss.rule:
+            # One fault is told once, under the sterner of its two rules.
+            rule, order = cause_of_loss.rule, list(Severity)
+            if order.index(levels[rule]) < order.index(levels[findings.LOST_PARALLELISM]):
+                loss = None
+            else:
+                loss = replace(loss, message=f"{loss.message} ({rule.name})")
+                faults = [fault for fault in faults if fault is not cause_of_loss]
+        for fault in faults:
+            if fault.rule:
+                message = f"{_OPENING[fault.rule]}: {fault.obstacle.message}"
+                yield _Hit(fault.rule, message, self._blame(fault.obstacle.marks), fault.obstacle)
+        if not record.is_free and loop.marker == "parallel":
+            yield self._obstructed(
+                findings.MARKED_PARALLEL, f"is marked parallel but is {record.parallelism}"
             )
-        if not record.is_free:
-            if loop.marker == "parallel":
-                yield self._obstructed(
-                    findings.MARKED_PARALLEL, f"is marked parallel but is {record.parallelism}"
-                )
-            if change.status == "lost":
-                yield self._obstructed(
-                    findings.LOST_PARALLELISM, f"was parallel and is now {record.parallelism}"
-                )
-        elif change.status == "gained":
+        if loss:
+            yield loss
+        if change.status == "gained":
             yield _Hit(findings.GAINED_PARALLELISM, "is now parallel", self.keyword)
         if change.needs_assumption:
             cause = self._blame(loop.assumed)
@@ -132,6 +181,28 @@ class _Judge:
             yield _Hit(
                 findings.GROWTH, f"grew from {change.was_big_o} to {record.big_o}", self.keyword
             )
+        if old := self.nests.strode_by_element(change):
+            fresh = [m for m in loop.by_row if m.label not in old.row_strides] or loop.by_row
+            cause = max(fresh, key=lambda place: place.label in old.element_strides)
+            message = f"now moves through `{cause.label}` by a row, and no longer by one element"
+            yield _Hit(findings.STRIDE_GREW, message, cause)
+
+    def _loss(self, faults: list[Fault]) -> tuple[_Hit | None, Fault | None]:
+        """How it lost its parallelism, if it did, and the fault that says the same."""
+        change, rule = self.change, findings.LOST_PARALLELISM
+        if change.status == "lost":
+            hit = self._obstructed(rule, f"was parallel and is now {change.new.parallelism}")
+            races = (f for f in faults if f.obstacle.kind in ("flow", "anti", "output"))
+            return hit, next(races, None)
+        if change.old is None or not self.nests.has_lost_directive(change):
+            return None, None
+        if faults:
+            fault = min(faults, key=lambda fault: fault.rule is None)
+            message = f"ran correctly in parallel, and no longer does: {fault.obstacle.message}"
+            return _Hit(rule, message, self._blame(fault.obstacle.marks), fault.obstacle), fault
+        under = f" under `{change.old.directive}`" if change.old.directive else ""
+        now = _NOW_RUNS.get(change.new.runs or Runs.ONE_THREAD, "now runs on one thread")
+        return _Hit(rule, f"ran in parallel{under}, and {now}", self.keyword), None
 
     def _novelty(self, place: Mark) -> int:
         """A changed line of the loop is the likeliest cause, and after that a callee's line."""

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from loopfeat.check.execution import execution_of
+from loopfeat.check.faults import Fault
 from loopfeat.check.markers import marker_of
-from loopfeat.check.races import races_of
 from loopfeat.check.records import Record, record_of, written_tokens
+from loopfeat.check.strides import strides_of
 from loopfeat.features.explanation import ExplainedObstacle, Mark, explained, mark
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.ir.source import Position, Span
+from loopfeat.ir.source import Position, SourceFile
 
 _MOST_OBSTACLES = 8
 
@@ -19,10 +21,12 @@ class Surveyed:
     location: Mark
     marker: str | None
     obstacles: list[ExplainedObstacle]
-    races: list[ExplainedObstacle]
+    faults: list[Fault]
     # The references that need the no-overlap assumption, and the statements that reduce.
     assumed: list[Mark]
     reductions: list[Mark]
+    # The references that move by a row, each labelled with its array.
+    by_row: list[Mark]
     # The tokens on each line that a mark is on, which tell a new line from an old one.
     lines: dict[tuple[str, int], str]
 
@@ -32,23 +36,27 @@ def look_at(root: Path, loop: LoopFeatures) -> Surveyed:
     obstacles = list({(o.message, o.spans): o for o in verdict.obstacles}.values())[
         :_MOST_OBSTACLES
     ]
-    races = races_of(loop)
+    faults = execution_of(loop).faults
     names = {name for pair in verdict.assumed_apart for name in pair} if verdict.is_free else set()
     assumed = [a.site for a in loop.analysis.scope.accesses if a.address.base.name in names]
     reducing = [s.accesses[0].site for s in verdict.sharings if s.role == "reduction"]
-    spans = [span for o in (*obstacles, *[race for race, _ in races]) for span in o.spans]
+    spans = [*[span for obstacle in obstacles for span in obstacle.spans], *assumed, *reducing]
+    lines = {(span.file, span.line) for span in spans}
+    own = loop.node.span.file
+    lines |= {(own, m.line) for f in faults for m in f.obstacle.marks if m.file == own.name}
     return Surveyed(
         record_of(loop, root),
         mark(loop.node.span, text=loop.node.kind),
         marker_of(loop.node),
         [explained(obstacle, frame) for obstacle in obstacles],
-        [explained(race, carrier) for race, carrier in races],
+        faults,
         [mark(span, "; ".join(verdict.assumptions)) for span in dict.fromkeys(assumed)],
         [mark(span) for span in reducing],
-        {(span.file.name, span.line): _line_of(span) for span in (*spans, *assumed, *reducing)},
+        [mark(a.site, a.address.base.name) for a in strides_of(frame).by_row],
+        {(file.name, line): _tokens_on(file, line) for file, line in lines},
     )
 
 
-def _line_of(span: Span) -> str:
-    start, end = (Position(span.file.name, span.line, column) for column in (0, 1 << 30))
-    return " ".join(text for _, text in written_tokens(span.file, start, end))
+def _tokens_on(file: SourceFile, line: int) -> str:
+    start, end = (Position(file.name, line, column) for column in (0, 1 << 30))
+    return " ".join(text for _, text in written_tokens(file, start, end))
