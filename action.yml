@@ -23,7 +23,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         # The job's later steps keep the Python that they had.
@@ -32,12 +32,17 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+      # Without update-environment, this Python finds its library only in the default tool cache.
+      # The job's own Python settings and modules are kept from it. No export outlasts its step.
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/loopfeat"
-        "$RUNNER_TEMP/loopfeat/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        unset PYTHONPATH PYTHONHOME
+        "$PYTHON" -I -m venv "$RUNNER_TEMP/loopfeat"
+        "$RUNNER_TEMP/loopfeat/bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
     - name: Check the loops
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_AGAINST: ${{ inputs.against }}
@@ -45,6 +50,8 @@ runs:
         INPUT_OUTPUT: ${{ inputs.output }}
         INPUT_ARGS: ${{ inputs.args }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        unset PYTHONPATH PYTHONHOME
         command=("$RUNNER_TEMP/loopfeat/bin/loopfeat" check --format "$INPUT_FORMAT")
         if [ -n "$INPUT_BASELINE" ]; then command+=(--baseline "$INPUT_BASELINE"); fi
         if [ -n "$INPUT_AGAINST" ]; then command+=(--against "$INPUT_AGAINST"); fi

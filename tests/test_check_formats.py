@@ -1,9 +1,14 @@
 """Each format against its own specification."""
 
 import json
+import os
+import re
+import subprocess
+import textwrap
 from dataclasses import replace
 
 import pytest
+from support import ROOT
 
 from loopfeat.check.findings import LOST_PARALLELISM, RULES, Finding, Severity
 from loopfeat.check.formats import as_github, as_gitlab, as_json, as_sarif
@@ -150,3 +155,24 @@ def test_c_in_a_sarif_message_is_neither_a_link_nor_a_placeholder():
 def test_sarif_paths_are_relative_uris(file, uri):
     (location,) = sarif_result(caused_at(file=file))["locations"]
     assert location["physicalLocation"]["artifactLocation"]["uri"] == uri
+
+
+def test_the_action_keeps_its_python_and_the_jobs_apart(tmp_path):
+    action = (ROOT / "action.yml").read_text()
+    assert "update-environment: false" in action
+    assert not re.search("GITHUB_(PATH|ENV)", action)
+    script = textwrap.dedent(action.rpartition("run: |\n")[2])
+    program = tmp_path / "loopfeat" / "bin" / "loopfeat"
+    program.parent.mkdir(parents=True)
+    program.write_text('#!/bin/sh\nprintf "%s\\n" "${PYTHONPATH-unset}" "$@"')
+    program.chmod(0o755)
+    inputs = {"PATHS": "my src\nlib", "AGAINST": "HEAD^1", "FORMAT": "sarif", "ARGS": "-I include"}
+    environment = {f"INPUT_{name}": value for name, value in inputs.items()} | {
+        "PATH": os.environ["PATH"],
+        "RUNNER_TEMP": str(tmp_path),
+        "PYTHON": str(tmp_path / "python" / "bin" / "python"),
+        "PYTHONPATH": "the job's own",
+    }
+    said = subprocess.check_output(["bash", "-eo", "pipefail", "-c", script], env=environment)
+    options = ["--format", "sarif", "--against", "HEAD^1", "-I", "include"]
+    assert said.decode().splitlines() == ["unset", "check", *options, "--", "my src", "lib"]

@@ -13,6 +13,7 @@ from loopfeat.check.directives import (
     directives_of,
     from_team_down,
     loop_directive,
+    may_end_in_wait,
 )
 from loopfeat.check.faults import Fault, fault
 from loopfeat.check.findings import OPENMP_RACE
@@ -46,6 +47,11 @@ def barrier_faults(loop: LoopFeatures, own: Directive) -> Iterator[Fault]:
             yield found
         if first is loop.node and (found := neighbours.with_later(second)):
             yield found
+    outer = loop.analysis.frame.parent
+    is_last = block.statements[-1] is loop.node and len(block.statements) > 1
+    comes_round = outer is not None and outer.node.body is block and is_last
+    if comes_round and not may_end_in_wait(block, loop.unit):
+        yield from filter(None, [neighbours.with_later(block.statements[0], comes_round=True)])
 
 
 class _Neighbours:
@@ -97,7 +103,7 @@ class _Neighbours:
             and is_always_reached(place, statement, self.function)
         )
 
-    def with_later(self, statement: ir.Statement) -> Fault | None:
+    def with_later(self, statement: ir.Statement, comes_round: bool = False) -> Fault | None:
         """A thread that has done its part goes on to what another has yet to finish."""
         if self.own.has("for") and not self.own.has("nowait"):
             return None
@@ -105,7 +111,7 @@ class _Neighbours:
             return None
         spans = self._early_total(statement) or self._early_cell(statement)
         if spans is None and isinstance(statement, ir.Loop):
-            spans = self._early_iteration(statement)
+            spans = self._early_iteration(statement, comes_round)
         if spans is None:
             return None
         return _race(
@@ -143,7 +149,7 @@ class _Neighbours:
                         return place.span, write.span
         return None
 
-    def _early_iteration(self, later: ir.Loop) -> tuple[Span, Span] | None:
+    def _early_iteration(self, later: ir.Loop, comes_round: bool) -> tuple[Span, Span] | None:
         """Equal static schedules give one thread the same iteration of both loops, and no more."""
         analysis = self.loop.analysis
         directive = loop_directive(later, self.function)
@@ -152,10 +158,14 @@ class _Neighbours:
             return None
         schedules = [s for d in (self.own, directive) for s in d.words.get("schedule", [])]
         is_static = not any("dynamic" in text or "guided" in text for text in schedules)
+        counts = analysis.frame.trips.count, frames[0].trips.count
+        if counts[0] and counts[1] and not any("," in text for text in schedules):
+            is_static &= not (counts[0] - counts[1]).as_int
         pairs = [
             (first, second)
             for first, second in product(*map(self._shared_accesses, (analysis.frame, frames[0])))
             if first.address.base is second.address.base and (first.is_write or second.is_write)
+            if not (comes_round and any(_moves_outside(a, analysis.frame) for a in (first, second)))
         ]
         for first, second in pairs[: limits.QUERIES_PER_LOOP // len(_SHIFTS)]:
             if _meet(first, analysis.frame, second, frames[0], is_static):
@@ -182,6 +192,16 @@ def _array_of(place: ir.Place) -> ir.Variable | None:
     if isinstance(place, ir.Element) and isinstance(place.array, ir.Named):
         return place.array.variable
     return loaded_variable(place.pointer) if isinstance(place, ir.Pointee) else None
+
+
+def _moves_outside(access: Access, frame: LoopFrame) -> bool:
+    """Whether it may change from one iteration of the loops around the frame to the next."""
+    symbols = access.address.offset.symbols.union(
+        *[test.symbols for test in access.guard[len(frame.outer_guard) :]]
+    )
+    return access.address.base.depth > 0 or any(
+        0 < symbol.depth < frame.depth for symbol in symbols
+    )
 
 
 def _is_at_start(access: Access) -> bool:

@@ -1,6 +1,7 @@
 """Clauses that contradict what a loop does with their variables."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from loopfeat.analysis.dependence.reasons import Sharing
 from loopfeat.check.directives import (
@@ -83,14 +84,19 @@ class _Listed:
     def _is_always_reached(self, mention: Mention) -> bool:
         return is_always_reached(mention.place, self.directive.statement, self.loop.function)
 
+    @cached_property
+    def _folded_with(self) -> str | None:
+        """The one operator with which the loop uses the name, if it only folds values into it."""
+        if self.sharing:
+            return self.sharing.operator or None
+        accesses = [a for a in self.loop.analysis.scope.accesses if a.scalar and not a.calls]
+        own = [a.reduction for a in accesses if a.address.base.name == self.name]
+        operators = {reduction.operator if reduction else None for reduction in own}
+        return operators.pop() if len(operators) == 1 and self.in_loop == self.mentions else None
+
     @property
     def _reduction_clause(self) -> str | None:
-        is_reduced = self.sharing is not None and self.sharing.role == "reduction"
-        return (
-            f"`reduction({self.sharing.operator}:{self.name})`"
-            if self.sharing and is_reduced
-            else None
-        )
+        return self._folded_with and f"`reduction({self._folded_with}:{self.name})`"
 
     def _unset(self, clause: str) -> Fault | None:
         first = self.in_loop[0]
@@ -156,14 +162,14 @@ class _Listed:
 
     def _wrong_reduction(self, operator: str) -> Fault | None:
         clause, first = f"`reduction({operator}:{self.name})`", self.in_loop[0]
-        if self.sharing and self._reduction_clause:
-            if operator in _COMBINED_BY.get(self.sharing.operator, (operator,)):
+        if self._folded_with:
+            if operator in _COMBINED_BY.get(self._folded_with, (operator,)):
                 return None
             return self._told(
                 f"{clause} combines the threads' results with `{operator}`, "
-                f"but the loop folds them with `{self.sharing.operator}`",
+                f"but the loop folds them with `{self._folded_with}`",
                 f"use {self._reduction_clause} instead",
-                self.sharing.accesses[0].site,
+                first.place.span,
             )
         is_value = isinstance(first.place.type, types.IntType | types.FloatType)
         if not is_value or self.in_loop != self.mentions:

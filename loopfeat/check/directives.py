@@ -1,12 +1,12 @@
 """The OpenMP directives of a function, and the code that each one governs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-from loopfeat.check.skipped_text import skipped_in
+from loopfeat.check.skipped_text import is_written_in, skipped_in
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.pragmas import constant_in
 from loopfeat.ir.source import Span
@@ -14,6 +14,7 @@ from loopfeat.ir.walk import walk
 
 _WORD = re.compile(r"[\s,]*(\w+)\s*")
 _NAME = re.compile(r"\s*(?:\w+\s*\()?\s*(\w+)")
+_WAITS = ("barrier", "taskwait")
 PRIVATISING = ("private", "firstprivate", "lastprivate", "linear")
 REDUCING = ("reduction", "in_reduction")
 # The constructs that share a loop's iterations out among threads.
@@ -71,7 +72,7 @@ class Directive:
 
     def reductions(self) -> dict[str, str]:
         """The operator of each name that is reduced."""
-        found = {}
+        found: dict[str, str] = {}
         for argument in self.words.get("reduction", []):
             operator, _, items = re.sub(r"\[[^\]]*\]", "", argument).partition(":")
             found |= {item.strip(): operator.split(",")[-1].strip() for item in items.split(",")}
@@ -141,3 +142,15 @@ def is_fully_seen(statement: ir.Statement, function: ir.Function) -> bool:
     return not any(span.holds(other.span) or other.span.holds(span) for other in unread) and all(
         not span.line <= line <= last_line for line in skipped.doubtful_lines
     )
+
+
+def may_end_in_wait(block: ir.Statement, unit: ir.Unit) -> bool:
+    """A `barrier` or `taskwait` before a closing brace stands on no statement, and has no place."""
+    return _has_loose_wait(unit) or any(is_written_in(block.span, word) for word in _WAITS)
+
+
+@lru_cache(maxsize=1)
+def _has_loose_wait(unit: ir.Unit) -> bool:
+    nodes = walk(*[function.body for function in unit.functions])
+    placed = Counter(p for n in nodes if isinstance(n, ir.Loop | ir.Directed) for p in n.pragmas)
+    return any(word in pragma for pragma in Counter(unit.pragmas) - placed for word in _WAITS)

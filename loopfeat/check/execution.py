@@ -159,7 +159,9 @@ class _Placed:
         return Runs.INSIDE if is_inside else Runs.ONE_THREAD
 
     def _is_split_by_number(self) -> bool:
-        if not is_written_in(self.function, _THREAD_NUMBER, self.node.span.line):
+        if not is_written_in(
+            self.function.span._replace(last=self.node.span.first), _THREAD_NUMBER
+        ):
             return False
         return not self._team.varying.isdisjoint(walk(self.node.initialiser, self.node.test))
 

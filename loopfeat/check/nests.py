@@ -80,4 +80,6 @@ def _has_gained_directive(change: Change) -> bool:
     had_it = change.old is not None and (
         change.old.runs is now.runs if change.old.runs else change.old.directive == now.directive
     )
+    was_vector = change.old is not None and "simd" in change.old.directive
+    had_it &= was_vector or "simd" not in now.directive
     return now.runs in (*_IN_PARALLEL, Runs.WRONGLY) and not had_it

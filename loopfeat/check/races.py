@@ -1,7 +1,7 @@
 """What is provably wrong with a loop's OpenMP directive. In any doubt, nothing is said."""
 
-from collections import Counter
 from dataclasses import replace
+from itertools import islice, product
 
 from loopfeat import limits
 from loopfeat.analysis.addresses import Origin
@@ -22,7 +22,9 @@ from loopfeat.check.directives import (
     from_team_down,
     is_fully_seen,
     loop_directive,
+    may_end_in_wait,
 )
+from loopfeat.check.skipped_text import is_written_in
 from loopfeat.check.teams import team_of
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
@@ -31,6 +33,7 @@ from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 
 _EXCLUSIVE = ("atomic", "critical", "ordered", "master", "masked")
+_MOST_PAIRS = 64
 _ORDERING_TASKS = ("depend", "if", "final", "detach", "mergeable")
 _CLAUSES = {"private": "private", "induction": "linear", "reduction": "reduction"}
 
@@ -52,14 +55,7 @@ def _task_of(loop: LoopFeatures) -> Directive | None:
     may_wait = any(map(is_foreign, calls_under(body))) or any(
         map(directives_of, reached_from(body))
     )
-    # A `taskwait` at the end of a block stands on no statement.
-    nodes = walk(*[other.body for other in loop.unit.functions])
-    placed = Counter(p for n in nodes if isinstance(n, ir.Loop | ir.Directed) for p in n.pragmas)
-    has_loose_wait = any(
-        pragma.startswith(("omp taskwait", "omp barrier"))
-        for pragma in Counter(loop.unit.pragmas) - placed
-    )
-    is_plain = is_alone and not may_wait and not has_loose_wait
+    is_plain = is_alone and not may_wait and not may_end_in_wait(body, loop.unit)
     return task if is_plain and is_fully_seen(loop.node, function) else None
 
 
@@ -107,13 +103,22 @@ class _Audit:
         limits = ("collapse",) if self.is_threaded else ("collapse", "safelen")
         is_unclear = any(directive.has(c) and directive.number(c) is None for c in limits)
         is_unclear |= any(d.is_unclear for d in self.region)
-        if any(d.is_dormant for d in self.region):
-            is_unclear |= not is_fully_seen(self.region[0].statement, self.loop.function)
-        is_doacross = bool(directive.words.get("ordered"))
+        is_dormant = any(d.is_dormant for d in self.region)
+        judged = self.region[0].statement if is_dormant else frame.node
+        is_unclear |= not is_fully_seen(judged, self.loop.function)
+        is_doacross = bool(directive.words.get("ordered")) or self._waits_for_others()
         is_blind = any(
             o.kind in ("goto", "unreadable", "depth") for o in self.loop.analysis.verdict.obstacles
         )
         return is_serial or has_lock or is_unclear or is_doacross or is_blind
+
+    def _waits_for_others(self) -> bool:
+        """A `flush` in a `while` is a pipeline that is made by hand."""
+        waits = [n for n in walk(self.loop.node.body) if isinstance(n, ir.Loop) and n.kind != "for"]
+        flushes = [d.statement.span for d in self.directives if d.has("flush")]
+        return any(wait.span.holds(span) for wait in waits for span in flushes) or any(
+            is_written_in(wait.span, "flush") for wait in waits
+        )
 
     def _faults(self, analysis: LoopAnalysis) -> list[tuple[str, Obstacle]]:
         verdict, faults = analysis.verdict, []
@@ -125,13 +130,17 @@ class _Audit:
         for sharing in verdict.sharings:
             own = set(sharing.accesses)
             edges = [d for d in verdict.dependences if d.source in own]
+            writes = [access for access in sharing.accesses if access.is_write]
+            # The verdict lists few of a scalar's edges, and those may be the protected ones.
+            is_guarded = writes and writes[0].scalar and self._governing(writes[0])
+            pairs = product(writes, sharing.accesses) if is_guarded else ()
+            more = [Dependence(*pair) for pair in islice(pairs, _MOST_PAIRS)]
             edges = [
                 replace(d, is_conditional=not analysis.scope.is_unconditional(d.source))
-                for d in edges
+                for d in (*edges, *more)
             ]
             if sharing.role == "induction":
-                write = next(access for access in sharing.accesses if access.is_write)
-                edges = [Dependence(write, write)]
+                edges = [Dependence(writes[0], writes[0]), *more]
             racing = next((d for d in edges if self._is_race(d, analysis.frame)), None)
             if racing:
                 faults.append((sharing.name, _missing_clause(sharing, racing)))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.source import SourceFile
+from loopfeat.ir.source import SourceFile, Span
 from loopfeat.ir.walk import walk
 
 _NEGATED = re.compile(r"ifndef _OPENMP|(el)?if (\( )?! (defined )?(\( )?_OPENMP[ )]*")
@@ -122,8 +122,7 @@ def _lines_of(file: SourceFile) -> dict[int, _Line]:
     return lines
 
 
-def is_written_in(function: ir.Function, name: str, before_line: int) -> bool:
-    """Also in text that was left out, or that a macro replaced."""
-    words = function.span.file.words
-    lines = range(function.span.line, before_line + 1)
-    return any(word.text == name for line in lines for word in words.get(line, []))
+def is_written_in(span: Span, name: str) -> bool:
+    """On its lines, also in a pragma, in text that was left out, or that a macro replaced."""
+    lines = range(span.line, span.source.tokens[span.last].line + 1)
+    return any(word.text == name for line in lines for word in span.file.words.get(line, []))

@@ -62,7 +62,8 @@ def _result(finding: Finding) -> dict[str, object]:
             {"id": number, **_location(place), "message": {"text": labels[number - 1]}}
             for number, (place, _) in enumerate(related, 1)
         ],
-        # Code scanning reads no other key.
+        # Code scanning reads no other key. upload-sarif would put a hash of the next 100 characters
+        # there, which a nearby edit changes. It logs that ours differs, and keeps ours.
         "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
     }
 
