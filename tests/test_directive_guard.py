@@ -30,6 +30,7 @@ TOP = """#include <omp.h>
 #endif
 double grid[100][100], other[100][100], line[100];
 void split(int n, int *from, int *to), take_lock(void), drop_lock(void);
+int next_size(void);
 static void put(double *a, int i) { a[i] = i; }
 """
 HEAD = "(int n, double *restrict a, double *restrict b, double **rows, double k)"
@@ -113,6 +114,14 @@ def test_a_broken_directive_is_one_loss(tmp_path):
         ),
         "nowait": (STEPS.format("@for", "@for"), STEPS.format("@for nowait", "@for")),
         "last_nowait": (STEPS.format("@for", "@for"), STEPS.format("@for", "@for nowait")),
+        "own_bound": (
+            f"@parallel private(i)|{{ int n = next_size();|@for|{SCALE} }}",
+            f"@parallel private(i)|{{ int n = next_size();|{SCALE} }}",
+        ),
+        "own_count": (
+            f"@parallel for linear(c)|{I} a[c++] = 0;",
+            f"@parallel for firstprivate(c)|{I} a[c++] = 0;",
+        ),
         "collapsed": (f"@parallel for collapse(2)|{NEST}", NEST),
         "first_of_twins": (f"{SHARED}|{SHARED}", f"{SCALE}|{SHARED}"),
         "dormant": (f"{if_openmp('@parallel for')}|{SCALE}", SCALE),
@@ -185,6 +194,8 @@ def test_harmless_edits_raise_no_alarm(tmp_path):
             "@parallel for private(i)|for (j = 0; j < n; j += 8)|"
             "for (i = j; i < j + 8; i++) a[i] *= k;",
         ),
+        "macro_list": (SUMMED, f"@parallel for reduction(+:MY_SUMS)|{SUM}"),
+        "progress": (SHARED, f"@parallel for firstprivate(c)|{I} {{ a[i] *= k; c++; }}"),
         "race_mended": (f"@parallel for|{SUM}", SUM),
     }
     assert rules_by_edit(tmp_path, edits) == each(edits)
@@ -352,6 +363,12 @@ def test_a_stride_that_grew_to_a_row(tmp_path):
     }
     expected = each(grown, "stride-grew") | each(kept)
     assert rules_by_edit(tmp_path, grown | kept) == expected
+
+
+def test_an_interchange_grows_the_stride_and_not_the_work(tmp_path):
+    before, after = (function("f", f"{a} {b} grid[i][j] *= k;") for a, b in ((I, J), (J, I)))
+    (found,) = findings(tmp_path, after, before)
+    assert (found.rule.name, found.cause.text) == ("stride-grew", "grid[i][j]")
 
 
 BEFORE = function("f", SUMMED) + function("g", f"{I} {J} grid[i][j] = k;")

@@ -141,6 +141,12 @@ class _Listed:
     def _lost_count(self) -> Fault | None:
         if not self.sharing or self.sharing.role != "induction":
             return None
+        # One that only counts a thread's own progress is in no subscript.
+        places = [n for n in walk(self.loop.node.body) if isinstance(n, ir.Pointee | ir.Element)]
+        in_subscripts = set(walk(*[place.index for place in places]))
+        is_used = any(mention.place in in_subscripts for mention in self.in_loop)
+        if not is_used or self.directive.statement is not self.loop.node:
+            return None
         return self._told(
             f"`firstprivate({self.name})` starts every thread's count at the same value",
             f"use `linear({self.name})` instead",
@@ -150,7 +156,8 @@ class _Listed:
 
     def _lost_result(self, clause: str) -> Fault | None:
         changes = [mention for mention in self.in_loop if mention.change]
-        is_kept = self.directive.named(self.name, "lastprivate")
+        is_scratch = clause == "firstprivate" and any(m.is_read for m in self.in_loop)
+        is_kept = is_scratch or self.directive.named(self.name, "lastprivate")
         if is_kept or not changes or self.in_loop != self.mentions or not self._is_read_later():
             return None
         return self._told(

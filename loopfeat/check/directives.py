@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
 
@@ -25,11 +25,11 @@ TEAM_MAKERS = ("parallel", "teams")
 _COMBINING = frozenset([*LOOP_CONSTRUCTS, *TEAM_MAKERS, "target", "master", "masked", "sections"])
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Directive:
     """`words` holds the constructs and the clauses alike, each with its arguments."""
 
-    words: dict[str, list[str]]
+    words: dict[str, list[str]] = field(compare=False)
     statement: ir.Statement
     text: str
     # Whether it stands under `#ifdef _OPENMP`, and the file was read without that macro.
@@ -64,6 +64,8 @@ class Directive:
     def is_unclear(self) -> bool:
         """Whether it holds a macro, which only a build with OpenMP expands, or a choice."""
         macros = [w for w in self.words if w != w.lower() and w.lower() not in _COMBINING]
+        if capitals := {name for name in self.listed(*PRIVATISING, *REDUCING) if name.isupper()}:
+            macros += capitals - {token.value for token in self.statement.span.tokens}
         return bool(macros) or self.has("metadirective")
 
     def named(self, name: str, *clauses: str) -> str | None:
@@ -100,7 +102,7 @@ def _directive(pragma: str, statement: ir.Statement, is_dormant: bool = False) -
     return Directive(kept, statement, pragma, is_dormant)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def directives_of(function: ir.Function) -> list[Directive]:
     """Outer ones first."""
     dormant, found = skipped_in(function).pragmas, []

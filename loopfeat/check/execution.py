@@ -14,7 +14,6 @@ from loopfeat.check.directives import (
     around,
     directives_of,
     from_team_down,
-    is_fully_seen,
     loop_directive,
 )
 from loopfeat.check.faults import EVERY_THREAD, Fault, fault
@@ -29,7 +28,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk, written_places
 
 _OPENACC_LOOP = re.compile(r"acc (parallel|kernels|loop)\b")
-_THREAD_NUMBER = "omp_get_thread_num"
+_NUMBER = "omp_get_thread_num"
 _CONCURRENT = (*SHARING, "task", "section", "sections")
 
 
@@ -125,7 +124,7 @@ class _Placed:
             return Runs.THREADS
         if self._is_inside_shared_work():
             return Runs.INSIDE
-        if not is_fully_seen(self.node, self.function) and self._may_hide_team():
+        if self._is_under_unread_directive():
             return Runs.INSIDE
         if not self.region:
             return self._outside_regions()
@@ -139,10 +138,10 @@ class _Placed:
         nested = [node for node in walk(self.node.body) if isinstance(node, ir.Loop)]
         return any(not any(n.body.span.holds(task.span) for n in nested) for task in tasks)
 
-    def _may_hide_team(self) -> bool:
-        """Text that was left out may share the loop out only with a region, or one in a macro."""
+    def _is_under_unread_directive(self) -> bool:
         hints = skipped_in(self.function).hints
-        return bool(self.region) or any(other.span.holds(self.node.span) for other in hints)
+        is_hinted = any(other.span.holds(self.node.span) for other in hints)
+        return is_hinted or any(directive.is_unclear for directive in self.around)
 
     def _is_inside_shared_work(self) -> bool:
         outer = [d for d in self.around if d.statement is not self.node or d.has("task", "section")]
@@ -159,9 +158,7 @@ class _Placed:
         return Runs.INSIDE if is_inside else Runs.ONE_THREAD
 
     def _is_split_by_number(self) -> bool:
-        if not is_written_in(
-            self.function.span._replace(last=self.node.span.first), _THREAD_NUMBER
-        ):
+        if not is_written_in(self.function.span._replace(last=self.node.span.first), _NUMBER):
             return False
         return not self._team.varying.isdisjoint(walk(self.node.initialiser, self.node.test))
 
@@ -169,12 +166,12 @@ class _Placed:
         team = self._team
         if any(d.has("single", "master", "masked") for d in self.region):
             return Runs.ONE_THREAD
-        if not team.is_understood or self.node in team.apart:
+        if self.node in team.apart:
             return Runs.INSIDE
         if self._is_split_by_number():
             return Runs.THREADS
-        if self._inner or self._may_be_split():
-            return Runs.INSIDE
+        if not team.is_understood or self._inner or self._may_be_split():
+            return Runs.PERHAPS_SPLIT
         return Runs.EVERY_THREAD
 
     def _may_be_split(self) -> bool:
@@ -193,9 +190,11 @@ class _Placed:
         return not self._team.varying.isdisjoint(deciding)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1)
 def _is_called_in_shared_work(function: ir.Function, facts: ProgramFacts) -> bool:
     """Whether each visible chain of calls to it starts in work that threads share."""
+    if not _has_openmp(facts):
+        return False
     chain, is_shared = [function], False
     for callee in chain:
         sites = list(call_sites(callee, facts))
@@ -207,6 +206,11 @@ def _is_called_in_shared_work(function: ir.Function, facts: ProgramFacts) -> boo
             elif caller not in chain:
                 chain.append(caller)
     return is_shared
+
+
+@lru_cache(maxsize=1)
+def _has_openmp(facts: ProgramFacts) -> bool:
+    return any(directives_of(f) or skipped_in(f).hints for f in facts.functions)
 
 
 def _is_shared_work(call: ir.Call, caller: ir.Function, facts: ProgramFacts) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from loopfeat.check.changes import Change
+from loopfeat.check.changes import Change, growth_rate
 from loopfeat.check.directives import SHARING, parse_words
 from loopfeat.check.records import Record
 from loopfeat.check.runs import Runs
@@ -42,6 +42,8 @@ class NestChanges:
         outer = list(self.outer(change))
         if was is Runs.LANES:
             return not any(map(_has_gained_directive, [*outer, *self.inner(change)]))
+        if now is Runs.PERHAPS_SPLIT and not _reads_the_same(change):
+            return False
         is_within = any(c.new.runs in (Runs.THREADS, Runs.WRONGLY) for c in outer)
         return not (now is Runs.INSIDE or is_within or self._is_covered(change))
 
@@ -52,6 +54,11 @@ class NestChanges:
             (_has_gained_directive(c) and c.new.runs is not Runs.LANES) or self._is_covered(c)
             for c in children
         )
+
+    def was_interchanged(self, change: Change) -> bool:
+        """Whether a loop that is now inside it already did as much work as it does."""
+        rate = growth_rate(change.new.big_o)
+        return any(c.old and growth_rate(c.old.big_o) >= rate for c in self.inner(change))
 
     def strode_by_element(self, change: Change) -> Record | None:
         """The old innermost loop, if this one now has more row strides and fewer by element."""
@@ -73,6 +80,14 @@ def _ran(change: Change) -> Runs | None:
     if any(construct in words for construct in SHARING):
         return Runs.THREADS
     return Runs.LANES if "simd" in words else None
+
+
+def _reads_the_same(change: Change) -> bool:
+    """Sharing a loop out by hand takes a new text, and more than dropping its directive."""
+    old, new = change.old, change.new
+    return (
+        old is not None and bool(old.directive) and (old.header, old.body) == (new.header, new.body)
+    )
 
 
 def _has_gained_directive(change: Change) -> bool:

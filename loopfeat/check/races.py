@@ -204,7 +204,7 @@ class _Audit:
             return True
         if base.origin is not Origin.VARIABLE or variable is None:
             # Each thread of a wider region may have set a pointer of its own.
-            is_wider = self.region[0] is not self.directive or not self.makes_threads
+            is_wider = self.region[0] != self.directive or not self.makes_threads
             may_be_own = is_wider and self.is_threaded and base.origin is not Origin.PARAMETER
             return may_be_own and not self._is_shared_by_team(access)
         # A `threadprivate` may have been left out along with the directive.

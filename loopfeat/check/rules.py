@@ -29,6 +29,7 @@ _NOW_RUNS = {
     Runs.EVERY_THREAD: "every thread now runs the whole of it",
     Runs.LANES: "now runs on one thread, with `simd` alone",
     Runs.INSIDE: "no longer has that directive",
+    Runs.PERHAPS_SPLIT: "no longer has that directive",
 }
 
 
@@ -177,7 +178,7 @@ class _Judge:
         if change.was == "parallel" and record.parallelism == "reduction":
             cause = self._blame(loop.reductions)
             yield _Hit(findings.BECAME_REDUCTION, f"now needs a reduction on `{cause.text}`", cause)
-        if change.grew:
+        if change.grew and not self.nests.was_interchanged(change):
             yield _Hit(
                 findings.GROWTH, f"grew from {change.was_big_o} to {record.big_o}", self.keyword
             )

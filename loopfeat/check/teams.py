@@ -27,7 +27,7 @@ _TRANSPARENT = ("barrier", "flush", "taskwait", "taskgroup", "taskyield", "simd"
 _UNFOLLOWED = (ir.Goto, ir.Unreadable, ir.UnderUnreadable, ir.Assembly)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def team_of(region: Directive | None, function: ir.Function, facts: ProgramFacts) -> "Team":
     return Team(region, function, facts)
 
