@@ -1,7 +1,12 @@
 #ifndef __LF_MATH_H
 #define __LF_MATH_H
+#if defined __LF_OTHER_REALS && __FLT_EVAL_METHOD__ == 2
+typedef long double float_t;
+typedef long double double_t;
+#else
 typedef float float_t;
 typedef double double_t;
+#endif
 extern int signgam;
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
@@ -17,7 +22,11 @@ extern int signgam;
 #define FP_ILOGBNAN (-2147483647 - 1)
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
+#ifdef __FAST_MATH__
+#define math_errhandling 0
+#else
 #define math_errhandling 3
+#endif
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634
 #define M_LOG10E 0.4342944819032518

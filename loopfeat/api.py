@@ -117,6 +117,7 @@ def read_features(
     """A CSV, JSON Lines or Parquet feature file, with the dtypes that `extract` gives.
 
     With `params` or `default_size`, each formula becomes its value, or NaN where it has none.
+    `default_size` adds the column `sizes_defaulted`.
     """
     from loopfeat.output.stored_frame import read_frame
 

@@ -1,5 +1,10 @@
 #ifndef __LF_SHARED_WCHAR_LIMITS_H
 #define __LF_SHARED_WCHAR_LIMITS_H
+#ifdef __LF_WCHAR
+#define WCHAR_MIN __LF_WCHAR_LOWEST
+#define WCHAR_MAX __LF_WCHAR_HIGHEST
+#else
 #define WCHAR_MIN (-2147483647 - 1)
 #define WCHAR_MAX 2147483647
+#endif
 #endif

@@ -4,6 +4,7 @@ import enum
 import re
 from dataclasses import dataclass
 
+from loopfeat.analysis.intrinsics import is_register_only
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import (
     ComplexType,
@@ -117,7 +118,11 @@ _PURE_BUILTIN = re.compile(
 )
 _IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION
 _RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
-_RESERVED = re.compile(r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*")
+# The names that C reserves, and the functions that keep a pointer, even if a file declares them.
+_RESERVED = re.compile(
+    r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*|open_w?memstream|fmemopen|fopencookie|funopen"
+    r"|setv?buf(fer)?|(init|set)state|putenv|register_printf_\w+"
+)
 _SETS_ERRNO = frozenset(["atoi", "atol", "atoll", "atof", "strcoll"])
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 
@@ -200,7 +205,7 @@ def library_function(function: ir.Callable | None) -> LibraryFunction | None:
     name = function.name
     if name.startswith(("__atomic_", "__sync_")):
         return _ATOMIC
-    if _PURE_BUILTIN.fullmatch(name):
+    if _PURE_BUILTIN.fullmatch(name) or is_register_only(function):
         return LibraryFunction()
     short = name.removeprefix("__builtin_")
     if short == name and short.endswith(("trap", "unreachable", "_overflow", "powi")):

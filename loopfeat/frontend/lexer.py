@@ -14,7 +14,7 @@ from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import HEADER_FOLDER, PROTOTYPE
 from loopfeat.frontend.keywords import CALL_LIKE_KEYWORDS, SPECIFIER_LIKE_KEYWORDS, token_types
-from loopfeat.frontend.preprocess import MISSING_HEADER_PRAGMA
+from loopfeat.frontend.preprocess import DOUBT_PRAGMA, MISSING_HEADER_PRAGMA
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import (
     LITERAL,
@@ -37,6 +37,8 @@ _TYPE_BY_GROUP = ("", "LITERAL", "ID", "INT_CONST_DEC", "STRAY")
 _WORD = re.compile(r"\w+")
 _PLAIN_TYPEDEF = re.compile(r"typedef (?:[\w *]*|struct \{[\w *\[\];]*\})[ *](\w+);")
 _EXTERN_FUNCTION = re.compile(r"\s*extern [\w *]*?[ *](?!__attribute)(\w+) ?\((?!\*)[^{=]*")
+# Our SIMD headers' macros put many of these on one line.
+_INTRINSIC = re.compile(r"__attribute__\(\(__const__\)\) [\w ]+ (\w+) ?\([\w ,]*\);")
 _MARKER = re.compile(r'#(?:line)? *(\d+)(?: "((?:[^"\\]|\\.)*)"([ \d]*))?')
 _UNIVERSAL_NAME = re.compile(
     r"\\(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\U000[1-9a-fA-F][0-9a-fA-F]{4}"
@@ -83,6 +85,11 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
     return lexed
 
 
+def doubt_of(main: SourceFile, message: str) -> Guess:
+    """A doubt about how the file is compiled, on which all of its rows rest."""
+    return Guess(Position(main.name, 1, 1), message, is_everywhere=True)
+
+
 def _spelled_out(text: str) -> str:
     """With the characters that universal character names stand for."""
     return _UNIVERSAL_NAME.sub(lambda name: chr(int(name[0][2:], 16)), text)
@@ -103,6 +110,8 @@ def _without_unused_declarations(lines: list[_Line]) -> list[_Line]:
     used = set(_WORD.findall(" ".join([line.text for line in lines if not line.file.is_system])))
     kept: list[_Line] = []
     for group in reversed(_declarations(lines)):
+        if group[0].is_library:
+            group[0].text = _INTRINSIC.sub(lambda m: m[0] if m[1] in used else "", group[0].text)
         if group[0].file.is_system:
             text = " ".join([line.text for line in group])
             if (names := _declared_names(text, group[0].is_library)) and used.isdisjoint(names):
@@ -170,6 +179,8 @@ class _LineReader:
                 pragma = " ".join(directive.removeprefix("pragma").split())
                 if pragma.startswith(MISSING_HEADER_PRAGMA):
                     self._note_missing(pragma.removeprefix(MISSING_HEADER_PRAGMA).strip(' "'))
+                elif pragma.startswith(DOUBT_PRAGMA):
+                    self.lexed.guesses.append(doubt_of(self.main, pragma.partition(" ")[2]))
                 else:
                     lines.append(_Line(pragma, self.file, self.number, offset, is_library, True))
             self.number += 1

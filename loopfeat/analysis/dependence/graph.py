@@ -14,20 +14,28 @@ from loopfeat.analysis.dependence.iterations import (
 )
 from loopfeat.analysis.dependence.reasons import Dependence
 from loopfeat.analysis.dependence.witness import distance
-from loopfeat.analysis.lanes import Lane
+from loopfeat.analysis.lanes import Member
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.trace import Access
+from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 
 
 @dataclass(frozen=True, slots=True)
 class Edge:
-    """`carried_by` is a loop's id, or None for a dependence within one iteration."""
+    """`carrier` is None for a dependence within one iteration."""
 
     dependence: Dependence
-    carried_by: str | None
-    distance: int | None
+    carrier: LoopFrame | None
+
+    @property
+    def carried_by(self) -> str | None:
+        return self.carrier.node.id if self.carrier else None
+
+    @property
+    def distance(self) -> int | None:
+        """This asks the solver, and a loop that calls much may have thousands of edges."""
+        return distance(self.dependence, self.carrier) if self.carrier else 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +62,7 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     references = [access for access in loop.scope.accesses if is_shown(access)]
     shown = set(references)
     edges = [
-        Edge(dependence, frame.node.id, distance(dependence, frame))
+        Edge(dependence, frame)
         for frame in frames
         for dependence in loop.program.analysis_of(loop.trace, frame).verdict.dependences
         if dependence.source in shown and dependence.sink in shown
@@ -62,16 +70,16 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     iterations = Iterations(loop.scope)
     with suppress(OverBudgetError):
         for lane in (lane for family in loop.families for lane in family.lanes):
-            if lane.members[0].access in shown:
-                edges += (Edge(found, None, 0) for found in _within_iteration(lane, iterations))
+            members = [member for member in lane.members if member.access in shown]
+            edges += (Edge(found, None) for found in _within_iteration(members, iterations))
     return Graph(references, edges)
 
 
-def _within_iteration(lane: Lane, iterations: Iterations) -> Iterator[Dependence]:
+def _within_iteration(members: list[Member], iterations: Iterations) -> Iterator[Dependence]:
     scope = iterations.scope
-    if not any(member.access.is_write for member in lane.members):
+    if not any(member.access.is_write for member in members):
         return
-    for first, second in combinations(lane.members, 2):
+    for first, second in combinations(members, 2):
         if first.access.is_write or second.access.is_write:
             shared = common_loops(first.access, second.access, scope.depth)
             source, sink = Instance(first), Instance(second, Copy(shared[-1].depth + 1, 1))

@@ -1,11 +1,11 @@
 """C's integer arithmetic on symbolic values.
 
-Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrowed values wrap,
-unless the facts at hand prove that they are in range.
+Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrowed values wrap, and
+under -fwrapv signed ones too, unless the facts at hand prove that they are in range.
 """
 
 from loopfeat.analysis.trace import Guard
-from loopfeat.ir.types import IntType
+from loopfeat.ir.types import IntType, Type
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly
@@ -50,7 +50,7 @@ def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Gu
         result = _divided(left, right, type_, facts)
         if operator == "%":
             return left - result * right if right.as_int else None
-        return result
+        return fitted(result, type_, facts) if type_.wraps and right.as_int == -1 else result
     if operator == ">>":
         count = right.as_int
         if count is not None:
@@ -65,7 +65,17 @@ def arithmetic(operator: str, left: Poly, right: Poly, type_: IntType, facts: Gu
         return _masked(left, right, type_, facts) or _masked(right, left, type_, facts)
     exact = _exact(operator, left, right, type_)
     # gcc defines a signed left shift to wrap, but C leaves it undefined like other overflow.
-    return exact if exact is None or type_.signed else fitted(exact, type_, facts)
+    return fitted(exact, type_, facts) if exact is not None and type_.wraps else exact
+
+
+def magnitude(value: Poly, type_: Type, facts: Guard) -> Poly:
+    """`abs`. Where overflow wraps, that of the lowest value is the lowest value."""
+    result = fn.maximum(value, -value)
+    return (
+        fitted(result, type_, facts)
+        if isinstance(type_, IntType) and type_.wraps_by_flag
+        else result
+    )
 
 
 def _truth_of(value: Poly) -> Cond | None:
