@@ -16,11 +16,16 @@ from loopfeat.check.findings import Severity
 from loopfeat.check.rules import findings_for
 from loopfeat.check.survey import survey
 from loopfeat.corpus.inputs import Input
+from loopfeat.errors import SourceError
 from loopfeat.settings import CompileFlags, Settings
 
 
 def errors_in(source: Path, settings: Settings, failures: list[str]) -> list[str]:
-    loops = survey([Input(source.name, source)], settings, source.parent, fail=failures.append)
+    try:
+        loops = survey([Input(source.name, source)], settings, source.parent)
+    except SourceError as error:
+        failures.append(str(error))
+        return []
     found = findings_for(loops, Baseline([]), source.parent, {})
     return [finding.message for finding in found if finding.severity is Severity.ERROR]
 
