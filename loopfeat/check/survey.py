@@ -99,7 +99,8 @@ def _rank(version: Version) -> tuple[object, ...]:
     return (
         is_meant,
         not record.is_free,
-        len(version.loop.races),
+        len(version.loop.faults),
+        record.runs not in ("threads", "lanes"),
         record.parallelism == "reduction",
         bool(record.needs_no_overlap),
         not version.is_included,

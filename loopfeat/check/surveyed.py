@@ -5,7 +5,6 @@ from pathlib import Path
 
 from loopfeat.check.execution import execution_of
 from loopfeat.check.faults import Fault
-from loopfeat.check.findings import OPENMP_RACE
 from loopfeat.check.markers import marker_of
 from loopfeat.check.records import Record, record_of, written_tokens
 from loopfeat.check.strides import strides_of
@@ -30,10 +29,6 @@ class Surveyed:
     by_row: list[Mark]
     # The tokens on each line that a mark is on, which tell a new line from an old one.
     lines: dict[tuple[str, int], str]
-
-    @property
-    def races(self) -> list[Fault]:
-        return [fault for fault in self.faults if fault.rule is OPENMP_RACE]
 
 
 def look_at(root: Path, loop: LoopFeatures) -> Surveyed:

@@ -255,12 +255,12 @@ class ExpressionExecutor(Machine, ABC):
     def _has_huge_part(self, offset: Poly) -> bool:
         """Whether a multiple of a quotient, or the like, may come back up to 2^63."""
         return any(
-            types.LONG.highest < abs(coefficient) * fn.interval(atom.poly)[1] < inf
+            types.LONG.highest < fn.interval(atom.poly * max(coefficient, -coefficient))[1] < inf
             and (fn.wraps_in(atom.poly) or not all(map(self._bounds_loop, atom.symbols)))
             and not self._bounds_loop(atom)
             for monomial, coefficient in offset.terms.items()
             for atom in monomial
-            if isinstance(atom, Derived) and abs(coefficient) > 1
+            if isinstance(atom, Derived) and coefficient not in (1, -1)
         )
 
     def _bounds_loop(self, atom: Atom) -> bool:
