@@ -382,7 +382,7 @@ def rules_against(path, text):
 
 def test_a_baseline_remembers_directives_and_strides(tmp_path):
     path = tmp_path / "loops.json"
-    write_baseline(path, [loop.record for loop in surveyed(tmp_path, BEFORE)], {})
+    write_baseline(path, Baseline([loop.record for loop in surveyed(tmp_path, BEFORE)]))
     assert rules_against(path, BEFORE) == []
     assert rules_against(path, AFTER) == [(LOST, "error"), ("stride-grew", "warning")]
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 from git_support import add_submodule, commit, git, including, write, write_database
 
-from loopfeat.check.revision import baseline_at
-from loopfeat.check.rules import findings_for
-from loopfeat.check.survey import Surveyor, each_build_of, worst_of
+from loopfeat.check.baseline import read_baseline, write_baseline
+from loopfeat.check.builds import baseline_of, findings_in
+from loopfeat.check.revision import both_sides
+from loopfeat.check.survey import Surveyor
 from loopfeat.config import project_root
 from loopfeat.corpus.inputs import find_inputs
 from loopfeat.errors import LoopfeatError
@@ -34,10 +35,10 @@ def root(tmp_path, monkeypatch):
 def errors(*paths, against="HEAD", build=None, folders=(), exclude=(), warn=lambda _: None):
     paths, root = [Path(path) for path in paths], project_root(None)
     settings = Settings(CompileFlags.of(folders, (), (), None))
-    inputs = each_build_of(find_inputs(paths, exclude, build), settings)
     surveyor = Surveyor(settings, root, exclude, warn=warn)
-    before = baseline_at(against, inputs, paths, surveyor, build, jobs=1)
-    findings = findings_for(worst_of(surveyor.versions(inputs)), before, root, {})
+    inputs = surveyor.each_meaning_of(find_inputs(paths, exclude, build))
+    before, builds = both_sides(against, inputs, paths, surveyor, build, jobs=1)
+    findings = findings_in(builds, before, root, {})
     return [(f.rule.name, f.loop_id) for f in findings if f.severity == "error"]
 
 
@@ -266,10 +267,65 @@ target_precompile_headers(k PRIVATE lag.h)
     assert errors("k.c", build=Path("build")) == LOST
 
 
-def test_a_loss_under_the_second_of_two_entries_for_a_file(root):
-    lag = f"#ifdef DEBUG\n{including('debug.h')}#else\n{LAG_0}#endif\n"
-    commit(root, {"k.c": lag + SMOOTH, "debug.h": LAG_0})
-    entries = [{"directory": str(root), "file": "k.c", "command": c} for c in ("cc", "cc -DDEBUG")]
+def built_twice(root, second):
+    entries = [{"directory": str(root), "file": "k.c", "command": c} for c in ("cc", second)]
     write(root, {"build/compile_commands.json": json.dumps(entries)})
-    write(root, {"debug.h": LAG_1})
-    assert errors(build=Path("build")) == LOST
+    return Path("build")
+
+
+def test_a_loss_in_one_build_of_a_loop_that_is_serial_in_another(root):
+    lag = f"#ifdef FAST\n{including('fast.h')}#else\n{LAG_1}#endif\n"
+    commit(root, {"k.c": lag + SMOOTH, "fast.h": LAG_0})
+    build, surveyor = built_twice(root, "cc -DFAST"), Surveyor(Settings(), root)
+
+    def builds():
+        return surveyor.builds(surveyor.each_meaning_of(find_inputs([], [], build)))
+
+    write_baseline(root / "loops.json", baseline_of(builds()))
+    stored = read_baseline(root / "loops.json")
+    assert findings_in(builds(), stored, root, {}) == []
+    write(root, {"fast.h": LAG_1})
+    assert errors(build=build) == LOST
+    assert [f.rule.name for f in findings_in(builds(), stored, root, {})] == ["lost-parallelism"]
+
+
+def test_a_loss_is_told_once_though_one_build_has_a_loop_more(root):
+    trace = "{\n#ifdef TRACE\nfor (int i = 1; i < n; i++) a[0] = a[0] * 3 + 1;\n#endif\nfor"
+    commit(root, {"k.c": LAG_0 + SMOOTH.replace("{ for", trace)})
+    assert_guarded(root / "k.c", build=built_twice(root, "cc -DTRACE"))
+
+
+def test_a_deleted_file_whose_loop_went_into_another(root):
+    commit(root, {"a.c": LAG_0 + SMOOTH, "b.c": "int x;\n"})
+    git("rm", "--quiet", "a.c")
+    write(root, {"b.c": "int x;\n" + LAG_1 + SMOOTH})
+    assert errors("b.c") == LOST
+
+
+def test_a_renamed_file_has_the_flags_of_its_heir(root):
+    commit(root, {"old.c": "#ifdef KERNEL\n" + LAG_0 + SMOOTH + "#endif\n"})
+    git("mv", "old.c", "z.c")
+    write(root, {"added.c": "int x;\n"})
+    write_database(root / "build", {root / "added.c": [], root / "z.c": ["-DKERNEL"]})
+    assert_guarded(root / "z.c", build=root / "build")
+
+
+def test_a_library_that_moved_with_its_headers(root):
+    commit(root, {"core/k.c": USES_HEADER, "core/include/lag.h": LAG_0})
+    git("mv", "core", "moved")
+    assert_guarded(root / "moved/include/lag.h", ".", folders=["moved/include"])
+
+
+def test_a_source_that_is_made_from_a_template_of_another_name(root):
+    template = SMOOTH.replace("double", "@REAL@")
+    commit(root, {"k.c.in": LAG_0 + template.replace("\n", " /* old */\n")})
+    write(root, {"k.c.in": LAG_1 + template, "build/of_double.c": LAG_1 + SMOOTH})
+    assert errors("build/of_double.c") == LOST
+
+
+def test_an_old_loop_that_needs_a_macro_of_the_old_build_is_refused(root):
+    commit(root, {"k.c": SMOOTH})
+    write(root, {"k.c": SMOOTH.replace("LAG", "DELAY")})
+    write_database(root / "build", {root / "k.c": ["-DDELAY=1"]})
+    with refused("cannot compare loop smooth#0"):
+        errors(build=root / "build")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from loopfeat.check.feature_baseline import is_parquet_or_json_lines, read_feature_file
@@ -39,6 +40,10 @@ class Baseline:
     settings: dict[str, object] = field(default_factory=dict)
     # A feature file names a file by the end of its path only.
     is_feature_file: bool = False
+    # By input and file, the builds that differ from the file's first. None where it does not say.
+    other_builds: dict[tuple[str, str], list[Record]] | None = None
+    # Of a git revision: the loops that today's flags leave with undeclared names.
+    misread: frozenset[Record] = frozenset()
 
 
 def described(settings: Settings, build_dir: Path | None, root: Path) -> dict[str, object]:
@@ -94,7 +99,14 @@ def read_baseline(path: Path) -> Baseline:
         records = [
             _record(file, entry) for file, loops in document["files"].items() for entry in loops
         ]
-        return Baseline(records, dict(document["settings"]))
+        others = None
+        if "builds" in document:
+            others = {
+                (name, file): [_record(file, entry) for entry in loops]
+                for name, files in document["builds"].items()
+                for file, loops in files.items()
+            }
+        return Baseline(records, dict(document["settings"]), other_builds=others)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise UsageError(f"{path}: damaged baseline: missing or wrong {error}") from None
 
@@ -116,26 +128,32 @@ def _record(file: str, entry: dict[str, Any]) -> Record:
     return Record(file, **{name: entry[name] for name in _FIELDS}, **optional)
 
 
-def write_baseline(path: Path, records: Iterable[Record], settings: dict[str, object]) -> None:
+def write_baseline(path: Path, baseline: Baseline) -> None:
+    by_input: dict[str, list[Record]] = {}
+    for (name, _), records in sorted((baseline.other_builds or {}).items()):
+        by_input.setdefault(name, []).extend(records)
+    builds = [f"{json.dumps(name)}: {_files(records)}" for name, records in by_input.items()]
+    parts = [
+        f'"format": "{_FORMAT}"',
+        f'"version": {_VERSION}',
+        f'"settings": {json.dumps(baseline.settings, sort_keys=True)}',
+        f'"files": {_files(baseline.records)}',
+        f'"builds": {_block("{}", builds)}',
+    ]
+    with replacing(path) as stream:
+        stream.write(f"{_block('{}', parts)}\n".encode())
+
+
+def _files(records: Iterable[Record]) -> str:
     by_file: dict[str, list[str]] = {}
     # The loops of one function stay in source order, which says where each nested loop stands.
     for record in sorted(records, key=lambda record: (record.file, record.function)):
         entry = {name: getattr(record, name) for name in _FIELDS}
         entry |= {name: value for name in _OPTIONAL_FIELDS if (value := getattr(record, name))}
-        by_file.setdefault(record.file, []).append("      " + json.dumps(entry))
-    files = [
-        f"    {json.dumps(file)}: [\n" + ",\n".join(loops) + "\n    ]"
-        for file, loops in by_file.items()
-    ]
-    lines = [
-        "{",
-        f'  "format": "{_FORMAT}",',
-        f'  "version": {_VERSION},',
-        f'  "settings": {json.dumps(settings, sort_keys=True)},',
-        '  "files": {',
-        *([",\n".join(files)] if files else []),
-        "  }",
-        "}\n",
-    ]
-    with replacing(path) as stream:
-        stream.write("\n".join(lines).encode())
+        by_file.setdefault(record.file, []).append(json.dumps(entry))
+    return _block("{}", [f"{json.dumps(f)}: {_block('[]', loops)}" for f, loops in by_file.items()])
+
+
+def _block(brackets: str, items: list[str]) -> str:
+    body = indent(",\n".join(items), "  ")
+    return f"{brackets[0]}\n{body}\n{brackets[1]}" if items else brackets

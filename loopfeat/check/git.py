@@ -83,6 +83,10 @@ class WorkTree:
 
     def __init__(self, root: Path, cleanup: ExitStack) -> None:
         self.root = os.path.realpath(root)
+        if not os.path.exists(os.path.join(self.root, ".git")) and "GIT_DIR" not in os.environ:
+            raise UsageError(
+                "--against: this is not a git repository; run check inside the project's"
+            )
         self.repositories = {self.root: Repository(self.root, cleanup)}
         self.tracked: set[str] = set()
         # Neither tracked nor ignored.

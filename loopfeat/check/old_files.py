@@ -2,15 +2,18 @@
 
 import os
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from loopfeat.check.git import Commit, WorkTree
+from loopfeat.check.templates import Filling, filling_of
 from loopfeat.errors import UsageError
 
 RECORD_INSTEAD = "record a baseline there, and compare with --baseline"
-_TEMPLATE_VARIABLE = re.compile(rb"@\w+@|\$\{\w+\}|#\s*(cmake|meson)define")
+_TEMPLATE_NAME = re.compile(r"\.in(\.\w+)?$|\.[ch]\.\w+$")
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -23,20 +26,20 @@ class OldFiles:
     def __init__(
         self, commit: Commit, today: WorkTree, build: str | None, warn: Callable[[str], None]
     ) -> None:
-        self.commit, self.today, self._warn = commit, today, warn
+        self.commit, self.today, self.build, self._warn = commit, today, build, warn
+        self.deleted = [path for path in commit.files if not os.path.lexists(path)]
         self.folders: dict[str, set[str]] = defaultdict(set)
-        self._by_stem: dict[str, list[str]] = defaultdict(list)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in commit.files:
-            self._by_stem[_stem(path)].append(path)
+            self._by_name[os.path.basename(path)].append(path)
             while path != "/" and os.path.basename(path) not in self.folders[os.path.dirname(path)]:
                 self.folders[os.path.dirname(path)].add(os.path.basename(path))
                 path = os.path.dirname(path)
         # A header that was moved and not yet added would hide its old self.
-        names = set(map(os.path.basename, commit.files))
         moved = {
             path
             for path in today.unadded
-            if os.path.basename(path) in names and not (build and is_within(path, build))
+            if os.path.basename(path) in self._by_name and not self.is_in_build(path)
         }
         self.newer = {
             path
@@ -46,6 +49,15 @@ class OldFiles:
 
     def is_tracked(self, path: str) -> bool:
         return path in self.commit.files or path in self.today.tracked
+
+    def is_in_build(self, path: str) -> bool:
+        return self.build is not None and is_within(path, self.build)
+
+    def has_changed(self, path: str) -> bool:
+        return path not in self.commit.files or self.commit.read(path) != Path(path).read_bytes()
+
+    def has_template(self, path: str) -> bool:
+        return bool(self._fillings(path, Path(path).read_bytes()))
 
     def link_target(self, path: str) -> str | None:
         if blob := self.commit.files.get(path):
@@ -70,61 +82,65 @@ class OldFiles:
         return made if path in self.newer else self._as_generated_then(path, made)
 
     def lacking(self, submodule: str) -> UsageError:
-        name = os.path.relpath(submodule)
+        name, old = os.path.relpath(submodule), self.commit.unknown_submodules.get(submodule)
+        exclude = shlex.join(["--exclude", os.path.relpath(submodule, self.today.root)])
         if submodule in self.today.repositories:
-            old = self.commit.unknown_submodules[submodule]
-            return UsageError(
-                f"--against: the submodule {name} lacks the commit that it had at "
-                f"{self.commit.revision}; run `git -C {name} fetch origin {old}`"
-            )
-        return UsageError(
-            f"--against: the submodule {name} is not there; run "
-            f"`git submodule update --init --recursive`, or leave it out with --exclude {name}"
-        )
+            fetch = shlex.join(["git", "-C", name, "fetch", "origin", str(old)])
+            cause = f"lacks the commit that it had at {self.commit.revision}; run `{fetch}`"
+        elif submodule in self.today.absent_submodules:
+            cause = f"is not there; run `git submodule update --init --recursive`, or add {exclude}"
+        else:
+            cause = f"of {self.commit.revision} is gone; run `git fetch ITS_URL {old}`"
+        return UsageError(f"--against: the submodule {name} {cause}")
 
     def _unknown_submodule(self, path: str) -> str | None:
         return next((s for s in self.commit.unknown_submodules if is_within(path, s)), None)
 
     def _as_generated_then(self, path: str, made: bytes) -> bytes:
-        """A copy of a tracked file, or a template filled in line by line, is made again."""
-        lines, name = made.splitlines(), os.path.basename(path)
-        sources = [
-            source
-            for source in self._by_stem[_stem(path)]
-            if not self.commit.files[source].is_link and os.path.isfile(source)
-            if os.path.basename(source).startswith(name) or source.endswith(".in")
-        ]
-        changed = []
-        for source in sources:
-            now, then = (
-                Path(source).read_bytes().splitlines(),
-                self.commit.read(source).splitlines(),
-            )
-            if now == then:
-                continue
-            if not _is_filled_in(now, lines):
-                changed += [source] if os.path.basename(source) != name else []
-                continue
-            filled = dict(zip(now, lines, strict=True))
-            if any(line not in filled and _TEMPLATE_VARIABLE.search(line) for line in then):
+        """A copy of a tracked file, or a template that the build filled in, is made again."""
+        name = os.path.basename(path)
+        for source, filling in self._fillings(path, made)[:1]:
+            if (before := self._old_self(source)) is None:
+                return made
+            if (text := filling.applied_to(self.commit.read(before))) is None:
                 raise UsageError(
                     f"--against: {os.path.relpath(source)} has changed, and only the build at "
                     f"{self.commit.revision} can make {name} from it; {RECORD_INSTEAD}"
                 )
-            return b"".join(filled.get(line, line) + b"\n" for line in then)
-        for source in changed:
-            self._warn(
-                f"{os.path.relpath(source)}: has changed, but both sides read today's {name}"
-            )
+            return text
+        for source in self._templates:
+            if os.path.basename(source).startswith(name) and self.has_changed(source):
+                self._warn(
+                    f"{os.path.relpath(source)}: has changed, but both sides read today's {name}"
+                )
         return made
 
+    def _fillings(self, path: str, made: bytes) -> list[tuple[str, Filling]]:
+        """What it may be made from: the likeliest by its path first, and then one that changed."""
+        copies = [f for f in self._by_name.get(os.path.basename(path), ()) if os.path.isfile(f)]
+        found = [
+            (source, filling)
+            for source in (*copies, *self._templates)
+            if (filling := filling_of(Path(source).read_bytes(), made))
+        ]
 
-def _stem(path: str) -> str:
-    return os.path.basename(path).partition(".")[0]
+        def likeness(source: str) -> tuple[int, bool]:
+            ends = [re.split(r"[/.]", file) for file in (source, path)]
+            return len(set(ends[0]) & set(ends[1])), self.has_changed(source)
 
+        return sorted(found, key=lambda pair: likeness(pair[0]), reverse=True)
 
-def _is_filled_in(template: list[bytes], made: list[bytes]) -> bool:
-    return len(template) == len(made) and all(
-        line == result or _TEMPLATE_VARIABLE.search(line)
-        for line, result in zip(template, made, strict=True)
-    )
+    @cached_property
+    def _templates(self) -> list[str]:
+        files = self.today.tracked | self.today.unadded
+        return sorted(
+            file
+            for file in files
+            if _TEMPLATE_NAME.search(file) and os.path.isfile(file) and not self.is_in_build(file)
+        )
+
+    def _old_self(self, path: str) -> str | None:
+        """The same file, or a deleted one of its name."""
+        namesakes = self._by_name.get(os.path.basename(path), [])
+        moved = (file for file in namesakes if not os.path.lexists(file))
+        return path if path in namesakes else next(moved, None)

@@ -9,14 +9,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
+from loopfeat.check.builds import baseline_of
 from loopfeat.check.git import Commit, WorkTree
 from loopfeat.check.mirror import Mirror
 from loopfeat.check.old_files import RECORD_INSTEAD, OldFiles, is_within
-from loopfeat.check.survey import Surveyor, Version, worst_of
-from loopfeat.corpus.includes import included_sources, marked_files, missing_headers
+from loopfeat.check.old_inputs import deleted_sources, lasting_inputs, located
+from loopfeat.check.survey import Build, Surveyor
+from loopfeat.corpus.includes import marked_files, missing_headers
 from loopfeat.corpus.inputs import Input, is_excluded
 from loopfeat.corpus.sources import open_input
 from loopfeat.errors import SourceError, UsageError
+from loopfeat.frontend.opening import Opened
 from loopfeat.settings import CompileFlags
 
 _MACRO_FLAGS = ("-D", "-U")
@@ -25,39 +28,40 @@ _FILE_FLAGS = ("-include", "-imacros")
 _SEARCH_VARIABLES = (("-I", "CPATH"), ("-isystem", "C_INCLUDE_PATH"))
 
 
-def baseline_at(
+def both_sides(
     revision: str,
     inputs: Sequence[Input],
     paths: Sequence[Path],
     surveyor: Surveyor,
     build_dir: Path | None,
     jobs: int,
-) -> Baseline:
-    """`paths` are those that the user named, in which the inputs were found."""
+) -> tuple[Baseline, list[Build]]:
+    """The loops as they were, and as they are. `paths` are those that the user named."""
     folder = build_dir.parent if build_dir and build_dir.is_file() else build_dir
     build = os.path.realpath(folder) if folder else None
+    named = [os.path.realpath(path) for path in paths]
     with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
         with ExitStack() as readers:
             today = WorkTree(surveyor.root, readers)
             old = OldFiles(Commit(revision, today), today, build, surveyor.warn)
             side = _OldSide(old, Mirror(scratch, old), surveyor)
-            side.choose(inputs, build)
+            side.choose(inputs, named)
             side.claim_what_is_read(jobs)
-        side.refuse_absent_submodules(paths)
-        return Baseline([loop.record for loop in worst_of(side.survey())])
-
-
-def _located(path: Path) -> str:
-    return os.path.join(os.path.realpath(path.parent), path.name)
+        side.refuse_absent_submodules(named)
+        builds = surveyor.builds(inputs)
+        return baseline_of(side.builds(builds)), builds
 
 
 class _OldSide:
     def __init__(self, old: OldFiles, mirror: Mirror, surveyor: Surveyor) -> None:
         self.old, self.mirror, self.surveyor = old, mirror, surveyor
         self.revision = old.commit.revision
-        # Each input in the mirror, with the one of today's whose flags it has.
-        self.inputs: dict[Input, Input] = {}
-        self.missing: dict[Input, list[str]] = {}
+        # By name: each input in the mirror, and the one of today's whose flags it has.
+        self.inputs: dict[str, Input] = {}
+        self.heirs: dict[str, Input] = {}
+        self.missing: dict[str, list[str]] = {}
+        # Those that read just what they read today.
+        self.unchanged: set[str] = set()
         self.searched: set[str] = set()
         self.settings = replace(
             surveyor.settings,
@@ -65,50 +69,21 @@ class _OldSide:
             refuse_guesses=False,
         )
 
-    def choose(self, inputs: Sequence[Input], build: str | None) -> None:
-        old, today = self.old, self.old.today
-        new: list[Input] = []
-        reaches_source = False
-        for entry in inputs:
-            assert entry.path is not None
-            path = _located(entry.path)
-            if not is_within(path, today.root) and not (build and is_within(path, build)):
-                raise UsageError(f"--against: {entry.label} is outside the repository")
-            included = included_sources(entry.path)
-            sources = {path, os.path.realpath(path), *[os.path.realpath(file) for file in included]}
-            known = {s for s in sources if old.is_tracked(s) or s in today.unadded}
-            reaches_source |= bool(known)
-            new += [entry] if known - old.commit.files.keys() else []
-            if included and path in old.newer:
+    def choose(self, inputs: Sequence[Input], named: Sequence[str]) -> None:
+        for entry in lasting_inputs(inputs, self.old):
+            if (path := located(entry)) in self.old.newer:
                 self.mirror.claim_newer(path)
-            if (
-                included
-                or not known
-                or any(old.is_tracked(s) and s not in old.newer for s in known)
-            ):
-                self._add(path, entry)
-        if not reaches_source:
-            raise UsageError(
-                "--against: every input is generated, and leads to no source file in git; "
-                "name the sources, or compare with --baseline"
-            )
-        # A file that is new may be an old one under another name.
-        gone = [
-            path
-            for path in old.commit.files
-            if new and path.endswith(".c") and not os.path.lexists(path)
-        ]
-        for path in gone:
+            self._add(entry.name, path, entry)
+        for path, heir in deleted_sources(inputs, named, self.old):
             if not self._is_excluded(path):
-                name = os.path.basename(path)
-                self._add(path, next((e for e in new if Path(e.label).name == name), new[0]))
+                self._add(os.path.relpath(path, self.old.today.root), path, heir)
 
-    def _add(self, path: str, like: Input) -> None:
+    def _add(self, name: str, path: str, heir: Input) -> None:
         self.mirror.claim(path)
         place = Path(self.mirror.place(path))
         if place.exists():
-            name = os.path.relpath(path, self.old.today.root)
-            self.inputs[Input(name, place, flags=self._moved(like.flags))] = like
+            self.inputs[name] = Input(name, place, flags=self._moved(heir.flags))
+            self.heirs[name] = heir
 
     def _is_excluded(self, path: str) -> bool:
         return is_excluded(Path(os.path.relpath(path, self.old.today.root)), self.surveyor.exclude)
@@ -136,24 +111,45 @@ class _OldSide:
         with ThreadPoolExecutor(jobs) as threads:
             while unsettled:
                 before = self.mirror.claims
-                read = dict(
-                    zip(unsettled, list(threads.map(self._borrowed_by, unsettled)), strict=True)
-                )
-                files = sorted({file for borrowed in read.values() for file in borrowed})
+                borrowed = list(threads.map(self._borrowed_by, unsettled))
+                files = sorted({file for own in borrowed for file in own})
                 ends = [self.mirror.claim(self.mirror.without_top(file)) for file in files]
                 if self.mirror.claims == before:
                     self._refuse_tracked([*ends, *map(os.path.realpath, files)])
-                    return
-                unsettled = [entry for entry, borrowed in read.items() if borrowed]
+                    borrowed = [[] for _ in unsettled]
+                pairs = zip(unsettled, borrowed, strict=True)
+                unsettled = [name for name, own in pairs if own or self._find_moved_header(name)]
 
-    def _borrowed_by(self, entry: Input) -> list[str]:
-        source = open_input(entry, self.settings)
+    def _borrowed_by(self, name: str) -> list[str]:
+        self.unchanged.discard(name)
+        source = open_input(self.inputs[name], self.settings)
         if isinstance(source, SourceError) or source.is_preprocessed:
             return []
-        text = source.preprocessed().text
-        self.missing[entry] = missing_headers(text)
-        read = marked_files(text, Path(entry.label).parent, only_entered=True)
-        return [file for file in read if not self.mirror.holds(file)]
+        self.missing[name] = missing_headers(source.preprocessed().text)
+        today = open_input(self.heirs[name], self.surveyor.settings)
+        if isinstance(today, Opened) and self._reading(source) == self._reading(today):
+            self.unchanged.add(name)
+        return [file for file in _files_read(source) if not self.mirror.holds(file)]
+
+    def _reading(self, source: Opened) -> list[str]:
+        """All that decides its loops, but for the flags."""
+        texts = [os.fsdecode(Path(file).read_bytes()) for file in _files_read(source)]
+        texts += [source.main.text, source.preprocessed().text]
+        return [self.mirror.without_top(text) for text in texts]
+
+    def _find_moved_header(self, name: str) -> bool:
+        """Today's flags name a folder as it is now, so a moved header is sought by name."""
+        entry = self.inputs[name]
+        for header in self.missing.get(name, ()):
+            holders = [path for path in self.old.deleted if path.endswith(f"/{header}")]
+            if len(holders) == 1:
+                folder = self.mirror.place(holders[0].removesuffix(header))
+                if (flag := ("-idirafter", folder)) not in entry.flags.flags:
+                    self.inputs[name] = replace(
+                        entry, flags=entry.flags.then(CompileFlags((flag,)))
+                    )
+                    return True
+        return False
 
     def _refuse_tracked(self, files: list[str]) -> None:
         for file in filter(self.old.is_tracked, files):
@@ -162,49 +158,60 @@ class _OldSide:
                 f"builds, so it cannot be read as at {self.revision}; {RECORD_INSTEAD}"
             )
 
-    def refuse_absent_submodules(self, paths: Sequence[Path]) -> None:
-        """One matters if sources or headers are looked for in it, or a header is missing."""
-        old, named = self.old, [os.path.realpath(path) for path in paths]
-        unknown = old.commit.unknown_submodules.keys() - old.today.repositories.keys()
-        for path in sorted({*old.today.absent_submodules, *unknown}):
+    def refuse_absent_submodules(self, named: Sequence[str]) -> None:
+        """One matters if sources or headers are looked for in it, or may be."""
+        absent = self.old.today.absent_submodules
+        unknown = self.old.commit.unknown_submodules.keys() - self.old.today.repositories.keys()
+        for path in sorted({*absent, *unknown}):
             is_named = os.path.isdir(path) and any(is_within(path, folder) for folder in named)
             is_searched = any(is_within(folder, path) for folder in self.searched)
-            if (is_named or is_searched or any(self.missing.values())) and not self._is_excluded(
-                path
-            ):
-                raise old.lacking(path)
+            may_hold_header = path in absent and any(self.missing.values())
+            if (is_named or is_searched or may_hold_header) and not self._is_excluded(path):
+                raise self.old.lacking(path)
 
-    def survey(self) -> list[Version]:
+    def builds(self, todays: Sequence[Build]) -> list[Build]:
+        same = {name for name in self.unchanged if self.heirs[name].name == name}
+        if self.settings.whole_program and same != self.inputs.keys():
+            same = set()
+        changed = [entry for name, entry in self.inputs.items() if name not in same]
+        builds = self._survey(changed) if changed else []
+        for build in builds:
+            if build.misread:
+                self._refuse_lost_header(build.input_name)
+        builds += [replace(build, misread=[]) for build in todays if build.input_name in same]
+        order = {name: position for position, name in enumerate(self.inputs)}
+        return sorted(builds, key=lambda build: order[build.input_name])
+
+    def _survey(self, inputs: list[Input]) -> list[Build]:
         root = Path(self.mirror.place(self.old.today.root))
         surveyor = replace(self.surveyor, settings=self.settings, root=root, warn=lambda _: None)
         try:
-            versions = surveyor.versions(list(self.inputs), allows_syntax_errors=True)
+            return surveyor.builds(inputs, allows_syntax_errors=True)
         except SourceError as error:
             causes = self.mirror.without_top(str(error).replace(f"{root}{os.sep}", ""))
             raise SourceError(
                 "\n".join(f"{cause} (at {self.revision})" for cause in causes.split("\n"))
                 + "\n--against: what cannot be read cannot be compared; --exclude leaves a file out"
             ) from None
-        doubted = {v.input_name for v in versions if v.has_guesses and not v.loop.record.is_free}
-        for entry, like in self.inputs.items():
-            if entry.name in doubted and self.missing.get(entry):
-                self._refuse_lost_header(entry, like)
-        return versions
 
-    def _refuse_lost_header(self, entry: Input, like: Input) -> None:
+    def _refuse_lost_header(self, name: str) -> None:
         """Without it the old loops are unknown, and so could lose nothing."""
-        source = open_input(like, self.surveyor.settings)
-        if isinstance(source, SourceError) or not os.path.exists(
-            self.mirror.without_top(entry.label)
-        ):
+        missing = [header for header in self.missing.get(name, ()) if not header.endswith(".c")]
+        heir = self.heirs[name]
+        source = open_input(heir, self.surveyor.settings) if missing and heir.name == name else None
+        if not isinstance(source, Opened):
             return
-        still_missing = missing_headers(source.preprocessed().text)
-        for header in self.missing[entry]:
-            if header not in still_missing and not header.endswith(".c"):
+        for header in missing:
+            if header not in missing_headers(source.preprocessed().text):
                 raise UsageError(
-                    f"--against: at {self.revision}, {entry.name} needs '{header}', which neither "
-                    f"git nor today's build has; {RECORD_INSTEAD}"
+                    f"--against: at {self.revision}, {name} needs '{header}', which today's flags "
+                    f"and generated files do not give; {RECORD_INSTEAD}"
                 )
+
+
+def _files_read(source: Opened) -> list[str]:
+    folder = Path(source.main.name).parent
+    return list(marked_files(source.preprocessed().text, folder, only_entered=True))
 
 
 def _from_environment() -> CompileFlags:

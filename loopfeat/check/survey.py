@@ -1,17 +1,17 @@
 """Surveying the loops of many files, for `check`. A file that fails is never a pass."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from loopfeat.check.records import relative_to
+from loopfeat.check.records import Record, relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
 from loopfeat.corpus.extraction import Extraction, Runner, run_plainly
 from loopfeat.corpus.inputs import Input, is_excluded
 from loopfeat.corpus.sources import open_input
 from loopfeat.errors import SourceError
+from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.frontend.opening import Opened
 from loopfeat.frontend.other_entries import means_the_same
@@ -20,13 +20,20 @@ from loopfeat.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
-    """A loop as one input compiles it. A file that is included has a version for each includer."""
+class Build:
+    """A file's loops as one input compiles them. A file has a build for each of its includers."""
 
-    loop: Surveyed
+    file: str
     input_name: str
     is_included: bool
     has_guesses: bool
+    loops: list[Surveyed] = field(default_factory=list)
+    # The loops that are unknown, and use a name without which no compiler would take them.
+    misread: list[Record] = field(default_factory=list)
+
+    @property
+    def records(self) -> list[Record]:
+        return [loop.record for loop in self.loops]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,19 +44,37 @@ class Surveyor:
     runner: Runner = run_plainly
     warn: Callable[[str], None] = lambda _: None
 
-    def versions(
-        self, inputs: Sequence[Input], allows_syntax_errors: bool = False
-    ) -> list[Version]:
+    def each_meaning_of(self, inputs: Sequence[Input]) -> list[Input]:
+        """Each under its path, and again for each entry of a database that reads it otherwise."""
+        found = []
+        for entry in inputs:
+            name, others = relative_to(self.root, entry.label), entry.flags.other_entries
+            if self.settings.whole_program or not others:
+                found.append(replace(entry, name=name))
+                continue
+            found.append(replace(entry, name=name, flags=replace(entry.flags, other_entries=())))
+            if isinstance(source := open_input(found[-1], self.settings), Opened):
+                for number, flags in enumerate(others, 2):
+                    other = settled(flags.then(self.settings.compile_flags))
+                    if not means_the_same(source.preprocessed(), source.main, source.flags, other):
+                        found.append(replace(entry, name=f"{name} ({number})", flags=flags))
+        return found
+
+    def builds(self, inputs: Sequence[Input], allows_syntax_errors: bool = False) -> list[Build]:
         settings = replace(
             self.settings,
             refuse_syntax_errors=not allows_syntax_errors,
             include_sources=True,
             params={},
         )
-        describe = partial(_version, self.root)
+        describe = partial(_build_of_one_loop, self.root)
         extraction = Extraction(inputs, settings, describe, self.warn, lambda _: None, self.runner)
-        versions = [found.value for found in extraction.every_version()]
-        included = {version.loop.record.file for version in versions if version.is_included}
+        builds: dict[tuple[str, str], Build] = {}
+        for part in (found.value for found in extraction.every_version()):
+            if (whole := builds.setdefault((part.file, part.input_name), part)) is not part:
+                whole.loops.extend(part.loops)
+                whole.misread.extend(part.misread)
+        included = {build.file for build in builds.values() if build.is_included}
         # A file that is made to be included need not be C on its own.
         causes = [
             failure.message
@@ -58,55 +83,26 @@ class Surveyor:
         ]
         if causes:
             raise SourceError("\n".join(causes))
-        skipped = {file for file in included if is_excluded(Path(file), self.exclude)}
-        return [v for v in versions if not (v.is_included and v.loop.record.file in skipped)]
-
-
-def each_build_of(inputs: Sequence[Input], settings: Settings) -> list[Input]:
-    """A file comes once for each meaning that its entries in a compile database give it."""
-    if settings.whole_program:
-        return list(inputs)
-    builds = []
-    for entry in inputs:
-        first = replace(entry, flags=replace(entry.flags, other_entries=()))
-        builds.append(first)
-        source = open_input(first, settings) if entry.flags.other_entries else None
-        if not isinstance(source, Opened):
-            continue
-        for flags in entry.flags.other_entries:
-            other = settled(flags.then(settings.compile_flags))
-            if not means_the_same(source.preprocessed(), source.main, source.flags, other):
-                builds.append(replace(entry, flags=flags))
-    return builds
+        return [
+            build
+            for build in builds.values()
+            if not (build.is_included and is_excluded(Path(build.file), self.exclude))
+        ]
 
 
 def survey(inputs: Sequence[Input], settings: Settings, root: Path) -> list[Surveyed]:
-    return worst_of(Surveyor(settings, root).versions(inputs))
+    return [loop for build in Surveyor(settings, root).builds(inputs) for loop in build.loops]
 
 
-def worst_of(versions: Sequence[Version]) -> list[Surveyed]:
-    """Each loop once, so that a loss under any of its includers shows."""
-    by_loop = defaultdict(list)
-    for version in versions:
-        by_loop[version.loop.record.file, version.loop.record.loop_id].append(version)
-    return [max(group, key=_rank).loop for group in by_loop.values()]
-
-
-def _rank(version: Version) -> tuple[object, ...]:
-    record = version.loop.record
-    # Read on its own, such a file lacks the names that its includer gives it.
-    is_meant = version.is_included or not version.has_guesses
-    return (
-        is_meant,
-        not record.is_free,
-        len(version.loop.faults),
-        record.runs not in ("threads", "lanes"),
-        record.parallelism == "reduction",
-        bool(record.needs_no_overlap),
-        not version.is_included,
+def _build_of_one_loop(root: Path, loop: LoopFeatures) -> Build:
+    surveyed = look_at(root, loop)
+    record = surveyed.record
+    is_misread = record.parallelism == "unknown" and lacks_declaration(loop.function)
+    return Build(
+        record.file,
+        loop.application,
+        not loop.function.span.file.is_main,
+        bool(loop.unit.guesses),
+        [surveyed],
+        [record] if is_misread else [],
     )
-
-
-def _version(root: Path, loop: LoopFeatures) -> Version:
-    is_included = not loop.function.span.file.is_main
-    return Version(look_at(root, loop), loop.application, is_included, bool(loop.guesses))

@@ -19,6 +19,7 @@ from loopfeat.output.files import refuse_to_overwrite
 if TYPE_CHECKING:
     from loopfeat.check.baseline import Baseline
     from loopfeat.check.findings import Finding
+    from loopfeat.check.records import Record
     from loopfeat.check.survey import Surveyor
 
 _EXIT_FINDINGS = 1
@@ -66,33 +67,34 @@ def check(
     if output and baseline:
         refuse_to_overwrite(output, [baseline])
 
-    from loopfeat.check.revision import baseline_at
-    from loopfeat.check.rules import findings_for, read_severities
-    from loopfeat.check.survey import Surveyor, each_build_of, worst_of
+    from loopfeat.check.builds import by_file, findings_in
+    from loopfeat.check.revision import both_sides
+    from loopfeat.check.rules import read_severities
+    from loopfeat.check.survey import Surveyor
 
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
-    inputs = each_build_of(inputs, common.settings)
     with running.runner(inputs, common.jobs) as run:
         surveyor = Surveyor(common.settings, common.root, common.exclude, run, shared.warn)
+        inputs = surveyor.each_meaning_of(inputs)
         if update:
             _update(baseline, inputs, surveyor, common)
             return
         severities = read_severities(common.config.severity | chosen)
-        before = (
-            _stored_baseline(baseline, common)
+        before, builds = (
+            (_stored_baseline(baseline, common), surveyor.builds(inputs))
             if against is None
-            else baseline_at(against, inputs, paths or (), surveyor, common.build_dir, common.jobs)
+            else both_sides(against, inputs, paths or (), surveyor, common.build_dir, common.jobs)
         )
-        loops = worst_of(surveyor.versions(inputs))
-    if not loops and common.settings.functions:
+    if not builds and common.settings.functions:
         raise UsageError(
             f"--function {common.settings.functions[0]}: matches no function with a loop"
         )
-    files = files_of(inputs, common) | {loop.record.file for loop in loops}
+    files = files_of(inputs, common) | {build.file for build in builds}
     known = {os.path.basename(record.file) for record in before.records}
     if baseline and known and known.isdisjoint(map(os.path.basename, files)):
         shared.warn(f"{baseline}: has no loop of any file by these names")
-    findings = findings_for(loops, before, common.root, severities, files)
+    findings = findings_in(builds, before, common.root, severities, files)
+    loops = sum(len(first.loops) for first, *_ in by_file(builds).values())
     with shared.opened(output) as stream:
         is_terminal = output is None and sys.stdout.isatty()
         stream.write(
@@ -105,7 +107,7 @@ def check(
     )
     basis = f"against {baseline or against}" if baseline or against else "with no baseline"
     shared.report(
-        f"checked {shared.counted(len(loops), 'loop')} {basis}: "
+        f"checked {shared.counted(loops, 'loop')} {basis}: "
         f"{shared.counted(errors, 'error')}, {shared.counted(warnings, 'warning')}"
     )
     raise typer.Exit(_EXIT_FINDINGS if errors else 0)
@@ -123,7 +125,7 @@ def _stored_baseline(path: Path | None, common: Common) -> "Baseline":
 
 def _update(path: Path | None, inputs: list[Input], surveyor: "Surveyor", common: Common) -> None:
     from loopfeat.check.baseline import Baseline, described, read_baseline, write_baseline
-    from loopfeat.check.survey import worst_of
+    from loopfeat.check.builds import baseline_of
 
     if path is None:
         raise UsageError("--update needs --baseline FILE, or `baseline` in loopfeat.toml")
@@ -131,21 +133,29 @@ def _update(path: Path | None, inputs: list[Input], surveyor: "Surveyor", common
     old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline([])
     if old.is_feature_file:
         raise UsageError(f"{path}: --update writes JSON, and would destroy this feature file")
-    records = [loop.record for loop in worst_of(surveyor.versions(inputs))]
-    read = files_of(inputs, common) | {record.file for record in records}
-    kept = [
-        record
-        for record in old.records
-        if (common.root / record.file).exists()
-        and (record.file not in read or not common.settings.selects(record.function))
-    ]
+    new = baseline_of(surveyor.builds(inputs))
+    read = files_of(inputs, common) | {record.file for record in new.records}
+
+    def lasting(records: list["Record"]) -> list["Record"]:
+        return [
+            record
+            for record in records
+            if (common.root / record.file).exists()
+            and (record.file not in read or not common.settings.selects(record.function))
+        ]
+
+    kept = lasting(old.records)
+    builds = {
+        key: own for key, records in (old.other_builds or {}).items() if (own := lasting(records))
+    }
+    for key, records in (new.other_builds or {}).items():
+        builds[key] = [*builds.get(key, []), *records]
     if kept:
         warn_of_other_settings(path, old, common)
-    write_baseline(
-        path, [*kept, *records], described(common.settings, common.build_dir, common.root)
-    )
+    settings = described(common.settings, common.build_dir, common.root)
+    write_baseline(path, Baseline([*kept, *new.records], settings, other_builds=builds))
     others = f", and kept {len(kept):,} others" if kept else ""
-    shared.report(f"recorded {shared.counted(len(records), 'loop')} in {path}{others}")
+    shared.report(f"recorded {shared.counted(len(new.records), 'loop')} in {path}{others}")
 
 
 def _render(findings: list["Finding"], output_format: Format, root: Path, is_terminal: bool) -> str:

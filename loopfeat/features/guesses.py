@@ -56,6 +56,16 @@ def guesses_behind(loop: LoopAnalysis, unit: ir.Unit) -> list[str]:
     return found + [f"{what}: {', '.join(sorted(names))}" for what, names in lists.items() if names]
 
 
+@lru_cache(maxsize=1_000)
+def lacks_declaration(function: ir.Function) -> bool:
+    """Of a variable, a type or a macro. Old C may call a function that it has not declared."""
+    return any(
+        name.isupper() or not isinstance(node, ir.FunctionAddress)
+        for node in walk(function.body)
+        if (name := _undeclared_name(node))
+    )
+
+
 def _callees(function: ir.Function, end: int, effects: EffectAnalysis) -> dict[ir.Function, int]:
     found = list(
         dict.fromkeys(f for call, f in effects.own(function).calls if call.span.first <= end)
