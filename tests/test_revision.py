@@ -36,7 +36,7 @@ def errors(*paths, against="HEAD", build=None, folders=(), exclude=(), warn=lamb
     paths, root = [Path(path) for path in paths], project_root(None)
     settings = Settings(CompileFlags.of(folders, (), (), None))
     surveyor = Surveyor(settings, root, exclude, warn=warn)
-    inputs = surveyor.each_meaning_of(find_inputs(paths, exclude, build))
+    inputs = surveyor.each_entry_of(find_inputs(paths, exclude, build))
     before, builds = both_sides(against, inputs, paths, surveyor, build, jobs=1)
     findings = findings_in(builds, before, root, {})
     return [(f.rule.name, f.loop_id) for f in findings if f.severity == "error"]
@@ -279,7 +279,7 @@ def test_a_loss_in_one_build_of_a_loop_that_is_serial_in_another(root):
     build, surveyor = built_twice(root, "cc -DFAST"), Surveyor(Settings(), root)
 
     def builds():
-        return surveyor.builds(surveyor.each_meaning_of(find_inputs([], [], build)))
+        return surveyor.builds(surveyor.each_entry_of(find_inputs([], [], build)))
 
     write_baseline(root / "loops.json", baseline_of(builds()))
     stored = read_baseline(root / "loops.json")

@@ -1,5 +1,6 @@
 """Surveying the loops of many files, for `check`. A file that fails is never a pass."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -44,23 +45,48 @@ class Surveyor:
     runner: Runner = run_plainly
     warn: Callable[[str], None] = lambda _: None
 
-    def each_meaning_of(self, inputs: Sequence[Input]) -> list[Input]:
-        """Each under its path, and again for each entry of a database that reads it otherwise."""
+    def each_entry_of(self, inputs: Sequence[Input]) -> list[Input]:
+        """Each under its path, and again for each further entry that a database has for it."""
         found = []
         for entry in inputs:
-            name, others = relative_to(self.root, entry.label), entry.flags.other_entries
-            if self.settings.whole_program or not others:
-                found.append(replace(entry, name=name))
-                continue
-            found.append(replace(entry, name=name, flags=replace(entry.flags, other_entries=())))
-            if isinstance(source := open_input(found[-1], self.settings), Opened):
-                for number, flags in enumerate(others, 2):
-                    other = settled(flags.then(self.settings.compile_flags))
-                    if not means_the_same(source.preprocessed(), source.main, source.flags, other):
-                        found.append(replace(entry, name=f"{name} ({number})", flags=flags))
+            name, first = relative_to(self.root, entry.label), entry.flags
+            others = () if self.settings.whole_program else first.other_entries
+            first = replace(first, other_entries=()) if others else first
+            found.append(replace(entry, name=name, flags=first))
+            found += [
+                replace(entry, name=f"{name} ({n})", flags=f) for n, f in enumerate(others, 2)
+            ]
         return found
 
     def builds(self, inputs: Sequence[Input], allows_syntax_errors: bool = False) -> list[Build]:
+        twins = self._twins(inputs)
+        by_input = defaultdict(list)
+        for build in self._analyse(
+            [e for e in inputs if e.name not in twins], allows_syntax_errors
+        ):
+            by_input[build.input_name].append(build)
+        return [
+            replace(build, input_name=entry.name)
+            for entry in inputs
+            for build in by_input[twins.get(entry.name, entry.name)]
+        ]
+
+    def _twins(self, inputs: Sequence[Input]) -> dict[str, str]:
+        """Those that mean what a file's first entry does, as a library's two forms usually do."""
+        firsts: dict[str, Input] = {}
+        twins = {}
+        for entry in inputs:
+            if (first := firsts.setdefault(entry.label, entry)) is entry:
+                continue
+            source = open_input(first, self.settings)
+            other = settled(entry.flags.then(self.settings.compile_flags))
+            if isinstance(source, Opened) and means_the_same(
+                source.preprocessed(), source.main, source.flags, other
+            ):
+                twins[entry.name] = first.name
+        return twins
+
+    def _analyse(self, inputs: Sequence[Input], allows_syntax_errors: bool) -> list[Build]:
         settings = replace(
             self.settings,
             refuse_syntax_errors=not allows_syntax_errors,

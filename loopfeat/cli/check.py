@@ -75,7 +75,7 @@ def check(
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
     with running.runner(inputs, common.jobs) as run:
         surveyor = Surveyor(common.settings, common.root, common.exclude, run, shared.warn)
-        inputs = surveyor.each_meaning_of(inputs)
+        inputs = surveyor.each_entry_of(inputs)
         if update:
             _update(baseline, inputs, surveyor, common)
             return
