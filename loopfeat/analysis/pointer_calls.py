@@ -93,6 +93,7 @@ class CallFlows(LibraryFlows, ABC):
         for argument, node in zip(call.arguments, arguments, strict=True):
             if not is_string(argument):
                 self._flow(self._resolved(node), given)
+        self._flow(given, self._nodes["lent"])
         if may_keep:
             self._flow(given, self._nodes["handed"])
         if self._address_taken:

@@ -33,13 +33,13 @@ class PointerCells(PointerGraph):
         def show(holder: Target) -> None:
             if _may_be_shared(holder):
                 self._flow(self._resolved(value), self._filling(name))
-                self._watch(self._resolved(value), lambda target: point_inward(holder, target))
-
-        def point_inward(holder: Target, target: Target) -> None:
-            if target is holder:
-                self._add(self._nodes["inward", name], ANYTHING)
+                self._watch(self._resolved(value), lambda to: self._note_inward(name, holder, to))
 
         self._watch(self._resolved(holders), show)
+
+    def _note_inward(self, name: str, holder: Target, target: Target) -> None:
+        if target is holder:
+            self._add(self._nodes["inward", name], ANYTHING)
 
     def _lend_field(self, holders: Node, name: str) -> None:
         """Through its address, such a field is read and written without its name."""
@@ -48,6 +48,13 @@ class PointerCells(PointerGraph):
             if _may_be_shared(holder):
                 self._flow(self._cell(holder, None), self._filling(name))
                 self._flow(self._nodes["field", name], self._cell(holder, name))
+                self._watch(
+                    self._nodes["inward", name],
+                    lambda _: self._add(self._cell(holder, name), holder),
+                )
+                self._watch(
+                    self._cell(holder, None), lambda to: self._note_inward(name, holder, to)
+                )
 
         self._watch(self._resolved(holders), lend)
 

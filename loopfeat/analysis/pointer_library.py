@@ -5,6 +5,7 @@ from itertools import product
 from loopfeat.analysis.library import LibraryFunction, Outcome, library_name
 from loopfeat.analysis.pointer_cells import PointerCells
 from loopfeat.analysis.pointer_graph import Kind, Node, Target
+from loopfeat.analysis.pointer_places import pointer_fields
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import is_string, without_conversions
@@ -41,6 +42,8 @@ class LibraryFlows(PointerCells):
         for kind in kinds:
             if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
                 self._store_in(destination, None, self._load_typed(holders, None, kind), True)
+        for name in pointer_fields(new):
+            self._show_in_field(destination, name, self._load_from(holders, name))
 
         def take(holder: Target) -> None:
             self._store_in(destination, None, self._nodes["all", holder], True)

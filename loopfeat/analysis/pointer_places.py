@@ -3,6 +3,9 @@
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
+# The members of a union are one cell, so they go by one name.
+_IN_UNION = "a member of a union"
+
 
 def is_byte(place: ir.Place) -> bool:
     is_one_byte = types.size_of(place.type) == 1
@@ -17,8 +20,7 @@ def overlays_pointer(place: ir.Place) -> bool:
         return False
     while isinstance(place, ir.Element | ir.Member):
         place = place.array if isinstance(place, ir.Element) else place.record
-        is_union = isinstance(place.type, types.RecordType) and place.type.record.is_union
-        if is_union and types.may_hold_pointer(place.type):
+        if _is_union(place.type) and types.may_hold_pointer(place.type):
             return True
     return False
 
@@ -42,7 +44,13 @@ def is_register(place: ir.Place) -> bool:
 def innermost_field(place: ir.Place) -> str | None:
     while isinstance(place, ir.Element):
         place = place.array
-    return place.field.name if isinstance(place, ir.Member) else None
+    if not isinstance(place, ir.Member):
+        return None
+    return _IN_UNION if _is_union(place.record.type) else place.field.name
+
+
+def _is_union(type_: types.Type) -> bool:
+    return isinstance(type_, types.RecordType) and type_.record.is_union
 
 
 def field_name(place: ir.Place) -> str | None:
@@ -68,4 +76,4 @@ def pointer_fields(type_: types.Type) -> list[str]:
     for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
         if types.may_hold_pointer(member.type):
             names += pointer_fields(member.type) or ([member.name] if member.name else [])
-    return names
+    return [*names, _IN_UNION] if names and _is_union(type_) else names

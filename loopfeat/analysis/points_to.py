@@ -86,6 +86,10 @@ class PointsTo(CallFlows):
         kept = (self._copied.targets, self._disguised.targets)
         return any(target in targets or ANYTHING in targets for targets in kept)
 
+    def is_lent(self, target: Target) -> bool:
+        """Whether code that is not seen is given a pointer into it, which may come back."""
+        return not self._nodes["lent"].targets.keys().isdisjoint((target, ANYTHING))
+
     def has_one_owner(self, target: Target) -> bool:
         """Whether no two cells are shown to hold pointers into one instance of the object."""
         return target.kind in (Kind.HEAP, Kind.OUTSIDE) and target not in self._copied.targets

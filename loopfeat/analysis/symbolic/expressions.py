@@ -28,9 +28,21 @@ from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Atom,
+    Cond,
+    Poly,
+    Rational,
+    Role,
+    Symbol,
+)
 
 _ADDRESS_SPACE = 1 << 64
+_HUGE = 1 << 60
 _LARGEST_STRIDE = 1 << 40
 
 
@@ -240,7 +252,7 @@ class ExpressionExecutor(Machine, ABC):
         A `size_t` in it may then stand for a negative number, unless it is what bounds a loop.
         """
         plain = fn.unwrapped(value, _ADDRESS_SPACE)
-        if self._has_huge_part(plain):
+        if self._has_huge_part(plain, has_wrapped=plain != value):
             # Such parts may cancel, as those of a remainder do, so only the whole has a sign.
             fits = solver.proves(self.known, fn.within(value, types.LONG.lowest, 1 << 63))
             return value if fits else fn.wrap(plain, types.LONG.lowest, _ADDRESS_SPACE)
@@ -252,21 +264,31 @@ class ExpressionExecutor(Machine, ABC):
         }
         return plain.with_atoms(signed) if signed else plain
 
-    def _has_huge_part(self, offset: Poly) -> bool:
-        """Whether a multiple of a quotient, or the like, may come back up to 2^63."""
+    def _has_huge_part(self, offset: Poly, has_wrapped: bool) -> bool:
+        """Whether a term that is no whole `size_t` may come near 2^63, as a quotient of one may."""
+
+        def is_huge(atom: Atom, times: Rational) -> bool:
+            if not _HUGE <= fn.interval(atom.poly * max(times, -times))[1] < inf:
+                return False
+            if isinstance(atom, Symbol):
+                return has_wrapped and not _HUGE <= (atom.high or 0) < _ADDRESS_SPACE
+            sizes = [s for s in atom.symbols if (s.high or 0) > types.LONG.highest]
+            wraps = [
+                w for w in fn.wraps_in(atom.poly) if fn.interval(w.poly)[1] > types.LONG.highest
+            ]
+            return bool(wraps) or not all(map(self._bounds_loop, sizes))
+
         return any(
-            types.LONG.highest < fn.interval(atom.poly * max(coefficient, -coefficient))[1] < inf
-            and (fn.wraps_in(atom.poly) or not all(map(self._bounds_loop, atom.symbols)))
-            and not self._bounds_loop(atom)
+            is_huge(atom, coefficient) and not self._bounds_loop(atom)
             for monomial, coefficient in offset.terms.items()
             for atom in monomial
-            if isinstance(atom, Derived) and coefficient not in (1, -1)
         )
 
     def _bounds_loop(self, atom: Atom) -> bool:
         counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
         is_index = isinstance(atom, Symbol) and atom.role is not Role.VALUE
-        if is_index or any(count and atom in count.atoms for count in counts):
+        # What is taken from SIZE_MAX to give a count is no size itself.
+        if is_index or any(c and atom in c.atoms and c.offset < _HUGE for c in counts):
             return True
         bounds = self.facts.fixed_bounds(self.function)
         return any(self.state.values.get(variable) == atom.poly for variable in bounds)

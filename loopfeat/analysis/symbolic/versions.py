@@ -35,7 +35,11 @@ class MemoryVersions:
         if target.kind is not Kind.OUTSIDE or not isinstance(origin, ir.Variable):
             return target.kind is Kind.OUTSIDE
         is_restricted = target.level == 0 and "restrict" in origin.type.qualifiers
-        return not is_restricted or self._points_to.is_stored(target)
+        return (
+            not is_restricted
+            or self._points_to.is_stored(target)
+            or self._points_to.is_lent(target)
+        )
 
     def is_wild(self, target: Target) -> bool:
         """Whether it may be any object that a pointer can reach."""
