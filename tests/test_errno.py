@@ -51,6 +51,10 @@ READS = [
     "int f(int c) { @ int failed = fflush(stdout); failed = c; return failed ? errno : 0; }",
     "int f(int c) { @ return (fflush(stdout), c) ? errno : 0; }",
     "static void f(int s) { @ } int g(void) { signal(10, f); errno = 0; raise(10); return errno; }",
+    "int f(void) { @ return ferror(stdout) ? 0 : errno; }",
+    'void f(void) { @ printf(u8"%" u8"m"); }',
+    'void mine(const char *) __asm__("perror"); void f(void) { @ mine(""); }',
+    "void srand(unsigned seed) { @ } int f(void) { errno = 0; srand(1); return errno; }",
 ]
 
 

@@ -25,9 +25,10 @@ from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
 _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
 _SIGNALLING = frozenset(["raise", "kill", "pthread_kill", "sigqueue"])
-_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'hlLqjzt]*(m|\\155|\\x0*6[dD])")
+_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
+_NEVER_FAILING = frozenset(["feof", "ferror", "ungetc", "sleep", "alloca"])
 _FAILING_OUTSIDE_TABLE = re.compile(
     r"f?stat|lstat|f?(re|d)open|[pf]close|popen|opendir|mkdir|unlink|m(un)?map|fork|exec[lv]p?e?"
     r"|pipe|dup2?|socket|bind|listen|accept|connect|send|recv|ioctl|fcntl|getline|wait(pid)?"
@@ -65,7 +66,8 @@ def _reports(call: ir.Call) -> bool:
     if call.function is None or call.function.definition is not None:
         return False
     formats = walk(*filter(is_string, call.arguments))
-    return call.function.name in _REPORTERS or any(map(_is_indirect_read, formats))
+    may_report = call.function.name in _REPORTERS or "alias" in call.function.attributes
+    return may_report or any(map(_is_indirect_read, formats))
 
 
 def _is_indirect_read(node: ir.Node) -> bool:
@@ -74,7 +76,9 @@ def _is_indirect_read(node: ir.Node) -> bool:
     if isinstance(node, ir.Call):
         return locates_errno(node)
     if isinstance(node, ir.Braced) or (isinstance(node, ir.Temporary) and node.value is None):
-        strings = [t.value[1:-1] for t in node.span.tokens if t.value.endswith(('"', "'"))]
+        strings = [
+            t.value.lstrip("uUL8")[1:-1] for t in node.span.tokens if t.value.endswith(('"', "'"))
+        ]
         return bool(_ERRNO_FORMAT.search("".join(strings)))
     return isinstance(node, ir.AddressOf) and is_errno(node.place)
 
@@ -215,6 +219,8 @@ def _lies_in(place: ir.Place, whole: ir.Place) -> bool:
 def _can_fail(call: ir.Call) -> bool:
     if call.function is None or not _is_plain_library_call(call):
         return False
+    if call.function.name in _NEVER_FAILING:
+        return False
     entry = library_function(call.function)
     return (
         entry.outcome in _FAILING
@@ -225,7 +231,7 @@ def _can_fail(call: ir.Call) -> bool:
 
 def _is_plain_library_call(call: ir.Call) -> bool:
     """One that runs none of the program's code."""
-    if call.function is None or returns_twice(call.function):
+    if call.function is None or call.function.definition or returns_twice(call.function):
         return False
     targets = [getattr(argument.type, "target", None) for argument in call.arguments]
     is_library = library_function(call.function) is not None or call.function.is_system

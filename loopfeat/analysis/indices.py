@@ -3,7 +3,8 @@
 from loopfeat import limits
 from loopfeat.analysis.effects import is_exposed
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.walk import children, loaded_variable, walk, without_conversions
+from loopfeat.ir.types import size_of
+from loopfeat.ir.walk import children, loaded_variable, walk
 
 
 def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
@@ -67,7 +68,16 @@ def fixed_bounds(function: ir.Function) -> list[ir.Variable]:
     for loop in function.loops:
         test = loop.test
         if isinstance(test, ir.Binary) and test.operator in ("<", "<=", ">", ">="):
-            sides = {loaded_variable(without_conversions(side)) for side in (test.left, test.right)}
+            sides = {_whole_variable(side) for side in (test.left, test.right)}
             if not sides.isdisjoint(_written_in(loop)):
                 found += [variable for variable in sides if variable and variable not in assigned]
     return found
+
+
+def _whole_variable(value: ir.Expr) -> ir.Variable | None:
+    """None if a conversion cuts it short."""
+    while isinstance(value, ir.Convert):
+        if (size_of(value.type) or 0) < (size_of(value.operand.type) or 0):
+            return None
+        value = value.operand
+    return loaded_variable(value)

@@ -203,6 +203,8 @@ def library_function(function: ir.Callable | None) -> LibraryFunction | None:
     if function is None or function.definition is not None or function.is_static:
         return None
     name = function.name
+    if "alias" in function.attributes:
+        return None
     if name.startswith(("__atomic_", "__sync_")):
         return _ATOMIC
     if _PURE_BUILTIN.fullmatch(name) or is_register_only(function):

@@ -14,6 +14,25 @@ def is_byte(place: ir.Place) -> bool:
     return is_one_byte and isinstance(place, ir.Pointee)
 
 
+def is_bytes_in_struct(pointer: ir.Expr) -> bool:
+    """Whether it is the address of an array of bytes that is a member, which may hold anything."""
+    place = pointer.place if isinstance(pointer, ir.AddressOf) else None
+    array = place.type if isinstance(place, ir.Member) else None
+    return isinstance(array, types.ArrayType) and types.size_of(array.element) == 1
+
+
+def have_pointers_alike(first: types.Type, second: types.Type) -> bool:
+    """Whether two structs have their pointers in the same members, as far as both go."""
+    if not (isinstance(first, types.RecordType) and isinstance(second, types.RecordType)):
+        return True
+    return all(
+        types.may_hold_pointer(one.type) == types.may_hold_pointer(other.type)
+        for one in first.record.fields or ()
+        for other in second.record.fields or ()
+        if one.offset == other.offset
+    )
+
+
 def overlays_pointer(place: ir.Place) -> bool:
     """Whether it is no pointer, and shares a union with one."""
     if isinstance(place.type, types.PointerType):

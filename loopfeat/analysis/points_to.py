@@ -17,8 +17,10 @@ from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Node, Target, Target
 from loopfeat.analysis.pointer_places import (
     field_name,
     has_union_with_pointer,
+    have_pointers_alike,
     innermost_field,
     is_byte,
+    is_bytes_in_struct,
     is_register,
     overlays_pointer,
     pointer_fields,
@@ -75,8 +77,7 @@ class PointsTo(CallFlows):
         found = list(dict.fromkeys(targets))
         for target in found:
             # A pointer in the bytes of a plain array is among those that are disguised.
-            variable = target.origin if target.kind is Kind.VARIABLE else None
-            if isinstance(variable, ir.Variable) and not types.may_hold_pointer(variable.type):
+            if _is_plain_variable(target):
                 continue
             found += [t for t in self._nodes["all", target].targets if t not in found]
         return frozenset(found)
@@ -235,8 +236,11 @@ class PointsTo(CallFlows):
             return
         old, new = source.target, target.target
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
-        if has_union_with_pointer(old) and isinstance(new, types.VoidType):
+        is_open = has_union_with_pointer(old) or is_bytes_in_struct(cast.operand)
+        if is_open and isinstance(new, types.VoidType):
             self._scramble(holders, spares_unknown=True)
+        if has_pointers and isinstance(old, types.VoidType):
+            self._watch(self._resolved(holders), self._scramble_if_plain)
         if isinstance(new, types.VoidType | types.FunctionType):
             return
         if not has_pointers and "const" not in new.qualifiers:
@@ -244,8 +248,14 @@ class PointsTo(CallFlows):
         elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
             self._scramble(holders, spares_unknown=True)
         elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
+            if not have_pointers_alike(old, new):
+                self._scramble(holders, spares_unknown=True)
             # One cell can now be read under two names.
             self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
+
+    def _scramble_if_plain(self, holder: Target) -> None:
+        if _is_plain_variable(holder):
+            self._scramble(self._holding(holder))
 
     def _holders(self, place: ir.Place) -> Node:
         place = outermost(place)
@@ -319,6 +329,11 @@ class PointsTo(CallFlows):
         for part in parts:
             self._flow(self._value(part), result)
         return result
+
+
+def _is_plain_variable(target: Target) -> bool:
+    variable = target.origin if target.kind is Kind.VARIABLE else None
+    return isinstance(variable, ir.Variable) and not types.may_hold_pointer(variable.type)
 
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:

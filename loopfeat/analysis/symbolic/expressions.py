@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from math import inf
 
 from loopfeat.analysis.addresses import (
     Base,
@@ -19,7 +18,7 @@ from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.pointer_graph import ANYTHING
 from loopfeat.analysis.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
-from loopfeat.analysis.symbolic.machine import Machine
+from loopfeat.analysis.symbolic.offsets import OffsetReader
 from loopfeat.analysis.symbolic.size_names import readable_name
 from loopfeat.analysis.symbolic.state import unknown_truth
 from loopfeat.ir import nodes as ir
@@ -27,26 +26,19 @@ from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import (
     FALSE,
     ONE,
     TRUE,
     ZERO,
-    Atom,
     Cond,
     Poly,
-    Rational,
     Role,
     Symbol,
 )
 
-_ADDRESS_SPACE = 1 << 64
-_HUGE = 1 << 60
-_LARGEST_STRIDE = 1 << 40
 
-
-class ExpressionExecutor(Machine, ABC):
+class ExpressionExecutor(OffsetReader, ABC):
     # The test of a `?:` is never blurred, or it could not be recognised as a min or a max.
     _is_choosing = False
     # How much unseen code has run, which may be a cleanup handler that is yet to come.
@@ -220,7 +212,7 @@ class ExpressionExecutor(Machine, ABC):
                 return self._distance(left, right, stride, shows_overlap=True)
             if not left.base.targets:
                 return None
-            offset = self._offset(right)
+            offset = self.offset(right)
             return left.advanced(offset if operator == "+" else -offset, stride)
         if isinstance(left, Real) and isinstance(right, Real):
             return reals.arithmetic(operator, left, right, result)
@@ -237,61 +229,6 @@ class ExpressionExecutor(Machine, ABC):
             depth = max(left.depth, right.depth)
             self.remembered[key] = Symbol(Role.VALUE, depth, None, low, high).poly
         return self.remembered[key]
-
-    def _offset(self, value: Value) -> Poly:
-        if not isinstance(value, Poly):
-            return Symbol(Role.VALUE, self.depth).poly
-        value = self.without_wrapping(value)
-        if value.denominator == 1 and not _is_small(value):
-            value = Poly({m: c for m, v in value.terms.items() if (c := types.LONG.wrap(int(v)))})
-        return value if _is_small(value) else Symbol(Role.VALUE, value.depth).poly
-
-    def without_wrapping(self, value: Poly) -> Poly:
-        """Addresses wrap as 64-bit integers do, so an offset's own wrapping makes no difference.
-
-        A `size_t` in it may then stand for a negative number, unless it is what bounds a loop.
-        """
-        plain = fn.unwrapped(value, _ADDRESS_SPACE)
-        if self._has_huge_part(plain, has_wrapped=plain != value):
-            # Such parts may cancel, as those of a remainder do, so only the whole has a sign.
-            fits = solver.proves(self.known, fn.within(value, types.LONG.lowest, 1 << 63))
-            return value if fits else fn.wrap(plain, types.LONG.lowest, _ADDRESS_SPACE)
-        signed = {
-            atom: fn.wrap(atom.poly, types.LONG.lowest, _ADDRESS_SPACE)
-            for atom in plain.atoms
-            if types.LONG.highest < fn.interval(atom.poly)[1] < _ADDRESS_SPACE
-            and not self._bounds_loop(atom)
-        }
-        return plain.with_atoms(signed) if signed else plain
-
-    def _has_huge_part(self, offset: Poly, has_wrapped: bool) -> bool:
-        """Whether a term that is no whole `size_t` may come near 2^63, as a quotient of one may."""
-
-        def is_huge(atom: Atom, times: Rational) -> bool:
-            if not _HUGE <= fn.interval(atom.poly * max(times, -times))[1] < inf:
-                return False
-            if isinstance(atom, Symbol):
-                return has_wrapped and not _HUGE <= (atom.high or 0) < _ADDRESS_SPACE
-            sizes = [s for s in atom.symbols if (s.high or 0) > types.LONG.highest]
-            wraps = [
-                w for w in fn.wraps_in(atom.poly) if fn.interval(w.poly)[1] > types.LONG.highest
-            ]
-            return bool(wraps) or not all(map(self._bounds_loop, sizes))
-
-        return any(
-            is_huge(atom, coefficient) and not self._bounds_loop(atom)
-            for monomial, coefficient in offset.terms.items()
-            for atom in monomial
-        )
-
-    def _bounds_loop(self, atom: Atom) -> bool:
-        counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
-        is_index = isinstance(atom, Symbol) and atom.role is not Role.VALUE
-        # What is taken from SIZE_MAX to give a count is no size itself.
-        if is_index or any(c and atom in c.atoms and c.offset < _HUGE for c in counts):
-            return True
-        bounds = self.facts.fixed_bounds(self.function)
-        return any(self.state.values.get(variable) == atom.poly for variable in bounds)
 
     def position(self, pointer: Pointer, stride: Poly) -> Poly | None:
         """An address as a number of elements, so that `end - p` reads as it does in C."""
@@ -365,10 +302,10 @@ class ExpressionExecutor(Machine, ABC):
             case ir.Pointee():
                 pointer = self.pointer(place.pointer)
                 return pointer.advanced(
-                    self._offset(self.value(place.index)), self.size_of(place.type)
+                    self.offset(self.value(place.index)), self.size_of(place.type)
                 )
             case ir.Element():
-                array, index = self.address(place.array), self._offset(self.value(place.index))
+                array, index = self.address(place.array), self.offset(self.value(place.index))
                 extent = self._extent(place.array)
                 return array.then(
                     Subscript(self.size_of(place.type), index, extent, is_written=True)
@@ -378,10 +315,10 @@ class ExpressionExecutor(Machine, ABC):
                 if field.size is None:
                     return record
                 if field.offset and types.has_variable_length(place.record.type):
-                    return record.then(Subscript(ONE, self._offset(None)))
+                    return record.then(Subscript(ONE, self.offset(None)))
                 if _has_guessed_layout(place):
                     shift = self.remembered.setdefault(field, Symbol(Role.VALUE, 0).poly)
-                    return record.then(Subscript(ONE, self._offset(shift)))
+                    return record.then(Subscript(ONE, self.offset(shift)))
                 return record.then(
                     Selection(field.offset, None if field.may_overrun else field.size)
                 )
@@ -421,8 +358,3 @@ def _has_guessed_layout(member: ir.Member) -> bool:
         and isinstance(member.type, types.RecordType | ArrayType)
         and types.unknown_part(member.type) is not None
     )
-
-
-def _is_small(offset: Poly) -> bool:
-    """Whether an offset could wrap only by leaving every object far behind."""
-    return all(-_LARGEST_STRIDE < c < _LARGEST_STRIDE for c in offset.terms.values())
