@@ -1,13 +1,14 @@
 """Two concrete iterations that collide, and the distance between all that do."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from loopfeat.analysis.dependence.iterations import ORIGINAL, Copy
 from loopfeat.analysis.dependence.reasons import Dependence
 from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import Poly, Role
+from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,18 +22,21 @@ class Witness:
 
 def distance(dependence: Dependence, loop: LoopFrame) -> int | None:
     """In iterations of the loop; None unless it is proven, and the same for every pair."""
-    point = (
-        solver.example(dependence.collision)
-        if dependence.collision and not dependence.doubt
-        else None
-    )
+    if dependence.doubt or not dependence.collision:
+        return None
+    return _fixed_gap(tuple(dependence.collision), loop.counter)
+
+
+@lru_cache(maxsize=2_000)
+def _fixed_gap(collision: tuple[Cond, ...], counter: Symbol) -> int | None:
+    """The edges of one variable mostly share their conditions."""
+    point = solver.example(collision)
     if point is None:
         return None
-    gap = point[loop.counter.twin] - point[loop.counter]
-    is_fixed = solver.proves(
-        dependence.collision, fn.equal(loop.counter.twin.poly - loop.counter.poly, gap)
+    gap = point[counter.twin] - point[counter]
+    return (
+        gap if solver.proves(collision, fn.equal(counter.twin.poly - counter.poly, gap)) else None
     )
-    return gap if is_fixed else None
 
 
 def witness(dependence: Dependence, loop: LoopFrame) -> Witness | None:
