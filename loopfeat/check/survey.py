@@ -44,6 +44,8 @@ class Surveyor:
     exclude: Sequence[str] = ()
     runner: Runner = run_plainly
     warn: Callable[[str], None] = lambda _: None
+    # Finding two iterations that collide takes half the time, and only a finding shows them.
+    with_examples: bool = False
 
     def each_entry_of(self, inputs: Sequence[Input]) -> list[Input]:
         """Each under its path, and again for each further entry that a database has for it."""
@@ -71,6 +73,16 @@ class Surveyor:
             for build in by_input[twins.get(entry.name, entry.name)]
         ]
 
+    def in_detail(
+        self, builds: Sequence[Build], files: set[str], inputs: Sequence[Input]
+    ) -> list[Build]:
+        """The same builds, with examples in those of these files."""
+        names = {build.input_name for build in builds if build.file in files}
+        again = [entry for entry in inputs if entry.name in names or self.settings.whole_program]
+        surveyor = replace(self, warn=lambda _: None, with_examples=True)
+        detailed = {(b.input_name, b.file): b for b in surveyor.builds(again)}
+        return [detailed.get((build.input_name, build.file), build) for build in builds]
+
     def _twins(self, inputs: Sequence[Input]) -> dict[str, str]:
         """Those that mean what a file's first entry does, as a library's two forms usually do."""
         firsts: dict[str, Input] = {}
@@ -93,7 +105,7 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        describe = partial(_build_of_one_loop, self.root)
+        describe = partial(_build_of_one_loop, self.root, self.with_examples)
         extraction = Extraction(inputs, settings, describe, self.warn, lambda _: None, self.runner)
         builds: dict[tuple[str, str], Build] = {}
         for part in (found.value for found in extraction.every_version()):
@@ -117,11 +129,12 @@ class Surveyor:
 
 
 def survey(inputs: Sequence[Input], settings: Settings, root: Path) -> list[Surveyed]:
-    return [loop for build in Surveyor(settings, root).builds(inputs) for loop in build.loops]
+    builds = Surveyor(settings, root, with_examples=True).builds(inputs)
+    return [loop for build in builds for loop in build.loops]
 
 
-def _build_of_one_loop(root: Path, loop: LoopFeatures) -> Build:
-    surveyed = look_at(root, loop)
+def _build_of_one_loop(root: Path, with_examples: bool, loop: LoopFeatures) -> Build:
+    surveyed = look_at(root, loop, with_examples)
     record = surveyed.record
     is_misread = record.parallelism == "unknown" and lacks_declaration(loop.function)
     return Build(

@@ -31,7 +31,7 @@ class Surveyed:
     lines: dict[tuple[str, int], str]
 
 
-def look_at(root: Path, loop: LoopFeatures) -> Surveyed:
+def look_at(root: Path, loop: LoopFeatures, with_examples: bool) -> Surveyed:
     verdict, frame = loop.analysis.verdict, loop.analysis.frame
     obstacles = list({(o.message, o.spans): o for o in verdict.obstacles}.values())[
         :_MOST_OBSTACLES
@@ -48,7 +48,7 @@ def look_at(root: Path, loop: LoopFeatures) -> Surveyed:
         record_of(loop, root),
         mark(loop.node.span, text=loop.node.kind),
         marker_of(loop.node),
-        [explained(obstacle, frame) for obstacle in obstacles],
+        [explained(obstacle, frame, with_examples) for obstacle in obstacles],
         faults,
         [mark(span, "; ".join(verdict.assumptions)) for span in dict.fromkeys(assumed)],
         [mark(span) for span in reducing],

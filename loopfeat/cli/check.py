@@ -85,15 +85,18 @@ def check(
             if against is None
             else both_sides(against, inputs, paths or (), surveyor, common.build_dir, common.jobs)
         )
+        files = files_of(inputs, common) | {build.file for build in builds}
+        findings = findings_in(builds, before, common.root, severities, files)
+        if obstructed := {finding.loop.file for finding in findings if finding.obstacle}:
+            builds = surveyor.in_detail(builds, obstructed, inputs)
+            findings = findings_in(builds, before, common.root, severities, files)
     if not builds and common.settings.functions:
         raise UsageError(
             f"--function {common.settings.functions[0]}: matches no function with a loop"
         )
-    files = files_of(inputs, common) | {build.file for build in builds}
     known = {os.path.basename(record.file) for record in before.records}
     if baseline and known and known.isdisjoint(map(os.path.basename, files)):
         shared.warn(f"{baseline}: has no loop of any file by these names")
-    findings = findings_in(builds, before, common.root, severities, files)
     loops = sum(len(first.loops) for first, *_ in by_file(builds).values())
     with shared.opened(output) as stream:
         is_terminal = output is None and sys.stdout.isatty()

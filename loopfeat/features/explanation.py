@@ -120,7 +120,7 @@ def explain(loop: LoopFeatures, with_graph: bool) -> Explanation:
     )
 
 
-def explained(obstacle: Obstacle, frame: LoopFrame) -> ExplainedObstacle:
+def explained(obstacle: Obstacle, frame: LoopFrame, with_example: bool = True) -> ExplainedObstacle:
     dependence = obstacle.dependence
     labels = dict.fromkeys(obstacle.spans, "")
     if dependence is not None:
@@ -138,8 +138,8 @@ def explained(obstacle: Obstacle, frame: LoopFrame) -> ExplainedObstacle:
         dependence is not None and dependence.is_conditional,
         obstacle.message,
         [mark(span, label) for span, label in labels.items()],
-        distance(dependence, frame) if dependence else None,
-        witness(dependence, frame) if dependence else None,
+        distance(dependence, frame) if dependence and with_example else None,
+        witness(dependence, frame) if dependence and with_example else None,
         obstacle.remedy or None,
     )
 
