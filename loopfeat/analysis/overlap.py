@@ -10,7 +10,7 @@ from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.pointer_graph import ANYTHING, BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.trace import Trace
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import POINTER_BYTES, size_of
+from loopfeat.ir.types import POINTER_BYTES, RecordType, Type, size_of
 
 # As a depth: both pointers are taken at one moment, so no loop moves either.
 _AT_ONCE = 1 << 30
@@ -125,12 +125,18 @@ class OverlapAnalysis:
         if len(pointers) < 2:
             return Overlap.MAYBE
         first, second = pointers
-        widths = [size_of(getattr(p.type, "target", p.type)) or 1 for p in parameters]
+        widths = [_reach(getattr(p.type, "target", p.type)) for p in parameters]
         if first.base is second.base and _in_different_members(first, second, *widths):
             # A pointer to bytes needs no cast to step out of its member.
             recasts = 1 in widths or self.facts.effects.of_function(function).recasts
             return Overlap.MAYBE if recasts else Overlap.ASSUMED_NOT
         return self.as_shown(first.base, second.base, _AT_ONCE)
+
+
+def _reach(target: Type) -> int:
+    """The bytes that a pointer to it covers; 1, as for `void`, where there is no telling."""
+    fields = target.record.fields if isinstance(target, RecordType) else None
+    return 1 if fields and fields[-1].may_overrun else size_of(target) or 1
 
 
 def _can_be_reached(variable: ir.Variable, pointer: Base) -> bool:

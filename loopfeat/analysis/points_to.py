@@ -245,6 +245,8 @@ class PointsTo(CallFlows):
             return
         if not has_pointers and "const" not in new.qualifiers:
             self._scramble(holders, spares_unknown=not had_pointers)
+        elif had_pointers and not has_pointers:
+            self._disguise_contents(holders)
         elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
             self._scramble(holders, spares_unknown=True)
         elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):

@@ -70,7 +70,9 @@ class CallLowering(ExpressionLowering):
                     return self.unreadable(span, "this choice is not known", is_valid_c=True)
                 return self.operand(if_true if choice else if_false)
             case "types_compatible_p", [first, second]:
+                lengths = len(self.pending_lengths)
                 one, other = (types.unqualified(self.type_of_operand(t)) for t in (first, second))
+                del self.pending_lengths[lengths:]
                 return ir.Constant(types.INT, span, int(types.are_compatible(one, other)))
             case "object_size" | "dynamic_object_size", _:
                 return ir.Constant(self.widths.size, span, None)

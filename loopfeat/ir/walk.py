@@ -117,13 +117,13 @@ def _label(node: Node) -> object:
             return node.function
         case ir.Unary() | ir.Binary() | ir.Logical():
             return node.operator
-        case ir.Convert():
+        case ir.Convert() | ir.AddressOf():
             return node.type
         case ir.Call():
             return len(node.arguments)
         case ir.SizeOf():
             return node.measured
-        case ir.Pointee() | ir.Element() | ir.Load() | ir.AddressOf() | ir.Conditional():
+        case ir.Pointee() | ir.Element() | ir.Load() | ir.Conditional():
             return None
     return node
 
