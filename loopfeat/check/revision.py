@@ -1,6 +1,7 @@
 """A git revision as a baseline. Each tracked file that the old side reads is that revision's."""
 
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +23,8 @@ from loopfeat.errors import SourceError, UsageError
 from loopfeat.frontend.opening import Opened
 from loopfeat.settings import CompileFlags
 
+# A line of preprocessed text that is neither blank nor a line marker.
+_CODE = re.compile(r"(?!# *\d)\s*\S")
 _MACRO_FLAGS = ("-D", "-U")
 # These name a header, which may be one to search for.
 _FILE_FLAGS = ("-include", "-imacros")
@@ -132,9 +135,12 @@ class _OldSide:
         return [file for file in _files_read(source) if not self.mirror.holds(file)]
 
     def _reading(self, source: Opened) -> list[str]:
-        """All that decides its loops, but for the flags."""
-        texts = [os.fsdecode(Path(file).read_bytes()) for file in _files_read(source)]
-        texts += [source.main.text, source.preprocessed().text]
+        """All that decides its loops, but for the flags. Of most headers, only the code does."""
+        lines = source.preprocessed().text.split("\n")
+        texts = [source.main.text, "\n".join(line for line in lines if _CODE.match(line))]
+        for file in _files_read(source):
+            if self.settings.include_headers or not file.endswith(".h"):
+                texts += [os.path.abspath(file), os.fsdecode(Path(file).read_bytes())]
         return [self.mirror.without_top(text) for text in texts]
 
     def _find_moved_header(self, name: str) -> bool:
