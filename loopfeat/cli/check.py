@@ -68,6 +68,7 @@ def check(
         refuse_to_overwrite(output, [baseline])
 
     from loopfeat.check.builds import by_file, findings_in
+    from loopfeat.check.findings import LOST_PARALLELISM, MARKED_PARALLEL
     from loopfeat.check.revision import both_sides
     from loopfeat.check.rules import read_severities
     from loopfeat.check.survey import Surveyor
@@ -87,7 +88,8 @@ def check(
         )
         files = files_of(inputs, common) | {build.file for build in builds}
         findings = findings_in(builds, before, common.root, severities, files)
-        if obstructed := {finding.loop.file for finding in findings if finding.obstacle}:
+        told = (LOST_PARALLELISM, MARKED_PARALLEL)
+        if obstructed := {finding.loop.file for finding in findings if finding.rule in told}:
             builds = surveyor.in_detail(builds, obstructed, inputs)
             findings = findings_in(builds, before, common.root, severities, files)
     if not builds and common.settings.functions:
