@@ -7,6 +7,10 @@ from fnmatch import fnmatchcase
 
 from loopfeat.errors import UsageError
 
+# The kinds of flag in `CompileFlags.flags`. A file may be one to search for.
+FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
+FILE_FLAGS = ("-include", "-imacros")
+MACRO_FLAGS = ("-D", "-U")
 _MACRO = re.compile(r"[^\W\d][\w$]*([(=].*)?")
 _FLAGS_SHOWN = 12
 _LONGEST_FLAG = 100

@@ -32,10 +32,10 @@ def root(tmp_path, monkeypatch):
     return Path.cwd()
 
 
-def errors(*paths, against="HEAD", build=None, folders=(), exclude=(), warn=lambda _: None):
+def errors(*paths, against="HEAD", build=None, folders=(), exclude=()):
     paths, root = [Path(path) for path in paths], project_root(None)
     settings = Settings(CompileFlags.of(folders, (), (), None))
-    surveyor = Surveyor(settings, root, exclude, warn=warn)
+    surveyor = Surveyor(settings, root, exclude)
     inputs = surveyor.each_entry_of(find_inputs(paths, exclude, build))
     before, builds = both_sides(against, inputs, paths, surveyor, build, jobs=1)
     findings = findings_in(builds, before, root, {})

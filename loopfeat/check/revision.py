@@ -21,14 +21,11 @@ from loopfeat.corpus.inputs import Input, is_excluded
 from loopfeat.corpus.sources import open_input
 from loopfeat.errors import SourceError, UsageError
 from loopfeat.frontend.opening import Opened
-from loopfeat.settings import CompileFlags
+from loopfeat.frontend.search_path import environment_flags
+from loopfeat.settings import FILE_FLAGS, MACRO_FLAGS, CompileFlags
 
 # A line of preprocessed text that is neither blank nor a line marker.
 _CODE = re.compile(r"(?!# *\d)\s*\S")
-_MACRO_FLAGS = ("-D", "-U")
-# These name a header, which may be one to search for.
-_FILE_FLAGS = ("-include", "-imacros")
-_SEARCH_VARIABLES = (("-I", "CPATH"), ("-isystem", "C_INCLUDE_PATH"))
 
 
 def both_sides(
@@ -68,7 +65,7 @@ class _OldSide:
         self.searched: set[str] = set()
         self.settings = replace(
             surveyor.settings,
-            compile_flags=self._moved(surveyor.settings.compile_flags.then(_from_environment())),
+            compile_flags=self._moved(surveyor.settings.compile_flags.then(environment_flags())),
             refuse_guesses=False,
         )
 
@@ -96,17 +93,17 @@ class _OldSide:
         return replace(flags, flags=moved, other_entries=())
 
     def _moved_value(self, flag: str, value: str) -> str:
-        if flag in _MACRO_FLAGS:
+        if flag in MACRO_FLAGS:
             # As in -DCONFIG_FILE="/project/config.h", for an #include CONFIG_FILE.
             name, _, text = value.partition("=")
             path = text.strip('"<>')
             is_header = path != text and os.path.isabs(path) and os.path.isfile(path)
             return f"{name}={text.replace(path, self.mirror.place(path))}" if is_header else value
-        if flag in _FILE_FLAGS and not os.path.isabs(value):
+        if flag in FILE_FLAGS and not os.path.isabs(value):
             return value
         path = os.path.join(os.getcwd(), value)
         self.searched.add(end := self.mirror.claim(path))
-        return self.mirror.place(end if flag not in _FILE_FLAGS else path)
+        return self.mirror.place(end if flag not in FILE_FLAGS else path)
 
     def claim_what_is_read(self, jobs: int) -> None:
         """Preprocess, and claim each borrowed file that was read, until there is none."""
@@ -218,14 +215,3 @@ class _OldSide:
 def _files_read(source: Opened) -> list[str]:
     folder = Path(source.main.name).parent
     return list(marked_files(source.preprocessed().text, folder, only_entered=True))
-
-
-def _from_environment() -> CompileFlags:
-    return CompileFlags(
-        tuple(
-            (flag, folder)
-            for flag, variable in _SEARCH_VARIABLES
-            if os.environ.get(variable)
-            for folder in os.environ[variable].split(os.pathsep)
-        )
-    )

@@ -10,7 +10,15 @@ from pathlib import Path
 
 from loopfeat.corpus import known_flags as known
 from loopfeat.frontend.search_path import absolute_path
-from loopfeat.settings import CompileFlags, Dialect, is_dialect, quoted_flags
+from loopfeat.settings import (
+    FILE_FLAGS,
+    FOLDER_FLAGS,
+    MACRO_FLAGS,
+    CompileFlags,
+    Dialect,
+    is_dialect,
+    quoted_flags,
+)
 
 _CROSS_COMPILER = re.compile(
     r"((?:aarch64|arm|avr|bpf|i[3-6]86|loongarch|m68k|mips|msp430|powerpc|ppc|riscv|s390|sh4|sparc"
@@ -94,13 +102,13 @@ class CommandLine:
     def _take(self, flag: str, value: str | None) -> None:
         if value is None:
             self._take_switch(flag)
-        elif flag in known.MACRO_FLAGS:
+        elif flag in MACRO_FLAGS:
             self._pairs += [(flag, value)] if value else []
-        elif flag in known.FILE_FLAGS:
+        elif flag in FILE_FLAGS:
             # One that is not in the compiler's folder is looked for as an #include is.
             path = absolute_path(value, self.folder)
             self._pairs += [(flag, path if os.path.exists(path) else value)] if value else []
-        elif flag in known.FOLDER_FLAGS and value != "-":
+        elif flag in FOLDER_FLAGS and value != "-":
             if self._sysroot and (start := _IN_SYSROOT.match(value)):
                 value = f"{self._sysroot}/{value[start.end() :]}"
             self._take_folder(flag, value)

@@ -2,9 +2,8 @@
 
 import re
 
-FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
-FILE_FLAGS = ("-include", "-imacros")
-MACRO_FLAGS = ("-D", "-U")
+from loopfeat.settings import FILE_FLAGS, FOLDER_FLAGS, MACRO_FLAGS
+
 # The value is joined to the flag, or is the next word. No name starts with a later one.
 WITH_VALUE = (
     *("-iwithprefixbefore", "-iwithprefix", "-iwithsysroot", "-iprefix", "-isysroot"),

@@ -13,7 +13,7 @@ from loopfeat.frontend.headers import HEADER_FOLDER
 from loopfeat.frontend.search_path import reading_first, search_flags
 from loopfeat.frontend.target import preprocessor_flags
 from loopfeat.ir.source import Position, SourceFile
-from loopfeat.settings import CompileFlags
+from loopfeat.settings import FILE_FLAGS, CompileFlags
 
 MISSING_HEADER_PRAGMA = "loopfeat_missing_header"
 DOUBT_PRAGMA = "loopfeat_doubt"
@@ -60,7 +60,7 @@ def _arguments(flags: CompileFlags, implied: tuple[str, ...]) -> list[str]:
     for flag, value in flags.flags:
         if flag in ("-D", "-U"):
             arguments.append(flag + value)
-        elif flag in ("-include", "-imacros"):
+        elif flag in FILE_FLAGS:
             arguments += reading_first(flag, value)
     for header in implied:
         arguments += reading_first("-include", str(HEADER_FOLDER / header))

@@ -5,9 +5,8 @@ import sysconfig
 from collections.abc import Iterator
 
 from loopfeat.frontend.headers import HEADER_FOLDER
-from loopfeat.settings import CompileFlags
+from loopfeat.settings import FOLDER_FLAGS, CompileFlags
 
-_FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter")
 _VARIABLES = {"CPATH": "-I", "C_INCLUDE_PATH": "-isystem"}
 _GLIBC = ("gnu-versions.h", "bits/types.h")
 _STANDARD = ("stdio.h", "stdlib.h", "string.h", "setjmp.h")
@@ -53,13 +52,22 @@ def reading_first(flag: str, file: str) -> list[str]:
     return ["-Xpreprocessor", flag, "-Xpreprocessor", file]
 
 
+def environment_flags() -> CompileFlags:
+    """The search paths of the environment, as the flags that they stand for."""
+    return CompileFlags(
+        tuple(
+            (flag, folder)
+            for variable, flag in _VARIABLES.items()
+            if os.environ.get(variable)
+            for folder in os.environ[variable].split(os.pathsep)
+        )
+    )
+
+
 def _folders(flags: CompileFlags, with_sysroot: bool) -> Iterator[tuple[str, str]]:
-    for flag, value in flags.flags:
-        if flag in _FOLDER_FLAGS:
+    for flag, value in (*flags.flags, *environment_flags().flags):
+        if flag in FOLDER_FLAGS:
             yield flag, absolute_path(value)
-    for variable, flag in _VARIABLES.items():
-        if listed := os.environ.get(variable):
-            yield from [(flag, absolute_path(folder)) for folder in listed.split(os.pathsep)]
     if with_sysroot and (root := dict(flags.flags).get("--sysroot")):
         for below in ("usr/local/include", "include", "usr/include"):
             if os.path.isdir(folder := os.path.join(root, below)):
