@@ -13,13 +13,13 @@ import tempfile
 from pathlib import Path
 from statistics import median, quantiles
 
-from loopfeat.corpus.inputs import find_inputs
 from loopfeat.errors import LoopfeatError
+from loopfeat.inputs.discovery import find_inputs
 from loopfeat.runtime.build import Builder, Recipe
-from loopfeat.runtime.measuring.experiment import Experiment
-from loopfeat.runtime.measuring.timing import choose_loops
+from loopfeat.runtime.measure.experiment import Experiment
+from loopfeat.runtime.measure.timing import choose_loops
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.subject import read_subject
+from loopfeat.runtime.program import read_subject
 from loopfeat.settings import CompileFlags, Settings
 
 

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from loopfeat.errors import SourceError
-from loopfeat.frontend.keywords import token_types
+from loopfeat.frontend.parsing.keywords import token_types
 from loopfeat.frontend.reader import read_unit
 from loopfeat.ir.source import LITERAL, NAME, NUMBER, PUNCTUATOR, SourceFile
 from loopfeat.ir.walk import walk

@@ -12,12 +12,12 @@ from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
-from loopfeat.corpus.inputs import Input
+from loopfeat.inputs.discovery import Input
 from loopfeat.runtime.build import Builder, Recipe
-from loopfeat.runtime.measuring import valgrind
-from loopfeat.runtime.measuring.setup import Setup, held_still
+from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.subject import read_subject
+from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.setup import Setup, held_still
 from loopfeat.settings import CompileFlags, Settings
 
 SETUPS = {"held still": held_still, "as found": lambda: Setup((), dict(os.environ), {})}

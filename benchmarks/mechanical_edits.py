@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from edits.trial import run_trials
 
-from loopfeat.corpus.inputs import find_inputs
+from loopfeat.inputs.discovery import find_inputs
 
 
 def main():

@@ -15,8 +15,8 @@ from loopfeat.check.baseline import Baseline
 from loopfeat.check.findings import Severity
 from loopfeat.check.rules import findings_for
 from loopfeat.check.survey import survey
-from loopfeat.corpus.inputs import Input
 from loopfeat.errors import SourceError
+from loopfeat.inputs.discovery import Input
 from loopfeat.settings import CompileFlags, Settings
 
 

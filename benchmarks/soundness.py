@@ -19,7 +19,7 @@ from soundness.grammar import programs as grammar
 from soundness.jobs import Judging, Permuting
 from soundness.judging.judge import Effort
 
-from loopfeat.runtime.verifying.claims import ALL_GROUPS, Group
+from loopfeat.runtime.verify.claims import ALL_GROUPS, Group
 
 
 def parse_options():

@@ -81,7 +81,7 @@ def extract(
 ) -> pandas.DataFrame:
     """One row for each loop of these files and folders, or of `source`, which is C text."""
     from loopfeat.features.rows import RowSpec
-    from loopfeat.output.frame import to_frame
+    from loopfeat.tables.frame import to_frame
 
     _check_choice("counts", counts, ("written", "executed"))
     options["params"], sweep = _params(options.get("params", {}))
@@ -119,7 +119,7 @@ def read_features(
     With `params` or `default_size`, each formula becomes its value, or NaN where it has none.
     `default_size` adds the column `sizes_defaulted`.
     """
-    from loopfeat.output.stored_frame import read_frame
+    from loopfeat.tables.stored_frame import read_frame
 
     if not isinstance(path, str | os.PathLike):
         raise UsageError(f"expected a string or a path, not {path!r}")
@@ -131,8 +131,8 @@ def _as_loop(loop: LoopFeatures) -> Loop:
     import networkx
 
     from loopfeat.features.explanation import graph_of
-    from loopfeat.features.formulas import to_sympy
     from loopfeat.features.rows import EXTENDED, row_of
+    from loopfeat.formulas.sympy_form import to_sympy
 
     graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
     references, edges = graph_of(loop)
@@ -238,8 +238,8 @@ def _run(
     options: Options,
     describe: Callable[[LoopFeatures], T],
 ) -> list[tuple[str, T]]:
-    from loopfeat.corpus.extraction import Extraction
-    from loopfeat.corpus.inputs import Input, find_inputs
+    from loopfeat.driver.run import Extraction
+    from loopfeat.inputs.discovery import Input, find_inputs
 
     settings, files, build_dir = _settings(options), _strings(paths), options.get("build_dir")
     if any("\n" in file for file in files) and not all(map(os.path.exists, files)):

@@ -8,8 +8,8 @@ import sys
 import warnings
 
 import loopfeat
-from loopfeat.corpus.compile_database import preprocessing_flags
 from loopfeat.frontend.reader import read_unit, source_from_bytes
+from loopfeat.inputs.compile_database import preprocessing_flags
 from loopfeat.settings import CompileFlags
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from loopfeat.api import _run
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Kind
 from loopfeat.features.rows import row_of
-from loopfeat.output.frame import to_frame
+from loopfeat.tables.frame import to_frame
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

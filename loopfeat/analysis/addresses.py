@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from loopfeat.analysis.pointer_graph import Targets
+from loopfeat.analysis.pointers.graph import Targets
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra.terms import ZERO, Poly, total
 

@@ -4,14 +4,14 @@ import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from loopfeat.analysis.access_info import LoopFrame, Trace
+from loopfeat.analysis.accesses.alias_sets import Family, LaneBuilder
+from loopfeat.analysis.accesses.overlap import OverlapAnalysis
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Verdict
 from loopfeat.analysis.dependence.verdict import decide
-from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.lanes import Family, LaneBuilder
-from loopfeat.analysis.operations import Counts, count_operations
-from loopfeat.analysis.overlap import OverlapAnalysis
-from loopfeat.analysis.pieces import Piece, count_pieces
-from loopfeat.analysis.scope import LoopScope
+from loopfeat.analysis.shape.operations import Counts, count_operations
+from loopfeat.analysis.shape.regions import Piece, count_pieces
 from loopfeat.analysis.sizes.executed import ExecutedCounts
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.footprint import footprint
@@ -20,9 +20,9 @@ from loopfeat.analysis.sizes.iterations import per_call, per_execution
 from loopfeat.analysis.sizes.means import Means
 from loopfeat.analysis.sizes.naming import Names
 from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.symbolic.loops import execute
 from loopfeat.analysis.symbolic.machine import Purpose
-from loopfeat.analysis.trace import LoopFrame, Trace
 from loopfeat.ir import nodes as ir
 
 

@@ -10,10 +10,10 @@ from textwrap import indent
 from typing import Any
 
 from loopfeat.check.feature_baseline import is_parquet_or_json_lines, read_feature_file
+from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.records import Record, relative_to
-from loopfeat.check.runs import Runs
 from loopfeat.errors import UsageError
-from loopfeat.output.files import replacing
+from loopfeat.files import replacing
 from loopfeat.settings import Settings
 
 _FORMAT = "loopfeat-baseline"

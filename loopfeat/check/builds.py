@@ -7,7 +7,7 @@ from dataclasses import astuple, replace
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
-from loopfeat.check.changes import changes
+from loopfeat.check.comparison.changes import changes
 from loopfeat.check.findings import Finding, Severity
 from loopfeat.check.records import Record
 from loopfeat.check.rules import findings_for

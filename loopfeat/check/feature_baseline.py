@@ -4,13 +4,13 @@ import io
 import re
 from pathlib import Path
 
-from loopfeat.analysis.openmp_labels import label_for
+from loopfeat.analysis.shape.openmp_labels import label_for
 from loopfeat.check.records import PROFILE_COLUMNS, Record
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Row
-from loopfeat.output.parquet_file import MAGIC
-from loopfeat.output.reading import has_executed_counts, typed_cells
-from loopfeat.output.stored_rows import read_stored
+from loopfeat.tables.parquet_file import MAGIC
+from loopfeat.tables.reading import has_executed_counts, typed_cells
+from loopfeat.tables.stored_rows import read_stored
 
 _VERDICT = "data_dependence_free"
 _JSON_ROW = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(application_name|loop_id)"')

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from loopfeat.analysis.openmp_labels import label_for
-from loopfeat.check.directives import directives_of
-from loopfeat.check.execution import execution_of
-from loopfeat.check.runs import Runs
+from loopfeat.analysis.shape.openmp_labels import label_for
+from loopfeat.check.openmp.directives import directives_of
+from loopfeat.check.openmp.execution import execution_of
+from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.strides import strides_of
 from loopfeat.features.columns import STANDARD
 from loopfeat.features.loop import LoopFeatures

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from loopfeat.check import findings
 from loopfeat.check.baseline import Baseline
-from loopfeat.check.changes import Change, changes
-from loopfeat.check.faults import EVERY_THREAD, Fault
+from loopfeat.check.comparison.changes import Change, changes
+from loopfeat.check.comparison.nests import NestChanges
 from loopfeat.check.findings import Finding, Rule, Severity
-from loopfeat.check.nests import NestChanges
+from loopfeat.check.openmp.faults import EVERY_THREAD, Fault
+from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.records import relative_to
-from loopfeat.check.runs import Runs
 from loopfeat.check.surveyed import Surveyed
 from loopfeat.config import suggestion
 from loopfeat.errors import UsageError

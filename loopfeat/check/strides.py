@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.locality.boxes import LINE
 from loopfeat.analysis.locality.wrapping import straight
-from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.ir import types
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ZERO, Poly, Role

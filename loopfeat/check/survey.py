@@ -8,15 +8,15 @@ from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
-from loopfeat.corpus.extraction import Extraction, Runner, run_plainly
-from loopfeat.corpus.inputs import Input, is_excluded
-from loopfeat.corpus.sources import open_input
+from loopfeat.driver.run import Extraction, Runner, run_plainly
 from loopfeat.errors import SourceError
 from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.frontend.opening import Opened
-from loopfeat.frontend.other_entries import means_the_same
-from loopfeat.frontend.target import settled
+from loopfeat.frontend.preprocessing.opening import Opened
+from loopfeat.frontend.preprocessing.other_entries import means_the_same
+from loopfeat.frontend.preprocessing.target import settled
+from loopfeat.inputs.discovery import Input, is_excluded
+from loopfeat.inputs.sources import open_input
 from loopfeat.settings import Settings
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from loopfeat.check.execution import execution_of
-from loopfeat.check.faults import Fault
 from loopfeat.check.markers import marker_of
+from loopfeat.check.openmp.execution import execution_of
+from loopfeat.check.openmp.faults import Fault
 from loopfeat.check.records import Record, record_of, written_tokens
 from loopfeat.check.strides import strides_of
 from loopfeat.features.explanation import ExplainedObstacle, Mark, explained, mark

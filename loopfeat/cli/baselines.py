@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common
-from loopfeat.corpus.inputs import Input
+from loopfeat.inputs.discovery import Input
 
 if TYPE_CHECKING:
     from loopfeat.check.baseline import Baseline

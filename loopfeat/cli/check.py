@@ -12,9 +12,9 @@ from loopfeat.cli import shared
 from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
 from loopfeat.cli.running import Running, with_limit_options
-from loopfeat.corpus.inputs import Input
 from loopfeat.errors import UsageError
-from loopfeat.output.files import refuse_to_overwrite
+from loopfeat.files import refuse_to_overwrite
+from loopfeat.inputs.discovery import Input
 
 if TYPE_CHECKING:
     from loopfeat.check.baseline import Baseline
@@ -69,7 +69,7 @@ def check(
 
     from loopfeat.check.builds import by_file, findings_in
     from loopfeat.check.findings import LOST_PARALLELISM, MARKED_PARALLEL
-    from loopfeat.check.revision import both_sides
+    from loopfeat.check.revision.old_side import both_sides
     from loopfeat.check.rules import read_severities
     from loopfeat.check.survey import Surveyor
 
@@ -165,8 +165,8 @@ def _update(path: Path | None, inputs: list[Input], surveyor: "Surveyor", common
 
 def _render(findings: list["Finding"], output_format: Format, root: Path, is_terminal: bool) -> str:
     from loopfeat.check import formats
-    from loopfeat.check.text import as_text
-    from loopfeat.output.explanations import rendered
+    from loopfeat.check.formats.text import as_text
+    from loopfeat.render.explanations import rendered
 
     if output_format is Format.TEXT:
         return rendered(as_text(findings, root), is_terminal)

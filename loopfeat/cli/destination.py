@@ -12,11 +12,11 @@ from loopfeat.cli import shared
 from loopfeat.cli.options import Common
 from loopfeat.errors import OutputError, UsageError
 from loopfeat.features.columns import Column, Row
+from loopfeat.features.fitted_rows import brief, other_forms
 from loopfeat.features.rows import RowSpec
-from loopfeat.output.appending import append_rows, obstacle_to_appending
-from loopfeat.output.fitted_rows import brief, other_forms
-from loopfeat.output.formats import Format, format_by_suffix, write_rows
-from loopfeat.output.parquet_file import require_pyarrow
+from loopfeat.tables.appending import append_rows, obstacle_to_appending
+from loopfeat.tables.formats import Format, format_by_suffix, write_rows
+from loopfeat.tables.parquet_file import require_pyarrow
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,7 @@ class Destination:
 
     def write(self, rows: Iterator[Row], spec: RowSpec, common: Common) -> None:
         if self.is_table:
-            from loopfeat.output.table import print_table
+            from loopfeat.render.table import print_table
 
             print_table(spec.columns, rows)
         elif self.appends and self.path:

@@ -59,7 +59,7 @@ def explain(
     settings = replace(common.settings, whole_program=False, include_sources=True)
     inputs = shared.gather_inputs([file], replace(common, exclude=()), output)
 
-    from loopfeat.corpus.extraction import Extraction
+    from loopfeat.driver.run import Extraction
 
     describe = partial(_describe, with_graph=output_format is not Format.TEXT)
     select = partial(_chosen, wanted=loop_id, file=file)
@@ -104,7 +104,7 @@ def _files_of(source: "SourceMap") -> dict[str, "SourceFile"]:
 
 
 def _render(described: list["_Described"], output_format: Format, is_terminal: bool) -> str:
-    from loopfeat.output.explanations import as_dot, as_text, rendered
+    from loopfeat.render.explanations import as_dot, as_text, rendered
 
     found = [explanation for explanation, _ in described]
     if output_format is Format.JSON:

@@ -17,11 +17,11 @@ from loopfeat.cli.running import Running, with_running_options
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import Row
 from loopfeat.features.rows import RowSpec
-from loopfeat.output.files import refuse_to_overwrite
-from loopfeat.output.formats import Format
+from loopfeat.files import refuse_to_overwrite
+from loopfeat.tables.formats import Format
 
 if TYPE_CHECKING:
-    from loopfeat.corpus.extraction import Extraction
+    from loopfeat.driver.run import Extraction
 
 FormatOption = Annotated[
     Format | None,

@@ -10,11 +10,11 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.config import find_config
-from loopfeat.corpus.inputs import Input
 from loopfeat.errors import UsageError
 from loopfeat.features.headings import FAILURES
-from loopfeat.output.csv_file import cell_text, header_line
-from loopfeat.output.files import as_output_errors, refuse_to_overwrite
+from loopfeat.files import as_output_errors, refuse_to_overwrite
+from loopfeat.inputs.discovery import Input
+from loopfeat.tables.csv_file import cell_text, header_line
 
 
 @contextmanager

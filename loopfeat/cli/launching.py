@@ -13,14 +13,14 @@ from typer.core import TyperCommand
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, with_options
-from loopfeat.corpus.compile_database import read_code_generation_flags
 from loopfeat.errors import UsageError
-from loopfeat.output.files import refuse_unwritable
+from loopfeat.files import refuse_unwritable
+from loopfeat.inputs.compile_database import read_code_generation_flags
 
 if TYPE_CHECKING:
     from loopfeat.runtime.build import Builder
     from loopfeat.runtime.process import Runner
-    from loopfeat.runtime.subject import Subject
+    from loopfeat.runtime.program import Subject
 
 Files = Annotated[
     list[Path] | None,
@@ -61,7 +61,7 @@ class Launch:
         """All that is built and recorded is gone when the block ends."""
         from loopfeat.runtime.build import Builder, Recipe
         from loopfeat.runtime.process import Runner
-        from loopfeat.runtime.subject import read_subject
+        from loopfeat.runtime.program import read_subject
 
         if shared.STANDARD_STREAM in files:
             raise UsageError("standard input goes to the program, so the source must be a file")

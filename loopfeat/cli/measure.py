@@ -18,7 +18,7 @@ from loopfeat.features.headings import Timing
 from loopfeat.features.rows import RowSpec, row_of
 
 if TYPE_CHECKING:
-    from loopfeat.runtime.measuring.labels import Measurement
+    from loopfeat.runtime.measure.labels import Measurement
     from loopfeat.runtime.process import Finished
 
 
@@ -56,11 +56,11 @@ def measure(
     """
     if sys.platform != "linux":
         raise UsageError("`measure` needs Linux")
-    from loopfeat.corpus.sources import contained
-    from loopfeat.runtime.measuring.experiment import Experiment
-    from loopfeat.runtime.measuring.labels import KEYS, measure_loops
-    from loopfeat.runtime.measuring.shifted_ids import shifted_ids
-    from loopfeat.runtime.measuring.table import print_labels
+    from loopfeat.inputs.sources import contained
+    from loopfeat.runtime.measure.experiment import Experiment
+    from loopfeat.runtime.measure.labels import KEYS, measure_loops
+    from loopfeat.runtime.measure.shifted_ids import shifted_ids
+    from loopfeat.runtime.measure.table import print_labels
 
     destination = Destination.of(output, format_, appends=False)
     numeric |= default_size is not None

@@ -14,14 +14,14 @@ from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, with_common_options
 from loopfeat.cli.running import Running, with_limit_options
 from loopfeat.errors import UsageError
-from loopfeat.output.files import refuse_to_overwrite
+from loopfeat.files import refuse_to_overwrite
 
 if TYPE_CHECKING:
-    from loopfeat.check.changes import Changes
+    from loopfeat.check.comparison.changes import Changes
     from loopfeat.check.records import Record
     from loopfeat.features.loop import LoopFeatures
-    from loopfeat.output.report.entries import Entry
-    from loopfeat.output.report.page import Comparison
+    from loopfeat.render.report.entries import Entry
+    from loopfeat.render.report.page import Comparison
 
 
 @with_common_options
@@ -45,9 +45,9 @@ def report_command(
         refuse_to_overwrite(output, [baseline])
 
     from loopfeat.check.baseline import read_baseline
-    from loopfeat.check.changes import changes, growth_rate
-    from loopfeat.corpus.extraction import Extraction
-    from loopfeat.output.report.page import Report, render_page
+    from loopfeat.check.comparison.changes import changes, growth_rate
+    from loopfeat.driver.run import Extraction
+    from loopfeat.render.report.page import Report, render_page
 
     if baseline:
         before = read_baseline(baseline)
@@ -94,7 +94,7 @@ def _describe(
     loop: "LoopFeatures", root: Path, with_record: bool
 ) -> tuple["Entry", "Record | None"]:
     from loopfeat.check.records import record_of, relative_to
-    from loopfeat.output.report.entries import entry_of
+    from loopfeat.render.report.entries import entry_of
 
     @cache
     def locate(name: str) -> str:
@@ -104,7 +104,7 @@ def _describe(
 
 
 def _comparison(baseline: Path, found: "Changes", common: Common) -> "Comparison":
-    from loopfeat.output.report.page import Change, Comparison, RemovedLoop
+    from loopfeat.render.report.page import Change, Comparison, RemovedLoop
 
     return Comparison(
         baseline.name,

@@ -15,13 +15,13 @@ from loopfeat.cli import shared
 from loopfeat.cli.failure_list import failure_list
 from loopfeat.cli.options import with_options
 from loopfeat.cli.progress import ProgressBar
-from loopfeat.corpus.inputs import Input
+from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
 
 if TYPE_CHECKING:
-    from loopfeat.corpus.extraction import Extraction, Runner
-    from loopfeat.corpus.job import Job, Task
-    from loopfeat.corpus.outcomes import Outcome
+    from loopfeat.driver.job import Job, Task
+    from loopfeat.driver.outcomes import Outcome
+    from loopfeat.driver.run import Extraction, Runner
     from loopfeat.features.loop import LoopFeatures
 
 
@@ -56,7 +56,7 @@ class Running:
         describe: "Callable[[LoopFeatures], T]",
         jobs: int,
     ) -> Iterator["Extraction[T]"]:
-        from loopfeat.corpus.extraction import Extraction
+        from loopfeat.driver.run import Extraction
 
         with self.runner(inputs, jobs) as run:
             yield Extraction(inputs, settings, describe, shared.warn, shared.report, run)
@@ -85,16 +85,16 @@ class Running:
     def _outcomes(
         self, job: "Job[Any]", tasks: Sequence["Task"], jobs: int, progress: Callable[[int], None]
     ) -> Generator["Outcome[Any]", None, None]:
-        from loopfeat.corpus.cache import Cache, default_folder
-        from loopfeat.corpus.pool import run_here
-        from loopfeat.corpus.workers import Allowance
+        from loopfeat.driver.cache import Cache, default_folder
+        from loopfeat.driver.pool import run_here
+        from loopfeat.driver.workers import Allowance
 
         if self.is_cached:
             folder = Path(os.path.expanduser(self.cache_dir or default_folder())).absolute()
             job = replace(job, cache=Cache(folder, self.cache_size * limits.MEGABYTE))
         allowance = Allowance(self.timeout, self.max_memory)
         if self.scheduler:
-            from loopfeat.corpus.cluster import run_on_cluster
+            from loopfeat.driver.cluster import run_on_cluster
 
             return run_on_cluster(job, tasks, self.scheduler, allowance, progress, shared.warn)
         return run_here(job, tasks, jobs, allowance, progress)

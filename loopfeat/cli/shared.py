@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from loopfeat import limits
 from loopfeat.cli.options import Common
-from loopfeat.corpus.inputs import Input, find_inputs
 from loopfeat.errors import UsageError
-from loopfeat.output.files import as_output_errors, refuse_to_overwrite, replacing
-from loopfeat.output.terminal import printable
+from loopfeat.files import as_output_errors, refuse_to_overwrite, replacing
+from loopfeat.inputs.discovery import Input, find_inputs
+from loopfeat.render.terminal import printable
 
 if TYPE_CHECKING:
-    from loopfeat.corpus.extraction import Extraction
+    from loopfeat.driver.run import Extraction
 
 EXIT_SOME_FAILED = 1
 EXIT_FAILED = 2

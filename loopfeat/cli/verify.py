@@ -12,8 +12,8 @@ from loopfeat.cli import shared
 from loopfeat.cli.launching import Files, Launch, with_launch_options
 from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.errors import UsageError
-from loopfeat.output.files import refuse_to_overwrite
-from loopfeat.output.terminal import printable
+from loopfeat.files import refuse_to_overwrite
+from loopfeat.render.terminal import printable
 
 
 class Format(enum.StrEnum):
@@ -42,8 +42,8 @@ def verify(
 
     Exits with 1 if a figure or a verdict was wrong, or pointers overlapped against an assumption.
     """
-    from loopfeat.runtime.verifying import report, run
-    from loopfeat.runtime.verifying.claims import stored_rows
+    from loopfeat.runtime.verify import report, run
+    from loopfeat.runtime.verify.claims import stored_rows
 
     settings = common.settings
     if settings.whole_program:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.dependence.graph import Graph, dependence_graph
 from loopfeat.analysis.dependence.reasons import Obstacle
 from loopfeat.analysis.dependence.witness import Witness, distance, witness
-from loopfeat.analysis.openmp import directive_for
-from loopfeat.analysis.trace import LoopFrame
+from loopfeat.analysis.transform.parallelise import directive_for
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir.source import Span
 

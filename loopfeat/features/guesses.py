@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from loopfeat.analysis.effects import EffectAnalysis
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.summaries.effects import EffectAnalysis
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import walk

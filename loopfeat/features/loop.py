@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from loopfeat.analysis.operations import Counts
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.shape.operations import Counts
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.whole_program import LoopSizes, WholeRun
 from loopfeat.features.guesses import guesses_behind

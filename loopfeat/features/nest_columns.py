@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def _height(loop: LoopFeatures) -> int | None:
     """Text that could not be read may hold loops."""
-    from loopfeat.analysis.nests import height
+    from loopfeat.analysis.shape.nests import height
 
     return None if loop.counts.has_unreadable else height(loop.analysis.frame)
 
@@ -23,7 +23,7 @@ def _is_innermost(loop: LoopFeatures) -> Cell:
 
 
 def _is_perfect(loop: LoopFeatures) -> Cell:
-    from loopfeat.analysis.nests import is_perfect
+    from loopfeat.analysis.shape.nests import is_perfect
 
     return None if loop.counts.has_unreadable else is_perfect(loop.analysis.frame)
 
@@ -46,28 +46,28 @@ def _least_distance(loop: LoopFeatures) -> Cell:
 
 
 def _can_permute(loop: LoopFeatures, most_loops: int | None = None) -> Cell:
-    from loopfeat.analysis.dependence.legality import can_permute
-    from loopfeat.analysis.nests import band
+    from loopfeat.analysis.shape.nests import band
+    from loopfeat.analysis.transform.legality import can_permute
 
     frames = band(loop.analysis.frame)[:most_loops]
     return can_permute(loop.analysis, frames) if len(frames) > 1 else None
 
 
 def _can_vectorise(loop: LoopFeatures) -> Cell:
-    from loopfeat.analysis.dependence.legality import can_vectorise
-    from loopfeat.analysis.nests import inner_loops
+    from loopfeat.analysis.shape.nests import inner_loops
+    from loopfeat.analysis.transform.legality import can_vectorise
 
     return None if inner_loops(loop.analysis.frame) else can_vectorise(loop.analysis)
 
 
 def _openmp_label(loop: LoopFeatures) -> Cell:
-    from loopfeat.analysis.openmp_labels import label_of
+    from loopfeat.analysis.shape.openmp_labels import label_of
 
     return label_of(loop.analysis.frame, loop.function) or None
 
 
 def _hash(loop: LoopFeatures) -> Cell:
-    from loopfeat.analysis.fingerprint import fingerprint
+    from loopfeat.analysis.shape.loop_hash import fingerprint
 
     return fingerprint(loop.node)
 

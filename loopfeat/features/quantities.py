@@ -34,7 +34,7 @@ def as_number(value: Rational) -> int | float | None:
 def as_cell(value: Poly) -> int | float | str | None:
     if value.is_constant:
         return as_number(value.offset)
-    from loopfeat.features.formula_text import to_text
+    from loopfeat.formulas.text import to_text
 
     return to_text(value)
 

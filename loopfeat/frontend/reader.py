@@ -6,13 +6,19 @@ from dataclasses import dataclass, replace
 from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import header_declaring
-from loopfeat.frontend.lexer import Lexed, doubt_of, lex, token_span
-from loopfeat.frontend.library_types import doubts_of_library_types
-from loopfeat.frontend.lower_unit import UnitLowering
-from loopfeat.frontend.opening import IS_CPP, IS_NOT_TEXT, Opened, open_source, source_from_bytes
-from loopfeat.frontend.recovery import RecoveringParser
-from loopfeat.frontend.scopes import Externals
-from loopfeat.frontend.syntax import AstNode
+from loopfeat.frontend.lowering.scopes import Externals
+from loopfeat.frontend.lowering.unit import UnitLowering
+from loopfeat.frontend.parsing.lexer import Lexed, doubt_of, lex, token_span
+from loopfeat.frontend.parsing.library_types import doubts_of_library_types
+from loopfeat.frontend.parsing.recovery import RecoveringParser
+from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.frontend.preprocessing.opening import (
+    IS_CPP,
+    IS_NOT_TEXT,
+    Opened,
+    open_source,
+    source_from_bytes,
+)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import SourceFile, Span
 from loopfeat.settings import CompileFlags

@@ -16,6 +16,7 @@ from loopfeat.polyhedra.terms import (
     Derived,
     Monomial,
     Poly,
+    Role,
     Symbol,
     total,
 )
@@ -393,3 +394,10 @@ def _power_sum(exponent: int) -> tuple[Fraction, ...]:
         for k, coefficient in enumerate(_power_sum(lower)):
             result[k] -= comb(exponent + 1, lower) * coefficient
     return tuple(coefficient / (exponent + 1) for coefficient in result)
+
+
+def natural_sizes(symbols: frozenset[Symbol]) -> list[Cond]:
+    sizes = [
+        s for s in sorted(symbols) if s.depth == 0 and s.role in (Role.VALUE, Role.UNKNOWN_COUNT)
+    ]
+    return [at_least(size.poly, 0) for size in sizes]

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from loopfeat.corpus.compile_database import preprocessing_flags
-from loopfeat.corpus.inputs import Input
 from loopfeat.errors import ProgramError
-from loopfeat.frontend.compiler import find_compiler
-from loopfeat.frontend.search_path import reading_first
-from loopfeat.frontend.target import as_words, refused_among
+from loopfeat.frontend.preprocessing.compiler import find_compiler
+from loopfeat.frontend.preprocessing.search_path import reading_first
+from loopfeat.frontend.preprocessing.target import as_words, refused_among
+from loopfeat.inputs.compile_database import preprocessing_flags
+from loopfeat.inputs.discovery import Input
 from loopfeat.settings import CompileFlags
 
 PROBES = Path(__file__).with_name("probes")

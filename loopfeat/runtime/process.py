@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
-from loopfeat.lifeline import end_when_closed
-from loopfeat.runtime.strays import ending_strays
+from loopfeat.parent_death import end_when_closed
+from loopfeat.runtime.orphans import ending_strays
 
 _SHOWN_BYTES = 2_000
 

@@ -4,8 +4,8 @@ import re
 
 from edits.outline import Outline
 from edits.program import Program, tokenise
-from loopfeat.corpus.inputs import Input
-from loopfeat.corpus.programs import load
+from loopfeat.driver.programs import load
+from loopfeat.inputs.discovery import Input
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 

@@ -10,7 +10,7 @@ from loopfeat.check.baseline import Baseline
 from loopfeat.check.findings import LOST_PARALLELISM, Finding, Severity
 from loopfeat.check.rules import findings_for
 from loopfeat.check.survey import survey
-from loopfeat.corpus.inputs import Input
+from loopfeat.inputs.discovery import Input
 from loopfeat.settings import CompileFlags, Settings
 
 

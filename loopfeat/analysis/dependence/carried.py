@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from loopfeat.analysis.access_info import Access, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import Lane, is_local_to_iteration
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.conflicts import Conflict, carried_conflicts
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import Dependence, Sharing
-from loopfeat.analysis.lanes import Lane, is_local_to_iteration
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 

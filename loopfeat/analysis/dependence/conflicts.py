@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from loopfeat.analysis.access_info import Guard
+from loopfeat.analysis.accesses.alias_sets import Lane, Member
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
 from loopfeat.analysis.dependence.ranges import never_catches_up
-from loopfeat.analysis.lanes import Lane, Member
-from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Guard
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, Poly, Role, Symbol

@@ -1,12 +1,12 @@
 """Obstacles that are no dependence between two references: exits, calls, I/O and the test."""
 
 from loopfeat import limits
+from loopfeat.analysis.access_info import Access, Event, LoopFrame
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Obstacle
-from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Access, Event, LoopFrame
+from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import UnknownType
 from loopfeat.polyhedra.terms import Role

@@ -5,9 +5,9 @@
 
 from collections.abc import Sequence
 
-from loopfeat.analysis.dependence.lane_verdicts import LaneVerdict
+from loopfeat.analysis.access_info import Access
+from loopfeat.analysis.dependence.set_verdicts import LaneVerdict
 from loopfeat.analysis.dependence.swapping import Recurrence, depends_on_order
-from loopfeat.analysis.trace import Access
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import repeated, same_code, walk

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
+from loopfeat.analysis.access_info import Access, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import Member
 from loopfeat.analysis.dependence.iterations import (
     Copy,
     Instance,
@@ -14,9 +16,7 @@ from loopfeat.analysis.dependence.iterations import (
 )
 from loopfeat.analysis.dependence.reasons import Dependence
 from loopfeat.analysis.dependence.witness import distance
-from loopfeat.analysis.lanes import Member
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple, overload
 
 from loopfeat import limits
-from loopfeat.analysis.lanes import Member
-from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Access, Guard, LoopFrame
+from loopfeat.analysis.access_info import Access, Guard, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import Member
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError

@@ -4,9 +4,9 @@ Let lo(k) and hi(k) bound a subscript within iteration k. If the source's hi(k) 
 lo(k + 1), and that lo never falls, then no later sink can meet the source. Likewise downwards.
 """
 
-from loopfeat.analysis.lanes import Member
-from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Guard, LoopFrame
+from loopfeat.analysis.access_info import Guard, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import Member
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, Poly

@@ -3,7 +3,7 @@
 import enum
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.trace import Access, Guard
+from loopfeat.analysis.access_info import Access, Guard
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 

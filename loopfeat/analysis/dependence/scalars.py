@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from loopfeat.analysis.trace import Access, Definition, LoopFrame
+from loopfeat.analysis.access_info import Access, Definition, LoopFrame
 from loopfeat.ir import nodes as ir
 
 

@@ -3,6 +3,10 @@
 from dataclasses import replace
 from itertools import combinations
 
+from loopfeat.analysis.access_info import Access, LoopFrame, Trace
+from loopfeat.analysis.accesses.alias_sets import Family, is_local_to_iteration
+from loopfeat.analysis.accesses.overlap import Overlap, OverlapAnalysis
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Base, Origin
 from loopfeat.analysis.dependence.control import (
     control_obstacles,
@@ -11,13 +15,9 @@ from loopfeat.analysis.dependence.control import (
 )
 from loopfeat.analysis.dependence.disguises import disguise_of
 from loopfeat.analysis.dependence.iterations import Iterations
-from loopfeat.analysis.dependence.lane_verdicts import LaneVerdict
 from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Dependence, Obstacle, Verdict
-from loopfeat.analysis.effects import is_exposed
-from loopfeat.analysis.lanes import Family, is_local_to_iteration
-from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
-from loopfeat.analysis.scope import LoopScope
-from loopfeat.analysis.trace import Access, LoopFrame, Trace
+from loopfeat.analysis.dependence.set_verdicts import LaneVerdict
+from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.polyhedra.context import OverBudgetError

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.dependence.iterations import ORIGINAL, Copy
 from loopfeat.analysis.dependence.reasons import Dependence
-from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol

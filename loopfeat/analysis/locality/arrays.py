@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable
 
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Base, Origin, Selection
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.scope import LoopScope
 from loopfeat.analysis.sizes.footprint import touches_unseen_memory
 
 _BLIND = (Outcome.UNKNOWN_CALL, Outcome.UNREADABLE, Outcome.UNORDERED)

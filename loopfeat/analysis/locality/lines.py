@@ -5,14 +5,14 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
 
+from loopfeat.analysis.access_info import Access
+from loopfeat.analysis.accesses.alias_sets import Family
 from loopfeat.analysis.addresses import Subscript
-from loopfeat.analysis.lanes import Family
 from loopfeat.analysis.locality.boxes import LINE, Box, fewest, line_of, spanned_lines
 from loopfeat.analysis.locality.grids import bounded_lines, counted_lines
 from loopfeat.analysis.locality.references import Reference, box_of, reference_of
 from loopfeat.analysis.sizes.footprint import Footprint, stays_in_place
 from loopfeat.analysis.sizes.size import Size
-from loopfeat.analysis.trace import Access
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
-from loopfeat.analysis.lanes import Family, Lane
+from loopfeat.analysis.accesses.alias_sets import Family, Lane
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.locality.arrays import count_arrays, runs_unseen_code
 from loopfeat.analysis.locality.lines import count_lines

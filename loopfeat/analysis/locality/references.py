@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from loopfeat.analysis.access_info import Access
+from loopfeat.analysis.accesses.alias_sets import Family
 from loopfeat.analysis.addresses import Subscript
-from loopfeat.analysis.lanes import Family
 from loopfeat.analysis.locality.boxes import Box
 from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.sizes.executions import Domain, is_countable
 from loopfeat.analysis.sizes.footprint import Footprint
-from loopfeat.analysis.trace import Access
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly, Symbol

@@ -4,12 +4,12 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from itertools import chain, permutations
 
+from loopfeat.analysis.access_info import Guard
+from loopfeat.analysis.accesses.alias_sets import Family, Lane, Member
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
-from loopfeat.analysis.lanes import Family, Lane, Member
 from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.sizes.footprint import Footprint, stays_in_place
-from loopfeat.analysis.trace import Guard
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError

@@ -4,9 +4,9 @@ import enum
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.addresses import Base, Origin
 from loopfeat.analysis.locality.wrapping import straight
-from loopfeat.analysis.trace import Access, LoopFrame
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import goes_through_memory, repeated

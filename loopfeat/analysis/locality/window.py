@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from loopfeat.analysis.lanes import Family
-from loopfeat.analysis.overlap import OverlapAnalysis
+from loopfeat.analysis.access_info import Guard, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import Family
+from loopfeat.analysis.accesses.overlap import OverlapAnalysis
 from loopfeat.analysis.sizes.executions import Domain
 from loopfeat.analysis.sizes.footprint import Footprint
 from loopfeat.analysis.sizes.size import Size
-from loopfeat.analysis.trace import Guard, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region

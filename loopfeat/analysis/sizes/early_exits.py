@@ -1,7 +1,7 @@
 """Which iterations of a loop are reached, when its jumps out are under affine conditions."""
 
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ZERO, Cond, Symbol
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from loopfeat.analysis.access_info import Guard, LoopFrame, Visit
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.operations import Counts
-from loopfeat.analysis.pieces import Piece
+from loopfeat.analysis.shape.operations import Counts
+from loopfeat.analysis.shape.regions import Piece
 from loopfeat.analysis.sizes.early_exits import when_reached
-from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions, natural_sizes
+from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions
 from loopfeat.analysis.sizes.size import Size
-from loopfeat.analysis.trace import Guard, LoopFrame, Visit
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
@@ -181,7 +181,7 @@ class ExecutedCounts:
     def _facts(self) -> list[Cond]:
         outer = [self.names.bind(c) for c in self.frame.outer_guard]
         sizes = frozenset().union(*[c.symbols for nest in self._nests for c in nest.conditions])
-        for facts in ([*outer, *self._context[0].conditions, *natural_sizes(sizes)], outer):
+        for facts in ([*outer, *self._context[0].conditions, *fn.natural_sizes(sizes)], outer):
             if solver.may_hold(facts):
                 return facts
         return []

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import prod
 
-from loopfeat.analysis.scope import is_exact
+from loopfeat.analysis.access_info import Geometric, Guard, LoopFrame
+from loopfeat.analysis.accesses.scope import is_exact
 from loopfeat.analysis.sizes.naming import Names, has_name
 from loopfeat.analysis.sizes.size import Size
-from loopfeat.analysis.trace import Geometric, Guard, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
@@ -120,7 +120,7 @@ class Executions:
                     enclosing | domain.as_context.hidden,
                 )
             )
-        return regions + [Region((fact,)) for fact in natural_sizes(symbols - loop.signed)]
+        return regions + [Region((fact,)) for fact in fn.natural_sizes(symbols - loop.signed)]
 
     def of(self, domain: Domain, context: Sequence[Region]) -> Size:
         if FALSE in domain.conditions:
@@ -156,7 +156,7 @@ class Executions:
         # At given sizes the loop may run in some of the enumerated iterations, and not in others.
         if not trips.is_constant and not values.keys().isdisjoint(_inputs(loop)):
             runs = fn.all_of([entry, fn.at_least(trips, 0)])
-            if not trips.depth and not solver.proves(natural_sizes(runs.symbols), runs):
+            if not trips.depth and not solver.proves(fn.natural_sizes(runs.symbols), runs):
                 return None
         inner = self._summed(loops[1:], values)
         if inner is not None and (closed := self._closed_sum(inner, loop, trips, values)):
@@ -179,7 +179,7 @@ class Executions:
         return total(parts)
 
     def _never_negative(self, loop: LoopFrame, trips: Poly, entry: Cond) -> bool:
-        facts = [self.names.bind(c) for c in loop.outer_guard] + natural_sizes(trips.symbols)
+        facts = [self.names.bind(c) for c in loop.outer_guard] + fn.natural_sizes(trips.symbols)
         if entry != TRUE and entry.depth > 0 and not solver.proves(facts, entry):
             return False
         return bool(loop.trips.entry) or solver.proves(facts, fn.at_least(trips, 0))
@@ -244,10 +244,3 @@ def _is_plain(loop: LoopFrame, domain: Domain) -> bool:
         loop.parent and loop.outer_guard == loop.parent.body_guard
     )
     return bool(is_unconditional) and loop.trips.is_complete and not loop.may_leave_early
-
-
-def natural_sizes(symbols: frozenset[Symbol]) -> list[Cond]:
-    sizes = [
-        s for s in sorted(symbols) if s.depth == 0 and s.role in (Role.VALUE, Role.UNKNOWN_COUNT)
-    ]
-    return [fn.at_least(size.poly, 0) for size in sizes]

@@ -5,18 +5,24 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
 
+from loopfeat.analysis.access_info import Guard, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import (
+    Family,
+    Lane,
+    Member,
+    is_local_to_iteration,
+    unflattened,
+)
+from loopfeat.analysis.accesses.overlap import Overlap, OverlapAnalysis
+from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.conflicts import alike
 from loopfeat.analysis.dependence.iterations import Instance, touches
-from loopfeat.analysis.lanes import Family, Lane, Member, is_local_to_iteration, unflattened
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.overlap import Overlap, OverlapAnalysis
-from loopfeat.analysis.scope import LoopScope
 from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions, is_countable
 from loopfeat.analysis.sizes.iterations import tidied
 from loopfeat.analysis.sizes.naming import has_name
 from loopfeat.analysis.sizes.size import Size
-from loopfeat.analysis.trace import Guard, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.library import Outcome
 from loopfeat.analysis.sizes.naming import has_name, usual_count
-from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ZERO, Atom, Derived, Poly, Role, Symbol

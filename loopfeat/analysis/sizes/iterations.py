@@ -1,9 +1,9 @@
 """A loop's iterations: in one execution of it, and in one call of its function."""
 
-from loopfeat.analysis.sizes.executions import Executions, natural_sizes
+from loopfeat.analysis.access_info import LoopFrame
+from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.naming import is_readable
 from loopfeat.analysis.sizes.size import Size
-from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import FALSE, ZERO, Cond, Derived, Poly, Role, Symbol
@@ -23,7 +23,7 @@ def _while_running(loop: LoopFrame, value: Poly, executions: Executions) -> list
     enclosing = {frame.counter: frame.counter.twin.poly for frame in loop.chain}
     elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
     outer = [bind(c) for c in loop.outer_guard]
-    natural = natural_sizes(value.symbols - loop.signed) + _natural_products(value)
+    natural = fn.natural_sizes(value.symbols - loop.signed) + _natural_products(value)
     for facts in ([*outer, *elsewhere, *natural], [*outer, *elsewhere], outer):
         if solver.may_hold(facts):
             return facts
@@ -78,7 +78,7 @@ def per_call(loop: LoopFrame, executions: Executions) -> Size:
         executions.restrict(domain, condition, 1)
     # A condition on something that is no size may be false for all that the formula can tell.
     is_conditional = any(not condition.symbols <= sizes for condition in domain.conditions)
-    context = [domain.as_context, *[Region((fact,)) for fact in natural_sizes(sizes)]]
+    context = [domain.as_context, *[Region((fact,)) for fact in fn.natural_sizes(sizes)]]
     size = executions.of(domain, context)
     value = tidied(size.value, loop, executions)
     if not is_readable(value):

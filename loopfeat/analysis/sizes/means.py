@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.naming import has_name
-from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.evaluation import summed_by_points

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import overload
 
-from loopfeat.analysis.trace import LoopFrame
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Atom, Cond, Derived, Poly, Role, Symbol
 

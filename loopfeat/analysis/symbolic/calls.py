@@ -5,8 +5,8 @@ own addresses. One that is recursive or too large is stood in for by its summary
 """
 
 from loopfeat import limits
+from loopfeat.analysis.access_info import CallSite, HiddenWork
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Value
-from loopfeat.analysis.effects import Effects, declared_pure
 from loopfeat.analysis.library import (
     LibraryFunction,
     Outcome,
@@ -15,11 +15,11 @@ from loopfeat.analysis.library import (
     never_returns,
     returns_twice,
 )
-from loopfeat.analysis.pointer_graph import ANYTHING, BEHIND_POINTERS, Targets
+from loopfeat.analysis.pointers.graph import ANYTHING, BEHIND_POINTERS, Targets
+from loopfeat.analysis.summaries.effects import Effects, declared_pure
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecutor
-from loopfeat.analysis.trace import CallSite, HiddenWork
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import IntType, PointerType

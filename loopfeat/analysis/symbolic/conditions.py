@@ -1,8 +1,8 @@
 """Executing an expression for its truth."""
 
 from loopfeat.analysis.addresses import Pointer, Real, Value
-from loopfeat.analysis.effects import is_exposed, is_scalar, outcome_of_touching
 from loopfeat.analysis.library import LibraryFunction, Outcome, library_function
+from loopfeat.analysis.summaries.effects import is_exposed, is_scalar, outcome_of_touching
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
 from loopfeat.analysis.symbolic.state import unknown_truth

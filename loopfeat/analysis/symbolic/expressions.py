@@ -13,10 +13,10 @@ from loopfeat.analysis.addresses import (
     Value,
     in_elements,
 )
-from loopfeat.analysis.effects import CLOBBERS_ALL
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.pointer_graph import ANYTHING
-from loopfeat.analysis.reductions import Reduction
+from loopfeat.analysis.pointers.graph import ANYTHING
+from loopfeat.analysis.summaries.effects import CLOBBERS_ALL
+from loopfeat.analysis.summaries.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.offsets import OffsetReader
 from loopfeat.analysis.symbolic.size_names import readable_name

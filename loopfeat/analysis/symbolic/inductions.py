@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from loopfeat import limits
+from loopfeat.analysis.access_info import Geometric, LoopFrame
 from loopfeat.analysis.addresses import Base, Pointer, Real, Value, in_elements
-from loopfeat.analysis.effects import Effects, is_exposed
 from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.summaries.effects import Effects, is_exposed
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.calls import CallExecutor
 from loopfeat.analysis.symbolic.real_steps import only_step
 from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
-from loopfeat.analysis.trace import Geometric, LoopFrame
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import IntType, PointerType
 from loopfeat.ir.walk import (

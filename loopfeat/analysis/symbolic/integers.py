@@ -4,7 +4,7 @@ Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrow
 under -fwrapv signed ones too, unless the facts at hand prove that they are in range.
 """
 
-from loopfeat.analysis.trace import Guard
+from loopfeat.analysis.access_info import Guard
 from loopfeat.ir.types import IntType, Type
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver

@@ -5,11 +5,12 @@ from dataclasses import replace
 from math import lcm
 
 from loopfeat import limits
+from loopfeat.analysis.access_info import Definition, Index, LoopFrame, Trace, Trips
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Real
-from loopfeat.analysis.effects import Effects, is_scalar, jumps_out
-from loopfeat.analysis.facts import ProgramFacts
 from loopfeat.analysis.library import Outcome, returns_twice
-from loopfeat.analysis.pointer_graph import Kind
+from loopfeat.analysis.pointers.graph import Kind
+from loopfeat.analysis.summaries.effects import Effects, is_scalar, jumps_out
+from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.inductions import (
     Induction,
@@ -22,8 +23,7 @@ from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.size_names import tell_sizes_apart
 from loopfeat.analysis.symbolic.state import unknown_truth
 from loopfeat.analysis.symbolic.statements import Jumps, stays_in_body
-from loopfeat.analysis.symbolic.trips import Question, runs, solve_last_test, solve_trips
-from loopfeat.analysis.trace import Definition, Index, LoopFrame, Trace, Trips
+from loopfeat.analysis.symbolic.trip_count import Question, runs, solve_last_test, solve_trips
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import repeated

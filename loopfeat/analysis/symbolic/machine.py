@@ -4,8 +4,11 @@ import enum
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 
+from loopfeat.analysis.access_info import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Subscript, Value
-from loopfeat.analysis.effects import (
+from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Target, Targets
+from loopfeat.analysis.summaries.effects import (
     Effects,
     Part,
     is_exposed,
@@ -13,15 +16,12 @@ from loopfeat.analysis.effects import (
     outcome_of_touching,
     part_of,
 )
-from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target, Targets
-from loopfeat.analysis.reductions import Reduction
+from loopfeat.analysis.summaries.facts import ProgramFacts
+from loopfeat.analysis.summaries.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.size_names import SizeNames, readable_name
 from loopfeat.analysis.symbolic.state import State, merged, narrowed
 from loopfeat.analysis.symbolic.versions import MemoryVersions, is_within_reach
-from loopfeat.analysis.trace import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span

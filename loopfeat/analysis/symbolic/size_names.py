@@ -7,7 +7,7 @@ import re
 from functools import cached_property
 from math import inf
 
-from loopfeat.analysis.trace import LoopFrame
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk

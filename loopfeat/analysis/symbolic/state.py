@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from loopfeat.analysis.access_info import Definition, Guard
 from loopfeat.analysis.addresses import Value
-from loopfeat.analysis.trace import Definition, Guard
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import FALSE, TRUE, Cond, Role, Symbol

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 
+from loopfeat.analysis.access_info import Definition
 from loopfeat.analysis.addresses import Value
 from loopfeat.analysis.library import Outcome
-from loopfeat.analysis.pointer_graph import ANYTHING
+from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.symbolic.conditions import ConditionExecutor
 from loopfeat.analysis.symbolic.state import State, unknown_truth
-from loopfeat.analysis.trace import Definition
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk

@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from loopfeat.analysis.addresses import Version
-from loopfeat.analysis.effects import Part, is_exposed, parts_overlap
-from loopfeat.analysis.facts import ProgramFacts
-from loopfeat.analysis.pointer_graph import ANYTHING, Kind, Target
+from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Target
+from loopfeat.analysis.summaries.effects import Part, is_exposed, parts_overlap
+from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 
 _AT_ENTRY = Version(0, 0)

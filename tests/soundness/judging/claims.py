@@ -4,11 +4,11 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from loopfeat.corpus.inputs import Input
+from loopfeat.inputs.discovery import Input
 from loopfeat.runtime.build import PROBES, Builder, Recipe
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.subject import read_subject
-from loopfeat.runtime.verifying.run import verify
+from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.verify.run import verify
 from loopfeat.settings import CompileFlags, Settings
 
 from .native import SOURCE_NAME

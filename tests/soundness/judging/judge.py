@@ -7,7 +7,7 @@ from pathlib import Path
 from loopfeat import limits
 from loopfeat.errors import ProgramError
 from loopfeat.ir.walk import walk
-from loopfeat.runtime.verifying.claims import ALL_GROUPS, VERDICT, Group
+from loopfeat.runtime.verify.claims import ALL_GROUPS, VERDICT, Group
 
 from . import claims, pragmas
 from .native import errors_in

@@ -4,7 +4,7 @@ import re
 import shutil
 from dataclasses import dataclass, replace
 
-from loopfeat.analysis.openmp import directive_for
+from loopfeat.analysis.transform.parallelise import directive_for
 from loopfeat.runtime.edits import binds_to_loop
 
 from ..program import Part

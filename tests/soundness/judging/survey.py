@@ -4,12 +4,12 @@ import random
 import re
 from dataclasses import replace
 
-from loopfeat.check.races import races_of
-from loopfeat.corpus.compile_database import preprocessing_flags
-from loopfeat.corpus.inputs import Input
-from loopfeat.corpus.programs import load
+from loopfeat.check.openmp.races import races_of
+from loopfeat.driver.programs import load
 from loopfeat.features.explanation import explain
 from loopfeat.features.rows import RowSpec
+from loopfeat.inputs.compile_database import preprocessing_flags
+from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
 
 _WRITTEN = RowSpec(extended=True)

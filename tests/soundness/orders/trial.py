@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from loopfeat.corpus.extraction import Extraction
-from loopfeat.corpus.inputs import Input
+from loopfeat.driver.run import Extraction
+from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
 
 from .case import PREAMBLE, Case

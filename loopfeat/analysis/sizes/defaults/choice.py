@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from math import inf
 
+from loopfeat.analysis.access_info import Trace
 from loopfeat.analysis.sizes.defaults.fitting import Fitting, Values
 from loopfeat.analysis.sizes.defaults.needs import Needs
 from loopfeat.analysis.sizes.defaults.reading import read_uses
 from loopfeat.analysis.sizes.defaults.terms import nest_terms, sizes_in
 from loopfeat.analysis.sizes.naming import Names
-from loopfeat.analysis.trace import Trace
 from loopfeat.polyhedra.terms import Symbol
 
 

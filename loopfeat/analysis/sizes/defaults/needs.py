@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from loopfeat.analysis.access_info import Access, Guard, LoopFrame, Trace
 from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript
 from loopfeat.analysis.sizes.defaults.fitting import Limit, Values, Wish
 from loopfeat.analysis.sizes.defaults.reading import Stride, powers_in
 from loopfeat.analysis.sizes.defaults.roles import LARGEST_SHIFT
 from loopfeat.analysis.sizes.defaults.terms import names_in
 from loopfeat.analysis.sizes.naming import Names, has_name
-from loopfeat.analysis.trace import Access, Guard, LoopFrame, Trace
 from loopfeat.ir.types import IntType, PointerType, size_of
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from loopfeat.analysis.access_info import Access, LoopFrame, Trace
 from loopfeat.analysis.addresses import Base, Subscript
 from loopfeat.analysis.sizes.defaults.roles import Use, Uses
 from loopfeat.analysis.sizes.defaults.terms import names_in, nest_terms
 from loopfeat.analysis.sizes.naming import Names
-from loopfeat.analysis.trace import Access, LoopFrame, Trace
 from loopfeat.polyhedra.terms import Cond, Derived, Monomial, Poly
 
 _OPPOSITE = {Use.BOUND: Use.START, Use.START: Use.BOUND}

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.addresses import Subscript
-from loopfeat.analysis.trace import LoopFrame
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
 
 

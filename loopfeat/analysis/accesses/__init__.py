@@ -1,0 +1,1 @@
+"""A loop's accesses, sorted into alias sets and given coordinates."""

@@ -1,0 +1,231 @@
+"""Sorting a loop's accesses into groups that can be compared coordinate by coordinate.
+
+A family is the accesses through one base. A lane is the part of a family that shares a layout.
+Two lanes of one family never touch the same byte.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import gcd
+
+from loopfeat.analysis.access_info import Access
+from loopfeat.analysis.accesses.overlap import OverlapAnalysis
+from loopfeat.analysis.accesses.scope import LoopScope
+from loopfeat.analysis.accesses.subscripts import Flattened, Location, locate, unflatten
+from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript, in_elements
+from loopfeat.ir import nodes as ir
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ONE, ZERO, Poly, total
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Member:
+    """An access as coordinates. Along the last one it covers `span` cells."""
+
+    access: Access
+    coordinates: tuple[Poly, ...]
+    span: Poly = ONE
+    is_whole: bool = True
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lane:
+    members: list[Member]
+    cell_bytes: Poly
+
+
+@dataclass(eq=False)
+class Family:
+    """Rows that are loaded from one table of pointers form one family, with a base for each."""
+
+    accesses: list[Access] = field(default_factory=list)
+    bases: dict[Base, None] = field(default_factory=dict)
+    # The base that all of its addresses are measured from.
+    root: Base | None = None
+    lanes: list[Lane] = field(default_factory=list)
+
+    @cached_property
+    def base(self) -> Base:
+        return self.accesses[0].address.base
+
+    @cached_property
+    def writes(self) -> list[Access]:
+        return [access for access in self.accesses if access.is_write]
+
+    @cached_property
+    def reads(self) -> list[Access]:
+        return [access for access in self.accesses if not access.is_write]
+
+    @cached_property
+    def promise(self) -> tuple[ir.Variable, int] | None:
+        """The `restrict` pointer that every access is based on, and its depth."""
+        promises = {access.address.restricted_by for access in self.accesses}
+        return promises.pop() if len(promises) == 1 else None
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.writes)
+
+
+class LaneBuilder:
+    def __init__(self, overlaps: OverlapAnalysis) -> None:
+        self.overlaps = overlaps
+        self._locations: dict[Access, Location] = {}
+
+    def families(self, scope: LoopScope) -> list[Family]:
+        families: dict[Hashable, Family] = defaultdict(Family)
+        rows: dict[Base, tuple[Hashable, Base, tuple[Poly, ...]]] = {}
+        for access in scope.accesses:
+            base = access.address.base
+            if base not in rows:
+                rows[base] = self._as_row(base, scope.depth)
+            family = families[rows[base][0]]
+            family.accesses.append(access)
+            family.bases[base] = None
+            family.root = rows[base][1]
+        for family in families.values():
+            members = [Member(access, rows[access.address.base][2]) for access in family.accesses]
+            if all(access.scalar for access in family.accesses):
+                family.lanes = [Lane(members, members[0].access.width or ONE)]
+                continue
+            groups = [members]
+            for position in range(len(members[0].coordinates)):
+                groups = [part for group in groups for part in _by_residue(group, position)]
+            family.lanes = [
+                Lane(unflattened(lane.members, scope.depth, needs_proof=True), lane.cell_bytes)
+                for group in groups
+                for lane in self._lanes(group, 0, scope.depth)
+            ]
+        return list(families.values())
+
+    def _as_row(self, base: Base, depth: int) -> tuple[Hashable, Base, tuple[Poly, ...]]:
+        """A pointer from a table that the loop leaves alone is known by its place in the table."""
+        source, version = base.source, base.version
+        if source is None or version is None or version.depth >= depth or base.compared_with:
+            return base, base, ()
+        if self.overlaps.facts.strict_aliasing or not self.overlaps.has_one_owner(base):
+            return base, base, ()
+        key, root, coordinates = self._as_row(source.base, depth)
+        if root.depth >= depth:
+            return base, base, ()
+        return (key, version.serial), root, (*coordinates, source.offset)
+
+    def _location(self, access: Access) -> Location:
+        if access not in self._locations:
+            self._locations[access] = locate(access)
+        return self._locations[access]
+
+    def _lanes(self, members: list[Member], level: int, depth: int) -> list[Lane]:
+        """Iterations are compared in one unit, so a size that changes in the loop is none."""
+        steps = [self._location(member.access).steps[level : level + 1] for member in members]
+        subscripts = [step[0] for step in steps if step and isinstance(step[0], Subscript)]
+        strides = {step.stride for step in subscripts}
+        if len(subscripts) == len(members) and len(strides) == 1 and strides.pop().depth < depth:
+            deeper = [
+                Member(member.access, (*member.coordinates, step.index))
+                for member, step in zip(members, subscripts, strict=True)
+            ]
+            return [
+                lane
+                for part in _by_residue(deeper, -1)
+                for lane in self._lanes(part, level + 1, depth)
+            ]
+        selections = [step[0] for step in steps if step and isinstance(step[0], Selection)]
+        if len(selections) < len(members):
+            return self._flat_lanes(members, level, depth)
+        lanes = []
+        for cluster in _overlapping(selections):
+            part = [m for m, step in zip(members, selections, strict=True) if step in cluster]
+            lanes += (
+                self._lanes(part, level + 1, depth)
+                if len(cluster) == 1
+                else self._flat_lanes(part, level, depth)
+            )
+        return lanes
+
+    def _flat_lanes(self, members: list[Member], level: int, depth: int) -> list[Lane]:
+        """Where layouts differ, measure the rest of each address in cells that divide them all."""
+        places = [self._location(member.access) for member in members]
+        offsets = [total([step.offset for step in p.steps[level:]]) + p.tail for p in places]
+        sizes = list(dict.fromkeys([*[place.width for place in places], *offsets]))
+        cell = sizes[0]
+        is_unit = cell.depth < depth and (
+            cell.is_constant
+            or all(p.width == cell for p in places)
+            or all(solver.proves(m.access.guard, fn.at_least(cell, 0)) for m in members)
+        )
+        if not is_unit or not all(in_elements(size, cell) for size in sizes):
+            whole = all(size.denominator == 1 for size in sizes)
+            cell = Poly.of(
+                gcd(*[int(c) for size in sizes for c in size.terms.values()]) if whole else 1
+            )
+        cell = cell if cell != ZERO else ONE
+        is_plain = all(offset == ZERO for offset in offsets) and all(
+            p.width == cell for p in places
+        )
+        flat = []
+        for member, place, offset in zip(members, places, offsets, strict=True):
+            coordinates = member.coordinates + (
+                () if is_plain else (in_elements(offset, cell) or offset,)
+            )
+            span = in_elements(place.width, cell) or place.width
+            flat.append(
+                Member(
+                    member.access,
+                    coordinates,
+                    span,
+                    place.is_whole_width and member.access.is_certain,
+                )
+            )
+        if is_plain or not all(member.span == ONE and member.is_whole for member in flat):
+            return [Lane(flat, cell)]
+        return [Lane(part, cell) for part in _by_residue(flat, -1)]
+
+
+def _by_residue(members: list[Member], position: int) -> list[list[Member]]:
+    """`a[2*i]` and `a[2*j + 1]` never meet, and nor do `a[0]` and `a[1]`."""
+    values = [member.coordinates[position] for member in members]
+    modulus = gcd(*[value.stride for value in values])
+    groups: dict[object, list[Member]] = defaultdict(list)
+    for member, value in zip(members, values, strict=True):
+        groups[0 if modulus == 1 else value.offset % modulus if modulus else value.offset].append(
+            member
+        )
+    return list(groups.values())
+
+
+def _overlapping(selections: list[Selection]) -> list[list[Selection]]:
+    clusters: list[list[Selection]] = []
+    end: float = -1
+    for step in sorted(dict.fromkeys(selections), key=lambda step: step.start):
+        if step.start >= end:
+            clusters.append([])
+        clusters[-1].append(step)
+        end = max(end, float("inf") if step.size is None else step.start + step.size)
+    return clusters
+
+
+def unflattened(members: list[Member], depth: int, needs_proof: bool) -> list[Member]:
+    if not any(len(m) > 1 for member in members for c in member.coordinates for m in c.terms):
+        return members
+    columns = []
+    last = len(members[0].coordinates) - 1
+    for position in range(last + 1):
+        subscripts = [
+            Flattened(m.coordinates[position], m.span if position == last else ONE, m.access.guard)
+            for m in members
+        ]
+        columns.append(unflatten(subscripts, depth, needs_proof))
+    return [
+        replace(member, coordinates=tuple(part for column in columns for part in column[row]))
+        for row, member in enumerate(members)
+    ]
+
+
+def is_local_to_iteration(family: Family, depth: int) -> bool:
+    """Whether each iteration makes the object anew."""
+    base = family.base
+    return base.depth >= depth and base.origin in (Origin.VARIABLE, Origin.FRESH)

@@ -1,0 +1,53 @@
+"""One execution of one loop: what changes within it, and under which conditions things happen."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from loopfeat.analysis.access_info import Access, Guard, LoopFrame
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import FALSE, Cond, Poly, Role, Symbol
+
+
+@dataclass(eq=False)
+class LoopScope:
+    frame: LoopFrame
+
+    @property
+    def depth(self) -> int:
+        return self.frame.depth
+
+    @cached_property
+    def outer_facts(self) -> Guard:
+        """Nothing for a loop that cannot be reached, as everything would follow from that."""
+        guard = self.frame.outer_guard
+        if not guard or solver.may_hold(guard):
+            return guard
+        return ()
+
+    def inner_guard(self, guard: Guard) -> Guard:
+        return guard[len(self.frame.outer_guard) :]
+
+    @cached_property
+    def accesses(self) -> list[Access]:
+        return [a for a in self.frame.accesses if FALSE not in self.inner_guard(a.guard)]
+
+    def varies(self, symbol: Symbol) -> bool:
+        return symbol.depth >= self.depth
+
+    def is_exact(self, value: Poly | Cond, depth: int | None = None) -> bool:
+        """Whether it is affine in the iteration numbers, and nothing else in it changes."""
+        return is_exact(value, depth or self.depth)
+
+    def is_unconditional(self, access: Access) -> bool:
+        """Whether the iterations that make the access are known exactly."""
+        return all(map(self.is_exact, self.inner_guard(access.stated_guard)))
+
+
+@lru_cache(maxsize=10_000)
+def is_exact(value: Poly | Cond, depth: int) -> bool:
+    if value.depth < depth:
+        return True
+    return fn.is_affine(value, depth) and all(
+        symbol.depth < depth or symbol.role is Role.COUNTER for symbol in value.symbols
+    )

@@ -1,0 +1,281 @@
+"""The verdict on one lane: independent, a reduction, private, or in the way."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, product
+
+from loopfeat.analysis.access_info import Access, Trace
+from loopfeat.analysis.accesses.alias_sets import Family, Lane, is_local_to_iteration
+from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.dependence.conflicts import Conflict, alike, carried_conflicts
+from loopfeat.analysis.dependence.dataflow import Coverage
+from loopfeat.analysis.dependence.iterations import Iterations
+from loopfeat.analysis.dependence.reasons import Dependence, Sharing
+from loopfeat.analysis.dependence.scalars import ScalarFlow
+from loopfeat.analysis.library import library_function
+from loopfeat.analysis.summaries.effects import is_exposed
+from loopfeat.analysis.summaries.facts import ProgramFacts
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import outermost, walk, without_conversions
+from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.terms import ONE
+
+# Edges listed for one conflict between two groups of like references.
+_MOST_EDGES = 400
+
+
+@dataclass(eq=False)
+class LaneVerdict:
+    lane: Lane
+    family: Family
+    iterations: Iterations
+    trace: Trace
+    facts: ProgramFacts
+    dependences: list[Dependence] = field(default_factory=list)
+    sharing: Sharing | None = None
+    # True if private copies would serve, but for the values that they must leave behind.
+    lacks_only_last_values: bool = False
+
+    @cached_property
+    def accesses(self) -> list[Access]:
+        return [member.access for member in self.lane.members]
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage(self.lane, self.iterations)
+
+    @cached_property
+    def scalar(self) -> ScalarFlow | None:
+        variable, frame = self.accesses[0].scalar, self.iterations.scope.frame
+        if variable is None or not all(access.scalar for access in self.family.accesses):
+            return None
+        is_tracked = variable in frame.heads or self.is_local
+        return ScalarFlow(variable, self.accesses, frame) if is_tracked else None
+
+    @property
+    def is_local(self) -> bool:
+        return is_local_to_iteration(self.family, self.iterations.scope.depth)
+
+    @property
+    def is_wandering(self) -> bool:
+        """Whether its base itself may differ between iterations."""
+        root = self.family.root
+        return root is not None and root.depth >= self.iterations.scope.depth
+
+    @property
+    def stands_in_the_way(self) -> bool:
+        return self.sharing is None and bool(self.dependences)
+
+    def decide(self) -> None:
+        if self.is_local or (self.scalar and self._decide_scalar(self.scalar)):
+            return
+        conflicts = (
+            self._wandering_conflicts()
+            if self.is_wandering
+            else carried_conflicts(self.lane, self.iterations)
+        )
+        if not conflicts:
+            return
+        involved = {
+            m.access: None for c in conflicts for group in (c.sources, c.sinks) for m in group
+        }
+        self.sharing = self._as_reduction(list(involved))
+        if self.sharing is None and not self.is_wandering:
+            self.sharing = self._as_private(conflicts)
+        role = self.sharing.role if self.sharing else ""
+        if self.lacks_only_last_values and not role:
+            conflicts = [
+                c for c in conflicts if c.sources[0].access.is_write and c.sinks[0].access.is_write
+            ] or conflicts
+        self.dependences = [
+            Dependence(source.access, sink.access, c.doubt, c.is_conditional, c.collision, role)
+            for c in conflicts
+            for source, sink in islice(product(c.sources, c.sinks), _MOST_EDGES)
+        ]
+
+    def _share(
+        self,
+        role: str,
+        accesses: list[Access],
+        operator: str = "",
+        first: bool = False,
+        last: bool = False,
+    ) -> Sharing:
+        base = self.family.base
+        variable = base.variable if base.origin in (Origin.VARIABLE, Origin.PARAMETER) else None
+        return Sharing(base.name, role, variable, tuple(accesses), operator, first, last)
+
+    def _decide_scalar(self, flow: ScalarFlow) -> bool:
+        """The common cases, which need no arithmetic. False leaves it to the general method."""
+        frame, variable = flow.frame, flow.variable
+        is_live = self._is_live_after()
+        reduction = self._as_reduction(self.accesses) if flow.exposed_reads else None
+        if reduction and variable not in frame.tested:
+            self.sharing = reduction
+        elif variable in frame.inductions:
+            self.sharing = self._share("induction", self.accesses, last=is_live)
+            return True
+        elif not flow.exposed_reads and (flow.is_always_written or not is_live):
+            self.sharing = self._share("private", self.accesses, last=is_live)
+        else:
+            return False
+        # Each write and each read may meet, but one edge of each kind says as much.
+        write = next(access for access in self.accesses if access.is_write)
+        pairs = [
+            (write, write),
+            *[pair for read in flow.reads[:1] for pair in ((write, read), (read, write))],
+        ]
+        self.dependences = [Dependence(a, b, resolved_by=self.sharing.role) for a, b in pairs]
+        return True
+
+    def _wandering_conflicts(self) -> list[Conflict]:
+        groups = alike(self.lane.members)
+        doubt = f"`{self.family.base.name}` may point at the same memory in different iterations"
+        self.iterations.spend(len(groups) ** 2 // 50)
+        return [
+            Conflict(sources, sinks, doubt, False, ())
+            for sources, sinks in product(groups, groups)
+            if sources[0].access.is_write or sinks[0].access.is_write
+        ]
+
+    def _as_reduction(self, accesses: list[Access]) -> Sharing | None:
+        first = accesses[0].reduction
+        if first is None or self.is_wandering:
+            return None
+        kinds = {a.reduction and (a.reduction.operator, a.reduction.type) for a in accesses}
+        # Accumulators that overlap in part, through a cast or as bit-fields, would not combine.
+        involved = set(accesses)
+        members = [member for member in self.lane.members if member.access in involved]
+        is_aligned = all(m.span == ONE and m.is_whole for m in members)
+        # Scattered updates through two pointers into one array are a collision, and no histogram.
+        scattered = [
+            m.access for m in members if not all(map(self.iterations.scope.is_exact, m.coordinates))
+        ]
+        pointers = {a.span.tokens[0].value for a in scattered if not a.calls} - {"(", "*"}
+        if len(kinds) > 1 or not is_aligned or len(pointers) > 1:
+            return None
+        if not all(map(self._can_be_read_early, self._skipped_reads(accesses))):
+            return None
+        return self._share("reduction", accesses, first.operator)
+
+    def _skipped_reads(self, accesses: list[Access]) -> list[Access]:
+        """The loads that the accumulator's value skips in this order, and need not in another."""
+        operands = [part for a in accesses if a.reduction for part in a.reduction.skipped]
+        places = set(walk(*operands))
+        return [a for a in self.iterations.scope.accesses if a.place in places and not a.scalar]
+
+    def _can_be_read_early(self, read: Access) -> bool:
+        """It lies within a declared object, or is loaded by the same iteration in any case."""
+        address, scope = read.address, self.iterations.scope
+        own = [c for c in read.guard if scope.is_exact(c)]
+        size = address.base.declared_size
+        if size is not None and read.width is not None:
+            inside = fn.within(address.offset, 0, size - read.width + 1)
+            if solver.proves(own, inside):
+                return True
+        return any(
+            (other.address, other.width) == (address, read.width)
+            and len(other.guard) < len(read.guard)
+            and other.guard == read.guard[: len(other.guard)]
+            and other not in self._all_skipped
+            for other in scope.accesses
+        )
+
+    @cached_property
+    def _all_skipped(self) -> set[Access]:
+        return set(self._skipped_reads(self.iterations.scope.accesses))
+
+    def _as_private(self, conflicts: list[Conflict]) -> Sharing | None:
+        """Private copies serve if no read sees another iteration's write, now or after the loop."""
+        coverage = self.coverage
+        written_first: dict[Access, bool] = {}
+        for conflict in conflicts:
+            reads, writes = conflict.sources, conflict.sinks
+            if reads[0].access.is_write:
+                reads, writes = writes, reads
+            for read in [] if reads[0].access.is_write else reads:
+                if read.access not in written_first:
+                    written_first[read.access] = coverage.is_always_written_first(read)
+                if not written_first[read.access] and not coverage.is_shielded_from(
+                    read, writes[0]
+                ):
+                    return None
+        reads_only_own = all(written_first.get(a) for a in self.accesses if not a.is_write)
+        is_live = self._is_live_after() or not reads_only_own
+        if is_live:
+            self.lacks_only_last_values = True
+            # An array that is only written is an output, and no temporary.
+            if not written_first and not self.scalar:
+                return None
+            if not all(coverage.is_rewritten_last(group[0]) for group in alike(coverage.writes)):
+                return None
+        return self._share("private", self.accesses, first=is_live, last=is_live)
+
+    def _is_live_after(self) -> bool:
+        base, frame = self.family.base, self.iterations.scope.frame
+        variable = base.variable
+        if base.origin is not Origin.VARIABLE or variable is None or variable.is_shared:
+            return True
+        if variable.is_hidden and variable.address_taken:
+            # A compound literal has no name by which to find its uses.
+            return True
+        if self.scalar and not is_exposed(variable) and not self.trace.has_goto_cycle:
+            return frame.after.get(variable) in self.trace.live
+        # Lanes that are apart for one stride may meet in a later execution, for another.
+        sizes = [
+            getattr(step, "stride", ONE) for a in self.family.accesses for step in a.address.path
+        ]
+        if any(size.depth for size in (*sizes, self.lane.cell_bytes)) and self.family.lanes[1:]:
+            return True
+        if self.facts.points_to.is_stored(next(iter(base.targets))):
+            return True
+        return not _is_confined(variable, frame.node, self.trace.function)
+
+    def flow_pairs(self) -> tuple[int, int]:
+        """The pairs of a write and a read that may get its value, and those that cross."""
+        may_cross = self.stands_in_the_way and any(d.kind == "flow" for d in self.dependences)
+        if self.scalar:
+            everything, crossing = self.scalar.pairs()
+            return everything, crossing if may_cross else 0
+        everything = crossing = 0
+        carried = {(d.source, d.sink) for d in self.dependences}
+        reads = [member for member in self.lane.members if not member.access.is_write]
+        self.iterations.spend(len(reads) * len(self.coverage.writes) // 200)
+        for write in self.coverage.writes:
+            for read in reads:
+                across = (write.access, read.access) in carried and (
+                    self.is_wandering or self.coverage.may_flow(write, read, across=True)
+                )
+                crossing += across and may_cross
+                everything += across or self.coverage.may_flow(write, read, across=False)
+        return everything, crossing
+
+
+def _cannot_return_address(call: ir.Call) -> bool:
+    return not types.may_hold_pointer(call.type) and (
+        not isinstance(call.type, types.IntType)
+        or call.type.size < (types.size_of(call.callee.type) or types.POINTER_BYTES)
+        or library_function(call.function) is not None
+    )
+
+
+def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) -> bool:
+    """Whether only this loop names a local, and lends its address to calls alone."""
+    lent: set[ir.Node] = set()
+    start = loop.initialiser.span.last + 1 if loop.initialiser else loop.span.first
+    for node in walk(function.body):
+        if isinstance(node, ir.Unreadable):
+            return False
+        if isinstance(node, ir.Declare):
+            lent.add(node.place)
+        elif isinstance(node, ir.Call) and _cannot_return_address(node):
+            lent.update(without_conversions(argument) for argument in node.arguments)
+        elif node not in lent and isinstance(node, ir.AddressOf | ir.Named):
+            place = outermost(node.place) if isinstance(node, ir.AddressOf) else node
+            is_inside = start <= node.span.first <= loop.span.last
+            is_own = isinstance(place, ir.Named) and place.variable is variable
+            if is_own and (place is not node or not is_inside):
+                return False
+    return True

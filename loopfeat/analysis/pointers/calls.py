@@ -1,0 +1,143 @@
+"""How pointers pass into and out of calls: of visible code, of allocators and of unseen code."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from loopfeat.analysis.library import (
+    LibraryFunction,
+    Outcome,
+    library_function,
+    library_name,
+    may_be_library,
+    points_at_counter,
+)
+from loopfeat.analysis.pointers.freshness import Freshness
+from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target
+from loopfeat.analysis.pointers.library_calls import LibraryFlows
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import is_string
+
+# The attributes that make a name stand for another function.
+_ALIASES = frozenset(["alias", "ifunc", "weakref"])
+
+
+class CallFlows(LibraryFlows, ABC):
+    def __init__(self, functions: Sequence[ir.Function]) -> None:
+        super().__init__()
+        self.freshness = Freshness()
+        self._address_taken = [f for f in functions if f.callable.address_taken]
+        self._moved: set[Target] = set()
+
+    @abstractmethod
+    def _value(self, expression: ir.Expr) -> Node: ...
+
+    def _call(self, call: ir.Call) -> Node:
+        result = Node()
+        arguments = [self._value(argument) for argument in call.arguments]
+        is_fresh = self.freshness.is_allocation(call)
+        returned = Node() if is_fresh else result
+        if entry := library_function(call.function):
+            self._enter_library(call, entry, arguments, returned)
+        else:
+            callees = self._resolved(self._value(call.callee))
+            self._watch(callees, lambda callee: self._enter(call, callee, arguments, returned))
+        if is_fresh:
+            self._allocate(call, returned, result)
+        return result
+
+    def _enter(self, call: ir.Call, callee: Target, arguments: list[Node], returned: Node) -> None:
+        function = callee.origin if isinstance(callee.origin, ir.Callable) else None
+        if function and function.definition:
+            self._bind(function.definition, arguments, returned)
+            # It may pass these on to `vprintf`.
+            extras = call.arguments[len(function.definition.parameters) :]
+            for extra in filter(points_at_counter, extras):
+                self._flow(self._value(extra), self._nodes["handed"])
+            return
+        if types.may_hold_pointer(call.type):
+            self._add(returned, self.outside(call))
+        self._hand_over(call, arguments, function is not None and may_be_library(function))
+        if callee is ANYTHING or (function and function.attributes & _ALIASES):
+            for candidate in self._address_taken:
+                self._bind(candidate, arguments, returned)
+        if function and may_be_library(function):
+            self._mingle(call, arguments, returned)
+        if function and function.name == "pthread_exit" and arguments:
+            self._flow(self._resolved(arguments[0]), self._nodes["given back"])
+        if function and "scanf" in function.name:
+            # The format `%p` reads a pointer from text.
+            for node in (*arguments, self._nodes["variadic"]):
+                self._scramble(node, spares_unknown=True)
+
+    def _enter_library(
+        self, call: ir.Call, entry: LibraryFunction, arguments: list[Node], returned: Node
+    ) -> None:
+        self._library_call(call, entry, arguments)
+        if entry.returns_kept or entry.outcome is Outcome.UNKNOWN_CALL:
+            self._hand_over(call, arguments, entry.returns_kept)
+        gives_pointer = types.may_hold_pointer(call.type)
+        if entry.returns_into is not None and entry.returns_into < len(arguments):
+            self._flow(arguments[entry.returns_into], returned)
+        elif gives_pointer and not entry.returns_fresh:
+            self._add(returned, self.outside(call))
+        is_exchange = entry.outcome is Outcome.VOLATILE and arguments
+        if entry.returns_kept or (is_exchange and gives_pointer):
+            self._add(returned, ANYTHING)
+        if library_name(call) == "va_arg" and gives_pointer:
+            self._flow(self._nodes["variadic"], returned)
+
+    def _hand_over(self, call: ir.Call, arguments: list[Node], may_keep: bool) -> None:
+        """Unseen code may keep its arguments, and call a function among them with the others."""
+        given = self._nodes["given", call]
+        for argument, node in zip(call.arguments, arguments, strict=True):
+            if not is_string(argument):
+                self._flow(self._resolved(node), given)
+        self._flow(given, self._nodes["lent"])
+        if may_keep:
+            self._flow(given, self._nodes["handed"])
+        if self._address_taken:
+            self._call_back(given)
+            self._call_back(self._behind(given))
+
+    def _call_back(self, given: Node) -> None:
+        def call(target: Target) -> None:
+            if isinstance(target.origin, ir.Callable) and (function := target.origin.definition):
+                self._bind(function, [given] * len(function.parameters), self._nodes["given back"])
+
+        self._watch(given, call)
+
+    def _allocate(self, call: ir.Call, inner: Node, result: Node) -> None:
+        """Each call of an allocator makes an object of its own, filled as the allocator's is."""
+        heap = self._target(Kind.HEAP, call)
+        self._add(result, heap)
+
+        def inherit(source: Target) -> None:
+            is_own = source.kind is Kind.HEAP and source not in self._moved
+            if library_name(call) == "realloc" or not is_own:
+                self._moved.add(heap)
+            if library_name(call) == "realloc" and source.kind is not Kind.HEAP:
+                self._add(self._cell(heap, None), ANYTHING)
+            if heap in self._moved:
+                self._add(self._cell(heap, None), self._first_contents(source, None))
+            self._heirs[source][heap] = None
+            for name, cell in list(self._fields[source].items()):
+                self._flow(cell, self._cell(heap, name))
+
+        self._watch(self._resolved(inner), inherit)
+
+    def _bind(self, function: ir.Function, arguments: list[Node], result: Node) -> None:
+        passed = dict(zip(function.parameters, arguments, strict=False))
+        for parameter, argument in passed.items():
+            self._flow(self._resolved(argument), self._nodes["in", parameter])
+
+        for extra in arguments[len(passed) :]:
+            self._flow(self._resolved(extra), self._nodes["variadic"])
+
+        def give_back(target: Target) -> None:
+            if target.kind is Kind.ARGUMENT and isinstance(target.origin, ir.Variable):
+                self._flow(passed.get(target.origin) or self._nodes["in", target.origin], result)
+            else:
+                self._add(result, target)
+
+        self._watch(self._nodes["returned", function], give_back)

@@ -1,0 +1,346 @@
+"""What each pointer may point into, as far as the program's own text shows.
+
+This is an inclusion-based analysis that ignores the order of statements. A pointer that comes from
+outside points into an object of its own; that two such objects differ is the no-overlap
+assumption, which overlap.py records or drops.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from loopfeat.analysis.library import library_function
+from loopfeat.analysis.pointers.calls import CallFlows
+from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targets
+from loopfeat.analysis.pointers.places import (
+    field_name,
+    has_union_with_pointer,
+    have_pointers_alike,
+    innermost_field,
+    is_byte,
+    is_bytes_in_struct,
+    is_register,
+    overlays_pointer,
+    pointer_fields,
+)
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.walk import outermost, walk
+
+
+class PointsTo(CallFlows):
+    def __init__(self, functions: Sequence[ir.Function], statics: Iterable[ir.Variable]) -> None:
+        super().__init__(functions)
+        self._values: dict[ir.Node, Node] = {}
+        self._resolutions: dict[Targets, Targets] = {}
+        self.globals: list[Target] = []
+        self._captured: set[Target] = set()
+        for variable in statics:
+            self.globals.append(self.variable(variable))
+            if variable.initialiser is not None and types.may_hold_pointer(variable.type):
+                value = self._resolved(self._value(variable.initialiser))
+                self._flow(value, self._cell(self.variable(variable), None))
+                self._flow(value, self._copied)
+            self._read(variable.initialiser, None)
+        for function in functions:
+            self._read_function(function)
+        self._scramble(self._disguised, spares_unknown=True)
+        self._solve()
+
+    # Questions.
+
+    def of_value(self, expression: ir.Expr) -> Targets:
+        return self._settled(self._value(expression))
+
+    def of_place(self, place: ir.Place) -> Targets:
+        """The objects that a place may lie in."""
+        return self._settled(self._holders(place))
+
+    def of_contents(self, place: ir.Place) -> Targets:
+        return self._settled(self._contents(place))
+
+    def passed_as(self, parameter: ir.Variable) -> Targets:
+        return self._settled(self._nodes["in", parameter])
+
+    def resolve(self, targets: Iterable[Target]) -> Targets:
+        """Replace each argument by all that any call passes for it."""
+        given = frozenset(targets)
+        if given not in self._resolutions:
+            arguments = [target for target in given if target.kind is Kind.ARGUMENT]
+            passed = [self._nodes["in", target.origin].targets for target in arguments]
+            self._resolutions[given] = given.difference(arguments).union(*passed)
+        return self._resolutions[given]
+
+    def reachable(self, targets: Iterable[Target]) -> Targets:
+        found = list(dict.fromkeys(targets))
+        for target in found:
+            # A pointer in the bytes of a plain array is among those that are disguised.
+            if _is_plain_variable(target):
+                continue
+            found += [t for t in self._nodes["all", target].targets if t not in found]
+        return frozenset(found)
+
+    def is_stored(self, target: Target) -> bool:
+        """Whether a pointer into the object is put in memory, or in an integer, anywhere."""
+        kept = (self._copied.targets, self._disguised.targets)
+        return any(target in targets or ANYTHING in targets for targets in kept)
+
+    def is_lent(self, target: Target) -> bool:
+        """Whether code that is not seen is given a pointer into it, which may come back."""
+        return not self._nodes["lent"].targets.keys().isdisjoint((target, ANYTHING))
+
+    def has_one_owner(self, target: Target) -> bool:
+        """Whether no two cells are shown to hold pointers into one instance of the object."""
+        return target.kind in (Kind.HEAP, Kind.OUTSIDE) and target not in self._copied.targets
+
+    @property
+    def disguised(self) -> Targets:
+        """The objects that a pointer from an integer or from raw bytes may lead to."""
+        return self._settled(self._disguised) - {ANYTHING}
+
+    def is_cast_to_integer(self, targets: Targets) -> bool:
+        cast = self._settled(self._nodes["cast to integer"])
+        return ANYTHING in cast or not targets.isdisjoint(cast)
+
+    @cached_property
+    def escaped(self) -> Targets:
+        """What unseen code may find: in objects from outside, in a `va_list`, or by a callback."""
+        self._solve()
+        holders = [t for t in self._fields if t.kind in (Kind.OUTSIDE, Kind.ANYTHING)]
+        nodes = [self._nodes["variadic"], *[self._nodes["all", holder] for holder in holders]]
+        # What ANYTHING stands for there is among the disguised.
+        return frozenset(self._captured).union(*[node.targets for node in nodes]) - {ANYTHING}
+
+    def may_be_moved(self, target: Target) -> bool:
+        """Whether `realloc` may have filled it with the pointers of another object."""
+        return target in self._moved
+
+    @cached_property
+    def kept_by_library(self) -> Targets:
+        """What the library may hold on to, as `strtok` and `open_memstream` do."""
+        handed = self._settled(self._resolved(self._nodes["handed"]))
+        # A function that it keeps, as `fopencookie` does, may write anything.
+        return frozenset(ANYTHING if t.kind is Kind.FUNCTION else t for t in self.reachable(handed))
+
+    # Constraints from the program.
+
+    def _read_function(self, function: ir.Function) -> None:
+        for parameter in function.parameters:
+            if types.may_hold_pointer(parameter.type):
+                incoming = self._nodes["in", parameter]
+                if not types.is_aggregate(parameter.type):
+                    self._add(incoming, self.outside(parameter))
+                place = ir.Named(parameter.type, function.span, parameter)
+                self._store(place, self._holding(self._target(Kind.ARGUMENT, parameter)), True)
+        self._read(function.body, function)
+
+    def _read(self, root: ir.Node | None, function: ir.Function | None) -> None:
+        def is_copy(value: ir.Expr) -> bool:
+            return function is None or not self.freshness.is_only_copy(value, function)
+
+        # Those of the library's functions that take blocks are followed however these are cast.
+        passed: set[ir.Expr] = set()
+        for node in walk(root):
+            if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
+                if types.may_hold_pointer(node.place.type):
+                    copies = is_register(node.place) or is_copy(node.value)
+                    self._store(node.place, self._value(node.value), copies)
+                    self._show_fields(node.place, node.value)
+                if not isinstance(node.value, ir.Constant):
+                    self._overlay(node.place)
+            elif isinstance(node, ir.Named):
+                if node.variable.is_captured:
+                    self._captured.add(self.variable(node.variable))
+            elif isinstance(node, ir.Update):
+                self._overlay(node.place)
+            elif isinstance(node, ir.Load) and (
+                is_byte(node.place) or overlays_pointer(node.place)
+            ):
+                self._disguise_contents(self._holders(node.place))
+            elif isinstance(node, ir.Temporary) and node.value is not None:
+                self._store(node, self._value(node.value), is_copy(node.value))
+            elif isinstance(node, ir.Return) and node.value is not None:
+                self._flow(self._value(node.value), self._nodes["returned", function])
+            elif isinstance(node, ir.Call):
+                self._value(node)
+                entry = library_function(node.function)
+                if entry and not entry.touches_one and entry.writes_from is None:
+                    passed.update(*map(_conversions_around, node.arguments))
+            elif isinstance(node, ir.AddressOf):
+                self._overlay(node.place, is_write=False)
+                if types.may_hold_pointer(node.place.type):
+                    self._lend_fields(node.place)
+            elif isinstance(node, ir.Convert) and node not in passed:
+                self._reinterpret(node)
+            elif isinstance(node, ir.Assembly):
+                for output in node.outputs:
+                    self._store(output, self._holding(ANYTHING), is_copy=False)
+                inputs = [self._value(operand) for operand in node.inputs]
+                for pointers in inputs:
+                    self._scramble(pointers)
+                for handler in self._address_taken:
+                    self._bind(handler, inputs[:1], Node())
+            elif isinstance(node, ir.Unreadable) and function is not None:
+                self._lose_track(function)
+
+    def _lose_track(self, function: ir.Function) -> None:
+        """Text that could not be read may have set any pointer that the function names."""
+        if ("unreadable", function) not in self._nodes:
+            anything = self._nodes["unreadable", function] = self._holding(ANYTHING)
+            for node in walk(function.body):
+                if isinstance(node, ir.Named) and types.may_hold_pointer(node.type):
+                    self._store(node, anything, is_copy=False)
+
+    def _lend_fields(self, place: ir.Place) -> None:
+        """Through its address a field is read without its name, so its cell must be filled."""
+        element = place.type
+        while isinstance(element, types.ArrayType):
+            element = element.element
+        if name := field_name(replace(place, type=element)):
+            self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
+            self._lend_field(self._holders(place), name)
+
+    def _show_fields(self, place: ir.Place, value: ir.Expr) -> None:
+        if is_register(place):
+            return
+        holders, pointers = self._holders(place), self._value(value)
+        if not types.is_aggregate(place.type):
+            if name := innermost_field(place):
+                self._show_in_field(holders, name, pointers)
+            return
+        for name in pointer_fields(place.type):
+            # A copy of a whole struct keeps each pointer in its own field.
+            if isinstance(value, ir.Load):
+                pointers = self._load_from(self._holders(value.place), name)
+            self._show_in_field(holders, name, pointers)
+
+    def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
+        """Bytes, or another member of a union, may overwrite a pointer."""
+        if is_write and is_byte(place):
+            self._scramble(self._holders(place), spares_unknown=True)
+        if overlays_pointer(place):
+            self._scramble(self._holders(place))
+
+    def _reinterpret(self, cast: ir.Convert) -> None:
+        """A cast lets an object be read and written under another type."""
+        source, target = cast.operand.type, cast.type
+        if not isinstance(source, types.PointerType):
+            return
+        holders = self._value(cast.operand)
+        if not isinstance(target, types.PointerType):
+            if isinstance(target, types.IntType) and target.size > 1:
+                self._flow(self._resolved(holders), self._disguised)
+                self._flow(self._resolved(holders), self._nodes["cast to integer"])
+            return
+        old, new = source.target, target.target
+        had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
+        is_open = has_union_with_pointer(old) or is_bytes_in_struct(cast.operand)
+        if is_open and isinstance(new, types.VoidType):
+            self._scramble(holders, spares_unknown=True)
+        if has_pointers and isinstance(old, types.VoidType):
+            self._watch(self._resolved(holders), self._scramble_if_plain)
+        if isinstance(new, types.VoidType | types.FunctionType):
+            return
+        if not has_pointers and "const" not in new.qualifiers:
+            self._scramble(holders, spares_unknown=not had_pointers)
+        elif had_pointers and not has_pointers:
+            self._disguise_contents(holders)
+        elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
+            self._scramble(holders, spares_unknown=True)
+        elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
+            if not have_pointers_alike(old, new):
+                self._scramble(holders, spares_unknown=True)
+            # One cell can now be read under two names.
+            self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
+
+    def _scramble_if_plain(self, holder: Target) -> None:
+        if _is_plain_variable(holder):
+            self._scramble(self._holding(holder))
+
+    def _holders(self, place: ir.Place) -> Node:
+        place = outermost(place)
+        if isinstance(place, ir.Pointee):
+            return self._value(place.pointer)
+        assert isinstance(place, ir.Named | ir.Temporary)
+        return self._holding(self.variable(place.variable))
+
+    def _store(self, place: ir.Place, value: Node, is_copy: bool) -> None:
+        if isinstance(place, ir.Named) and is_register(place):
+            self._flow(value, self._nodes[place.variable])
+        else:
+            self._store_in(self._holders(place), field_name(place), value, is_copy)
+
+    def _contents(self, place: ir.Place) -> Node:
+        if isinstance(place, ir.Named) and is_register(place):
+            return self._nodes[place.variable]
+        holders, name = self._holders(place), field_name(place)
+        result = self._load_typed(holders, name, place.type)
+        if name is None and (member := innermost_field(place)):
+            self._flow(self._load_from(holders, member), result)
+        return result
+
+    def _value(self, expression: ir.Expr) -> Node:
+        if expression not in self._values:
+            self._values[expression] = self._evaluate(expression)
+        return self._values[expression]
+
+    def _evaluate(self, node: ir.Expr) -> Node:
+        if isinstance(node, ir.Call):
+            return self._call(node)
+        if not types.may_hold_pointer(node.type):
+            return self._nodes[None]
+        parts: Iterable[ir.Expr] = ()
+        match node:
+            case ir.Load() | ir.Update():
+                return self._contents(node.place)
+            case ir.AddressOf():
+                return self._holders(node.place)
+            case ir.FunctionAddress():
+                return self._holding(self._target(Kind.FUNCTION, node.function))
+            case ir.Constant():
+                return self._nodes[None] if node.value == 0 else self._holding(ANYTHING)
+            case ir.Convert() | ir.Unary():
+                if types.may_hold_pointer(node.operand.type) or isinstance(
+                    node.type, types.UnknownType
+                ):
+                    return self._value(node.operand)
+                return self._holding(ANYTHING)
+            case ir.Assign():
+                return self._value(node.value)
+            case ir.Comma():
+                return self._value(node.second)
+            case ir.StatementExpr() if node.result:
+                return self._value(node.result)
+            case ir.Binary():
+                if isinstance(node.type, types.PointerType):
+                    is_integer = isinstance(node.left, ir.Constant)
+                    return self._holding(ANYTHING) if is_integer else self._value(node.left)
+                parts = (node.left, node.right)
+            case ir.Conditional():
+                parts = (node.if_true, node.if_false)
+            case ir.Braced():
+                parts = node.items
+                is_number = any(not isinstance(item.type, types.PointerType) for item in parts)
+                if is_number and has_union_with_pointer(node.type):
+                    return self._holding(ANYTHING)
+            case _:
+                return self._holding(ANYTHING)
+        result = Node()
+        for part in parts:
+            self._flow(self._value(part), result)
+        return result
+
+
+def _is_plain_variable(target: Target) -> bool:
+    variable = target.origin if target.kind is Kind.VARIABLE else None
+    return isinstance(variable, ir.Variable) and not types.may_hold_pointer(variable.type)
+
+
+def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
+    found: list[ir.Expr] = []
+    while isinstance(argument, ir.Convert) and isinstance(argument.type, types.PointerType):
+        found.append(argument)
+        argument = argument.operand
+    return found

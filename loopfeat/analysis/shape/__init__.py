@@ -1,0 +1,1 @@
+"""A loop as it is written: its operations, its nest and its directive."""

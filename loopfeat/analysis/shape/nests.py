@@ -1,0 +1,42 @@
+"""The shape of a nest as it is written. The loops of callees are no part of it."""
+
+from collections.abc import Iterator
+
+from loopfeat.analysis.access_info import LoopFrame
+from loopfeat.ir import nodes as ir
+
+
+def statements_of(statement: ir.Statement | None) -> Iterator[ir.Statement]:
+    """Without the braces, pragmas and bare declarations, which do nothing."""
+    match statement:
+        case ir.Block():
+            for inner in statement.statements:
+                yield from statements_of(inner)
+        case ir.Directed():
+            yield from statements_of(statement.body)
+        case None | ir.Declare(value=None):
+            pass
+        case _:
+            yield statement
+
+
+def inner_loops(frame: LoopFrame) -> list[LoopFrame]:
+    return [child for child in frame.children if child.calls == frame.calls]
+
+
+def height(frame: LoopFrame) -> int:
+    return 1 + max(map(height, inner_loops(frame)), default=0)
+
+
+def band(frame: LoopFrame) -> list[LoopFrame]:
+    """The loop, the loop that is its whole body, and so on."""
+    frames = [frame]
+    for outer in frames:
+        inner = inner_loops(outer)
+        if len(inner) == 1 and list(statements_of(outer.node.body)) == [inner[0].node]:
+            frames += inner
+    return frames
+
+
+def is_perfect(frame: LoopFrame) -> bool:
+    return not inner_loops(band(frame)[-1])

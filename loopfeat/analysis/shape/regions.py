@@ -1,0 +1,71 @@
+"""Code as straight-line pieces, each with its own counts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loopfeat.analysis.shape.operations import JUMPS, Counts, OperationCounter
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import walk
+
+
+@dataclass(eq=False)
+class Piece:
+    """What runs each time that control reaches `node`, and the parts that need not run as often.
+
+    The parts are the statements inside it, a loop's test and step, the arms of `?:`, and the
+    right operands of `&&` and `||`. A test holds its loop's branch, and an arm its own conversion.
+    """
+
+    node: ir.Node
+    counts: Counts = field(default_factory=Counts)
+    parts: list["Piece"] = field(default_factory=list)
+    # Whether a jump out of a statement expression may skip some of it.
+    may_stop_short: bool = False
+
+    @cached_property
+    def named_counts(self) -> dict[str, int | None]:
+        return self.counts.by_name()
+
+    def with_all_parts(self) -> list["Piece"]:
+        pieces = [self]
+        for piece in pieces:
+            pieces += piece.parts
+        return pieces
+
+
+def count_pieces(node: ir.Statement | ir.Expr, is_pure: Callable[[ir.Call], bool]) -> Piece:
+    """The pieces' counts add up to those as written, `statements` aside."""
+    splitter = _Splitter(node, is_pure)
+    if isinstance(node, ir.Expr):
+        splitter.value(node)
+    else:
+        splitter.own_work(node)
+    return splitter.piece
+
+
+class _Splitter(OperationCounter):
+    def __init__(self, node: ir.Node, is_pure: Callable[[ir.Call], bool]) -> None:
+        super().__init__(is_pure)
+        self.piece = Piece(node, self.counts)
+
+    @contextmanager
+    def apart(self, node: ir.Node) -> Iterator[None]:
+        outer = self.piece
+        # An arm is entered again for its conversion, once the other arm's class is known.
+        part = next((part for part in outer.parts[-2:] if part.node is node), None)
+        if part is None:
+            outer.parts.append(part := Piece(node))
+        self.piece, self.counts = part, part.counts
+        yield
+        self.piece, self.counts = outer, outer.counts
+
+    def statement(self, node: ir.Statement) -> None:
+        with self.apart(node):
+            self.own_work(node)
+
+    def parts(self, node: ir.Node) -> None:
+        if isinstance(node, ir.StatementExpr):
+            self.piece.may_stop_short |= any(isinstance(inner, JUMPS) for inner in walk(node))
+        super().parts(node)

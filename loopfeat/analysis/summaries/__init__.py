@@ -1,0 +1,1 @@
+"""What is known of the whole program before any function is executed."""

@@ -1,0 +1,83 @@
+"""Facts about a function's loop headers that can be read off its text."""
+
+from loopfeat import limits
+from loopfeat.analysis.summaries.effects import is_exposed
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.types import size_of
+from loopfeat.ir.walk import children, loaded_variable, walk
+
+
+def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
+    """The locals that are only read inside a `for` that has just set them.
+
+    What such a loop leaves in its index is never seen, so it need not be worked out.
+    """
+    started: set[ir.Variable] = set()
+    seen_outside: set[ir.Variable] = set()
+    pending: list[tuple[ir.Node, frozenset[ir.Variable]]] = [(function.body, frozenset())]
+    while pending:
+        node, running = pending.pop()
+        if isinstance(node, ir.Label | ir.Unreadable):
+            return frozenset()
+        if isinstance(node, ir.Case):
+            seen_outside |= running
+        elif isinstance(node, ir.Load | ir.Update) and isinstance(node.place, ir.Named):
+            seen_outside |= {node.place.variable} - running
+        elif isinstance(node, ir.Assembly):
+            seen_outside |= {p.variable for p in walk(*node.outputs) if isinstance(p, ir.Named)}
+        elif isinstance(node, ir.Loop):
+            own = _set_by(node.initialiser)
+            started |= own
+            # A loop that changes the index of one around it hands its last value to that one.
+            seen_outside |= running & _written_in(node)
+            pending += [
+                (part, running if part is node.initialiser else running | own)
+                for part in children(node)
+            ]
+            continue
+        pending += [(part, running) for part in children(node)]
+    return frozenset(variable for variable in started - seen_outside if not is_exposed(variable))
+
+
+def _set_by(node: ir.Node | None) -> frozenset[ir.Variable]:
+    if isinstance(node, ir.Block | ir.Evaluate | ir.Comma):
+        return frozenset().union(*map(_set_by, children(node)))
+    is_set = isinstance(node, ir.Assign | ir.Declare) and node.value is not None
+    place = node.place if isinstance(node, ir.Assign | ir.Declare) and is_set else None
+    return frozenset([place.variable] if isinstance(place, ir.Named) else [])
+
+
+def _written_in(code: ir.Statement) -> set[ir.Variable]:
+    return {
+        node.place.variable
+        for node in walk(code)
+        if isinstance(node, ir.Assign | ir.Update) and isinstance(node.place, ir.Named)
+    }
+
+
+def has_intricate_bounds(function: ir.Function) -> bool:
+    """Each `?:` in a loop's bounds doubles the cases of every question about that loop."""
+    headers = [part for loop in function.loops for part in (loop.initialiser, loop.test)]
+    choices = sum(isinstance(node, ir.Conditional) for node in walk(*headers))
+    return choices > limits.BOUND_CHOICES_PER_FUNCTION
+
+
+def fixed_bounds(function: ir.Function) -> list[ir.Variable]:
+    """The variables that are never assigned, and that a loop's test holds an index against."""
+    assigned, found = _written_in(function.body), []
+    for loop in function.loops:
+        test = loop.test
+        if isinstance(test, ir.Binary) and test.operator in ("<", "<=", ">", ">="):
+            sides = {_whole_variable(side) for side in (test.left, test.right)}
+            if not sides.isdisjoint(_written_in(loop)):
+                found += [variable for variable in sides if variable and variable not in assigned]
+    return found
+
+
+def _whole_variable(value: ir.Expr) -> ir.Variable | None:
+    """None if a conversion cuts it short."""
+    while isinstance(value, ir.Convert):
+        if (size_of(value.type) or 0) < (size_of(value.operand.type) or 0):
+            return None
+        value = value.operand
+    return loaded_variable(value)

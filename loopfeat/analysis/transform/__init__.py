@@ -1,0 +1,1 @@
+"""What may be done to a loop: interchange, tiling, vectorisation and OpenMP."""

@@ -1,0 +1,1 @@
+"""Matching the loops of two versions, and what became of each."""

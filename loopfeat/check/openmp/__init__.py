@@ -1,0 +1,1 @@
+"""How each loop runs under its OpenMP directives, and what is wrong with them."""

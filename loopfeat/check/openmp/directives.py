@@ -1,0 +1,158 @@
+"""The OpenMP directives of a function, and the code that each one governs."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
+
+from loopfeat.check.openmp.skipped_text import is_written_in, skipped_in
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import constant_in
+from loopfeat.ir.source import Span
+from loopfeat.ir.walk import walk
+
+_WORD = re.compile(r"[\s,]*(\w+)\s*")
+_NAME = re.compile(r"\s*(?:\w+\s*\()?\s*(\w+)")
+_WAITS = ("barrier", "taskwait")
+PRIVATISING = ("private", "firstprivate", "lastprivate", "linear")
+REDUCING = ("reduction", "in_reduction")
+# The constructs that share a loop's iterations out among threads.
+SHARING = ("for", "taskloop", "distribute", "loop")
+LOOP_CONSTRUCTS = (*SHARING, "simd")
+TEAM_MAKERS = ("parallel", "teams")
+# These count only at the front: `omp paralel for` and `omp cancel for` share nothing out.
+_COMBINING = frozenset([*LOOP_CONSTRUCTS, *TEAM_MAKERS, "target", "master", "masked", "sections"])
+
+
+@dataclass(frozen=True, slots=True)
+class Directive:
+    """`words` holds the constructs and the clauses alike, each with its arguments."""
+
+    words: dict[str, list[str]] = field(compare=False)
+    statement: ir.Statement
+    text: str
+    # Whether it stands under `#ifdef _OPENMP`, and the file was read without that macro.
+    is_dormant: bool = False
+
+    def has(self, *names: str) -> bool:
+        return any(name in self.words for name in names)
+
+    def governs(self, span: Span) -> bool:
+        own = self.statement.span
+        return span.source is own.source and own.first <= span.first <= own.last
+
+    def listed(self, *clauses: str) -> set[str]:
+        names = set()
+        for clause in clauses:
+            for argument in self.words.get(clause, []):
+                before, colon, after = re.sub(r"\[[^\]]*\]", "", argument).partition(":")
+                items = before if clause == "linear" or not colon else after
+                names |= {found[1] for item in items.split(",") if (found := _NAME.match(item))}
+        return names
+
+    def number(self, clause: str) -> int | None:
+        """None if the clause is missing, or its argument is not a constant."""
+        arguments = self.words.get(clause, [])
+        return constant_in(arguments[0].rpartition(":")[2]) if arguments else None
+
+    @property
+    def is_on_one_thread(self) -> bool:
+        return self.number("if") == 0 or 1 in (self.number("num_threads"), self.number("num_tasks"))
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether it holds a macro, which only a build with OpenMP expands, or a choice."""
+        macros = [w for w in self.words if w != w.lower() and w.lower() not in _COMBINING]
+        if capitals := {name for name in self.listed(*PRIVATISING, *REDUCING) if name.isupper()}:
+            macros += capitals - {token.value for token in self.statement.span.tokens}
+        return bool(macros) or self.has("metadirective")
+
+    def named(self, name: str, *clauses: str) -> str | None:
+        """Which of these clauses lists a name."""
+        return next((clause for clause in clauses if name in self.listed(clause)), None)
+
+    def reductions(self) -> dict[str, str]:
+        """The operator of each name that is reduced."""
+        found: dict[str, str] = {}
+        for argument in self.words.get("reduction", []):
+            operator, _, items = re.sub(r"\[[^\]]*\]", "", argument).partition(":")
+            found |= {item.strip(): operator.split(",")[-1].strip() for item in items.split(",")}
+        return found
+
+
+def parse_words(pragma: str) -> dict[str, list[str]]:
+    words: dict[str, list[str]] = defaultdict(list)
+    position = 0
+    while found := _WORD.match(pragma, position):
+        arguments, position = words[found[1]], found.end()
+        if pragma[position : position + 1] == "(":
+            start, depth = position, 0
+            while position < len(pragma) and (depth or position == start):
+                depth += {"(": 1, ")": -1}.get(pragma[position], 0)
+                position += 1
+            arguments.append(pragma[start + 1 : position - 1])
+    return dict(words)
+
+
+def _directive(pragma: str, statement: ir.Statement, is_dormant: bool = False) -> Directive:
+    words = parse_words(pragma.removeprefix("omp "))
+    leading = set(takewhile(_COMBINING.__contains__, words))
+    kept = {word: words[word] for word in words if word in leading or word not in _COMBINING}
+    return Directive(kept, statement, pragma, is_dormant)
+
+
+@lru_cache(maxsize=8)
+def directives_of(function: ir.Function) -> list[Directive]:
+    """Outer ones first."""
+    dormant, found = skipped_in(function).pragmas, []
+    for node in walk(function.body):
+        if not isinstance(node, ir.Statement):
+            continue
+        pragmas = node.pragmas if isinstance(node, ir.Loop | ir.Directed) else ()
+        own = [_directive(pragma, node) for pragma in pragmas if pragma.startswith("omp ")]
+        for pragma in dormant.get(node, ()):
+            directive = _directive(pragma, node, is_dormant=True)
+            # The branches of one `#if` may hold two forms of one directive.
+            if not any(other.has(*_COMBINING.intersection(directive.words)) for other in own):
+                own.insert(0 if directive.has(*TEAM_MAKERS) else len(own), directive)
+        found += own
+    return found
+
+
+def around(span: Span, function: ir.Function) -> list[Directive]:
+    """The directives that govern some code, outer ones first."""
+    return [directive for directive in directives_of(function) if directive.governs(span)]
+
+
+def from_team_down(directives: list[Directive]) -> list[Directive]:
+    """Of nested directives, the last that makes threads and those below it. Empty if none does."""
+    makers = [position for position, d in enumerate(directives) if d.has(*TEAM_MAKERS)]
+    return directives[makers[-1] :] if makers else []
+
+
+def loop_directive(loop: ir.Loop, function: ir.Function) -> Directive | None:
+    own = [d for d in directives_of(function) if d.statement is loop and d.has(*LOOP_CONSTRUCTS)]
+    return own[-1] if own else None
+
+
+def is_fully_seen(statement: ir.Statement, function: ir.Function) -> bool:
+    """Whether nothing in or before a statement may be a directive that cannot be read."""
+    skipped, span = skipped_in(function), statement.span
+    unread = [*skipped.hints, *[d.statement for d in directives_of(function) if d.is_unclear]]
+    last_line = span.source.tokens[span.last].line
+    return not any(span.holds(other.span) or other.span.holds(span) for other in unread) and all(
+        not span.line <= line <= last_line for line in skipped.doubtful_lines
+    )
+
+
+def may_end_in_wait(block: ir.Statement, unit: ir.Unit) -> bool:
+    """A `barrier` or `taskwait` before a closing brace stands on no statement, and has no place."""
+    return _has_loose_wait(unit) or any(is_written_in(block.span, word) for word in _WAITS)
+
+
+@lru_cache(maxsize=1)
+def _has_loose_wait(unit: ir.Unit) -> bool:
+    nodes = walk(*[function.body for function in unit.functions])
+    placed = Counter(p for n in nodes if isinstance(n, ir.Loop | ir.Directed) for p in n.pragmas)
+    return any(word in pragma for pragma in Counter(unit.pragmas) - placed for word in _WAITS)

@@ -1,1 +1,0 @@
-"""Finding the files to read, and running the work over them."""

@@ -1,0 +1,131 @@
+"""The work on one file, or on the files of one program. The analysis is imported for a miss."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from loopfeat.driver.outcomes import Failure, Found, Outcome
+from loopfeat.errors import SourceError
+from loopfeat.frontend.preprocessing.opening import Opened
+from loopfeat.inputs.discovery import Input
+from loopfeat.inputs.sources import contained, open_input
+from loopfeat.limits import with_room
+from loopfeat.settings import Settings
+
+if TYPE_CHECKING:
+    from loopfeat.driver.cache import Cache
+    from loopfeat.features.loop import LoopFeatures
+
+T = TypeVar("T")
+# Each costs a new reading of the file.
+_MOST_FAILED_LOOPS = 10
+_WARM_UP = Input(
+    "warm-up.i", data=b"void f(int n, int *a) { for (int i = 1; i < n; i++) a[i] += a[i - 1]; }"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """Inputs that are analysed together. A look in the cache leaves `sources` and `key` set."""
+
+    inputs: Sequence[Input]
+    sources: Sequence[Opened | SourceError] = ()
+    key: str | None = None
+
+    def lost(self, cause: str) -> Outcome[T]:
+        return Outcome(failures=[Failure(e.label, f"{e.label}: {cause}") for e in self.inputs])
+
+
+@dataclass(frozen=True, slots=True)
+class Job(Generic[T]):
+    """With a cache, `describe` must give what JSON can hold, and its repr must identify it."""
+
+    settings: Settings
+    describe: Callable[[LoopFeatures], T]
+    cache: Cache | None = None
+    # Picks among a task's loops, before any of them is analysed further.
+    select: Callable[[list[LoopFeatures]], list[LoopFeatures]] = list
+    # The real paths of the sources whose loops no includer need give. No cache's key covers it.
+    read_elsewhere: frozenset[str] = frozenset()
+
+    def __call__(self, task: Task) -> Outcome[T]:
+        missed = task if task.sources else self.look_up(task)
+        if isinstance(missed, Outcome):
+            return missed
+        outcome = with_room(lambda: self._analyse(missed))
+        # A failure may be the machine's, so it is tried again.
+        if self.cache and missed.key and not outcome.failures:
+            self.cache.store(missed.key, _opened(missed.sources), outcome)
+        return outcome
+
+    def look_up(self, task: Task) -> Outcome[T] | Task:
+        """The outcome if it takes no analysis, or else the task with its files preprocessed."""
+        sources = [open_input(entry, self.settings) for entry in task.inputs]
+        opened = _opened(sources)
+        if not opened:
+            pairs = zip(task.inputs, sources, strict=True)
+            return Outcome(failures=[Failure(entry.label, str(error)) for entry, error in pairs])
+        if self.cache is None or len(opened) < len(sources):
+            return Task(task.inputs, sources)
+        key = self.cache.key(task.inputs, opened, self.settings, self.describe)
+        return self.cache.fetch(key, opened) or Task(task.inputs, sources, key)
+
+    def warm_up(self) -> None:
+        """Import whatever the work needs, so that forked workers need not each do it."""
+        Job(replace(self.settings, functions=(), whole_program=False), self.describe)(
+            Task([_WARM_UP])
+        )
+
+    def _analyse(self, task: Task) -> Outcome[T]:
+        from loopfeat.driver.programs import NothingRead
+
+        try:
+            with contained(task.inputs[0].label):
+                return self._describe_all(task)
+        except NothingRead as error:
+            return Outcome(failures=error.failures)
+        except SourceError as error:
+            return Outcome(failures=[Failure(task.inputs[0].label, str(error))])
+
+    def _describe_all(self, task: Task) -> Outcome[T]:
+        from loopfeat.driver.programs import link
+
+        loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
+        files = len(task.inputs) - len(loaded.failures)
+        outcome: Outcome[T] = Outcome(files, [], loaded.warnings, [*loaded.failures])
+        outcome.left_out = loaded.left_out
+        loops = self.select(loaded.loops)
+        for position in range(len(loops)):
+            node = loops[position].node
+            try:
+                with contained(f"{node.span.file.name}:{node.span.line}:1", f"loop {node.id}"):
+                    outcome.found.append(self._found(loops[position]))
+            except SourceError as error:
+                if len(outcome.failures) - len(loaded.failures) == _MOST_FAILED_LOOPS:
+                    raise
+                outcome.failures.append(Failure(node.span.file.name, str(error), is_of_loop=True))
+                # What was worked out for the loop may be half done, and other loops share it.
+                outcome.bound_params |= loaded.program.names.bound
+                loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
+                loops = self.select(loaded.loops)
+        outcome.bound_params |= loaded.program.names.bound
+        if self.settings.params:
+            outcome.named_params = self.settings.params.keys() & loaded.variable_names()
+        return outcome
+
+    def _found(self, loop: LoopFeatures) -> Found[T]:
+        verdict, file = loop.analysis.verdict, loop.function.span.file
+        return Found(
+            self.describe(loop),
+            loop.application,
+            loop.node.id,
+            None if file.is_main else str(file.path),
+            verdict.is_free and bool(verdict.assumed_apart),
+            verdict.is_free and bool(verdict.reordered),
+        )
+
+
+def _opened(sources: Sequence[Opened | SourceError]) -> list[Opened]:
+    return [source for source in sources if isinstance(source, Opened)]

@@ -1,0 +1,1 @@
+"""Size formulas as text, in sympy, and evaluated."""

@@ -1,0 +1,115 @@
+"""Symbolic sizes as text.
+
+Most are polynomials, perhaps of `Min` and `Max`. Those are spelled here, in the order that sympy
+gives them, as importing it would take longer than analysing a kernel.
+"""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
+
+_Term = tuple[list[tuple[Atom, int]], Fraction]
+_Key = tuple[Any, ...]
+# How expressions of different kinds sort.
+_NUMBER, _NAME, _PRODUCT, _SUM, _MAX, _MIN = range(6)
+
+
+def to_text(value: Poly) -> str:
+    """A formula never starts with a sign, which a spreadsheet would take for its own formula."""
+    if _is_plain(value):
+        text = _Speller(distinct_names(value)).poly(value)
+    else:
+        from loopfeat.formulas.sympy_form import printed
+
+        text = printed(value)
+    return f"0 - {text[1:]}" if text.startswith("-") else text
+
+
+def _is_plain(value: Poly) -> bool:
+    return all(
+        atom.kind in ("min", "max") and all(map(_is_plain, atom.operands))
+        for atom in value.atoms
+        if isinstance(atom, Derived)
+    )
+
+
+def distinct_names(value: Poly) -> dict[Symbol, str]:
+    names: dict[Symbol, str] = {}
+    for symbol in sorted(value.symbols):
+        name = plain = symbol.name or "unknown"
+        # One variable may have held two values that the formula needs.
+        while name in names.values():
+            name = f"{plain}_{len(names) + 1}" if name == plain else name + "_"
+        names[symbol] = name
+    return names
+
+
+class _Speller:
+    def __init__(self, names: dict[Symbol, str]) -> None:
+        self.names = names
+        # Each level of nested `Min` and `Max` asks several times for the keys of the next.
+        self._atom_key = cache(self._key_of_atom)
+
+    def poly(self, value: Poly) -> str:
+        terms = self._terms(value)
+        if not terms:
+            return "0"
+        terms.insert(0, terms.pop(next((k for k, term in enumerate(terms) if term[1] > 0), 0)))
+        text = ""
+        for powers, coefficient in terms:
+            factors = [self._atom(atom) + f"**{power}" * (power > 1) for atom, power in powers]
+            if abs(coefficient.numerator) != 1 or not factors:
+                factors.insert(0, str(abs(coefficient.numerator)))
+            text += (" + " if coefficient > 0 else " - ") + "*".join(factors)
+            text += f"/{coefficient.denominator}" if coefficient.denominator > 1 else ""
+        return text[3:] if text.startswith(" +") else "-" + text[3:]
+
+    def _atom(self, atom: Atom) -> str:
+        if isinstance(atom, Symbol):
+            return self.names[atom]
+        assert isinstance(atom, Derived)
+        operands = map(self.poly, sorted(atom.operands, key=self._poly_key))
+        return f"{atom.kind.title()}({', '.join(operands)})"
+
+    def _terms(self, value: Poly) -> list[_Term]:
+        """In falling lexical order, but that `1 - n` stays so."""
+        atoms = sorted(value.atoms, key=self._atom_key)
+        counted = [(Counter(monomial), Fraction(c)) for monomial, c in value.terms.items()]
+        counted.sort(key=lambda term: [term[0][atom] for atom in atoms], reverse=True)
+        terms = [([(a, powers[a]) for a in atoms if powers[a]], c) for powers, c in counted]
+        is_turned = len(terms) == 2 and terms[0][1] < 0 < value.offset and len(terms[0][0]) == 1
+        return terms[::-1] if is_turned else terms
+
+    def _poly_key(self, value: Poly) -> _Key:
+        keys = tuple(map(self._term_key, self._terms(value) or [([], Fraction(0))]))
+        return keys[0] if len(keys) == 1 else (_SUM, (len(keys), keys), 1, 1)
+
+    def _term_key(self, term: _Term) -> _Key:
+        powers, coefficient = term
+        keys = tuple((*self._atom_key(atom), power, 1) for atom, power in powers)
+        if len(keys) == 1:
+            return (*keys[0][:-1], coefficient)
+        return (_PRODUCT if keys else _NUMBER, (len(keys), keys), 1, coefficient)
+
+    def _key_of_atom(self, atom: Atom) -> _Key:
+        if isinstance(atom, Symbol):
+            return _NAME, self.names[atom]
+        assert isinstance(atom, Derived)
+        ranked = sorted((_nodes(operand), self._poly_key(operand)) for operand in atom.operands)
+        return _MIN if atom.kind == "min" else _MAX, [key for _, key in ranked]
+
+
+def _nodes(value: Poly) -> int:
+    """The size of its tree."""
+    total = int(len(value.terms) != 1)
+    for monomial, coefficient in value.terms.items():
+        factors = [
+            1 + 2 * (power > 1) + sum(map(_nodes, getattr(atom, "operands", ())))
+            for atom, power in Counter(monomial).items()
+        ]
+        factors += [1] * (coefficient != 1 or not factors)
+        total += sum(factors) + (len(factors) > 1)
+    return total

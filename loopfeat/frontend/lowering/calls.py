@@ -1,0 +1,138 @@
+"""Calls, and the builtins that only look like calls."""
+
+from pycparser import c_ast
+
+from loopfeat.frontend import builtins
+from loopfeat.frontend.lowering import operators
+from loopfeat.frontend.lowering.expressions import ExpressionLowering, address_of, sequence
+from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import FunctionType, PointerType, Type
+
+
+class CallLowering(ExpressionLowering):
+    def call(self, node: AstNode) -> ir.Expr | ir.Place:
+        span, written = node.coord, node.args.exprs
+        name = node.name.name if isinstance(node.name, c_ast.ID) else ""
+        if builtins.is_builtin(name) and (special := self._special_form(name, written, span)):
+            return special
+        arguments = [self.value(argument) for argument in written]
+        callee = self._callee(node.name, name, arguments)
+        signature = callee.type.target if isinstance(callee.type, PointerType) else None
+        if not isinstance(signature, FunctionType):
+            signature = FunctionType(types.UnknownType(name or "?"), None)
+        return _typed_call(callee, signature, arguments, span)
+
+    def _callee(self, node: AstNode, name: str, arguments: list[ir.Expr]) -> ir.Expr:
+        meaning = self.scopes.find(name)
+        if name and meaning is None:
+            if builtins.is_builtin(name):
+                signature = builtins.builtin_type(name, [a.type for a in arguments], self.widths)
+                meaning = ir.Callable(name, signature)
+            else:
+                meaning = self._implicit_function(name, node.coord)
+        if isinstance(meaning, ir.Callable):
+            return ir.FunctionAddress(self.widths.pointer(meaning.type), node.coord, meaning)
+        return self.value(node)
+
+    def _implicit_function(self, name: str, span: Span) -> ir.Callable:
+        """C89 has it return int, unless its declaration may be in a header that is missing."""
+        function = self.externals.get(name)
+        if not isinstance(function, ir.Callable):
+            is_lost = self.lexed.lacks_header or builtins.looks_like_intrinsic(name)
+            returns = types.UnknownType(name) if is_lost else types.INT
+            function = ir.Callable(name, FunctionType(returns, None), is_undeclared=True)
+            function.is_namesake = self.is_no_builtin(name)
+            self.externals[name] = function
+        self.undeclared.setdefault(name, span)
+        self.scopes.file_scope[name] = function
+        return function
+
+    def _special_form(
+        self, name: str, arguments: list[AstNode], span: Span
+    ) -> ir.Expr | ir.Place | None:
+        if float_type := builtins.special_float_type(name):
+            return ir.Constant(self.widths.of(float_type), span, None)
+        if name in builtins.TRANSPARENT_BUILTINS and arguments:
+            value, *hints = [self.value(argument) for argument in arguments]
+            value = _as_result_of(name, value, self.widths.long)
+            return sequence([*[h for h in hints if not isinstance(h, ir.Constant)], value])
+        match name.removeprefix("__builtin_"), arguments:
+            case "constant_p", [operand]:
+                with self.unevaluated():
+                    is_constant = isinstance(self.value(operand), ir.Constant)
+                # What else counts as constant is up to the optimiser.
+                return ir.Constant(types.INT, span, 1 if is_constant else None)
+            case "choose_expr", [condition, if_true, if_false]:
+                choice = self.integer_constant(condition)
+                if choice is None and "__builtin_constant_p" not in condition.coord.text:
+                    return self.unreadable(span, "this choice is not known", is_valid_c=True)
+                return self.operand(if_true if choice else if_false)
+            case "types_compatible_p", [first, second]:
+                lengths = len(self.pending_lengths)
+                one, other = (types.unqualified(self.type_of_operand(t)) for t in (first, second))
+                del self.pending_lengths[lengths:]
+                return ir.Constant(types.INT, span, int(types.are_compatible(one, other)))
+            case "object_size" | "dynamic_object_size", _:
+                return ir.Constant(self.widths.size, span, None)
+            case "offsetof", [record, member]:
+                return self._offset_of(self.type_of_operand(record), member, span)
+            case "va_arg" | "convertvector", [operand, result]:
+                signature = FunctionType(self.type_of_operand(result), None)
+                function = ir.Callable(name, signature)
+                callee = ir.FunctionAddress(PointerType(signature), span, function)
+                return _typed_call(callee, signature, [self.value(operand)], span)
+        return None
+
+    def _offset_of(self, record: Type, designator: AstNode, span: Span) -> ir.Expr:
+        null = ir.Constant(PointerType(record), span, 0)
+        member = self._designated(operators.subscript(null, None, span), designator)
+        if member is None:
+            return ir.Constant(self.widths.size, span, None)
+        return operators.convert(address_of(member, types.VOID_POINTER, span), self.widths.size)
+
+    def _designated(self, whole: ir.Place, node: AstNode) -> ir.Place | None:
+        if not isinstance(node, c_ast.ID | c_ast.ArrayRef | c_ast.StructRef):
+            return None
+        place = whole if isinstance(node, c_ast.ID) else self._designated(whole, node.name)
+        if place is None:
+            return None
+        if isinstance(node, c_ast.ArrayRef):
+            if not isinstance(place.type, types.ArrayType):
+                return None
+            return ir.Element(place.type.element, place.span, place, self.value(node.subscript))
+        name = node.name if isinstance(node, c_ast.ID) else node.field.name
+        path = place.type.record.find(name) if isinstance(place.type, types.RecordType) else ()
+        for field in path:
+            place = ir.Member(field.type, place.span, place, field)
+        return place if path else None
+
+
+def _as_result_of(hint: str, value: ir.Expr, long: Type) -> ir.Expr:
+    """A truth value means the same as an `int`, and a conversion of it would be counted."""
+    if "expect" not in hint:
+        return operators.convert(value, types.VOID_POINTER)
+    is_truth = isinstance(value, ir.Logical) or getattr(value, "operator", "") in (
+        *ir.COMPARISONS,
+        "!",
+    )
+    return value if is_truth else operators.convert(value, long)
+
+
+def _typed_call(
+    callee: ir.Expr, signature: FunctionType, arguments: list[ir.Expr], span: Span
+) -> ir.Call:
+    """An argument with no parameter gets the default promotions."""
+    parameters = signature.parameters or ()
+    converted = []
+    for position, argument in enumerate(arguments):
+        if position < len(parameters):
+            target = parameters[position]
+        elif argument.type == types.FLOAT:
+            target = types.DOUBLE
+        else:
+            target = operators.promoted(argument.type)
+        converted.append(operators.convert(argument, target))
+    return ir.Call(types.unqualified(signature.returns), span, callee, tuple(converted))

@@ -1,0 +1,365 @@
+"""Declarators and type specifiers to types."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from pycparser import c_ast
+
+from loopfeat.frontend.builtins import PREDECLARED_TYPES
+from loopfeat.frontend.lowering import layout, operators
+from loopfeat.frontend.lowering.scopes import NamedConstant, Scopes
+from loopfeat.frontend.parsing import syntax
+from loopfeat.frontend.parsing.lexer import Lexed
+from loopfeat.frontend.parsing.parser import declared_name_node
+from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.frontend.widths import Widths
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.types import ArrayType, FunctionType, IntType, PointerType, RecordType, Type
+from loopfeat.settings import Target
+
+_INTEGER_SIZES = {"char": 1, "short": 2, "int": 4, "long": 8, "long long": 8, "__int128": 16}
+_MODE_SIZES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "TI": 16}
+_FLOAT_MODES = {"SF": types.FLOAT, "DF": types.DOUBLE, "XF": types.LONG_DOUBLE}
+_WHOLE_TYPES: dict[str, Type] = {
+    "void": types.VOID,
+    "_Bool": types.BOOL,
+    "float": types.FLOAT,
+    "_Decimal32": types.FloatType("_Decimal32", 4),
+    "_Decimal64": types.FloatType("_Decimal64", 8),
+    "_Decimal128": types.FloatType("_Decimal128", 16),
+}
+_INTEGER_WORDS = frozenset([*_INTEGER_SIZES, "signed", "unsigned"])
+
+
+class TypeLowering(ABC):
+    def __init__(self, lexed: Lexed, target: Target) -> None:
+        self.lexed = lexed
+        self.target = target
+        self.widths = Widths(target)
+        self.scopes = Scopes()
+        # The lengths of variable arrays met so far, for the caller to place where they are set.
+        self.pending_lengths: list[ir.Expr] = []
+        self.loops_numbered: Counter[str] = Counter()
+        self._tagged: dict[int, Type] = {}
+        self._defined_records: set[types.Record] = set()
+        self._pack_changes = layout.pack_changes(lexed.pragmas, target.pack)
+
+    @abstractmethod
+    def value(self, node: AstNode) -> ir.Expr: ...
+
+    @abstractmethod
+    def note_sizes(self, size: ir.Node | None) -> None: ...
+
+    @abstractmethod
+    def type_of_operand(self, node: AstNode) -> Type: ...
+
+    @contextmanager
+    def unevaluated(self) -> Iterator[None]:
+        """A loop in an operand that never runs has no row, so it must use up no id."""
+        numbered, self.loops_numbered = self.loops_numbered, Counter()
+        yield
+        self.loops_numbered = numbered
+
+    def integer_constant(self, node: AstNode) -> int | None:
+        with self.unevaluated():
+            value = self.value(node)
+        number = value.value if isinstance(value, ir.Constant) else None
+        return number if isinstance(number, int) else None
+
+    def type_of(self, node: AstNode) -> Type:
+        match node:
+            case c_ast.Decl() | c_ast.Typedef() | c_ast.Typename():
+                return self._declared_type(node)
+            case c_ast.TypeDecl():
+                base = self._with_attributes(self.type_of(node.type), node)
+                return types.qualified(base, frozenset(node.quals or ()))
+            case c_ast.PtrDecl():
+                return self.widths.pointer(self.type_of(node.type), frozenset(node.quals or ()))
+            case c_ast.ArrayDecl():
+                return ArrayType(self.type_of(node.type), self._array_length(node.dim))
+            case c_ast.FuncDecl():
+                return FunctionType(self.type_of(node.type), self._parameter_types(node.args))
+            case c_ast.IdentifierType():
+                return self._named_type(node.names)
+            case c_ast.TypeOf():
+                if id(node) not in self._tagged:
+                    self._tagged[id(node)] = self.type_of_operand(node.expr)
+                type_ = self._tagged[id(node)]
+                return types.unqualified(type_) if "unqual" in node.op else type_
+            case c_ast.BitIntType():
+                bits = min(max(self.integer_constant(node.width) or 1, 1), 1 << 16)
+                size = next((size for size in (1, 2, 4) if bits <= 8 * size), -(-bits // 64) * 8)
+                is_signed = node.signedness != "unsigned"
+                return IntType(f"_BitInt({bits})", size, is_signed, bits, aligned_to=min(size, 8))
+            case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
+                # The declarators of one declaration share their specifier, which is read once.
+                if id(node) not in self._tagged:
+                    is_enum = isinstance(node, c_ast.Enum)
+                    self._tagged[id(node)] = self._enum(node) if is_enum else self._record(node)
+                return self._tagged[id(node)]
+        return types.INT
+
+    def _declared_type(self, node: AstNode) -> Type:
+        type_ = self.type_of(node.type)
+        if marks := self._marks(node):
+            type_ = _marked(type_, marks)
+        if isinstance(node, c_ast.Typedef) and (aligned_to := self._requested_alignment(node)):
+            return replace(type_, aligned_to=aligned_to)
+        return type_
+
+    def _marks(self, node: AstNode) -> frozenset[str]:
+        """The words of a declaration that were left out, and the attributes that are not known."""
+        marks = set()
+        for attribute in attributes_of(node):
+            if attribute.name[0] in (types.HARMLESS_WORD, types.DOUBTFUL_WORD):
+                marks.add(attribute.name)
+            elif (at := attribute.unknown_at) and not _declares_function(node):
+                if at.file.is_system or "register" in getattr(node, "storage", ()):
+                    continue
+                message = f"'{attribute.name}' is not known; it may make the object volatile"
+                self.lexed.guesses.append(ir.Guess(at.start, message, word=attribute.name))
+                marks.add(types.DOUBTFUL_WORD + attribute.name)
+        return frozenset(marks)
+
+    def _with_attributes(self, base: Type, name: AstNode) -> Type:
+        for attribute in name.attributes:
+            if attribute.name == "vector_size" and attribute.argument:
+                size = max(0, self.integer_constant(attribute.argument) or 0)
+                base = self.widths.vector(base, size or 16)
+            elif attribute.name == "mode" and isinstance(base, IntType):
+                mode = str(getattr(attribute.argument, "name", "")).strip("_")
+                size = self.target.pointer_bytes if mode in ("word", "pointer") else base.size
+                base = self.widths.integer(_MODE_SIZES.get(mode, size), base.signed)
+            elif attribute.name == "mode" and isinstance(base, types.FloatType):
+                mode = str(getattr(attribute.argument, "name", "")).strip("_")
+                base = self.widths.of(_FLOAT_MODES.get(mode, base))
+        return base
+
+    def _requested_alignment(self, node: AstNode) -> int:
+        alignments = [0]
+        for attribute in attributes_of(node):
+            if attribute.name != "aligned":
+                continue
+            if attribute.argument is None:
+                alignments.append(self.target.largest_alignment)
+            elif isinstance(attribute.argument, c_ast.Typename):
+                alignments.append(types.alignment_of(self.type_of(attribute.argument)))
+            else:
+                alignments.append(self.integer_constant(attribute.argument) or 0)
+        return max(alignments)
+
+    def _array_length(self, node: AstNode) -> int | ir.Variable | None:
+        if node is None:
+            return None
+        length = self.value(node)
+        self.note_sizes(length)
+        if isinstance(length, ir.Constant):
+            return max(0, length.value) if isinstance(length.value, int) else None
+        if not isinstance(length.type, IntType):
+            length = operators.convert(length, self.widths.long)
+        if self.scopes.at_file_scope:
+            return None
+        variable = ir.Variable("length", length.type, ir.Storage.AUTOMATIC, is_hidden=True)
+        place = ir.Named(length.type, length.span, variable)
+        self.pending_lengths.append(ir.Assign(length.type, length.span, place, length))
+        return variable
+
+    def _parameter_types(self, parameters: AstNode) -> tuple[Type, ...] | None:
+        if parameters is None or any(isinstance(p, c_ast.ID) for p in parameters.params):
+            return None
+        pending = len(self.pending_lengths)
+        with self.scopes.nested():
+            variables = self.declare_parameters(parameters.params)
+        del self.pending_lengths[pending:]
+        return tuple(variable.type for variable in variables)
+
+    def declare_parameters(self, declarations: list[AstNode]) -> list[ir.Variable]:
+        """A parameter written as an array or a function is a pointer."""
+        variables = []
+        for node in declarations:
+            if not isinstance(node, c_ast.Decl | c_ast.Typename):
+                continue
+            written = type_ = self.type_of(node)
+            if isinstance(written, ArrayType):
+                qualifiers = frozenset(getattr(node.type, "dim_quals", ())) - {"static"}
+                type_ = self.widths.pointer(written.element, qualifiers)
+            elif isinstance(written, FunctionType):
+                type_ = self.widths.pointer(written)
+            elif isinstance(written, types.VoidType):
+                continue
+            variable = ir.Variable(node.name or "", type_, ir.Storage.PARAMETER)
+            if isinstance(written, ArrayType) and isinstance(written.length, int):
+                variable.written_length = written.length
+            self.scopes.innermost[variable.name] = variable
+            variables.append(variable)
+        return variables
+
+    def _named_type(self, names: list[str]) -> Type:
+        if "_Complex" in names:
+            rest = [name for name in names if name != "_Complex"]
+            return types.ComplexType(self._named_type(rest or ["double"]))
+        if "double" in names:
+            return self.widths.of(types.LONG_DOUBLE if "long" in names else types.DOUBLE)
+        for name in names:
+            if name not in _INTEGER_WORDS:
+                found = _WHOLE_TYPES.get(name) or self.scopes.find(name)
+                if isinstance(found, Type) and found is PREDECLARED_TYPES.get(name):
+                    return self.widths.predeclared(name, found)
+                return found if isinstance(found, Type) else types.UnknownType(name)
+        base = next(
+            (name for name in ("char", "short", "long", "__int128") if name in names), "int"
+        )
+        base = "long long" if names.count("long") > 1 else base
+        sign = "signed " if base == "char" and "signed" in names else ""
+        sign = "unsigned " if "unsigned" in names else sign
+        return self.widths.of(types.integer_type(sign + base, _INTEGER_SIZES[base]))
+
+    def _record(self, node: AstNode) -> Type:
+        is_union = isinstance(node, c_ast.Union)
+        tag = f"{'union' if is_union else 'struct'} {node.name or ''}".strip()
+        found = None
+        if node.name:
+            found = self.scopes.find(tag) if node.decls is None else self.scopes.innermost.get(tag)
+        if not isinstance(found, RecordType) or (
+            node.decls is not None and found.record in self._defined_records
+        ):
+            found = RecordType(types.Record(tag, is_union))
+            if node.name:
+                self.scopes.innermost[tag] = found
+        if node.decls is not None:
+            self._defined_records.add(found.record)
+            is_packed = self.target.packs_all or has_attribute(node, "packed")
+            members = [member for item in node.decls if (member := self._member(item, is_packed))]
+            if marks := self._marks(node):
+                members = [replace(m, type=_marked(m.type, marks)) for m in members]
+            if has_attribute(node, "ms_struct") or self._has_foreign_bit_fields(members):
+                # These are laid out by rules that we do not have.
+                foreign = types.UnknownType("ms_struct bit-field")
+                members = [
+                    replace(m, type=foreign, bits=None) if m.bits is not None else m
+                    for m in members
+                ]
+            pack = [limit for start, limit in self._pack_changes if start <= node.coord.first][-1]
+            # gcc ignores the pragma under -fpack-struct.
+            pack = 0 if self.target.packs_all else pack
+            layout.lay_out(found.record, members, pack, self._requested_alignment(node))
+        return found
+
+    def _has_foreign_bit_fields(self, members: list[layout.MemberDeclaration]) -> bool:
+        target = self.target
+        return any(
+            target.has_ms_bit_fields
+            or (target.aligns_to_padding and not member.name)
+            or (target.pack and (member.bits == 0 or member.is_packed or member.aligned_to))
+            for member in members
+            if member.bits is not None
+        )
+
+    def _member(self, node: AstNode, is_packed: bool) -> layout.MemberDeclaration | None:
+        if isinstance(node, syntax.Unparsed):
+            return layout.MemberDeclaration(None, types.UnknownType(node.coord.text))
+        if not isinstance(node, c_ast.Decl):
+            return None
+        type_ = self.type_of(node)
+        if record := _undefined_record(type_):
+            # Its definition is in a missing header, or the record would contain itself.
+            type_ = types.UnknownType(record.tag)
+        is_bit_field = node.bitsize is not None and not types.is_aggregate(type_)
+        bits = self.integer_constant(node.bitsize) if is_bit_field else None
+        if bits is not None:
+            bits = min(max(bits, 0), 8 * (types.size_of(type_) or 8))
+            if bits and isinstance(type_, IntType):
+                type_ = replace(type_, bits=min(bits, type_.bits))
+        elif is_bit_field:
+            type_ = types.UnknownType(node.bitsize.coord.text)
+        elif node.name is None and not _is_anonymous(node, type_, self.target):
+            return None
+        is_packed = is_packed or has_attribute(node, "packed")
+        aligned_to = self._requested_alignment(node)
+        return layout.MemberDeclaration(node.name, type_, bits, is_packed, aligned_to)
+
+    def _enum(self, node: AstNode) -> Type:
+        """As in gcc, an enum with no negative value is unsigned."""
+        tag = f"enum {node.name}"
+        fixed = self.type_of(node.underlying_type) if node.underlying_type else None
+        if node.values is None:
+            found = self.scopes.find(tag)
+            return found if isinstance(found, Type) else fixed or types.UNSIGNED
+        values = [0]
+        value: int | None = -1
+        for enumerator in node.values.enumerators:
+            if enumerator.value is not None:
+                value = self.integer_constant(enumerator.value)
+            elif value is not None:
+                value += 1
+            values.append(value or 0)
+            fits_int = types.INT.wrap(values[-1]) == values[-1]
+            own_type = fixed or (types.INT if fits_int else self.widths.integer(8, True))
+            self.scopes.innermost[enumerator.name] = NamedConstant(own_type, value)
+        is_short = self.target.has_short_enums or has_attribute(node, "packed")
+        sizes = (1, 2, 4) if is_short else (4,)
+        options = [self.widths.integer(size, min(values) < 0) for size in sizes]
+        fitting = (t for t in options if t.lowest <= min(values) and max(values) <= t.highest)
+        type_ = fixed or next(fitting, self.widths.integer(8, min(values) < 0))
+        if isinstance(type_, types.IntType):
+            type_ = replace(type_, is_enum=True)
+        for enumerator in node.values.enumerators:
+            # Once the enum is complete, a constant that is no `int` has the enum's type.
+            constant = self.scopes.innermost[enumerator.name]
+            if isinstance(constant, NamedConstant) and constant.type != types.INT:
+                self.scopes.innermost[enumerator.name] = NamedConstant(type_, constant.value)
+        self.scopes.innermost[tag] = type_
+        return type_
+
+    def unreadable(self, span: Span, why: str, is_valid_c: bool = False) -> ir.Unreadable:
+        self.lexed.guesses.append(ir.Guess(span.start, why, span, is_valid_c=is_valid_c))
+        return ir.Unreadable(types.UnknownType("?"), span, why)
+
+
+def _marked(type_: Type, marks: frozenset[str]) -> Type:
+    """It is not known which level of a pointer the words belong to, so each gets them."""
+    match type_:
+        case PointerType():
+            type_ = replace(type_, target=_marked(type_.target, marks))
+        case ArrayType():
+            return replace(type_, element=_marked(type_.element, marks))
+        case FunctionType():
+            return replace(type_, returns=_marked(type_.returns, marks))
+    return types.qualified(type_, marks)
+
+
+def _declares_function(node: AstNode) -> bool:
+    """A function, or a pointer to one."""
+    while node is not None and not isinstance(node, c_ast.FuncDecl | c_ast.TypeDecl):
+        node = getattr(node, "type", None)
+    return isinstance(node, c_ast.FuncDecl)
+
+
+def _is_anonymous(member: AstNode, type_: Type, target: Target) -> bool:
+    """Only a struct or union with no tag is an anonymous member, but for Microsoft."""
+    if target.has_ms_extensions and isinstance(type_, RecordType):
+        return True
+    if isinstance(member.type, c_ast.Struct | c_ast.Union):
+        return not member.type.name
+    return isinstance(type_, types.UnknownType)
+
+
+def _undefined_record(type_: Type) -> types.Record | None:
+    while isinstance(type_, ArrayType):
+        type_ = type_.element
+    return type_.record if isinstance(type_, RecordType) and type_.record.fields is None else None
+
+
+def attributes_of(node: AstNode) -> list[syntax.Attribute]:
+    is_tag = isinstance(node, c_ast.Struct | c_ast.Union | c_ast.Enum)
+    holder = node if is_tag else declared_name_node(node)
+    return list(holder.attributes) if holder else []
+
+
+def has_attribute(node: AstNode, name: str) -> bool:
+    return any(attribute.name == name for attribute in attributes_of(node))

@@ -1,0 +1,1 @@
+"""From preprocessed text to pycparser's tree, past whatever cannot be read."""

@@ -1,0 +1,1 @@
+"""From the user's paths and compile database to files with their flags."""

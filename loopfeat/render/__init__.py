@@ -1,0 +1,1 @@
+"""Output for people: terminal tables, explanations and the HTML report."""

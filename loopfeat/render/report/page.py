@@ -1,0 +1,104 @@
+"""Putting the data, the style and the scripts into one page."""
+
+import base64
+import hashlib
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from loopfeat.render.report.entries import COLUMNS, Entry
+from loopfeat.version import __version__
+
+_SCRIPTS = ("dom.js", "data.js", "table.js", "source.js", "graph.js", "details.js", "main.js")
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`status` is same, new, lost, gained or changed."""
+
+    status: str
+    was: str | None
+    was_big_o: str | None
+    needs_no_overlap_now: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RemovedLoop:
+    file: str
+    loop_id: str
+    parallelism: str
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """`changes` has one item for each entry."""
+
+    baseline: str
+    changes: Sequence[Change]
+    removed: Sequence[RemovedLoop]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`growths` has each Big-O that occurs, from the slowest to grow."""
+
+    project: str
+    files: int
+    entries: Sequence[Entry]
+    growths: Sequence[str] = ()
+    failures: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    comparison: Comparison | None = None
+
+
+def render_page(report: Report) -> str:
+    style = _asset("page.css")
+    script = "\n".join(map(_asset, _SCRIPTS))
+    return Template(_asset("page.html")).substitute(
+        version=__version__,
+        style=style,
+        style_hash=_policy_hash(style),
+        script=script,
+        script_hash=_policy_hash(script),
+        data="\n".join(_data_blocks(report)),
+    )
+
+
+def _asset(name: str) -> str:
+    return files("loopfeat.render.report").joinpath(name).read_text(encoding="utf-8")
+
+
+def _policy_hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _data_blocks(report: Report) -> Iterator[str]:
+    """The page unpacks the index at once, and a file's block only when that file is shown."""
+    sources = {name: text for entry in report.entries for name, text in entry.sources.items()}
+    explanations: dict[str, dict[int, Any]] = {name: {} for name in sources}
+    for number, entry in enumerate(report.entries):
+        explanations[str(entry.row["file"])][number] = entry.explanation
+    index = {
+        "project": report.project,
+        "file_count": report.files,
+        "files": list(sources),
+        "columns": [{"name": column.name, "meaning": column.meaning} for column in COLUMNS],
+        "rows": [[entry.row[column.name] for column in COLUMNS] for entry in report.entries],
+        "growths": report.growths,
+        "failures": report.failures,
+        "warnings": report.warnings,
+        "comparison": asdict(report.comparison) if report.comparison else None,
+    }
+    yield _data_block("index", index)
+    for number, (name, text) in enumerate(sources.items()):
+        yield _data_block(f"file-{number}", {"text": text, "explanations": explanations[name]})
+
+
+def _data_block(name: str, value: object) -> str:
+    # Base64 has no `<`, so nothing in the data can end the element or open a comment.
+    packed = base64.b64encode(zlib.compress(json.dumps(value, separators=(",", ":")).encode()))
+    return f'<script type="text/plain" id="data-{name}">{packed.decode()}</script>'

@@ -1,0 +1,1 @@
+"""Putting probes into a program's text."""

@@ -1,0 +1,196 @@
+"""Putting the probes of `probes/counts.c` and `probes/clocks.c` into the program's text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
+from loopfeat.ir.walk import walk
+from loopfeat.runtime.edits import Edits
+from loopfeat.runtime.instrument.jumps import Jumps, holds
+from loopfeat.runtime.instrument.placement import Site
+from loopfeat.runtime.program import Subject
+from loopfeat.runtime.shared_buffer import Board
+
+# `leaf` lets the compiler keep what it knows of the file's static variables across a probe.
+_DECLARATIONS = " ".join(
+    f"extern {declaration} __attribute__((__nothrow__, __leaf__));"
+    for declaration in (
+        "int __loopfeat_enter(int)",
+        "int __loopfeat_enter_as_team(int)",
+        "void __loopfeat_iterate(int)",
+        "void __loopfeat_leave(int *)",
+        "int __loopfeat_depth(void)",
+        "void __loopfeat_unwind(int)",
+        "void __loopfeat_end(void)",
+        "void __loopfeat_abandon(void)",
+    )
+)
+_CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
+_STARTS_THREADS = re.compile(r"omp (parallel|task|taskloop)\b(?! sections)")
+_SETJMPS = frozenset(["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"])
+# These leave loops with no cleanup and no destructor.
+_BEFORE_CALL = {
+    **dict.fromkeys(["_exit", "_Exit", "quick_exit"], "__loopfeat_end"),
+    **dict.fromkeys(["swapcontext", "setcontext"], "__loopfeat_abandon"),
+}
+
+
+def counting_texts(subject: Subject, sites: Mapping[ir.Loop, Site], board: Board) -> list[str]:
+    return _texts(subject, sites, board, range(len(subject.loops)), counts=True)
+
+
+def clocking_texts(
+    subject: Subject, sites: Mapping[ir.Loop, Site], board: Board, chosen: Collection[int]
+) -> list[str]:
+    """Only the chosen loops get probes, and none gets one in its body."""
+    return _texts(subject, sites, board, chosen, counts=False)
+
+
+def _texts(
+    subject: Subject,
+    sites: Mapping[ir.Loop, Site],
+    board: Board,
+    chosen: Collection[int],
+    counts: bool,
+) -> list[str]:
+    texts: list[str] = []
+    numbers = {loop: number for loop, number in subject.positions.items() if number in chosen}
+    for translation in subject.translations:
+        edits = translation.edits()
+        for function in translation.unit.functions:
+            _Function(function, edits, sites, numbers, counts).instrument()
+        # A file with no probes stays the plain program's, and is not compiled again.
+        is_plain = bool(texts) and edits.is_empty
+        prelude = _DECLARATIONS + ("" if texts else board.definition)
+        texts.append(translation.text if is_plain else edits.applied(prelude))
+    return texts
+
+
+class _Function:
+    """A loop is open while its guard is not 0, and the guard's cleanup sees any way out.
+
+    No jump may pass a guard's declaration, and a computed one runs no cleanup. A loop with such
+    jumps has its guard further out, and probes at the labels that they go to.
+    """
+
+    def __init__(
+        self,
+        function: ir.Function,
+        edits: Edits,
+        sites: Mapping[ir.Loop, Site],
+        numbers: Mapping[ir.Loop, int],
+        counts: bool,
+    ) -> None:
+        self.function, self.edits, self.sites, self.counts = function, edits, sites, counts
+        self.numbers = {loop: numbers[loop] for loop in function.loops if loop in numbers}
+        self.sideways: set[ir.Loop] = set()
+        self.guards: dict[ir.Node, str] = defaultdict(str)
+        self.at_labels: dict[int, str] = defaultdict(str)
+
+    def instrument(self) -> None:
+        if self.numbers:
+            self._plan_jumps()
+        nodes = dict.fromkeys(walk(self.function.body))
+        if not self.counts:
+            self._plan_setjmps(nodes)
+        # Nodes that are directly in braces, where a statement can be added beside them.
+        in_braces: set[ir.Node] = set()
+        for node in nodes:
+            if node in self.guards:
+                self.edits.wrap(node.span, "{" + self.guards[node], "}")
+            if isinstance(node, ir.Loop) and node in self.numbers:
+                self._loop(node, self.sites[node])
+            elif isinstance(node, ir.Block):
+                if node.span.source.tokens[node.span.first].value == "{":
+                    in_braces.update(node.statements)
+                else:
+                    self._labels(node, node in in_braces)
+            elif isinstance(node, ir.Directed) and node in in_braces:
+                in_braces.add(node.body)
+            elif isinstance(node, ir.Call) and node.function and not self.counts:
+                self._call(node, node.function.name)
+
+    def _plan_jumps(self) -> None:
+        jumps = Jumps(self.function)
+        for loop, number in self.numbers.items():
+            if jumps.is_closed(loop.span):
+                continue
+            self.sideways.add(loop)
+            guard = _guard(number)
+            self.guards[jumps.closed_around(loop)] += f" int {guard} {_CLEANUP} = 0;"
+            iterate = f"__loopfeat_iterate({number});" * self.counts
+            for label in jumps.ways_in(loop.span):
+                entry = f"{guard} = __loopfeat_enter({number}); {iterate}"
+                self.at_labels[label] += f" if (!{guard}) {{ {entry} }}"
+            for label in jumps.ways_out(loop.span):
+                self.at_labels[label] = f"__loopfeat_leave(&{guard}); {self.at_labels[label]}"
+
+    def _plan_setjmps(self, nodes: Collection[ir.Node]) -> None:
+        """The depth is read after a `longjmp`, so it lasts as long as the function or thread."""
+        for call in nodes:
+            if isinstance(call, ir.Call) and call.function and call.function.name in _SETJMPS:
+                regions = [
+                    node.body
+                    for node in nodes
+                    if isinstance(node, ir.Directed | ir.Loop)
+                    and any(_STARTS_THREADS.match(pragma) for pragma in node.pragmas)
+                    and holds(node.body.span, call.span.first)
+                ]
+                scope = regions[-1] if regions else self.function.body
+                self.guards[scope] += f" volatile int {_kept_depth(call)};"
+
+    def _loop(self, loop: ir.Loop, site: Site) -> None:
+        number = self.numbers[loop]
+        guard = _guard(number)
+        enter = f"__loopfeat_enter{'_as_team' * (site.is_shared_out and self.counts)}({number});"
+        wrap = self.edits.wrap_statement if site.wraps_all_pragmas else self.edits.wrap_loop
+        if loop in self.sideways:
+            wrap(loop.span, f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}")
+        elif site.can_wrap:
+            wrap(
+                loop.span, "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}"
+            )
+        if self.counts and site.can_count_iterations:
+            body, iterate = loop.body.span, f"__loopfeat_iterate({number});"
+            if site.has_scan:
+                self.edits.wrap(body._replace(last=body.first), "", iterate)
+            else:
+                self.edits.wrap_statement(body, "{ " + iterate, "}")
+
+    def _labels(self, labelled: ir.Block, is_in_braces: bool) -> None:
+        labels = [s for s in labelled.statements if isinstance(s, ir.Label | ir.Case)]
+        probed = [label for label in labels if label.span.first in self.at_labels]
+        if probed and not is_in_braces:
+            self.edits.wrap(labelled.span, "{", "}")
+        for label in probed:
+            self.edits.wrap(_with_colon(label.span), "", self.at_labels[label.span.first])
+
+    def _call(self, call: ir.Call, name: str) -> None:
+        if name in _SETJMPS:
+            kept = _kept_depth(call)
+            self.edits.wrap(
+                call.span,
+                f"__extension__ ({{ int __loopfeat_result; {kept} = __loopfeat_depth(); "
+                "__loopfeat_result =",
+                f"; __loopfeat_unwind({kept}); __loopfeat_result; }})",
+            )
+        elif name in _BEFORE_CALL:
+            self.edits.wrap(call.span, f"({_BEFORE_CALL[name]}(),", ")")
+
+
+def _with_colon(label: Span) -> Span:
+    tokens, last, open_conditions = label.source.tokens, label.first, 0
+    while open_conditions >= 0:
+        last += 1
+        open_conditions += (tokens[last].value == "?") - (tokens[last].value == ":")
+    return label._replace(last=last)
+
+
+def _kept_depth(call: ir.Call) -> str:
+    return f"__loopfeat_depth_{call.span.first}"
+
+
+def _guard(number: int) -> str:
+    return f"__loopfeat_guard_{number}"

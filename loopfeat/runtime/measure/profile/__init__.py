@@ -1,0 +1,1 @@
+"""From Valgrind's profile to the instructions of each loop."""

@@ -1,0 +1,1 @@
+"""Comparing each claim of the analysis with the replay."""

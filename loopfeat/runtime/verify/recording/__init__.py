@@ -1,0 +1,1 @@
+"""The probes that make a run log each reference, call and iteration."""

@@ -1,0 +1,200 @@
+"""Probes around the reads and writes of one function."""
+
+from collections.abc import Callable, Collection
+
+from loopfeat.analysis.library import is_errno
+from loopfeat.analysis.summaries.effects import is_exposed, is_scalar
+from loopfeat.ir import nodes as ir
+from loopfeat.ir import types
+from loopfeat.ir.source import Span
+from loopfeat.ir.walk import goes_through_memory, outermost, walk
+from loopfeat.runtime.edits import Edits
+from loopfeat.runtime.events import STAND_INS
+from loopfeat.runtime.verify.recording import libc
+from loopfeat.runtime.verify.recording.gaps import is_homeless, quiet_variables
+from loopfeat.runtime.verify.recording.uses import other_uses
+from loopfeat.runtime.verify.sites import Reference, ResumeSite, Site
+from loopfeat.runtime.verify.syntax import fixed_pointers, is_volatile, root_of
+
+NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+
+
+def token_at(span: Span, index: int) -> Span:
+    return Span(span.source, index, index)
+
+
+def balanced(span: Span) -> Span:
+    """A span may start or end inside the parentheses of its first or last operand."""
+    depth = lowest = 0
+    for token in span.tokens:
+        depth += NESTING.get(token.value, 0)
+        lowest = min(lowest, depth)
+    tokens, first, last = span.source.tokens, span.first, span.last
+    unopened, unclosed = -lowest, depth - lowest
+    while unopened:
+        first -= 1
+        unopened -= NESTING.get(tokens[first].value, 0)
+    while unclosed:
+        last += 1
+        unclosed += NESTING.get(tokens[last].value, 0)
+    return Span(span.source, first, last)
+
+
+def holding(number: int, then: str) -> tuple[str, str]:
+    """Around an expression: run `then` once its value is in `{}`. The comma is for bit-fields."""
+    held = f"__loopfeat_{number}"
+    return f"({{ __auto_type {held} = ((void)0,", f"); {then.format(held)}; {held}; }})"
+
+
+class ReferenceProbes:
+    def __init__(
+        self,
+        function: ir.Function,
+        defined: Collection[str],
+        edits: Edits,
+        add: Callable[[Site], int],
+    ) -> None:
+        self.defined, self.edits, self.add = defined, edits, add
+        self.quiet = quiet_variables(function)
+        self.pointers = fixed_pointers(function)
+        self.other_uses = other_uses(function) if function.loops else {}
+        self.homes = {
+            node: f"__loopfeat_home{number}"
+            for number, node in enumerate(walk(function.body))
+            if isinstance(node, ir.Temporary) and node.value and not is_homeless(node)
+        }
+        self.declared = {
+            node.place.variable: node.place.span.first
+            for node in walk(function.body)
+            if isinstance(node, ir.Declare)
+        }
+
+    def probe(self, node: ir.Node) -> None:
+        match node:
+            case ir.Load() if self._is_watched(node.place):
+                site = self._site(node, is_write=False)
+                self._at_address(node.place, site, f"__loopfeat_read({site}, {{}}, {{}})")
+            case ir.Assign() | ir.Update() if self._is_watched(node.place):
+                self._store(node)
+            case ir.Temporary() if node in self.homes:
+                self._move_home(node)
+            case ir.Call() if name := libc.name_of(node, self.defined):
+                self._library_call(node, name)
+
+    def declare_homes(self) -> list[str]:
+        return [
+            f"char {home}[{types.size_of(node.type)}] __attribute__((aligned(64)))"
+            for node, home in self.homes.items()
+        ]
+
+    def birth(self, place: ir.Named) -> str | None:
+        variable = place.variable
+        if variable.is_hidden or (variable in self.quiet and is_scalar(variable)):
+            return None
+        site = self.add(Reference(place.span, True, is_local=_is_local(variable)))
+        return f"__loopfeat_birth({site}, &{variable.name}, sizeof {variable.name})"
+
+    def _is_watched(self, place: ir.Place) -> bool:
+        if isinstance(place, ir.Named) and place.variable in self.quiet:
+            return False
+        whole = outermost(place)
+        return not is_homeless(whole) and not (
+            isinstance(whole, ir.Named) and whole.variable.is_hidden
+        )
+
+    def _site(self, node: ir.Load | ir.Assign | ir.Update, is_write: bool) -> int:
+        place = node.place
+        local = place.variable if isinstance(place, ir.Named) else None
+        local = local if local and _is_local(local) else None
+        return self.add(
+            Reference(
+                place.span,
+                is_write,
+                # The columns take `errno` for a variable, however a header spells it.
+                goes_through_memory(place) and not is_errno(place),
+                node,
+                is_local=local is not None,
+                declared_at=self.declared.get(local, -1) if local else -1,
+                is_volatile=is_volatile(place),
+                root=root_of(place, self.pointers),
+                other_use=self.other_uses.get(node),
+            )
+        )
+
+    def _store(self, node: ir.Assign | ir.Update) -> None:
+        """The write is told last, as C may find its address before it reads the operands."""
+        site = self._site(node, is_write=True)
+        at, width = f"__loopfeat_at{site}", f"__loopfeat_width{site}"
+        tell = f"__loopfeat_write({site}, {at}, {width})"
+        if isinstance(node, ir.Update):
+            tell = f"__loopfeat_read({self._site(node, False)}, {at}, {width}); {tell}"
+        before, after = holding(site, tell)
+        variables = f"const volatile void *{at}; unsigned long {width};"
+        self.edits.wrap(balanced(node.span), f"({{ {variables} {before}", f"{after}; }})")
+        self._at_address(node.place, site, f"{at} = {{}}; {width} = {{}}")
+
+    def _at_address(self, place: ir.Place, site: int, then: str) -> None:
+        """`then` takes the address and the width."""
+        span, pointer = balanced(place.span), f"__loopfeat_p{site}"
+        opening, width, address = "(*({", f"sizeof *{pointer}", pointer
+        taking = "&"
+        if isinstance(place, ir.Member) and place.field.bits is not None:
+            # A bit-field has no address, so that of its struct is taken.
+            tokens, (first, last) = span.source.tokens, span[1:]
+            while tokens[last].value == ")":
+                first, last = first + 1, last - 1
+            if tokens[last - 1].value == "->":
+                opening, taking = "(({", ""
+            span = Span(span.source, first, last - 2)
+            width = str(place.field.size or types.size_of(place.type))
+            address = f"(const volatile char *){pointer} + {_offset_in_struct(place)}"
+        self.edits.wrap(
+            span,
+            f"{opening} __auto_type {pointer} = {taking}(",
+            f"); {then.format(address, width)}; {pointer}; }}))",
+        )
+
+    def _move_home(self, place: ir.Temporary) -> None:
+        site = self.add(Reference(place.span, True))
+        span, held = balanced(place.span), f"__loopfeat_unnamed{site}"
+        # Only a compound literal has an address, and only it can be an array.
+        is_array = isinstance(place.type, types.ArrayType)
+        taking, address = ("&", held) if is_array else ("", f"&{held}")
+        moved = f"__loopfeat_unnamed({site}, {self.homes[place]}, {address}, sizeof *{address})"
+        self.edits.wrap(
+            span,
+            f"(*({{ __auto_type {held} = {taking}(",
+            f"); (__typeof__({address})){moved}; }}))",
+        )
+
+    def _library_call(self, call: ir.Call, name: str) -> None:
+        if name in STAND_INS:
+            self._stand_in(call, name)
+        elif name.endswith("setjmp"):
+            site = self.add(ResumeSite(call))
+            resume = f"__loopfeat_resume({site}, &__loopfeat_frame)"
+            self.edits.wrap(balanced(call.span), *holding(site, resume))
+        elif effect := libc.effect_of(call, name):
+            self.edits.wrap(balanced(call.span), f"(__loopfeat_effect({self.add(effect)}),", ")")
+
+    def _stand_in(self, call: ir.Call, name: str) -> None:
+        callee = call.callee.span
+        opening = callee.last + 1
+        while callee.source.tokens[opening].value != "(":
+            opening += 1
+        site = self.add(Reference(call.span, False, True, call))
+        self.add(Reference(call.span, True, True, call))
+        self.edits.wrap(callee, "/*", f"*/ __loopfeat_{name}")
+        self.edits.wrap(token_at(callee, opening), "", f"{site},")
+
+
+def _is_local(variable: ir.Variable) -> bool:
+    return not is_exposed(variable) and is_scalar(variable)
+
+
+def _offset_in_struct(member: ir.Member) -> int:
+    """Through the anonymous members that it may lie in."""
+    offset, record = member.field.offset, member.record
+    while isinstance(record, ir.Member) and record.field.name is None:
+        offset, record = offset + record.field.offset, record.record
+    return offset

@@ -1,0 +1,1 @@
+"""From the log of a run to what each execution of each loop did."""

@@ -1,0 +1,1 @@
+"""Feature files: one writer a format, and the reader behind `read_features`."""
