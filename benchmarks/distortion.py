@@ -19,7 +19,7 @@ from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.timing import choose_loops
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.program import read_program
 from loopfeat.settings import CompileFlags, Settings
 
 
@@ -66,7 +66,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             builder = Builder(recipe, Path(scratch))
             runner = Runner(options.arguments, None, Path(scratch))
-            compare(Experiment(read_subject(builder, Settings()), builder, runner), options.turns)
+            compare(Experiment(read_program(builder, Settings()), builder, runner), options.turns)
     except LoopfeatError as error:
         sys.exit(str(error))
 

@@ -16,7 +16,7 @@ from loopfeat.inputs.discovery import Input
 from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.program import read_program
 from loopfeat.runtime.setup import Setup, held_still
 from loopfeat.settings import CompileFlags, Settings
 
@@ -24,7 +24,7 @@ SETUPS = {"held still": held_still, "as found": lambda: Setup((), dict(os.enviro
 GROWTH = {"the same environment": 0, "an environment that grows": 1001}
 
 
-def spreads(subject, builder, runner, setup, growth):
+def spreads(program, builder, runner, setup, growth):
     """For each loop that has a count: its greatest less its least, over the least."""
     runs = []
     for run in range(5):
@@ -32,7 +32,7 @@ def spreads(subject, builder, runner, setup, growth):
             patch.dict(os.environ, MORE="x" * growth * run),
             patch.object(valgrind, "held_still", setup),
         ):
-            counts = valgrind.count_instructions(subject, builder, runner)
+            counts = valgrind.count_instructions(program, builder, runner)
         runs.append([count[0] for count in counts if count])
     return [(max(counts) - min(counts)) / min(counts) for counts in zip(*runs, strict=True)]
 
@@ -44,11 +44,11 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             recipe = Recipe([Input(file.name, file)], CompileFlags(), ("-O2",))
             builder, runner = Builder(recipe, Path(folder)), Runner([], None, Path(folder))
-            subject = read_subject(builder, Settings())
-            loops += len(subject.loops)
+            program = read_program(builder, Settings())
+            loops += len(program.loops)
             for setup, growth in found:
                 found[setup, growth] += spreads(
-                    subject, builder, runner, SETUPS[setup], GROWTH[growth]
+                    program, builder, runner, SETUPS[setup], GROWTH[growth]
                 )
     for (setup, growth), values in found.items():
         print(

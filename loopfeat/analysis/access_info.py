@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from loopfeat.analysis.addresses import Pointer, Value
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.summaries.reductions import Reduction
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
@@ -60,8 +60,8 @@ class Access:
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
-    outcome: Outcome
+class EffectSite:
+    side_effect: SideEffect
     span: Span
     subject: str
     calls: tuple[ir.Call, ...]
@@ -70,7 +70,7 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class HiddenWork:
-    """Work inside a call that no loop of the trace shows. `amount` is None if it is not known."""
+    """Work inside a call that no recorded loop shows. `amount` is None if it is not known."""
 
     call: ir.Call
     name: str
@@ -110,7 +110,7 @@ class Geometric:
 
 
 @dataclass(frozen=True, slots=True)
-class Trips:
+class TripCount:
     """How often a loop's test lets it run: `count` times if `entry` holds, else never."""
 
     count: Poly | None = None
@@ -151,7 +151,7 @@ class LoopFrame:
     reached: Cond | None = None
     # Where an iteration runs to its end, so that the test comes next.
     end_guard: Guard = ()
-    trips: Trips = field(default_factory=Trips)
+    trips: TripCount = field(default_factory=TripCount)
     index: Index | None = None
     # The floating-point variables that hold a known number when it starts.
     known_reals: set[ir.Variable] = field(default_factory=set)
@@ -184,7 +184,7 @@ class LoopFrame:
     has_unseen_accesses: bool = False
     # These three hold what nested loops and followed callees do as well.
     accesses: list[Access] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    effect_sites: list[EffectSite] = field(default_factory=list)
     hidden_work: list[HiddenWork] = field(default_factory=list)
 
     @property
@@ -239,7 +239,7 @@ class CallSite:
 
 
 @dataclass(eq=False)
-class Trace:
+class AccessInfo:
     function: ir.Function
     frames: list[LoopFrame] = field(default_factory=list)
     call_sites: list[CallSite] = field(default_factory=list)

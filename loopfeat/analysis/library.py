@@ -17,7 +17,7 @@ from loopfeat.ir.types import (
 from loopfeat.ir.walk import as_written, is_string
 
 
-class Outcome(enum.Enum):
+class SideEffect(enum.Enum):
     """An effect, other than on the program's own memory, that orders a loop's iterations."""
 
     INPUT_OUTPUT = "does I/O"
@@ -39,7 +39,7 @@ class Outcome(enum.Enum):
 class LibraryFunction:
     """Positions are those of arguments. `writes_from` covers that argument and all later ones."""
 
-    outcome: Outcome | None = None
+    side_effect: SideEffect | None = None
     reads: tuple[int, ...] = ()
     writes: tuple[int, ...] = ()
     writes_from: int | None = None
@@ -66,11 +66,11 @@ class LibraryFunction:
     def hides_access(self, call: ir.Call, position: int) -> bool:
         """Whether it may touch the program's memory through an argument, unrecorded."""
         argument = call.arguments[position]
-        if self.outcome is None or not isinstance(argument.type, PointerType):
+        if self.side_effect is None or not isinstance(argument.type, PointerType):
             return False
-        if self.outcome is Outcome.INPUT_OUTPUT and position in self.reads + self.writes:
+        if self.side_effect is SideEffect.INPUT_OUTPUT and position in self.reads + self.writes:
             return False
-        if self.outcome is Outcome.ALLOCATION and not self.reads:
+        if self.side_effect is SideEffect.ALLOCATION and not self.reads:
             return False
         target = as_written(argument).type
         record = getattr(getattr(target, "target", None), "record", None)
@@ -80,11 +80,15 @@ class LibraryFunction:
     @property
     def has_state(self) -> bool:
         """Whether it may write through a pointer that the library was handed earlier."""
-        return self.outcome in (Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ENVIRONMENT)
+        return self.side_effect in (
+            SideEffect.INPUT_OUTPUT,
+            SideEffect.HIDDEN_STATE,
+            SideEffect.ENVIRONMENT,
+        )
 
     @property
     def is_pure(self) -> bool:
-        return self.outcome is None and not self.writes and self.writes_from is None
+        return self.side_effect is None and not self.writes and self.writes_from is None
 
 
 def points_at_counter(argument: ir.Expr) -> bool:
@@ -116,7 +120,7 @@ _PURE_BUILTIN = re.compile(
     r"__builtin_(is\w+|signbit\w*|fpclassify|bswap\d+|(clz|ctz|clrsb|popcount|parity)l*"
     r"|complex|shuffle\w*|convertvector|prefetch)"
 )
-_IO, _STATE, _HEAP = Outcome.INPUT_OUTPUT, Outcome.HIDDEN_STATE, Outcome.ALLOCATION
+_IO, _STATE, _HEAP = SideEffect.INPUT_OUTPUT, SideEffect.HIDDEN_STATE, SideEffect.ALLOCATION
 _RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
 # The names that C reserves, and the functions that keep a pointer, even if a file declares them.
 _RESERVED = re.compile(
@@ -142,10 +146,10 @@ _ENTRIES = {
     "memset": LibraryFunction(writes=(0,), length=2, returns_into=0),
     "mempcpy": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
     "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_kept=True),
-    "bsearch": LibraryFunction(Outcome.UNKNOWN_CALL, returns_into=1),
-    "qsort": LibraryFunction(Outcome.UNKNOWN_CALL, reads=(0,), writes=(0,)),
-    "atexit signal": LibraryFunction(Outcome.UNKNOWN_CALL),
-    "pthread_create thrd_create": LibraryFunction(Outcome.UNKNOWN_CALL, writes=(0,)),
+    "bsearch": LibraryFunction(SideEffect.UNKNOWN_CALL, returns_into=1),
+    "qsort": LibraryFunction(SideEffect.UNKNOWN_CALL, reads=(0,), writes=(0,)),
+    "atexit signal": LibraryFunction(SideEffect.UNKNOWN_CALL),
+    "pthread_create thrd_create": LibraryFunction(SideEffect.UNKNOWN_CALL, writes=(0,)),
     "bzero": LibraryFunction(writes=(0,), length=1),
     "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
     "memchr": LibraryFunction(reads=(0,), length=2, may_stop_short=True, returns_into=0),
@@ -180,22 +184,22 @@ _ENTRIES = {
     "scanf": LibraryFunction(_IO, writes_from=1),
     "fscanf": LibraryFunction(_IO, writes_from=2),
     "fread fgets": LibraryFunction(_IO, writes=(0,), returns_into=0),
-    "sprintf vsprintf": LibraryFunction(Outcome.ENVIRONMENT, writes=(0,), format_at=1),
-    "snprintf vsnprintf": LibraryFunction(Outcome.ENVIRONMENT, writes=(0,), format_at=2),
-    "sscanf": LibraryFunction(Outcome.ENVIRONMENT, reads=(0,), writes_from=2),
+    "sprintf vsprintf": LibraryFunction(SideEffect.ENVIRONMENT, writes=(0,), format_at=1),
+    "snprintf vsnprintf": LibraryFunction(SideEffect.ENVIRONMENT, writes=(0,), format_at=2),
+    "sscanf": LibraryFunction(SideEffect.ENVIRONMENT, reads=(0,), writes_from=2),
     """rand srand random srandom drand48 lrand48 mrand48 srand48 clock omp_get_wtime
     omp_set_num_threads""": LibraryFunction(_STATE),
     """getenv strerror omp_get_thread_num omp_get_num_threads
-    omp_get_max_threads""": LibraryFunction(Outcome.ENVIRONMENT),
+    omp_get_max_threads""": LibraryFunction(SideEffect.ENVIRONMENT),
     "time gettimeofday clock_gettime va_start va_end va_copy va_arg": LibraryFunction(
         _STATE, writes_from=0
     ),
     "exit _Exit _exit quick_exit abort __assert_fail longjmp trap unreachable": LibraryFunction(
-        Outcome.EXIT
+        SideEffect.EXIT
     ),
 }
 _BY_NAME = {name: entry for names, entry in _ENTRIES.items() for name in names.split()}
-_ATOMIC = LibraryFunction(Outcome.VOLATILE, writes_from=0)
+_ATOMIC = LibraryFunction(SideEffect.VOLATILE, writes_from=0)
 
 
 def library_function(function: ir.Callable | None) -> LibraryFunction | None:
@@ -220,7 +224,7 @@ def _fits_declaration(entry: LibraryFunction, function: ir.Callable) -> bool:
     """Another file's own `y1(double *)` takes a pointer that the library's has no use for."""
     if function.is_namesake:
         return False
-    is_trusted = function.is_system or entry.outcome is not None
+    is_trusted = function.is_system or entry.side_effect is not None
     return is_trusted or all(
         position in (*entry.reads, *entry.writes)
         for position, type_ in enumerate(function.type.parameters or ())
@@ -269,4 +273,4 @@ def library_name(call: ir.Call) -> str:
 def never_returns(function: ir.Callable | None) -> bool:
     entry = library_function(function)
     is_declared = function is not None and "noreturn" in function.attributes
-    return is_declared or (entry is not None and entry.outcome is Outcome.EXIT)
+    return is_declared or (entry is not None and entry.side_effect is SideEffect.EXIT)

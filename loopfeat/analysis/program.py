@@ -4,14 +4,14 @@ import copy
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from loopfeat.analysis.access_info import LoopFrame, Trace
-from loopfeat.analysis.accesses.alias_sets import Family, LaneBuilder
+from loopfeat.analysis.access_info import AccessInfo, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import AliasSetBuilder, BaseObject
 from loopfeat.analysis.accesses.overlap import OverlapAnalysis
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Verdict
 from loopfeat.analysis.dependence.verdict import decide
 from loopfeat.analysis.shape.operations import Counts, count_operations
-from loopfeat.analysis.shape.regions import Piece, count_pieces
+from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.sizes.executed import ExecutedCounts
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.footprint import footprint
@@ -38,13 +38,13 @@ class Program:
         self.facts = ProgramFacts(units, strict_aliasing, is_whole)
         self.names = Names(params)
         self.default_size: int | None = None
-        self._defaulted: set[Trace] = set()
+        self._defaulted: set[AccessInfo] = set()
         self.executions = Executions(self.names)
-        self.overlaps = OverlapAnalysis(self.facts, self.trace)
-        self.lanes = LaneBuilder(self.overlaps)
-        self._traces: dict[tuple[ir.Function, Purpose], Trace] = {}
+        self.overlaps = OverlapAnalysis(self.facts, self.info)
+        self.alias_sets = AliasSetBuilder(self.overlaps)
+        self._infos: dict[tuple[ir.Function, Purpose], AccessInfo] = {}
         self._analyses: dict[LoopFrame, LoopAnalysis] = {}
-        self._pieces: dict[ir.Node, Piece] = {}
+        self._regions: dict[ir.Node, CodeRegion] = {}
         # The program that holds all that does not depend on the values of sizes.
         self.original = self
         self._siblings = {_binding(params, None): self}
@@ -68,34 +68,34 @@ class Program:
         other.facts.points_to, other.facts.effects = self.facts.points_to, self.facts.effects
         return other
 
-    def piece(self, node: ir.Node, function: ir.Function) -> Piece:
-        """The straight-line piece that starts at a node of this function."""
-        if function.body not in self._pieces:
-            whole = count_pieces(function.body, self.facts.effects.is_pure)
-            self._pieces |= {piece.node: piece for piece in whole.with_all_parts()}
-        return self._pieces[node]
+    def region(self, node: ir.Node, function: ir.Function) -> CodeRegion:
+        """The straight-line region that starts at a node of this function."""
+        if function.body not in self._regions:
+            whole = count_regions(function.body, self.facts.effects.is_pure)
+            self._regions |= {region.node: region for region in whole.with_all_parts()}
+        return self._regions[node]
 
-    def trace(self, function: ir.Function, purpose: Purpose = Purpose.FUNCTION) -> Trace:
-        if (function, purpose) not in self._traces:
-            self._traces[function, purpose] = execute(self.facts, function, purpose)
-        return self._traces[function, purpose]
+    def info(self, function: ir.Function, purpose: Purpose = Purpose.FUNCTION) -> AccessInfo:
+        if (function, purpose) not in self._infos:
+            self._infos[function, purpose] = execute(self.facts, function, purpose)
+        return self._infos[function, purpose]
 
     def loops_of(self, function: ir.Function) -> list["LoopAnalysis"]:
         if not function.loops:
             return []
-        trace = self.trace(function)
-        frames = {frame.node: frame for frame in trace.frames if not frame.calls}
-        return [self.analysis_of(trace, frames[loop]) for loop in function.loops]
+        info = self.info(function)
+        frames = {frame.node: frame for frame in info.frames if not frame.calls}
+        return [self.analysis_of(info, frames[loop]) for loop in function.loops]
 
-    def analysis_of(self, trace: Trace, frame: LoopFrame) -> "LoopAnalysis":
-        if self.default_size is not None and trace not in self._defaulted:
+    def analysis_of(self, info: AccessInfo, frame: LoopFrame) -> "LoopAnalysis":
+        if self.default_size is not None and info not in self._defaulted:
             from loopfeat.analysis.sizes.defaults.choice import choose_defaults
 
-            # No two traces share a symbol.
-            self.names.defaults |= choose_defaults(trace, self.names.params, self.default_size)
-            self._defaulted.add(trace)
+            # No two functions share a symbol.
+            self.names.defaults |= choose_defaults(info, self.names.params, self.default_size)
+            self._defaulted.add(info)
         if frame not in self._analyses:
-            self._analyses[frame] = LoopAnalysis(self, trace, frame)
+            self._analyses[frame] = LoopAnalysis(self, info, frame)
         return self._analyses[frame]
 
 
@@ -104,22 +104,22 @@ def _binding(params: Mapping[str, int], default_size: int | None) -> object:
 
 
 class LoopAnalysis:
-    def __init__(self, program: Program, trace: Trace, frame: LoopFrame) -> None:
+    def __init__(self, program: Program, info: AccessInfo, frame: LoopFrame) -> None:
         self.program = program
-        self.trace = trace
+        self.info = info
         self.frame: LoopFrame = frame
         self.node = frame.node
         is_original = program.original is program
         self.original: LoopAnalysis = (
-            self if is_original else program.original.analysis_of(trace, frame)
+            self if is_original else program.original.analysis_of(info, frame)
         )
         self.scope: LoopScope = LoopScope(frame) if is_original else self.original.scope
 
     @cached_property
-    def families(self) -> list[Family]:
+    def base_objects(self) -> list[BaseObject]:
         if self.original is not self:
-            return self.original.families
-        return self.program.lanes.families(self.scope)
+            return self.original.base_objects
+        return self.program.alias_sets.base_objects(self.scope)
 
     @cached_property
     def counts(self) -> Counts:
@@ -131,7 +131,7 @@ class LoopAnalysis:
     def verdict(self) -> Verdict:
         if self.original is not self:
             return self.original.verdict
-        verdict = decide(self.scope, self.families, self.trace, self.program.overlaps)
+        verdict = decide(self.scope, self.base_objects, self.info, self.program.overlaps)
         # A value that outlasts a store is noted whether or not the verdict needs it.
         others = {other for _, other in verdict.assumed_apart}
         if verdict.is_free and others == {EARLIER_STORES} and self._is_free_without_assumption():
@@ -141,7 +141,7 @@ class LoopAnalysis:
     def _is_free_without_assumption(self) -> bool:
         if self.frame.calls or self.program.facts.strict_aliasing:
             return False
-        loops = self.program.strict.loops_of(self.trace.function)
+        loops = self.program.strict.loops_of(self.info.function)
         return any(loop.node is self.node and loop.verdict.is_free for loop in loops)
 
     @cached_property
@@ -154,11 +154,13 @@ class LoopAnalysis:
 
     @cached_property
     def data_size(self) -> Size:
-        return footprint(self.scope, self.families, self.program.executions, self.program.overlaps)
+        return footprint(
+            self.scope, self.base_objects, self.program.executions, self.program.overlaps
+        )
 
     @cached_property
     def executed(self) -> ExecutedCounts:
-        return ExecutedCounts(self.frame, self.program.executions, self.program.piece)
+        return ExecutedCounts(self.frame, self.program.executions, self.program.region)
 
     @cached_property
     def means(self) -> Means:
@@ -181,8 +183,8 @@ class LoopAnalysis:
     def growth(self) -> BigO:
         if self.original is not self:
             return self.original.growth
-        if self.trace.has_constant_size and self.frame.trips.count is not None:
-            named = self.program.trace(self.trace.function, Purpose.NAMED_SIZES)
+        if self.info.has_constant_size and self.frame.trips.count is not None:
+            named = self.program.info(self.info.function, Purpose.NAMED_SIZES)
             for frame in named.frames:
                 if frame.node is self.node and not frame.calls and frame.trips.count is not None:
                     return big_o(frame)

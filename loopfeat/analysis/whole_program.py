@@ -27,13 +27,13 @@ class LoopSizes:
 class WholeRun:
     def __init__(self, program: Program, main: ir.Function, has_every_file: bool) -> None:
         self.program = program
-        self.trace = program.trace(main, Purpose.WHOLE_PROGRAM)
+        self.info = program.info(main, Purpose.WHOLE_PROGRAM)
         self.reached: dict[ir.Loop, list[LoopAnalysis]] = defaultdict(list)
-        for frame in self.trace.frames:
-            self.reached[frame.node].append(program.analysis_of(self.trace, frame))
-        # Functions that may run more often than the trace shows, and all that they call.
+        for frame in self.info.frames:
+            self.reached[frame.node].append(program.analysis_of(self.info, frame))
+        # Functions that may run more often than is recorded, and all that they call.
         unseen = [
-            f for f in program.facts.functions if f in self.trace.skipped or _is_called_unseen(f)
+            f for f in program.facts.functions if f in self.info.skipped or _is_called_unseen(f)
         ]
         if not has_every_file:
             unseen += [
@@ -50,13 +50,13 @@ class WholeRun:
         if program not in self._siblings:
             sibling = self._siblings[program] = copy.copy(self)
             sibling.program, sibling.reached = program, defaultdict(list)
-            for frame in self.trace.frames:
-                sibling.reached[frame.node].append(program.analysis_of(self.trace, frame))
+            for frame in self.info.frames:
+                sibling.reached[frame.node].append(program.analysis_of(self.info, frame))
         return self._siblings[program]
 
     def contexts(self, loop: LoopAnalysis) -> list[LoopAnalysis]:
         """The loop as each chain of calls reaches it; none if some are not known."""
-        return [] if loop.trace.function in self.unseen else self.reached[loop.node]
+        return [] if loop.info.function in self.unseen else self.reached[loop.node]
 
     def in_every_call(
         self,
@@ -79,7 +79,7 @@ class WholeRun:
         return _agreed(known, loop) if known and len(known) == len(sizes) else None
 
     def sizes(self, loop: LoopAnalysis) -> LoopSizes:
-        function = loop.trace.function
+        function = loop.info.function
         if function in self.unseen:
             total = Size(self.program.names.unknown(loop.node.id + "_total"))
             return LoopSizes(loop.data_size, loop.iterations, total)

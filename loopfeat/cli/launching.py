@@ -20,7 +20,7 @@ from loopfeat.inputs.compile_database import read_code_generation_flags
 if TYPE_CHECKING:
     from loopfeat.runtime.build import Builder
     from loopfeat.runtime.process import Runner
-    from loopfeat.runtime.program import Subject
+    from loopfeat.runtime.program import ProgramUnderTest
 
 Files = Annotated[
     list[Path] | None,
@@ -43,8 +43,8 @@ class ProgramCommand(TyperCommand):
 
 
 @dataclass(frozen=True, slots=True)
-class Bench:
-    subject: "Subject"
+class Harness:
+    program: "ProgramUnderTest"
     builder: "Builder"
     runner: "Runner"
 
@@ -57,11 +57,13 @@ class Launch:
     timeout: float | None
 
     @contextmanager
-    def bench(self, files: Sequence[Path], common: Common, output: Path | None) -> Iterator[Bench]:
+    def harness(
+        self, files: Sequence[Path], common: Common, output: Path | None
+    ) -> Iterator[Harness]:
         """All that is built and recorded is gone when the block ends."""
         from loopfeat.runtime.build import Builder, Recipe
         from loopfeat.runtime.process import Runner
-        from loopfeat.runtime.program import read_subject
+        from loopfeat.runtime.program import read_program
 
         if shared.STANDARD_STREAM in files:
             raise UsageError("standard input goes to the program, so the source must be a file")
@@ -72,10 +74,10 @@ class Launch:
         recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags, own)
         with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
             builder = Builder(recipe, Path(scratch))
-            subject = read_subject(builder, common.settings)
-            for warning in subject.warnings:
+            program = read_program(builder, common.settings)
+            for warning in program.warnings:
                 shared.warn(warning)
-            yield Bench(subject, builder, Runner(self.arguments, self.timeout, Path(scratch)))
+            yield Harness(program, builder, Runner(self.arguments, self.timeout, Path(scratch)))
 
 
 def _launch(

@@ -68,10 +68,10 @@ def measure(
     features = spec.columns if with_features or extended or numeric else KEYS
     if not (launch.cflags or common.build_dir):
         launch = replace(launch, cflags=("-O2",))
-    with launch.bench(files or (), common, output) as bench:
-        for warning in shifted_ids(bench.subject, bench.builder.recipe, common.settings):
+    with launch.harness(files or (), common, output) as harness:
+        for warning in shifted_ids(harness.program, harness.builder.recipe, common.settings):
             shared.warn(warning)
-        experiment = Experiment(bench.subject, bench.builder, bench.runner)
+        experiment = Experiment(harness.program, harness.builder, harness.runner)
         plain = experiment.run_plain()
         if show_output:
             _show(plain)

@@ -54,11 +54,11 @@ def verify(
     if features and output:
         refuse_to_overwrite(output, [features])
     stored = stored_rows(features) if features else None
-    with launch.bench(files or (), common, output) as bench:
-        keys = {(loop.application, loop.node.id) for loop in bench.subject.loops}
+    with launch.harness(files or (), common, output) as harness:
+        keys = {(loop.application, loop.node.id) for loop in harness.program.loops}
         if stored is not None and keys.isdisjoint(stored):
             raise UsageError(f"{features}: no row is for a loop of these files")
-        found = run.verify(bench.subject, bench.builder, bench.runner, max_events, stored)
+        found = run.verify(harness.program, harness.builder, harness.runner, max_events, stored)
     if form is Format.JSON:
         lines = [json.dumps(report.as_data(found), indent=2)]
     else:

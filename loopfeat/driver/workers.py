@@ -42,9 +42,9 @@ class Process(Protocol):
     def wait(self) -> int: ...
 
 
-def serve(work: Work, connection: Connection, lifeline: int, scratch: str) -> None:
+def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) -> None:
     """The life of a worker. Whoever started it kills it, and then removes `scratch`."""
-    end_when_closed(lifeline, os.getpid())
+    end_when_closed(parent_pipe, os.getpid())
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGHUP, signal.SIG_IGN)

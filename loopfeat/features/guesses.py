@@ -20,7 +20,7 @@ class _Traces(NamedTuple):
 
 def guesses_behind(loop: LoopAnalysis, unit: ir.Unit) -> list[str]:
     """Those in its function up to its own end, and those in whatever that code calls."""
-    own, end = loop.trace.function, loop.frame.chain[0].node.span.last
+    own, end = loop.info.function, loop.frame.chain[0].node.span.last
     reaches = {own: end} | _callees(own, end, loop.program.facts.effects)
 
     def before_end(kind: int) -> set[str]:

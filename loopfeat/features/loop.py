@@ -27,7 +27,7 @@ class LoopFeatures:
         if program is own.program:
             return self
         run = self.run.at(program) if self.run else None
-        return replace(self, analysis=program.analysis_of(own.trace, own.frame), run=run)
+        return replace(self, analysis=program.analysis_of(own.info, own.frame), run=run)
 
     @cached_property
     def in_each_call(self) -> list["LoopFeatures"]:
@@ -41,7 +41,7 @@ class LoopFeatures:
 
     @property
     def function(self) -> ir.Function:
-        return self.analysis.trace.function
+        return self.analysis.info.function
 
     @cached_property
     def position(self) -> Position:

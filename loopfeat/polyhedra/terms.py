@@ -70,7 +70,7 @@ class Symbol(Atom):
         return symbol
 
     @_Once
-    def twin(self) -> Symbol:
+    def primed(self) -> Symbol:
         """The same quantity in another iteration."""
         return Symbol(self.role, self.depth, self.name, self.low, self.high)
 

@@ -83,16 +83,16 @@ class Builder:
             flags = [*self._dialect(entry), *self.cflags_of(entry), "-w", *more]
             objects.append(self._object(copy, folder, flags))
         objects += [self._object(PROBES / probe, folder, ["-O2", "-fPIE"]) for probe in probes]
-        program = folder / "program"
+        binary = folder / "program"
         libraries = [*self.recipe.ldflags, "-lm", "-pthread"]
         try:
-            self._compile([*objects, *self.all_cflags, *more, *libraries, "-o", str(program)])
+            self._compile([*objects, *self.all_cflags, *more, *libraries, "-o", str(binary)])
         except ProgramError as error:
             message = str(error)
             for entry, compiled in zip(self.recipe.inputs, objects, strict=False):
                 message = message.replace(compiled, entry.label)
             raise ProgramError(message) from None
-        return program
+        return binary
 
     def _own_cflags(self, entry: Input) -> tuple[str, ...]:
         """Without those that the analysis leaves out, and warns of."""

@@ -34,10 +34,10 @@ PRELUDE = " ".join(
         "struct __loopfeat_scope { int site, is_open, has_failed; };",
         *[
             f"void __loopfeat_{kind}(int, const volatile void *, unsigned long);"
-            for kind in ("read", "write", "birth")
+            for kind in ("read", "write", "lifetime_start")
         ],
         "void *__loopfeat_unnamed(int, void *, const volatile void *, unsigned long);",
-        "void __loopfeat_piece(int), __loopfeat_iteration(int), __loopfeat_effect(int);",
+        "void __loopfeat_region(int), __loopfeat_iteration(int), __loopfeat_effect(int);",
         "void __loopfeat_value(int, long), __loopfeat_top(int, long);",
         "void __loopfeat_origin(int, const volatile void *);",
         "void __loopfeat_pass(struct __loopfeat_scope *, long);",
@@ -61,8 +61,8 @@ class Kind(enum.IntEnum):
     NOTHING = 0
     READ = enum.auto()
     WRITE = enum.auto()
-    BIRTH = enum.auto()  # an object begins its life
-    PIECE = enum.auto()  # a piece of straight-line code is reached
+    LIFETIME_START = enum.auto()  # an object begins its life
+    REGION = enum.auto()  # a region of straight-line code is reached
     VALUE = enum.auto()
     ENTRY = enum.auto()  # the top of a loop's first pass, before its test, with its index
     PASS = enum.auto()  # the top of each later one

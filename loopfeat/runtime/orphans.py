@@ -12,7 +12,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 @contextmanager
-def ending_strays() -> Iterator[None]:
+def ending_orphans() -> Iterator[None]:
     """Within the block, Linux makes us the parent of any orphan among our descendants."""
     if sys.platform != "linux":
         yield
@@ -23,12 +23,12 @@ def ending_strays() -> Iterator[None]:
         yield
     finally:
         # Ending one hands its own children to us.
-        while strays := _children() - earlier:
-            earlier |= strays
-            for stray in strays:
+        while orphans := _children() - earlier:
+            earlier |= orphans
+            for orphan in orphans:
                 with suppress(OSError):
-                    os.kill(stray, signal.SIGKILL)
-                    os.waitpid(stray, 0)
+                    os.kill(orphan, signal.SIGKILL)
+                    os.waitpid(orphan, 0)
         prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(0))
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from loopfeat.errors import ProgramError
 from loopfeat.parent_death import end_when_closed
-from loopfeat.runtime.orphans import ending_strays
+from loopfeat.runtime.orphans import ending_orphans
 
 _SHOWN_BYTES = 2_000
 
@@ -40,7 +40,7 @@ class Runner:
 
     def run(
         self,
-        program: Path,
+        binary: Path,
         environment: Mapping[str, str] | None = None,
         launcher: Sequence[str] = (),
         pass_fds: Sequence[int] = (),
@@ -49,10 +49,10 @@ class Runner:
         """`environment` adds to our own, unless it is whole. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = self.scratch / f"output-{self._runs}", self.scratch / "errors"
-        lifeline, held = os.pipe()
+        parent_pipe, held = os.pipe()
         with (
-            ending_strays(),
-            open(lifeline, "rb"),
+            ending_orphans(),
+            open(parent_pipe, "rb"),
             open(held, "wb"),
             self._input() as stdin,
             output.open("wb") as stdout,
@@ -60,13 +60,13 @@ class Runner:
         ):
             started = time.perf_counter()
             process = subprocess.Popen(
-                [*launcher, str(program), *self.arguments],
+                [*launcher, str(binary), *self.arguments],
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
                 env={**({} if whole_environment else os.environ), **(environment or {})},
                 start_new_session=True,
-                pass_fds=[lifeline, *pass_fds],
+                pass_fds=[parent_pipe, *pass_fds],
             )
             timed_out = threading.Event()
 
@@ -81,7 +81,7 @@ class Runner:
             # `wait` with a timeout polls, which would blur the time that the run took.
             timer = threading.Timer(self.timeout or threading.TIMEOUT_MAX, give_up)
             try:
-                end_when_closed(lifeline, -process.pid)
+                end_when_closed(parent_pipe, -process.pid)
                 timer.start()
                 status = process.wait()
                 seconds = time.perf_counter() - started
@@ -116,9 +116,9 @@ class Runner:
 
 
 def _tee(record_file: int, pipe: int) -> None:
-    with suppress(OSError), open(pipe, "wb") as program, open(record_file, "wb") as record:
+    with suppress(OSError), open(pipe, "wb") as child, open(record_file, "wb") as record:
         while data := os.read(0, 1 << 16):
-            for stream in (record, program):
+            for stream in (record, child):
                 stream.write(data)
                 stream.flush()
 

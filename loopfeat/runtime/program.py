@@ -33,7 +33,7 @@ class Translation:
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class ProgramUnderTest:
     translations: list[Translation]
     # The loops that `extract` gives rows for, in its order, with those of included C files.
     loops: list[LoopFeatures]
@@ -42,7 +42,7 @@ class Subject:
     warnings: list[str]
 
 
-def read_subject(builder: Builder, settings: Settings) -> Subject:
+def read_program(builder: Builder, settings: Settings) -> ProgramUnderTest:
     inputs = builder.recipe.inputs
     translations = [_translate(entry, builder) for entry in inputs]
     from_cflags = preprocessing_flags(builder.recipe.cflags, os.curdir)
@@ -65,7 +65,9 @@ def read_subject(builder: Builder, settings: Settings) -> Subject:
         for key, (_, node) in zip(_keys(own), own, strict=True):
             if key in order:
                 positions[node] = order[key]
-    return Subject(translations, list(loops.values()), positions, list(dict.fromkeys(warnings)))
+    return ProgramUnderTest(
+        translations, list(loops.values()), positions, list(dict.fromkeys(warnings))
+    )
 
 
 def _name_after_headers(loops: Iterable[LoopFeatures], inputs: Sequence[Input]) -> None:

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from loopfeat.errors import ProgramError
 
-_SLABS = 4096
+_SLOTS = 4096
 _PAGE = 4096
 _SETTINGS, _RESULTS = struct.Struct("5Q"), struct.Struct("4Q")
 _CACHE_LINE = 64
-_FIRST_TALLY = 2 * _CACHE_LINE + _SLABS
-_TALLY, _COUNTS = struct.Struct("QqQqQ24x"), struct.Struct("3Q")
-_SPARE_TALLIES = 2
+_FIRST_LOOP_TOTAL = 2 * _CACHE_LINE + _SLOTS
+_LOOP_TOTAL, _COUNTS = struct.Struct("QqQqQ24x"), struct.Struct("3Q")
+_SPARE_LOOP_TOTALS = 2
 _STACK_BYTES = 1 << 16
 _TOO_MANY_THREADS, _NO_COUNTER = 1, 2
 
 
-class Event(NamedTuple):
+class PerfCounter(NamedTuple):
     """A counter, as `perf_event_open` names it."""
 
     type: int
@@ -27,7 +27,7 @@ class Event(NamedTuple):
 
 
 @dataclass(slots=True)
-class Counts:
+class LoopCounts:
     # Each thread of a team enters a worksharing loop, for one execution.
     entries: int = 0
     executions: int = 0
@@ -47,44 +47,46 @@ class Clocked:
     counter_failed: bool
 
 
-class Board:
+class SharedBuffer:
     def __init__(self, scratch: Path, loops: int) -> None:
-        self.path, self.loops = scratch / "board", loops
-        self._first_slab = _whole_pages(_FIRST_TALLY + (loops + _SPARE_TALLIES) * _TALLY.size)
-        self._slab_bytes = max(_STACK_BYTES, _whole_pages(loops * _COUNTS.size))
+        self.path, self.loops = scratch / "buffer", loops
+        self._first_slot = _whole_pages(
+            _FIRST_LOOP_TOTAL + (loops + _SPARE_LOOP_TOTALS) * _LOOP_TOTAL.size
+        )
+        self._slot_bytes = max(_STACK_BYTES, _whole_pages(loops * _COUNTS.size))
 
     @property
     def definition(self) -> str:
         """The C that tells the probes where it is."""
         path = "".join(f"\\{byte:03o}" for byte in os.fsencode(self.path.absolute()))
-        return f'const char __loopfeat_board[] = "{path}";'
+        return f'const char __loopfeat_buffer[] = "{path}";'
 
-    def clear(self, event: Event | None = None) -> None:
-        size = self._first_slab + _SLABS * self._slab_bytes
+    def clear(self, event: PerfCounter | None = None) -> None:
+        size = self._first_slot + _SLOTS * self._slot_bytes
         counter = (event.type + 1) << 32 | event.config if event else 0
         with self.path.open("wb") as file:
             file.write(
-                _SETTINGS.pack(size, self._first_slab, self._slab_bytes, self.loops, counter)
+                _SETTINGS.pack(size, self._first_slot, self._slot_bytes, self.loops, counter)
             )
             file.truncate(size)
 
-    def counts(self) -> list[Counts]:
-        totals = [Counts() for _ in range(self.loops)]
-        for slab in range(self._results()[0]):
-            data = self._read(self._first_slab + slab * self._slab_bytes, _COUNTS, self.loops)
+    def counts(self) -> list[LoopCounts]:
+        totals = [LoopCounts() for _ in range(self.loops)]
+        for slot in range(self._results()[0]):
+            data = self._read(self._first_slot + slot * self._slot_bytes, _COUNTS, self.loops)
             for total, (entries, executions, iterations) in zip(totals, data, strict=True):
                 total.entries += entries
                 total.executions += executions
                 total.iterations += iterations
-                total.off_main_thread |= bool(slab and entries)
+                total.off_main_thread |= bool(slot and entries)
         return totals
 
     def clocked(self) -> Clocked:
         _, failure, elapsed, probe_cost = self._results()
-        tallies = self._read(_FIRST_TALLY, _TALLY, self.loops)
+        loop_totals = self._read(_FIRST_LOOP_TOTAL, _LOOP_TOTAL, self.loops)
         loops = [
             None if holders or is_lost else (inclusive, max(0, min(inclusive, exclusive)))
-            for holders, inclusive, _, exclusive, is_lost in tallies
+            for holders, inclusive, _, exclusive, is_lost in loop_totals
         ]
         return Clocked(loops, elapsed, probe_cost, failure == _NO_COUNTER)
 
@@ -92,7 +94,7 @@ class Board:
         (results,) = self._read(_SETTINGS.size, _RESULTS, 1)
         if results[1] == _TOO_MANY_THREADS:
             raise ProgramError(
-                f"the program ran loops in more than {_SLABS:,} processes or simultaneous threads"
+                f"the program ran loops in more than {_SLOTS:,} processes or simultaneous threads"
             )
         return results
 

@@ -9,7 +9,7 @@ import pytest
 from row_support import cells_of
 from support import evaluate
 
-from loopfeat.analysis.shape.regions import count_pieces
+from loopfeat.analysis.shape.regions import count_regions
 from loopfeat.api import _run
 
 pytestmark = pytest.mark.filterwarnings("ignore:--param")
@@ -299,11 +299,11 @@ def test_a_call_with_no_iterations_is_an_execution_too():
 
 def test_the_pieces_add_up_to_the_written_counts():
     def both(loop):
-        whole = count_pieces(loop.node, loop.analysis.program.facts.effects.is_pure)
+        whole = count_regions(loop.node, loop.analysis.program.facts.effects.is_pure)
         repeated = [part for part in whole.parts if part.node is not loop.node.initialiser]
         total = Counter()
-        for piece in [piece for part in repeated for piece in part.with_all_parts()]:
-            total.update(piece.named_counts)
+        for region in [region for part in repeated for region in part.with_all_parts()]:
+            total.update(region.named_counts)
         return dict(total), loop.written
 
     for seed in range(3, 6):

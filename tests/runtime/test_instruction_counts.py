@@ -13,7 +13,7 @@ from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.measure.profile.callgrind import Frame
 from loopfeat.runtime.measure.profile.cycles import with_whole_cycles
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.program import read_program
 from loopfeat.runtime.setup import held_still
 from loopfeat.settings import CompileFlags, Settings
 
@@ -27,14 +27,14 @@ class Program:
         file = scratch / "main.c"
         file.write_text(source)
         self.builder = Builder(Recipe([Input(file.name, file)], CompileFlags(), cflags), scratch)
-        self.subject = read_subject(self.builder, Settings())
+        self.program = read_program(self.builder, Settings())
 
     def count(self, *arguments):
         runner = Runner([*map(str, arguments)], None, self.builder.scratch)
-        counts = valgrind.count_instructions(self.subject, self.builder, runner)
+        counts = valgrind.count_instructions(self.program, self.builder, runner)
         return {
             (loop.function.name, loop.node.id): count
-            for loop, count in zip(self.subject.loops, counts, strict=True)
+            for loop, count in zip(self.program.loops, counts, strict=True)
         }
 
 

@@ -16,12 +16,12 @@ from loopfeat.runtime.measure.labels import measure_loops
 from loopfeat.runtime.measure.layouts import LAYOUTS
 from loopfeat.runtime.measure.timing import time_loops
 from loopfeat.runtime.process import Finished, Runner
-from loopfeat.runtime.program import read_subject
-from loopfeat.runtime.shared_buffer import Clocked, Event
+from loopfeat.runtime.program import read_program
+from loopfeat.runtime.shared_buffer import Clocked, PerfCounter
 from loopfeat.settings import CompileFlags, Settings
 
 PROGRAMS = ROOT / "tests" / "programs"
-PAGE_FAULTS, NO_SUCH_EVENT = Event(1, 2), Event(1, 9999)
+PAGE_FAULTS, NO_SUCH_EVENT = PerfCounter(1, 2), PerfCounter(1, 9999)
 
 
 def experiment_on(scratch, source, cflags="-O1", arguments=()):
@@ -30,18 +30,18 @@ def experiment_on(scratch, source, cflags="-O1", arguments=()):
         source = scratch / "main.c"
     recipe = Recipe(find_inputs([source], (), None), CompileFlags(), tuple(cflags.split()))
     builder = Builder(recipe, scratch)
-    subject = read_subject(builder, Settings(include_headers=True))
-    experiment = Experiment(subject, builder, Runner(arguments, 30, scratch))
+    program = read_program(builder, Settings(include_headers=True))
+    experiment = Experiment(program, builder, Runner(arguments, 30, scratch))
     experiment.run_plain()
     return experiment
 
 
 def by_id(experiment, values):
-    return {loop.node.id: v for loop, v in zip(experiment.subject.loops, values, strict=True)}
+    return {loop.node.id: v for loop, v in zip(experiment.program.loops, values, strict=True)}
 
 
 def assert_counts_as_commented(experiment, counted):
-    for loop, counts in zip(experiment.subject.loops, counted, strict=True):
+    for loop, counts in zip(experiment.program.loops, counted, strict=True):
         line = loop.node.span.file.lines[loop.position.line - 1]
         words = re.search(r"/\* (\S+) (\S+) \*/", line).groups()
         expected = tuple(None if word == "-" else int(word) for word in words)
@@ -49,7 +49,7 @@ def assert_counts_as_commented(experiment, counted):
 
 
 def seconds_with_every_probe(experiment):
-    clocked, _ = experiment.clock(range(len(experiment.subject.loops)))
+    clocked, _ = experiment.clock(range(len(experiment.program.loops)))
     pairs = [pair and (pair[0] / 1e9, pair[1] / 1e9) for pair in clocked.loops]
     return by_id(experiment, pairs), clocked.elapsed / 1e9
 
@@ -126,7 +126,7 @@ def gcov_iterations(sample, size, loops, folder):
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.c")), ids=lambda path: path.name)
 def test_iterations_equal_gcovs(sample, tmp_path):
     experiment = experiment_on(tmp_path, sample, "-O0", ["13"])
-    expected = gcov_iterations(sample, 13, experiment.subject.loops, tmp_path)
+    expected = gcov_iterations(sample, 13, experiment.program.loops, tmp_path)
     assert sum(expected) > len(expected)
     assert [counts.iterations for counts in experiment.count()] == expected
 
@@ -253,7 +253,7 @@ def test_a_kernel_counter_as_the_clock(tmp_path, monkeypatch):
     monkeypatch.setattr(instructions.valgrind, "version", lambda: "1")
     monkeypatch.setattr(instructions.valgrind, "count_instructions", lambda *_: [(7, 5)] * 3)
     measurement = measure_loops(experiment, 1, with_instructions=True)
-    row = {c.name: c.compute(experiment.subject.loops[0]) for c in measurement.columns(())}
+    row = {c.name: c.compute(experiment.program.loops[0]) for c in measurement.columns(())}
     assert (row["instruction_source"], row["inclusive_instructions"]) == ("hardware", 210)
     assert (row["valgrind_inclusive_instructions"], row["valgrind_exclusive_instructions"]) == (
         7,

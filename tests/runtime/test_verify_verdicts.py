@@ -10,7 +10,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.program import read_program
 from loopfeat.runtime.verify import run
 from loopfeat.runtime.verify.claims import Group
 from loopfeat.runtime.verify.judges.freedom import follows_rule
@@ -139,16 +139,16 @@ def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("verdicts")
     (folder / "p.c").write_text(PROGRAM)
     builder = Builder(Recipe(find_inputs([folder / "p.c"], (), None), CompileFlags()), folder)
-    subject = read_subject(builder, Settings())
+    program = read_program(builder, Settings())
     changes = RIGHT | {name: falsify for name, (falsify, _) in WRONG.items()}
-    for loop in subject.loops:
+    for loop in program.loops:
         if falsify := changes.get(loop.node.id):
             falsify(loop.analysis)
     runner = Runner((), None, folder)
     with pytest.MonkeyPatch.context() as patch:
         # Every induction variable is called linear.
         patch.setattr(names, "InductionSite", lambda variable, degree: InductionSite(variable, 1))
-        found = run.verify(subject, builder, runner, 100_000, groups=[Group.VERDICT])
+        found = run.verify(program, builder, runner, 100_000, groups=[Group.VERDICT])
     return {result.loop.node.id: result for result in found.results}
 
 

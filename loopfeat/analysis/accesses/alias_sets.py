@@ -1,7 +1,7 @@
 """Sorting a loop's accesses into groups that can be compared coordinate by coordinate.
 
-A family is the accesses through one base. A lane is the part of a family that shares a layout.
-Two lanes of one family never touch the same byte.
+A base object has the accesses through one base. An alias set is the part of them that shares a
+layout. Two sets of one base object never touch the same byte.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from math import gcd
 from loopfeat.analysis.access_info import Access
 from loopfeat.analysis.accesses.overlap import OverlapAnalysis
 from loopfeat.analysis.accesses.scope import LoopScope
-from loopfeat.analysis.accesses.subscripts import Flattened, Location, locate, unflatten
+from loopfeat.analysis.accesses.subscripts import Flattened, Location, delinearise, locate
 from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript, in_elements
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
@@ -22,7 +22,7 @@ from loopfeat.polyhedra.terms import ONE, ZERO, Poly, total
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Member:
+class IndexedReference:
     """An access as coordinates. Along the last one it covers `span` cells."""
 
     access: Access
@@ -32,20 +32,20 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Lane:
-    members: list[Member]
+class AliasSet:
+    members: list[IndexedReference]
     cell_bytes: Poly
 
 
 @dataclass(eq=False)
-class Family:
-    """Rows that are loaded from one table of pointers form one family, with a base for each."""
+class BaseObject:
+    """Rows that are loaded from one table of pointers form one object, with a base each."""
 
     accesses: list[Access] = field(default_factory=list)
     bases: dict[Base, None] = field(default_factory=dict)
     # The base that all of its addresses are measured from.
     root: Base | None = None
-    lanes: list[Lane] = field(default_factory=list)
+    alias_sets: list[AliasSet] = field(default_factory=list)
 
     @cached_property
     def base(self) -> Base:
@@ -70,36 +70,42 @@ class Family:
         return bool(self.writes)
 
 
-class LaneBuilder:
+class AliasSetBuilder:
     def __init__(self, overlaps: OverlapAnalysis) -> None:
         self.overlaps = overlaps
         self._locations: dict[Access, Location] = {}
 
-    def families(self, scope: LoopScope) -> list[Family]:
-        families: dict[Hashable, Family] = defaultdict(Family)
+    def base_objects(self, scope: LoopScope) -> list[BaseObject]:
+        base_objects: dict[Hashable, BaseObject] = defaultdict(BaseObject)
         rows: dict[Base, tuple[Hashable, Base, tuple[Poly, ...]]] = {}
         for access in scope.accesses:
             base = access.address.base
             if base not in rows:
                 rows[base] = self._as_row(base, scope.depth)
-            family = families[rows[base][0]]
-            family.accesses.append(access)
-            family.bases[base] = None
-            family.root = rows[base][1]
-        for family in families.values():
-            members = [Member(access, rows[access.address.base][2]) for access in family.accesses]
-            if all(access.scalar for access in family.accesses):
-                family.lanes = [Lane(members, members[0].access.width or ONE)]
+            base_object = base_objects[rows[base][0]]
+            base_object.accesses.append(access)
+            base_object.bases[base] = None
+            base_object.root = rows[base][1]
+        for base_object in base_objects.values():
+            members = [
+                IndexedReference(access, rows[access.address.base][2])
+                for access in base_object.accesses
+            ]
+            if all(access.scalar for access in base_object.accesses):
+                base_object.alias_sets = [AliasSet(members, members[0].access.width or ONE)]
                 continue
             groups = [members]
             for position in range(len(members[0].coordinates)):
                 groups = [part for group in groups for part in _by_residue(group, position)]
-            family.lanes = [
-                Lane(unflattened(lane.members, scope.depth, needs_proof=True), lane.cell_bytes)
+            base_object.alias_sets = [
+                AliasSet(
+                    delinearised(alias_set.members, scope.depth, needs_proof=True),
+                    alias_set.cell_bytes,
+                )
                 for group in groups
-                for lane in self._lanes(group, 0, scope.depth)
+                for alias_set in self._sets(group, 0, scope.depth)
             ]
-        return list(families.values())
+        return list(base_objects.values())
 
     def _as_row(self, base: Base, depth: int) -> tuple[Hashable, Base, tuple[Poly, ...]]:
         """A pointer from a table that the loop leaves alone is known by its place in the table."""
@@ -118,35 +124,35 @@ class LaneBuilder:
             self._locations[access] = locate(access)
         return self._locations[access]
 
-    def _lanes(self, members: list[Member], level: int, depth: int) -> list[Lane]:
+    def _sets(self, members: list[IndexedReference], level: int, depth: int) -> list[AliasSet]:
         """Iterations are compared in one unit, so a size that changes in the loop is none."""
         steps = [self._location(member.access).steps[level : level + 1] for member in members]
         subscripts = [step[0] for step in steps if step and isinstance(step[0], Subscript)]
         strides = {step.stride for step in subscripts}
         if len(subscripts) == len(members) and len(strides) == 1 and strides.pop().depth < depth:
             deeper = [
-                Member(member.access, (*member.coordinates, step.index))
+                IndexedReference(member.access, (*member.coordinates, step.index))
                 for member, step in zip(members, subscripts, strict=True)
             ]
             return [
-                lane
+                alias_set
                 for part in _by_residue(deeper, -1)
-                for lane in self._lanes(part, level + 1, depth)
+                for alias_set in self._sets(part, level + 1, depth)
             ]
         selections = [step[0] for step in steps if step and isinstance(step[0], Selection)]
         if len(selections) < len(members):
-            return self._flat_lanes(members, level, depth)
-        lanes = []
+            return self._flat_sets(members, level, depth)
+        alias_sets = []
         for cluster in _overlapping(selections):
             part = [m for m, step in zip(members, selections, strict=True) if step in cluster]
-            lanes += (
-                self._lanes(part, level + 1, depth)
+            alias_sets += (
+                self._sets(part, level + 1, depth)
                 if len(cluster) == 1
-                else self._flat_lanes(part, level, depth)
+                else self._flat_sets(part, level, depth)
             )
-        return lanes
+        return alias_sets
 
-    def _flat_lanes(self, members: list[Member], level: int, depth: int) -> list[Lane]:
+    def _flat_sets(self, members: list[IndexedReference], level: int, depth: int) -> list[AliasSet]:
         """Where layouts differ, measure the rest of each address in cells that divide them all."""
         places = [self._location(member.access) for member in members]
         offsets = [total([step.offset for step in p.steps[level:]]) + p.tail for p in places]
@@ -173,7 +179,7 @@ class LaneBuilder:
             )
             span = in_elements(place.width, cell) or place.width
             flat.append(
-                Member(
+                IndexedReference(
                     member.access,
                     coordinates,
                     span,
@@ -181,15 +187,15 @@ class LaneBuilder:
                 )
             )
         if is_plain or not all(member.span == ONE and member.is_whole for member in flat):
-            return [Lane(flat, cell)]
-        return [Lane(part, cell) for part in _by_residue(flat, -1)]
+            return [AliasSet(flat, cell)]
+        return [AliasSet(part, cell) for part in _by_residue(flat, -1)]
 
 
-def _by_residue(members: list[Member], position: int) -> list[list[Member]]:
+def _by_residue(members: list[IndexedReference], position: int) -> list[list[IndexedReference]]:
     """`a[2*i]` and `a[2*j + 1]` never meet, and nor do `a[0]` and `a[1]`."""
     values = [member.coordinates[position] for member in members]
     modulus = gcd(*[value.stride for value in values])
-    groups: dict[object, list[Member]] = defaultdict(list)
+    groups: dict[object, list[IndexedReference]] = defaultdict(list)
     for member, value in zip(members, values, strict=True):
         groups[0 if modulus == 1 else value.offset % modulus if modulus else value.offset].append(
             member
@@ -208,7 +214,9 @@ def _overlapping(selections: list[Selection]) -> list[list[Selection]]:
     return clusters
 
 
-def unflattened(members: list[Member], depth: int, needs_proof: bool) -> list[Member]:
+def delinearised(
+    members: list[IndexedReference], depth: int, needs_proof: bool
+) -> list[IndexedReference]:
     if not any(len(m) > 1 for member in members for c in member.coordinates for m in c.terms):
         return members
     columns = []
@@ -218,14 +226,14 @@ def unflattened(members: list[Member], depth: int, needs_proof: bool) -> list[Me
             Flattened(m.coordinates[position], m.span if position == last else ONE, m.access.guard)
             for m in members
         ]
-        columns.append(unflatten(subscripts, depth, needs_proof))
+        columns.append(delinearise(subscripts, depth, needs_proof))
     return [
         replace(member, coordinates=tuple(part for column in columns for part in column[row]))
         for row, member in enumerate(members)
     ]
 
 
-def is_local_to_iteration(family: Family, depth: int) -> bool:
+def is_local_to_iteration(base_object: BaseObject, depth: int) -> bool:
     """Whether each iteration makes the object anew."""
-    base = family.base
+    base = base_object.base
     return base.depth >= depth and base.origin in (Origin.VARIABLE, Origin.FRESH)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import combinations, product
 from math import inf
 
-from loopfeat.analysis.access_info import Trace
+from loopfeat.analysis.access_info import AccessInfo
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Step, Subscript
 from loopfeat.analysis.pointers.graph import ANYTHING, BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.summaries.facts import ProgramFacts
@@ -24,9 +24,9 @@ class Overlap(enum.IntEnum):
 
 
 class OverlapAnalysis:
-    def __init__(self, facts: ProgramFacts, trace_of: Callable[[ir.Function], Trace]) -> None:
+    def __init__(self, facts: ProgramFacts, info_of: Callable[[ir.Function], AccessInfo]) -> None:
         self.facts = facts
-        self.trace_of = trace_of
+        self.info_of = info_of
         self._owners = {p: function for function in facts.functions for p in function.parameters}
         self._at_calls: dict[tuple[ir.Variable, ir.Variable], Overlap] = {}
         self._asked: set[tuple[ir.Variable, ir.Variable]] = set()
@@ -108,7 +108,7 @@ class OverlapAnalysis:
         positions = function.parameters.index(one), function.parameters.index(other)
         overlap = Overlap.ASSUMED_NOT
         for caller in self.facts.callers[function]:
-            for site in self.trace_of(caller).call_sites:
+            for site in self.info_of(caller).call_sites:
                 if site.callee is function and overlap is not Overlap.MAYBE:
                     passed = [site.arguments[p] for p in positions if p < len(site.arguments)]
                     pointers = [p for p in passed if isinstance(p, Pointer)]

@@ -105,7 +105,9 @@ class Flattened:
     facts: Guard
 
 
-def unflatten(subscripts: list[Flattened], depth: int, needs_proof: bool) -> list[tuple[Poly, ...]]:
+def delinearise(
+    subscripts: list[Flattened], depth: int, needs_proof: bool
+) -> list[tuple[Poly, ...]]:
     """Split `row*n + column` into (row, column) for all of these subscripts alike.
 
     Two addresses are then equal just when their rows and their columns are, provided that every
@@ -122,7 +124,7 @@ def unflatten(subscripts: list[Flattened], depth: int, needs_proof: bool) -> lis
             rows = [
                 Flattened(row, ONE, s.facts) for (row, _), s in zip(parts, subscripts, strict=True)
             ]
-            outer = unflatten(rows, depth, needs_proof)
+            outer = delinearise(rows, depth, needs_proof)
             return [(*row, column) for row, (_, column) in zip(outer, parts, strict=True)]
     return [(subscript.index,) for subscript in subscripts]
 

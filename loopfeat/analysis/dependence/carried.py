@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from loopfeat.analysis.access_info import Access, LoopFrame
-from loopfeat.analysis.accesses.alias_sets import Lane, is_local_to_iteration
+from loopfeat.analysis.accesses.alias_sets import AliasSet, is_local_to_iteration
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.conflicts import Conflict, carried_conflicts
 from loopfeat.analysis.dependence.iterations import Iterations
@@ -21,8 +21,8 @@ _FARTHEST = 1 << 62
 
 
 @dataclass(eq=False)
-class WrittenLane:
-    lane: Lane
+class WrittenSet:
+    alias_set: AliasSet
     scope: LoopScope
     sharing: Sharing | None
     # Whether each iteration makes the object anew.
@@ -31,7 +31,7 @@ class WrittenLane:
 
     @property
     def accesses(self) -> list[Access]:
-        return [member.access for member in self.lane.members]
+        return [member.access for member in self.alias_set.members]
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
@@ -39,43 +39,50 @@ class WrittenLane:
 
         The verdict has found the others within the work budget, so only these can exceed it.
         """
-        return [] if self.is_independent else carried_conflicts(self.lane, Iterations(self.scope))
+        return (
+            [] if self.is_independent else carried_conflicts(self.alias_set, Iterations(self.scope))
+        )
 
 
 # A row's columns are computed one after another, and those of a nest's inner loops follow.
 @lru_cache(maxsize=8)
-def written_lanes(loop: LoopAnalysis) -> list[WrittenLane] | None:
-    """None unless the conflicts within these lanes are all that the loop may carry."""
+def written_sets(loop: LoopAnalysis) -> list[WrittenSet] | None:
+    """None unless the conflicts within these alias sets are all that the loop may carry."""
     verdict, depth = loop.verdict, loop.frame.depth
     if any(obstacle.kind not in (*KINDS, *_HIDING_NOTHING) for obstacle in verdict.obstacles):
         return None
     sharings = {access: sharing for sharing in verdict.sharings for access in sharing.accesses}
     involved = {dependence.source for dependence in verdict.dependences}.union(sharings)
     found = []
-    for family in loop.families:
-        is_local = is_local_to_iteration(family, depth)
-        for lane in family.lanes:
-            accesses = [member.access for member in lane.members]
+    for base_object in loop.base_objects:
+        is_local = is_local_to_iteration(base_object, depth)
+        for alias_set in base_object.alias_sets:
+            accesses = [member.access for member in alias_set.members]
             if not any(access.is_write for access in accesses):
                 continue
-            if not is_local and family.root and family.root.depth >= depth:
+            if not is_local and base_object.root and base_object.root.depth >= depth:
                 return None
             sharing = next((sharings[a] for a in accesses if a in sharings), None)
             is_independent = involved.isdisjoint(accesses)
-            found.append(WrittenLane(lane, loop.scope, sharing, is_local, is_independent))
+            found.append(WrittenSet(alias_set, loop.scope, sharing, is_local, is_independent))
     return found
 
 
-def _remaining(lanes: list[WrittenLane]) -> list[Conflict]:
-    return [conflict for lane in lanes if lane.sharing is None for conflict in lane.conflicts]
+def _remaining(alias_sets: list[WrittenSet]) -> list[Conflict]:
+    return [
+        conflict
+        for alias_set in alias_sets
+        if alias_set.sharing is None
+        for conflict in alias_set.conflicts
+    ]
 
 
 def count_by_kind(loop: LoopAnalysis) -> Counter[str] | None:
     """The pairs of references that no private copy, reduction or induction variable explains."""
-    if (lanes := written_lanes(loop)) is None:
+    if (alias_sets := written_sets(loop)) is None:
         return None
     counts: Counter[str] = Counter()
-    for conflict in _remaining(lanes):
+    for conflict in _remaining(alias_sets):
         kind = Dependence(conflict.sources[0].access, conflict.sinks[0].access).kind
         counts[kind] += len(conflict.sources) * len(conflict.sinks)
     return counts
@@ -83,7 +90,7 @@ def count_by_kind(loop: LoopAnalysis) -> Counter[str] | None:
 
 def least_distance(loop: LoopAnalysis) -> int | None:
     """Over the same pairs. None if there are none, or one that is in doubt may be the nearest."""
-    conflicts = _remaining(written_lanes(loop) or [])
+    conflicts = _remaining(written_sets(loop) or [])
     proven = [conflict for conflict in conflicts if not conflict.doubt]
     if not proven:
         return None
@@ -106,5 +113,5 @@ def may_be_within(conflict: Conflict, frame: LoopFrame, distance: int) -> bool:
 
 
 def _within(conflict: Conflict, frame: LoopFrame, distance: int) -> bool | None:
-    is_near = fn.at_least(frame.counter.poly + distance, frame.counter.twin.poly)
+    is_near = fn.at_least(frame.counter.poly + distance, frame.counter.primed.poly)
     return solver.has_point((is_near, *conflict.collision))

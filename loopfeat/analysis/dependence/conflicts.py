@@ -1,11 +1,11 @@
-"""The pairs of accesses in one lane that may touch the same cell in different iterations."""
+"""The pairs of accesses in one alias set that may touch the same cell in different iterations."""
 
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from loopfeat.analysis.access_info import Guard
-from loopfeat.analysis.accesses.alias_sets import Lane, Member
+from loopfeat.analysis.accesses.alias_sets import AliasSet, IndexedReference
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
 from loopfeat.analysis.dependence.ranges import never_catches_up
@@ -23,15 +23,15 @@ _NARROW_MASK = 128
 class Conflict:
     """Every one of `sources` conflicts with every one of `sinks`."""
 
-    sources: list[Member]
-    sinks: list[Member]
+    sources: list[IndexedReference]
+    sinks: list[IndexedReference]
     doubt: str
     is_conditional: bool
     collision: Guard
 
 
-def alike(members: list[Member]) -> list[list[Member]]:
-    groups: dict[Hashable, list[Member]] = defaultdict(list)
+def alike(members: list[IndexedReference]) -> list[list[IndexedReference]]:
+    groups: dict[Hashable, list[IndexedReference]] = defaultdict(list)
     for member in members:
         access = member.access
         groups[
@@ -40,9 +40,9 @@ def alike(members: list[Member]) -> list[list[Member]]:
     return list(groups.values())
 
 
-def carried_conflicts(lane: Lane, iterations: Iterations) -> list[Conflict]:
+def carried_conflicts(alias_set: AliasSet, iterations: Iterations) -> list[Conflict]:
     scope = iterations.scope
-    groups = alike(lane.members)
+    groups = alike(alias_set.members)
     writes = [group for group in groups if group[0].access.is_write]
     forms = {id(group): _forms(group[0], scope) for group in groups}
     for column in zip(*forms.values(), strict=False):
@@ -61,7 +61,7 @@ def carried_conflicts(lane: Lane, iterations: Iterations) -> list[Conflict]:
 _Form = tuple[int, Poly] | None
 
 
-def _forms(member: Member, scope: LoopScope) -> list[_Form]:
+def _forms(member: IndexedReference, scope: LoopScope) -> list[_Form]:
     """Each coordinate as step*k + start, where it is so simple."""
     forms: list[_Form] = []
     for coordinate in member.coordinates:
@@ -84,7 +84,7 @@ def _may_be_later(source: list[_Form], sink: list[_Form]) -> bool:
 
 
 def _conflict(
-    sources: list[Member], sinks: list[Member], iterations: Iterations
+    sources: list[IndexedReference], sinks: list[IndexedReference], iterations: Iterations
 ) -> Conflict | None:
     scope, source, sink = iterations.scope, sources[0], sinks[0]
     collision = iterations.collision(source, sink)
@@ -113,7 +113,7 @@ def _needs_wrapping(collision: Guard, scope: LoopScope) -> bool:
     return bool(wraps) and not solver.may_hold((*map(fn.is_in_range, wraps), *collision))
 
 
-def _doubt(source: Member, sink: Member, scope: LoopScope) -> str:
+def _doubt(source: IndexedReference, sink: IndexedReference, scope: LoopScope) -> str:
     """Why a solution to the equations may not be a real collision. Imprecise, never unsound."""
     if not source.is_whole or not sink.is_whole:
         return "it is not known which bytes are touched"

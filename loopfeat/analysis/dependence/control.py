@@ -1,53 +1,53 @@
 """Obstacles that are no dependence between two references: exits, calls, I/O and the test."""
 
 from loopfeat import limits
-from loopfeat.analysis.access_info import Access, Event, LoopFrame
+from loopfeat.analysis.access_info import Access, EffectSite, LoopFrame
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Obstacle
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import UnknownType
 from loopfeat.polyhedra.terms import Role
 
 _KINDS = {
-    Outcome.INPUT_OUTPUT: (
+    SideEffect.INPUT_OUTPUT: (
         "io",
         True,
         "collect the results in an array, and do the I/O in another loop",
     ),
-    Outcome.HIDDEN_STATE: ("library-state", True, ""),
-    Outcome.ENVIRONMENT: ("library-state", False, ""),
-    Outcome.ERRNO: ("library-state", False, ""),
-    Outcome.PERHAPS_VOLATILE: ("guess", False, "give the missing header's folder with -I"),
-    Outcome.UNORDERED: ("evaluation-order", False, "make the call a statement of its own"),
-    Outcome.ALLOCATION: (
+    SideEffect.HIDDEN_STATE: ("library-state", True, ""),
+    SideEffect.ENVIRONMENT: ("library-state", False, ""),
+    SideEffect.ERRNO: ("library-state", False, ""),
+    SideEffect.PERHAPS_VOLATILE: ("guess", False, "give the missing header's folder with -I"),
+    SideEffect.UNORDERED: ("evaluation-order", False, "make the call a statement of its own"),
+    SideEffect.ALLOCATION: (
         "allocation",
         False,
         "allocate before the loop, or use an array declared inside it",
     ),
-    Outcome.EXIT: ("early-exit", True, "for an assert, analyse with -DNDEBUG"),
-    Outcome.VOLATILE: ("volatile", True, ""),
-    Outcome.ASSEMBLY: ("assembly", False, ""),
-    Outcome.UNKNOWN_CALL: (
+    SideEffect.EXIT: ("early-exit", True, "for an assert, analyse with -DNDEBUG"),
+    SideEffect.VOLATILE: ("volatile", True, ""),
+    SideEffect.ASSEMBLY: ("assembly", False, ""),
+    SideEffect.UNKNOWN_CALL: (
         "unknown-call",
         False,
         "declare it __attribute__((pure)) or ((const)), or show its body with --whole-program",
     ),
-    Outcome.UNREADABLE: (
+    SideEffect.UNREADABLE: (
         "unreadable",
         False,
         "give the missing header's folder with -I, or fix the syntax",
     ),
-    Outcome.GOTO_CYCLE: ("goto", False, ""),
+    SideEffect.GOTO_CYCLE: ("goto", False, ""),
 }
 _CALLS = (
-    Outcome.INPUT_OUTPUT,
-    Outcome.HIDDEN_STATE,
-    Outcome.ENVIRONMENT,
-    Outcome.ALLOCATION,
-    Outcome.EXIT,
+    SideEffect.INPUT_OUTPUT,
+    SideEffect.HIDDEN_STATE,
+    SideEffect.ENVIRONMENT,
+    SideEffect.ALLOCATION,
+    SideEffect.EXIT,
 )
 
 
@@ -58,7 +58,7 @@ def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
         )
         for jump in frame.exits
     ]
-    obstacles += [_of_event(event) for event in frame.events]
+    obstacles += [_of_event(effect) for effect in frame.effect_sites]
     obstacles += [
         Obstacle("early-exit", "a loop inside it never ends", True, (inner.node.span,))
         for inner in frame.nest()[1:]
@@ -90,7 +90,9 @@ def register_obstacles(scope: LoopScope) -> list[Obstacle]:
         if access.address.depth < scope.depth and not _is_own_local(access)
     ]
     return [
-        _of_event(Event(Outcome.PERHAPS_VOLATILE, access.span, access.span.text, access.calls))
+        _of_event(
+            EffectSite(SideEffect.PERHAPS_VOLATILE, access.span, access.span.text, access.calls)
+        )
         for access in polled[:1]
     ]
 
@@ -106,17 +108,17 @@ def _has_no_test(loop: ir.Loop) -> bool:
     return loop.test is None or isinstance(loop.test, ir.Constant)
 
 
-def _of_event(event: Event) -> Obstacle:
-    kind, is_proven, remedy = _KINDS[event.outcome]
-    if event.outcome is Outcome.UNKNOWN_CALL:
-        message = f"`{event.subject}()` is, or calls, code that is not visible"
+def _of_event(effect: EffectSite) -> Obstacle:
+    kind, is_proven, remedy = _KINDS[effect.side_effect]
+    if effect.side_effect is SideEffect.UNKNOWN_CALL:
+        message = f"`{effect.subject}()` is, or calls, code that is not visible"
     else:
-        subject = f"{event.subject}()" if event.outcome in _CALLS else event.subject
-        message = f"`{subject}` {event.outcome.value}"
-    if event.calls:
-        message += f" (inside `{event.calls[0].callee.span.text}()`)"
-    spans = (event.calls[0].span, event.span) if event.calls else (event.span,)
-    return Obstacle(kind, message, is_proven and event.is_reached, spans, remedy)
+        subject = f"{effect.subject}()" if effect.side_effect in _CALLS else effect.subject
+        message = f"`{subject}` {effect.side_effect.value}"
+    if effect.calls:
+        message += f" (inside `{effect.calls[0].callee.span.text}()`)"
+    spans = (effect.calls[0].span, effect.span) if effect.calls else (effect.span,)
+    return Obstacle(kind, message, is_proven and effect.is_reached, spans, remedy)
 
 
 def _of_test(frame: LoopFrame) -> Obstacle:

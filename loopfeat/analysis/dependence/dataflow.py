@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from math import inf
 
-from loopfeat.analysis.accesses.alias_sets import Lane, Member
+from loopfeat.analysis.accesses.alias_sets import AliasSet, IndexedReference
 from loopfeat.analysis.accesses.scope import is_exact
 from loopfeat.analysis.dependence.iterations import (
     Copy,
@@ -20,32 +20,32 @@ from loopfeat.polyhedra.terms import FALSE, ONE, Cond, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region
 
 
-def _chain_key(member: Member) -> Hashable:
+def _chain_key(member: IndexedReference) -> Hashable:
     return member.coordinates, member.span, member.access.guard, member.access.loop
 
 
-class Coverage:
-    def __init__(self, lane: Lane, iterations: Iterations) -> None:
+class ArrayDataflow:
+    def __init__(self, alias_set: AliasSet, iterations: Iterations) -> None:
         self.iterations = iterations
         self.scope = iterations.scope
         self.depth = self.scope.depth
-        self.writes = [member for member in lane.members if member.access.is_write]
+        self.writes = [member for member in alias_set.members if member.access.is_write]
         self._last_cell = Symbol(Role.VALUE, 0).poly
         # Writes that always run together and touch the same cell, in the order of the text.
-        self._chains: dict[Hashable, list[Member]] = defaultdict(list)
+        self._chains: dict[Hashable, list[IndexedReference]] = defaultdict(list)
         for write in self.writes:
             if write.is_whole:
                 self._chains[_chain_key(write)].append(write)
 
-    def _written_just_before(self, read: Member) -> Member | None:
+    def _written_just_before(self, read: IndexedReference) -> IndexedReference | None:
         chain = self._chains.get(_chain_key(read), [])
         return next((w for w in reversed(chain) if w.access.order < read.access.order), None)
 
-    def _overwritten_at(self, write: Member) -> float:
+    def _overwritten_at(self, write: IndexedReference) -> float:
         chain = self._chains.get(_chain_key(write), []) if write.is_whole else []
         return next((w.access.order for w in chain if w.access.order > write.access.order), inf)
 
-    def _cell(self, member: Member) -> tuple[tuple[Poly, ...], list[Cond]]:
+    def _cell(self, member: IndexedReference) -> tuple[tuple[Poly, ...], list[Cond]]:
         """A cell that the access touches, with the conditions for that."""
         conditions = self.iterations.reaches(Instance(member))
         if member.span == ONE:
@@ -69,7 +69,7 @@ class Coverage:
         hidden = frozenset(copy.symbol(loop.counter) for loop in loops)
         return [Region((whole, *self.iterations.reaches(write, with_implied=False)), hidden)]
 
-    def _earlier_in_iteration(self, read: Member, cell: tuple[Poly, ...]) -> list[Region]:
+    def _earlier_in_iteration(self, read: IndexedReference, cell: tuple[Poly, ...]) -> list[Region]:
         """The writes of the cell that come before the read within its own iteration.
 
         Whatever stands still in the loops that the two share is the same for both, be it data.
@@ -91,14 +91,14 @@ class Coverage:
         self.iterations.spend((1 + len(covers)) * solver.weight(target.conditions))
         return self.iterations.answered(solver.has_point_outside(target, covers)) is False
 
-    def is_always_written_first(self, read: Member) -> bool:
+    def is_always_written_first(self, read: IndexedReference) -> bool:
         if self._written_just_before(read):
             return True
         cell, conditions = self._cell(read)
         covers = self._earlier_in_iteration(read, cell)
         return bool(covers) and self._is_covered(conditions, covers)
 
-    def is_shielded_from(self, read: Member, write: Member) -> bool:
+    def is_shielded_from(self, read: IndexedReference, write: IndexedReference) -> bool:
         """Whether its own iteration first writes each cell that the write touches in another."""
         cell, conditions = self._cell(read)
         covers = self._earlier_in_iteration(read, cell)
@@ -107,7 +107,7 @@ class Coverage:
         conditions += [*self.iterations.reaches(other), *touches(other, cell), elsewhere]
         return bool(covers) and self._is_covered(conditions, covers)
 
-    def is_rewritten_last(self, write: Member) -> bool:
+    def is_rewritten_last(self, write: IndexedReference) -> bool:
         """Whether the last iteration writes each cell that this write touches in any iteration."""
         frame = self.scope.frame
         if frame.trips.count is None:
@@ -120,7 +120,7 @@ class Coverage:
             covers += self._surely_writes(last, cell, [is_last])
         return bool(covers) and self._is_covered(conditions, covers)
 
-    def may_flow(self, write: Member, read: Member, across: bool) -> bool:
+    def may_flow(self, write: IndexedReference, read: IndexedReference, across: bool) -> bool:
         """Whether the read may get the write's value, across iterations or within one."""
         written, read_at = write.access.order, read.access.order
         latest, overwritten = self._written_just_before(read), self._overwritten_at(write)

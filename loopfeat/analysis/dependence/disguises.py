@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 
 from loopfeat.analysis.access_info import Access
-from loopfeat.analysis.dependence.set_verdicts import LaneVerdict
+from loopfeat.analysis.dependence.set_verdicts import SetVerdict
 from loopfeat.analysis.dependence.swapping import Recurrence, depends_on_order
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -16,30 +16,30 @@ _SCALING = frozenset(["*", "/", "<<", ">>"])
 _MIXING = frozenset(["+", "-", "^"])
 
 
-def disguise_of(lane: LaneVerdict, others: Sequence[LaneVerdict]) -> str:
+def disguise_of(alias_set: SetVerdict, others: Sequence[SetVerdict]) -> str:
     """What it may be, or nothing if its dependences are sure to stand."""
-    scope = lane.iterations.scope
-    involved = list(dict.fromkeys(a for d in lane.dependences for a in (d.source, d.sink)))
+    scope = alias_set.iterations.scope
+    involved = list(dict.fromkeys(a for d in alias_set.dependences for a in (d.source, d.sink)))
     writes = [access for access in involved if access.is_write]
     reads = [access for access in involved if not access.is_write]
     if not all(access.place for access in involved):
         return ""
-    updates = _updates(lane, writes)
+    updates = _updates(alias_set, writes)
     if not reads:
         values = [getattr(update, "value", None) for update in updates]
         numbers = {v.value if isinstance(v, ir.Constant) else None for v in values}
         is_flag = len(updates) == len(writes) and len(numbers) == 1 and None not in numbers
         is_flag = is_flag and not any(map(scope.is_unconditional, writes))
         return "every iteration that writes it stores the same value" if is_flag else ""
-    if all(_may_be_written_first(read, writes, lane) for read in reads):
+    if all(_may_be_written_first(read, writes, alias_set) for read in reads):
         return "it may be a temporary, written under the condition that it is read under"
-    places = {m.coordinates for m in lane.lane.members if m.access in involved}
+    places = {m.coordinates for m in alias_set.alias_set.members if m.access in involved}
     type_ = next(access.place.type for access in involved if access.place)
     if isinstance(type_, types.UnknownType):
         return "its type is not known, so it may be an induction variable or a reduction"
     if len(places) > 1 or isinstance(type_, types.PointerType | types.RecordType):
         return ""
-    if not _takes_data(lane, updates):
+    if not _takes_data(alias_set, updates):
         is_integer = isinstance(type_, types.IntType)
         return "it may be an induction variable" if is_integer and _is_plain(updates) else ""
     accesses = scope.accesses
@@ -61,29 +61,32 @@ def _places(accesses: list[Access]) -> set[ir.Place]:
     return {access.place for access in accesses if access.place}
 
 
-def _updates(lane: LaneVerdict, writes: list[Access]) -> list[ir.Assign | ir.Update]:
+def _updates(alias_set: SetVerdict, writes: list[Access]) -> list[ir.Assign | ir.Update]:
     """Those in callees that are called by name, too."""
     callees = [c.function.definition for w in writes for c in w.calls[-1:] if c.function]
-    nodes = [*repeated(lane.iterations.scope.frame.node), *walk(*[f.body for f in callees if f])]
+    nodes = [
+        *repeated(alias_set.iterations.scope.frame.node),
+        *walk(*[f.body for f in callees if f]),
+    ]
     places = _places(writes)
     found = [node for node in nodes if isinstance(node, ir.Assign | ir.Update)]
     return list(dict.fromkeys(node for node in found if node.place in places))
 
 
-def _may_be_written_first(read: Access, writes: list[Access], lane: LaneVerdict) -> bool:
+def _may_be_written_first(read: Access, writes: list[Access], alias_set: SetVerdict) -> bool:
     """Two conditions on data may well be one, as in `if (x > 0) t = ...; if (x > 0) use(t);`."""
-    is_unconditional = lane.iterations.scope.is_unconditional
+    is_unconditional = alias_set.iterations.scope.is_unconditional
     return not is_unconditional(read) and any(
         write.order < read.order and write.guard != read.guard and not is_unconditional(write)
         for write in writes
     )
 
 
-def _takes_data(lane: LaneVerdict, updates: list[ir.Assign | ir.Update]) -> bool:
+def _takes_data(alias_set: SetVerdict, updates: list[ir.Assign | ir.Update]) -> bool:
     """Whether what is written, or whether it is, differs with more than the iteration's number."""
-    scope = lane.iterations.scope
-    frame, own = scope.frame, _places(lane.accesses)
-    if not all(scope.is_unconditional(access) for access in lane.accesses if access.is_write):
+    scope = alias_set.iterations.scope
+    frame, own = scope.frame, _places(alias_set.accesses)
+    if not all(scope.is_unconditional(access) for access in alias_set.accesses if access.is_write):
         return True
     operands = set(walk(*map(_operand, updates)))
     written = {access.address.base for access in scope.accesses if access.is_write}

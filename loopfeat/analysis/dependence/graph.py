@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from loopfeat.analysis.access_info import Access, LoopFrame
-from loopfeat.analysis.accesses.alias_sets import Member
+from loopfeat.analysis.accesses.alias_sets import IndexedReference
 from loopfeat.analysis.dependence.iterations import (
     Copy,
     Instance,
@@ -64,18 +64,22 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     edges = [
         Edge(dependence, frame)
         for frame in frames
-        for dependence in loop.program.analysis_of(loop.trace, frame).verdict.dependences
+        for dependence in loop.program.analysis_of(loop.info, frame).verdict.dependences
         if dependence.source in shown and dependence.sink in shown
     ]
     iterations = Iterations(loop.scope)
     with suppress(OverBudgetError):
-        for lane in (lane for family in loop.families for lane in family.lanes):
-            members = [member for member in lane.members if member.access in shown]
+        for alias_set in (
+            alias_set for base_object in loop.base_objects for alias_set in base_object.alias_sets
+        ):
+            members = [member for member in alias_set.members if member.access in shown]
             edges += (Edge(found, None) for found in _within_iteration(members, iterations))
     return Graph(references, edges)
 
 
-def _within_iteration(members: list[Member], iterations: Iterations) -> Iterator[Dependence]:
+def _within_iteration(
+    members: list[IndexedReference], iterations: Iterations
+) -> Iterator[Dependence]:
     scope = iterations.scope
     if not any(member.access.is_write for member in members):
         return

@@ -1,4 +1,4 @@
-"""Conditions that relate two iterations. The second one's symbols are twins of the first one's."""
+"""Conditions that relate two iterations. The second one's symbols are primed, as in i'."""
 
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -6,7 +6,7 @@ from typing import NamedTuple, overload
 
 from loopfeat import limits
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
-from loopfeat.analysis.accesses.alias_sets import Member
+from loopfeat.analysis.accesses.alias_sets import IndexedReference
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
@@ -16,14 +16,14 @@ from loopfeat.polyhedra.writer import connected
 
 
 class Copy(NamedTuple):
-    """Symbols at `depth` or deeper, renamed to their twins `times` times over."""
+    """Symbols at `depth` or deeper, primed `times` times over."""
 
     depth: int
     times: int
 
     def symbol(self, symbol: Symbol) -> Symbol:
         for _ in range(self.times if symbol.depth >= self.depth else 0):
-            symbol = symbol.twin
+            symbol = symbol.primed
         return symbol
 
     @overload
@@ -38,8 +38,8 @@ class Copy(NamedTuple):
 
 @lru_cache(maxsize=10_000)
 def _renamed(term: Poly | Cond, copy: Copy) -> Poly | Cond:
-    twins = {s: copy.symbol(s).poly for s in sorted(term.symbols) if s.depth >= copy.depth}
-    return fn.substitute(term, twins) if isinstance(term, Poly) else fn.substitute_in(term, twins)
+    primes = {s: copy.symbol(s).poly for s in sorted(term.symbols) if s.depth >= copy.depth}
+    return fn.substitute(term, primes) if isinstance(term, Poly) else fn.substitute_in(term, primes)
 
 
 ORIGINAL = Copy(0, 0)
@@ -48,7 +48,7 @@ ORIGINAL = Copy(0, 0)
 class Instance(NamedTuple):
     """One execution of an access."""
 
-    member: Member
+    member: IndexedReference
     copy: Copy = ORIGINAL
 
     @property
@@ -88,7 +88,9 @@ class Iterations:
         symbols = frozenset().union(*[condition.symbols for condition in conditions])
         return (*conditions, *connected(self.scope.outer_facts, symbols))
 
-    def collision(self, earlier: Member, later: Member, share_cell: bool = True) -> Guard:
+    def collision(
+        self, earlier: IndexedReference, later: IndexedReference, share_cell: bool = True
+    ) -> Guard:
         """Two instances touch one cell, in different iterations of this loop."""
         frame = self.scope.frame
         first, second = Instance(earlier), Instance(later, Copy(frame.depth, 1))
@@ -96,7 +98,7 @@ class Iterations:
         if share_cell:
             conditions += same_cell(first, second)
         if index := frame.trips.geometric:
-            one, other = index.symbol.poly, index.symbol.twin.poly
+            one, other = index.symbol.poly, index.symbol.primed.poly
             larger, smaller = (other, one) if index.grows else (one, other)
             is_positive = solver.proves(frame.body_guard, fn.at_least(one, 1))
             conditions.append(

@@ -5,14 +5,14 @@ lo(k + 1), and that lo never falls, then no later sink can meet the source. Like
 """
 
 from loopfeat.analysis.access_info import Guard, LoopFrame
-from loopfeat.analysis.accesses.alias_sets import Member
+from loopfeat.analysis.accesses.alias_sets import IndexedReference
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, Poly
 
 
-def never_catches_up(source: Member, sink: Member, scope: LoopScope) -> bool:
+def never_catches_up(source: IndexedReference, sink: IndexedReference, scope: LoopScope) -> bool:
     if not all(member.span == ONE and _is_in_bodies(member, scope) for member in (source, sink)):
         return False
     for one, other in zip(source.coordinates, sink.coordinates, strict=True):
@@ -26,7 +26,7 @@ def never_catches_up(source: Member, sink: Member, scope: LoopScope) -> bool:
     return False
 
 
-def _is_in_bodies(member: Member, scope: LoopScope) -> bool:
+def _is_in_bodies(member: IndexedReference, scope: LoopScope) -> bool:
     """A loop's test runs once more than its bounds allow."""
     access = member.access
     loops = access.loop.chain[scope.depth - 1 :]

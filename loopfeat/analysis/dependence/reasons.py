@@ -27,7 +27,7 @@ class Dependence:
     doubt: str = ""
     # Whether it needs conditions on data to hold, for both references to be reached.
     is_conditional: bool = False
-    # What two colliding iterations satisfy; the later one is in the symbols' twins.
+    # What two colliding iterations satisfy; the later one is in the primed symbols.
     collision: Guard = ()
     # The reason that it does not stand in the way: private, reduction or induction.
     resolved_by: str = ""

@@ -1,14 +1,14 @@
-"""The verdict on one lane: independent, a reduction, private, or in the way."""
+"""The verdict on one alias set: independent, a reduction, private, or in the way."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
 
-from loopfeat.analysis.access_info import Access, Trace
-from loopfeat.analysis.accesses.alias_sets import Family, Lane, is_local_to_iteration
+from loopfeat.analysis.access_info import Access, AccessInfo
+from loopfeat.analysis.accesses.alias_sets import AliasSet, BaseObject, is_local_to_iteration
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.conflicts import Conflict, alike, carried_conflicts
-from loopfeat.analysis.dependence.dataflow import Coverage
+from loopfeat.analysis.dependence.dataflow import ArrayDataflow
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import Dependence, Sharing
 from loopfeat.analysis.dependence.scalars import ScalarFlow
@@ -27,11 +27,11 @@ _MOST_EDGES = 400
 
 
 @dataclass(eq=False)
-class LaneVerdict:
-    lane: Lane
-    family: Family
+class SetVerdict:
+    alias_set: AliasSet
+    base_object: BaseObject
     iterations: Iterations
-    trace: Trace
+    info: AccessInfo
     facts: ProgramFacts
     dependences: list[Dependence] = field(default_factory=list)
     sharing: Sharing | None = None
@@ -40,28 +40,28 @@ class LaneVerdict:
 
     @cached_property
     def accesses(self) -> list[Access]:
-        return [member.access for member in self.lane.members]
+        return [member.access for member in self.alias_set.members]
 
     @cached_property
-    def coverage(self) -> Coverage:
-        return Coverage(self.lane, self.iterations)
+    def dataflow(self) -> ArrayDataflow:
+        return ArrayDataflow(self.alias_set, self.iterations)
 
     @cached_property
     def scalar(self) -> ScalarFlow | None:
         variable, frame = self.accesses[0].scalar, self.iterations.scope.frame
-        if variable is None or not all(access.scalar for access in self.family.accesses):
+        if variable is None or not all(access.scalar for access in self.base_object.accesses):
             return None
         is_tracked = variable in frame.heads or self.is_local
         return ScalarFlow(variable, self.accesses, frame) if is_tracked else None
 
     @property
     def is_local(self) -> bool:
-        return is_local_to_iteration(self.family, self.iterations.scope.depth)
+        return is_local_to_iteration(self.base_object, self.iterations.scope.depth)
 
     @property
     def is_wandering(self) -> bool:
         """Whether its base itself may differ between iterations."""
-        root = self.family.root
+        root = self.base_object.root
         return root is not None and root.depth >= self.iterations.scope.depth
 
     @property
@@ -74,7 +74,7 @@ class LaneVerdict:
         conflicts = (
             self._wandering_conflicts()
             if self.is_wandering
-            else carried_conflicts(self.lane, self.iterations)
+            else carried_conflicts(self.alias_set, self.iterations)
         )
         if not conflicts:
             return
@@ -103,7 +103,7 @@ class LaneVerdict:
         first: bool = False,
         last: bool = False,
     ) -> Sharing:
-        base = self.family.base
+        base = self.base_object.base
         variable = base.variable if base.origin in (Origin.VARIABLE, Origin.PARAMETER) else None
         return Sharing(base.name, role, variable, tuple(accesses), operator, first, last)
 
@@ -131,8 +131,10 @@ class LaneVerdict:
         return True
 
     def _wandering_conflicts(self) -> list[Conflict]:
-        groups = alike(self.lane.members)
-        doubt = f"`{self.family.base.name}` may point at the same memory in different iterations"
+        groups = alike(self.alias_set.members)
+        doubt = (
+            f"`{self.base_object.base.name}` may point at the same memory in different iterations"
+        )
         self.iterations.spend(len(groups) ** 2 // 50)
         return [
             Conflict(sources, sinks, doubt, False, ())
@@ -147,7 +149,7 @@ class LaneVerdict:
         kinds = {a.reduction and (a.reduction.operator, a.reduction.type) for a in accesses}
         # Accumulators that overlap in part, through a cast or as bit-fields, would not combine.
         involved = set(accesses)
-        members = [member for member in self.lane.members if member.access in involved]
+        members = [member for member in self.alias_set.members if member.access in involved]
         is_aligned = all(m.span == ONE and m.is_whole for m in members)
         # Scattered updates through two pointers into one array are a collision, and no histogram.
         scattered = [
@@ -189,7 +191,7 @@ class LaneVerdict:
 
     def _as_private(self, conflicts: list[Conflict]) -> Sharing | None:
         """Private copies serve if no read sees another iteration's write, now or after the loop."""
-        coverage = self.coverage
+        coverage = self.dataflow
         written_first: dict[Access, bool] = {}
         for conflict in conflicts:
             reads, writes = conflict.sources, conflict.sinks
@@ -214,24 +216,29 @@ class LaneVerdict:
         return self._share("private", self.accesses, first=is_live, last=is_live)
 
     def _is_live_after(self) -> bool:
-        base, frame = self.family.base, self.iterations.scope.frame
+        base, frame = self.base_object.base, self.iterations.scope.frame
         variable = base.variable
         if base.origin is not Origin.VARIABLE or variable is None or variable.is_shared:
             return True
         if variable.is_hidden and variable.address_taken:
             # A compound literal has no name by which to find its uses.
             return True
-        if self.scalar and not is_exposed(variable) and not self.trace.has_goto_cycle:
-            return frame.after.get(variable) in self.trace.live
-        # Lanes that are apart for one stride may meet in a later execution, for another.
+        if self.scalar and not is_exposed(variable) and not self.info.has_goto_cycle:
+            return frame.after.get(variable) in self.info.live
+        # Sets that are apart for one stride may meet in a later execution, for another.
         sizes = [
-            getattr(step, "stride", ONE) for a in self.family.accesses for step in a.address.path
+            getattr(step, "stride", ONE)
+            for a in self.base_object.accesses
+            for step in a.address.path
         ]
-        if any(size.depth for size in (*sizes, self.lane.cell_bytes)) and self.family.lanes[1:]:
+        if (
+            any(size.depth for size in (*sizes, self.alias_set.cell_bytes))
+            and self.base_object.alias_sets[1:]
+        ):
             return True
         if self.facts.points_to.is_stored(next(iter(base.targets))):
             return True
-        return not _is_confined(variable, frame.node, self.trace.function)
+        return not _is_confined(variable, frame.node, self.info.function)
 
     def flow_pairs(self) -> tuple[int, int]:
         """The pairs of a write and a read that may get its value, and those that cross."""
@@ -241,15 +248,15 @@ class LaneVerdict:
             return everything, crossing if may_cross else 0
         everything = crossing = 0
         carried = {(d.source, d.sink) for d in self.dependences}
-        reads = [member for member in self.lane.members if not member.access.is_write]
-        self.iterations.spend(len(reads) * len(self.coverage.writes) // 200)
-        for write in self.coverage.writes:
+        reads = [member for member in self.alias_set.members if not member.access.is_write]
+        self.iterations.spend(len(reads) * len(self.dataflow.writes) // 200)
+        for write in self.dataflow.writes:
             for read in reads:
                 across = (write.access, read.access) in carried and (
-                    self.is_wandering or self.coverage.may_flow(write, read, across=True)
+                    self.is_wandering or self.dataflow.may_flow(write, read, across=True)
                 )
                 crossing += across and may_cross
-                everything += across or self.coverage.may_flow(write, read, across=False)
+                everything += across or self.dataflow.may_flow(write, read, across=False)
         return everything, crossing
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import combinations
 
-from loopfeat.analysis.access_info import Access, LoopFrame, Trace
-from loopfeat.analysis.accesses.alias_sets import Family, is_local_to_iteration
+from loopfeat.analysis.access_info import Access, AccessInfo, LoopFrame
+from loopfeat.analysis.accesses.alias_sets import BaseObject, is_local_to_iteration
 from loopfeat.analysis.accesses.overlap import Overlap, OverlapAnalysis
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Base, Origin
@@ -16,7 +16,7 @@ from loopfeat.analysis.dependence.control import (
 from loopfeat.analysis.dependence.disguises import disguise_of
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Dependence, Obstacle, Verdict
-from loopfeat.analysis.dependence.set_verdicts import LaneVerdict
+from loopfeat.analysis.dependence.set_verdicts import SetVerdict
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
@@ -27,38 +27,42 @@ _BLINDING = ("goto", "unreadable", "depth", "evaluation-order")
 
 
 def decide(
-    scope: LoopScope, families: list[Family], trace: Trace, overlaps: OverlapAnalysis
+    scope: LoopScope, base_objects: list[BaseObject], info: AccessInfo, overlaps: OverlapAnalysis
 ) -> Verdict:
-    return _Judge(scope, families, trace, overlaps).decide()
+    return _Judge(scope, base_objects, info, overlaps).decide()
 
 
 class _Judge:
     def __init__(
-        self, scope: LoopScope, families: list[Family], trace: Trace, overlaps: OverlapAnalysis
+        self,
+        scope: LoopScope,
+        base_objects: list[BaseObject],
+        info: AccessInfo,
+        overlaps: OverlapAnalysis,
     ) -> None:
         self.scope = scope
-        self.families = families
+        self.base_objects = base_objects
         self.overlaps = overlaps
         self.verdict = Verdict(control_obstacles(scope.frame))
         self.verdict.obstacles += errno_obstacles(scope.frame, overlaps.facts)
         self.verdict.obstacles += register_obstacles(scope)
         self.iterations = Iterations(scope)
-        self.lanes = [
-            LaneVerdict(lane, family, self.iterations, trace, overlaps.facts)
-            for family in families
-            for lane in family.lanes
-            if any(member.access.is_write for member in lane.members)
+        self.alias_sets = [
+            SetVerdict(alias_set, base_object, self.iterations, info, overlaps.facts)
+            for base_object in base_objects
+            for alias_set in base_object.alias_sets
+            if any(member.access.is_write for member in alias_set.members)
         ]
         # Pairs of a write and a read that are taken to cross iterations, for want of better.
         self.doubtful_pairs = 0
-        self.undecided: set[LaneVerdict] = set()
+        self.undecided: set[SetVerdict] = set()
 
     def decide(self) -> Verdict:
         verdict = self.verdict
-        for lane in self.lanes:
-            self._take_lane(lane)
-        self._doubt_disguised_lanes()
-        self._compare_families()
+        for alias_set in self.alias_sets:
+            self._take_set(alias_set)
+        self._doubt_disguised_sets()
+        self._compare_base_objects()
         if any(obstacle.kind in _BLINDING for obstacle in verdict.obstacles):
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
         verdict.obstacles.sort(key=lambda o: (not o.is_proven, o.kind in ("anti", "output")))
@@ -70,47 +74,53 @@ class _Judge:
         verdict.crossing_share = self._crossing_share()
         return verdict
 
-    def _take_lane(self, lane: LaneVerdict) -> None:
+    def _take_set(self, alias_set: SetVerdict) -> None:
         verdict = self.verdict
         try:
-            lane.decide()
+            alias_set.decide()
         except OverBudgetError:
-            lane.sharing = None
-            self.undecided.add(lane)
-            message = f"testing `{lane.family.base.name}` is over the loop's work budget"
-            verdict.obstacles.append(Obstacle("budget", message, False, (lane.accesses[0].site,)))
+            alias_set.sharing = None
+            self.undecided.add(alias_set)
+            message = f"testing `{alias_set.base_object.base.name}` is over the loop's work budget"
+            verdict.obstacles.append(
+                Obstacle("budget", message, False, (alias_set.accesses[0].site,))
+            )
             return
-        verdict.dependences += lane.dependences
-        if lane.sharing is not None:
-            verdict.sharings.append(lane.sharing)
-            reduction = lane.sharing.accesses[0].reduction
-            if lane.sharing.role == "reduction" and reduction and reduction.reorders_floats:
-                verdict.reordered.append(lane.sharing.name)
+        verdict.dependences += alias_set.dependences
+        if alias_set.sharing is not None:
+            verdict.sharings.append(alias_set.sharing)
+            reduction = alias_set.sharing.accesses[0].reduction
+            if alias_set.sharing.role == "reduction" and reduction and reduction.reorders_floats:
+                verdict.reordered.append(alias_set.sharing.name)
         else:
-            verdict.obstacles += [obstacle_of(dependence) for dependence in _worth_showing(lane)]
+            verdict.obstacles += [
+                obstacle_of(dependence) for dependence in _worth_showing(alias_set)
+            ]
 
-    def _doubt_disguised_lanes(self) -> None:
+    def _doubt_disguised_sets(self) -> None:
         obstacles = self.verdict.obstacles
-        for lane in self.lanes:
-            own = set(lane.dependences) if lane.stands_in_the_way else set()
+        for alias_set in self.alias_sets:
+            own = set(alias_set.dependences) if alias_set.stands_in_the_way else set()
             proven = [p for p, o in enumerate(obstacles) if o.is_proven and o.dependence in own]
-            if proven and (disguise := disguise_of(lane, self.lanes)):
+            if proven and (disguise := disguise_of(alias_set, self.alias_sets)):
                 for position in proven:
                     message = f"{obstacles[position].message} ({disguise})"
                     obstacles[position] = replace(
                         obstacles[position], message=message, is_proven=False
                     )
 
-    def _compare_families(self) -> None:
+    def _compare_base_objects(self) -> None:
         depth = self.scope.depth
-        reachable = [family for family in self.families if _can_be_pointed_at(family.base)]
-        for family in self.families:
-            is_table = len(family.bases) > 1 or (
-                family.root is not family.base and family.base.depth >= depth
+        reachable = [
+            base_object for base_object in self.base_objects if _can_be_pointed_at(base_object.base)
+        ]
+        for base_object in self.base_objects:
+            is_table = len(base_object.bases) > 1 or (
+                base_object.root is not base_object.base and base_object.base.depth >= depth
             )
-            if is_table and family.is_written and family.root:
-                self.verdict.assumed_apart += _rows_assumed(family, depth)
-        written = {family for family in reachable if family.is_written}
+            if is_table and base_object.is_written and base_object.root:
+                self.verdict.assumed_apart += _rows_assumed(base_object, depth)
+        written = {base_object for base_object in reachable if base_object.is_written}
         for first, second in combinations(reachable, 2):
             if first not in written and second not in written:
                 continue
@@ -121,7 +131,7 @@ class _Judge:
             elif overlap is Overlap.MAYBE:
                 self._take_overlap(first, second)
 
-    def _overlap(self, first: Family, second: Family) -> Overlap:
+    def _overlap(self, first: BaseObject, second: BaseObject) -> Overlap:
         depth = self.scope.depth
         frame = self.scope.frame
         if _keeps_apart(first, second, frame) or _keeps_apart(second, first, frame):
@@ -138,7 +148,7 @@ class _Judge:
             for other in second.bases
         )
 
-    def _take_overlap(self, first: Family, second: Family) -> None:
+    def _take_overlap(self, first: BaseObject, second: BaseObject) -> None:
         writer, other = (first, second) if first.is_written else (second, first)
         write, touch = writer.writes[0], (other.reads or other.accesses)[0]
         doubt = f"`{writer.base.name}` and `{other.base.name}` may overlap"
@@ -176,33 +186,35 @@ class _Judge:
             for variable in frame.tested.intersection(frame.inductions)
         }
         everything = crossing = self.doubtful_pairs
-        for lane in self.lanes:
-            base = lane.family.base
-            is_callees_own = lane.is_local and all(access.calls for access in lane.accesses)
+        for alias_set in self.alias_sets:
+            base = alias_set.base_object.base
+            is_callees_own = alias_set.is_local and all(
+                access.calls for access in alias_set.accesses
+            )
             if (
-                (lane.scalar and base.variable in indices)
+                (alias_set.scalar and base.variable in indices)
                 or is_callees_own
                 or _is_hidden(base.variable)
             ):
                 continue
-            pairs, across = self._flow_pairs(lane)
+            pairs, across = self._flow_pairs(alias_set)
             everything, crossing = everything + pairs, crossing + across
         return crossing / everything if everything else 0.0
 
-    def _flow_pairs(self, lane: LaneVerdict) -> tuple[int, int]:
-        writes = sum(access.is_write for access in lane.accesses)
-        pairs = writes * (len(lane.accesses) - writes)
+    def _flow_pairs(self, alias_set: SetVerdict) -> tuple[int, int]:
+        writes = sum(access.is_write for access in alias_set.accesses)
+        pairs = writes * (len(alias_set.accesses) - writes)
         try:
-            return (pairs, pairs) if lane in self.undecided else lane.flow_pairs()
+            return (pairs, pairs) if alias_set in self.undecided else alias_set.flow_pairs()
         except OverBudgetError:
             if not any(obstacle.kind == "budget" for obstacle in self.verdict.obstacles):
                 message = (
                     "the share of flow dependences ran out of its work budget, and is an estimate"
                 )
                 self.verdict.obstacles.append(
-                    Obstacle("budget", message, False, (lane.accesses[0].site,))
+                    Obstacle("budget", message, False, (alias_set.accesses[0].site,))
                 )
-            return pairs, pairs if lane.stands_in_the_way else 0
+            return pairs, pairs if alias_set.stands_in_the_way else 0
 
 
 def _is_hidden(variable: ir.Variable | None) -> bool:
@@ -215,16 +227,18 @@ def _can_be_pointed_at(base: Base) -> bool:
     )
 
 
-def _rows_assumed(family: Family, depth: int) -> list[tuple[str, str]]:
-    assert family.root is not None
-    if any(base.depth >= depth for base in family.bases):
-        return [(family.root.name, family.root.name)]
-    written = {access.address.base for access in family.accesses if access.is_write}
-    pairs = [sorted((a.name, b.name)) for a, b in combinations(family.bases, 2) if written & {a, b}]
+def _rows_assumed(base_object: BaseObject, depth: int) -> list[tuple[str, str]]:
+    assert base_object.root is not None
+    if any(base.depth >= depth for base in base_object.bases):
+        return [(base_object.root.name, base_object.root.name)]
+    written = {access.address.base for access in base_object.accesses if access.is_write}
+    pairs = [
+        sorted((a.name, b.name)) for a, b in combinations(base_object.bases, 2) if written & {a, b}
+    ]
     return [(one, other) for one, other in pairs]
 
 
-def _keeps_apart(promised: Family, other: Family, frame: LoopFrame) -> bool:
+def _keeps_apart(promised: BaseObject, other: BaseObject, frame: LoopFrame) -> bool:
     """What is written through a `restrict` pointer is touched only through pointers based on it."""
     promise = promised.promise
     if promise is None or not _is_in_force(promise, frame):
@@ -253,15 +267,15 @@ def _is_in_force(promise: tuple[ir.Variable, int], frame: LoopFrame) -> bool:
     return depth < frame.depth and (variable.storage is ir.Storage.PARAMETER or is_in_scope)
 
 
-def _worth_showing(lane: LaneVerdict) -> list[Dependence]:
+def _worth_showing(alias_set: SetVerdict) -> list[Dependence]:
     """Flow first. For a scalar, only the values that really cross say anything new."""
     order = {"flow": 0, "anti": 1, "output": 2}
     found = sorted(
-        lane.dependences, key=lambda d: (bool(d.doubt), order[d.kind], _is_accumulation(d))
+        alias_set.dependences, key=lambda d: (bool(d.doubt), order[d.kind], _is_accumulation(d))
     )
-    if lane.scalar is None or not found:
+    if alias_set.scalar is None or not found:
         return found
-    exposed, surviving = lane.scalar.exposed_reads, lane.scalar.surviving_writes
+    exposed, surviving = alias_set.scalar.exposed_reads, alias_set.scalar.surviving_writes
     crossing = [d for d in found if d.sink in exposed and d.source in surviving]
     crossing.sort(key=_is_accumulation)
     return crossing or [next((d for d in found if d.kind == "output"), found[0])]

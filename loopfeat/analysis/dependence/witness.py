@@ -33,9 +33,9 @@ def _fixed_gap(collision: tuple[Cond, ...], counter: Symbol) -> int | None:
     point = solver.example(collision)
     if point is None:
         return None
-    gap = point[counter.twin] - point[counter]
+    gap = point[counter.primed] - point[counter]
     return (
-        gap if solver.proves(collision, fn.equal(counter.twin.poly - counter.poly, gap)) else None
+        gap if solver.proves(collision, fn.equal(counter.primed.poly - counter.poly, gap)) else None
     )
 
 

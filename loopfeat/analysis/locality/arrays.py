@@ -1,19 +1,19 @@
-"""The arrays that a loop touches, and whether it may touch memory that the trace does not show."""
+"""The arrays that a loop touches, and whether it may touch memory that is not recorded."""
 
 from collections.abc import Hashable
 
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Base, Origin, Selection
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.sizes.footprint import touches_unseen_memory
 
-_BLIND = (Outcome.UNKNOWN_CALL, Outcome.UNREADABLE, Outcome.UNORDERED)
+_BLIND = (SideEffect.UNKNOWN_CALL, SideEffect.UNREADABLE, SideEffect.UNORDERED)
 
 
 def runs_unseen_code(scope: LoopScope) -> bool:
     """Whether it runs code whose loads and stores are not known one by one."""
     return (
-        any(event.outcome in _BLIND for event in scope.frame.events)
+        any(effect.side_effect in _BLIND for effect in scope.frame.effect_sites)
         or any(not work.is_library for work in scope.frame.hidden_work)
         or touches_unseen_memory(scope)
     )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from loopfeat.analysis.access_info import Access
-from loopfeat.analysis.accesses.alias_sets import Family
+from loopfeat.analysis.accesses.alias_sets import BaseObject
 from loopfeat.analysis.addresses import Subscript
 from loopfeat.analysis.locality.boxes import LINE, Box, fewest, line_of, spanned_lines
 from loopfeat.analysis.locality.grids import bounded_lines, counted_lines
@@ -26,9 +26,9 @@ _LONGEST_BOUND = 1_000
 _NARROW_REACH = 1 << 20
 
 
-def count_lines(footprint: Footprint, families: list[Family], has_unseen: bool) -> Size:
+def count_lines(footprint: Footprint, base_objects: list[BaseObject], has_unseen: bool) -> Size:
     counter = _Lines(footprint)
-    size = sum(map(counter.of, families), Size(ZERO))
+    size = sum(map(counter.of, base_objects), Size(ZERO))
     if has_unseen or counter.has_uncounted:
         size += Size(footprint.names.unknown(f"{footprint.frame.node.id}_lines"))
     return size
@@ -53,23 +53,25 @@ class _Lines:
         facts = list(dict.fromkeys(facts))
         return facts if solver.may_hold(facts) else []
 
-    def of(self, family: Family) -> Size:
+    def of(self, base_object: BaseObject) -> Size:
         footprint = self.footprint
-        is_fixed = stays_in_place(family, footprint.scope.depth)
-        distinct = {(a.address, a.width, a.guard): a for a in family.accesses if a.is_memory}
+        is_fixed = stays_in_place(base_object, footprint.scope.depth)
+        distinct = {(a.address, a.width, a.guard): a for a in base_object.accesses if a.is_memory}
         accesses = [
             a
             for a in distinct.values()
             if FALSE not in footprint.domain(a.guard, a.loop).conditions
         ]
-        derived = {a: r for a in accesses if is_fixed and (r := reference_of(a, family, footprint))}
+        derived = {
+            a: r for a in accesses if is_fixed and (r := reference_of(a, base_object, footprint))
+        }
         size = self._derived(list(derived.values())) if derived else Size(ZERO)
         if size is None:
             size, derived = Size(ZERO), {}
         if len(derived) == len(accesses):
             return size
         rest = self._each_time([access for access in accesses if access not in derived])
-        limit = self._limit(family, accesses) if is_fixed else None
+        limit = self._limit(base_object, accesses) if is_fixed else None
         if rest is None:
             self.has_uncounted |= limit is None
             return Size(limit or size.value, False)
@@ -132,9 +134,9 @@ class _Lines:
             parts.append(runs * lines)
         return total(parts)
 
-    def _limit(self, family: Family, accesses: list[Access]) -> Poly | None:
+    def _limit(self, base_object: BaseObject, accesses: list[Access]) -> Poly | None:
         """The lines that narrow subscripts can reach, or else those of the declared array."""
-        if len(family.bases) == 1 and family.base is family.root:
+        if len(base_object.bases) == 1 and base_object.base is base_object.root:
             low = min(fn.interval(self.bind(a.address.offset))[0] for a in accesses)
             high = max(
                 fn.interval(self.bind(a.address.offset + (a.width or _NARROW_REACH)))[1]
@@ -143,7 +145,7 @@ class _Lines:
             reach = None
             if -_NARROW_REACH < low <= high < _NARROW_REACH:
                 reach = Poly.of(int((high - 1) // LINE - low // LINE) + 1)
-            size = family.base.declared_size
+            size = base_object.base.declared_size
             declared = size and self.footprint.named(line_of(self.bind(size) - 1) + 1)
             return fn.minimum(reach, declared) if reach and declared else reach or declared
         return None

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
-from loopfeat.analysis.accesses.alias_sets import Family, Lane
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.accesses.alias_sets import AliasSet, BaseObject
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.locality.arrays import count_arrays, runs_unseen_code
 from loopfeat.analysis.locality.lines import count_lines
 from loopfeat.analysis.locality.reuse import Reuse, find_reuse
@@ -41,7 +41,7 @@ class MemoryUse:
 
     @cached_property
     def cache_lines(self) -> Size:
-        size = count_lines(self._footprint, self._families, self._is_blind)
+        size = count_lines(self._footprint, self._base_objects, self._is_blind)
         return Size(size.value, size.is_exact and (not self._may_overlap or size.value == ZERO))
 
     @cached_property
@@ -49,13 +49,15 @@ class MemoryUse:
         trips = self._footprint.executions.trips(self.loop.frame)
         if trips and trips.is_constant and trips.offset <= 1 and not self._has_goto_cycle:
             return Reuse(False)
-        return find_reuse(self._footprint, self._families, self._is_blind or self._may_overlap)
+        return find_reuse(self._footprint, self._base_objects, self._is_blind or self._may_overlap)
 
     @cached_property
     def reuse_distance(self) -> Size | None:
         if self.reuse.iterations is None or self._is_blind:
             return None
-        return middle_bytes(self._footprint, self.reuse.iterations, self._families, self.overlaps)
+        return middle_bytes(
+            self._footprint, self.reuse.iterations, self._base_objects, self.overlaps
+        )
 
     @property
     def distance_or_zero(self) -> Size | None:
@@ -67,16 +69,18 @@ class MemoryUse:
         return Footprint(self.scope, self.loop.program.executions)
 
     @cached_property
-    def _families(self) -> list[Family]:
-        return [f for f in self.loop.families if any(access.is_memory for access in f.accesses)]
+    def _base_objects(self) -> list[BaseObject]:
+        return [f for f in self.loop.base_objects if any(access.is_memory for access in f.accesses)]
 
     @cached_property
     def _may_overlap(self) -> bool:
-        return may_overlap(self._families, self.overlaps, self.scope.depth)
+        return may_overlap(self._base_objects, self.overlaps, self.scope.depth)
 
     @property
     def _has_goto_cycle(self) -> bool:
-        return any(event.outcome is Outcome.GOTO_CYCLE for event in self.loop.frame.events)
+        return any(
+            effect.side_effect is SideEffect.GOTO_CYCLE for effect in self.loop.frame.effect_sites
+        )
 
     @cached_property
     def _is_blind(self) -> bool:
@@ -86,18 +90,20 @@ class MemoryUse:
         kinds = {access.is_write for access in self.scope.accesses if access.is_memory}
         if kinds == {is_write} and not self._is_blind:
             return self.loop.data_size
-        families = [part for family in self._families if (part := _only(family, is_write))]
+        base_objects = [
+            part for base_object in self._base_objects if (part := _only(base_object, is_write))
+        ]
         # `data_size` leaves out the callees that are not visible. These columns do not.
-        size = self._footprint.of(families, self.overlaps, self._is_blind)
+        size = self._footprint.of(base_objects, self.overlaps, self._is_blind)
         return replace(size, is_exact=size.is_exact and not self._is_blind)
 
 
-def _only(family: Family, is_write: bool) -> Family | None:
-    """The family's reads alone, or its writes."""
-    accesses = [access for access in family.accesses if access.is_write == is_write]
-    lanes = [
-        Lane(members, lane.cell_bytes)
-        for lane in family.lanes
-        if (members := [m for m in lane.members if m.access.is_write == is_write])
+def _only(base_object: BaseObject, is_write: bool) -> BaseObject | None:
+    """The object's reads alone, or its writes."""
+    accesses = [access for access in base_object.accesses if access.is_write == is_write]
+    alias_sets = [
+        AliasSet(members, alias_set.cell_bytes)
+        for alias_set in base_object.alias_sets
+        if (members := [m for m in alias_set.members if m.access.is_write == is_write])
     ]
-    return replace(family, accesses=accesses, lanes=lanes) if accesses else None
+    return replace(base_object, accesses=accesses, alias_sets=alias_sets) if accesses else None

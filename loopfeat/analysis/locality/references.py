@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from loopfeat.analysis.access_info import Access
-from loopfeat.analysis.accesses.alias_sets import Family
+from loopfeat.analysis.accesses.alias_sets import BaseObject
 from loopfeat.analysis.addresses import Subscript
 from loopfeat.analysis.locality.boxes import Box
 from loopfeat.analysis.locality.wrapping import straight
@@ -31,7 +31,7 @@ class Reference:
     is_exact: bool
 
 
-def reference_of(access: Access, family: Family, footprint: Footprint) -> Reference | None:
+def reference_of(access: Access, base_object: BaseObject, footprint: Footprint) -> Reference | None:
     """None unless its addresses are affine in the iteration numbers."""
     bind, depth = footprint.names.bind, footprint.scope.depth
     domain = footprint.domain(access.guard, access.loop)
@@ -39,7 +39,7 @@ def reference_of(access: Access, family: Family, footprint: Footprint) -> Refere
         return None
     address, scale = access.address, 1
     steps = [(step, scale) for step in address.path]
-    while address.base is not family.root and address.base.source:
+    while address.base is not base_object.root and address.base.source:
         address, scale = address.base.source, scale * _ROW_DISTANCE
         steps += [(step, scale) for step in address.path]
     origin, moving = ZERO, defaultdict[Poly, Poly](lambda: ZERO)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, permutations
 
 from loopfeat.analysis.access_info import Guard
-from loopfeat.analysis.accesses.alias_sets import Family, Lane, Member
+from loopfeat.analysis.accesses.alias_sets import AliasSet, BaseObject, IndexedReference
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
 from loopfeat.analysis.locality.wrapping import straight
@@ -29,15 +29,15 @@ class Reuse:
     iterations: int | None = None
 
 
-def find_reuse(footprint: Footprint, families: list[Family], has_doubt: bool) -> Reuse:
-    """`has_doubt` says that iterations may also meet where these families do not show it."""
+def find_reuse(footprint: Footprint, base_objects: list[BaseObject], has_doubt: bool) -> Reuse:
+    """`has_doubt` says that iterations may also meet where these base objects do not show it."""
     search = _Search(footprint, has_doubt)
     try:
-        for family in families:
-            if stays_in_place(family, footprint.scope.depth):
-                if any(search.meets_at_once(lane) for lane in family.lanes):
+        for base_object in base_objects:
+            if stays_in_place(base_object, footprint.scope.depth):
+                if any(search.meets_at_once(alias_set) for alias_set in base_object.alias_sets):
                     return Reuse(True, 1)
-            elif family.base.origin is not Origin.FRESH:
+            elif base_object.base.origin is not Origin.FRESH:
                 search.has_doubt = True
         return search.farther()
     except OverBudgetError:
@@ -51,20 +51,22 @@ class _Search:
         self.has_doubt = has_doubt
         self.iterations = Iterations(self.scope)
         self.sure: list[Guard] = []
-        self.doubtful: list[tuple[Member, Member]] = []
+        self.doubtful: list[tuple[IndexedReference, IndexedReference]] = []
 
-    def meets_at_once(self, lane: Lane) -> bool:
+    def meets_at_once(self, alias_set: AliasSet) -> bool:
         """Whether one iteration surely meets the next. Other meetings are kept for later."""
-        if self._keeps_to_own_cells([member for member in lane.members if member.access.is_memory]):
+        if self._keeps_to_own_cells(
+            [member for member in alias_set.members if member.access.is_memory]
+        ):
             return False
         members = [
             replace(member, coordinates=tuple(map(straight, member.coordinates)))
-            for member in self.footprint.members(lane)
+            for member in self.footprint.members(alias_set)
         ]
         members = list({(m.coordinates, m.span, m.access.guard): m for m in members}.values())
         # Rows that were told apart without proof may yet run into each other.
         self.has_doubt |= any(
-            len(m.coordinates) > len(lane.members[0].coordinates) for m in members
+            len(m.coordinates) > len(alias_set.members[0].coordinates) for m in members
         )
         certain = {member for member in members if self._surely_runs(member)}
         for pair in chain(zip(members, members, strict=True), permutations(members, 2)):
@@ -82,14 +84,14 @@ class _Search:
                     self.sure.append(meeting)
         return False
 
-    def _meeting(self, earlier: Member, later: Member) -> Guard | None:
+    def _meeting(self, earlier: IndexedReference, later: IndexedReference) -> Guard | None:
         """The conditions under which they meet, or None if they never do."""
         self.iterations.spend(_COST)
         conditions = self.iterations.collision(earlier, later)
         meeting = fn.all_of(map(self.footprint.names.bind, conditions)).conjuncts
         return meeting if _has_point(meeting) else None
 
-    def _keeps_to_own_cells(self, members: list[Member]) -> bool:
+    def _keeps_to_own_cells(self, members: list[IndexedReference]) -> bool:
         """Whether all share a subscript step*k + start, on which no two iterations agree."""
         counter = self.scope.frame.counter
         cells = [m.coordinates if m.span.as_int == 1 else m.coordinates[:-1] for m in members]
@@ -100,7 +102,7 @@ class _Search:
                 return True
         return False
 
-    def _surely_runs(self, member: Member) -> bool:
+    def _surely_runs(self, member: IndexedReference) -> bool:
         """Whether the data have no say in it, given only that the loop goes on long enough."""
         scope, bind = self.scope, self.footprint.names.bind
         granted = scope.frame.body_guard
@@ -112,7 +114,7 @@ class _Search:
             and all(c in granted or scope.is_exact(bind(c)) for c in guard)
         )
 
-    def _is_plain(self, earlier: Member, later: Member) -> bool:
+    def _is_plain(self, earlier: IndexedReference, later: IndexedReference) -> bool:
         """Whether only the iterations and the loops' bounds decide if the subscripts are equal."""
         self.iterations.spend()
         copy = Copy(self.scope.depth, 1)
@@ -128,7 +130,7 @@ class _Search:
 
     def _within(self, meeting: Guard, distance: int) -> bool:
         counter = self.scope.frame.counter
-        return _has_point((fn.at_least(counter.poly + distance, counter.twin.poly), *meeting))
+        return _has_point((fn.at_least(counter.poly + distance, counter.primed.poly), *meeting))
 
     def farther(self) -> Reuse:
         """The answer once no two iterations in a row are known to meet."""

@@ -92,7 +92,7 @@ class _Mover:
                 start = fn.substitute(straight(start), outer)
                 if start.depth >= self.frame.depth and self._is_known(start):
                     slide = self.frame.counter.poly * self._slide(loop, start, step)
-                    held = (loop.counter.twin.poly + slide - start) / step
+                    held = (loop.counter.primed.poly + slide - start) / step
                     self._held[loop] = {**outer, loop.counter: held}
         return self._held[loop]
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from loopfeat.analysis.access_info import Guard, LoopFrame
-from loopfeat.analysis.accesses.alias_sets import Family
+from loopfeat.analysis.accesses.alias_sets import BaseObject
 from loopfeat.analysis.accesses.overlap import OverlapAnalysis
 from loopfeat.analysis.sizes.executions import Domain
 from loopfeat.analysis.sizes.footprint import Footprint
@@ -14,7 +14,7 @@ from loopfeat.polyhedra.writer import Region
 
 
 def middle_bytes(
-    whole: Footprint, length: int, families: list[Family], overlaps: OverlapAnalysis
+    whole: Footprint, length: int, base_objects: list[BaseObject], overlaps: OverlapAnalysis
 ) -> Size | None:
     """None if the result depends on something that has no name."""
     frame, names = whole.frame, whole.names
@@ -23,7 +23,7 @@ def middle_bytes(
     # No C name has a space, so `--param` cannot bind it.
     first = Symbol(Role.VALUE, 0, "first iteration", 0)
     window = _Window(whole, middle if middle.is_constant else first.poly, length)
-    size = window.of(families, overlaps)
+    size = window.of(base_objects, overlaps)
     if first not in size.value.symbols:
         return size
     start = names.in_indices(middle, frame.parent)

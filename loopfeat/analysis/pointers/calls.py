@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from loopfeat.analysis.library import (
     LibraryFunction,
-    Outcome,
+    SideEffect,
     library_function,
     library_name,
     may_be_library,
@@ -74,14 +74,14 @@ class CallFlows(LibraryFlows, ABC):
         self, call: ir.Call, entry: LibraryFunction, arguments: list[Node], returned: Node
     ) -> None:
         self._library_call(call, entry, arguments)
-        if entry.returns_kept or entry.outcome is Outcome.UNKNOWN_CALL:
+        if entry.returns_kept or entry.side_effect is SideEffect.UNKNOWN_CALL:
             self._hand_over(call, arguments, entry.returns_kept)
         gives_pointer = types.may_hold_pointer(call.type)
         if entry.returns_into is not None and entry.returns_into < len(arguments):
             self._flow(arguments[entry.returns_into], returned)
         elif gives_pointer and not entry.returns_fresh:
             self._add(returned, self.outside(call))
-        is_exchange = entry.outcome is Outcome.VOLATILE and arguments
+        is_exchange = entry.side_effect is SideEffect.VOLATILE and arguments
         if entry.returns_kept or (is_exchange and gives_pointer):
             self._add(returned, ANYTHING)
         if library_name(call) == "va_arg" and gives_pointer:

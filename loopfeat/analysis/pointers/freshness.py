@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.library import Outcome, library_function, library_name, returns_twice
+from loopfeat.analysis.library import SideEffect, library_function, library_name, returns_twice
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import PointerType, RecordType, may_hold_pointer
 from loopfeat.ir.walk import (
@@ -16,7 +16,7 @@ from loopfeat.ir.walk import (
 )
 
 # The library functions of these kinds keep no pointer that they are given.
-_FORGETFUL = (None, Outcome.ALLOCATION, Outcome.INPUT_OUTPUT, Outcome.ENVIRONMENT)
+_FORGETFUL = (None, SideEffect.ALLOCATION, SideEffect.INPUT_OUTPUT, SideEffect.ENVIRONMENT)
 
 
 @dataclass(slots=True)
@@ -208,7 +208,7 @@ def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
 def _discards_pointer(expression: ir.Expr) -> bool:
     """`memset(p, ...);` gives its argument back, but to no one."""
     entry = library_function(expression.function) if isinstance(expression, ir.Call) else None
-    if entry is None or entry.returns_into is None or entry.outcome is Outcome.UNKNOWN_CALL:
+    if entry is None or entry.returns_into is None or entry.side_effect is SideEffect.UNKNOWN_CALL:
         return False
     return set(entry.writes) <= {entry.returns_into}
 
@@ -220,7 +220,7 @@ def _is_local(place: ir.Place) -> bool:
 def _only_inspects(user: ir.Node) -> bool:
     if isinstance(user, ir.Call):
         entry = library_function(user.function)
-        return entry is not None and entry.returns_into is None and entry.outcome in _FORGETFUL
+        return entry is not None and entry.returns_into is None and entry.side_effect in _FORGETFUL
     if isinstance(user, ir.Binary):
         return not isinstance(user.type, PointerType)
     return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop | ir.Evaluate)

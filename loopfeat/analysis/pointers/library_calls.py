@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from loopfeat.analysis.library import LibraryFunction, Outcome, library_name
+from loopfeat.analysis.library import LibraryFunction, SideEffect, library_name
 from loopfeat.analysis.pointers.cells import PointerCells
 from loopfeat.analysis.pointers.graph import Kind, Node, Target
 from loopfeat.analysis.pointers.places import pointer_fields
@@ -16,14 +16,14 @@ class LibraryFlows(PointerCells):
         name = library_name(call)
         if name == "posix_memalign" and arguments:
             self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
-        elif entry.outcome is None and entry.returns_into == 0 and entry.writes == (1,):
+        elif entry.side_effect is None and entry.returns_into == 0 and entry.writes == (1,):
             # The end of the number that `strtol` has read.
             for end in arguments[1:2]:
                 self._store_in(end, None, arguments[0], True)
         elif name == "memset" and len(arguments) > 1:
             if not isinstance(call.arguments[1], ir.Constant):
                 self._scramble(arguments[0], spares_unknown=True)
-        elif entry.outcome in (None, Outcome.UNKNOWN_CALL):
+        elif entry.side_effect in (None, SideEffect.UNKNOWN_CALL):
             for source, into in product(entry.reads, entry.written(call)):
                 if source < len(arguments):
                     self._copy(call, arguments, source, into)

@@ -77,7 +77,7 @@ def _is_math(call: ir.Call) -> bool:
     """Whether it is a library function that only computes, and on a floating-point argument."""
     function = call.function
     if entry := library_function(function):
-        computes = entry.outcome is None
+        computes = entry.side_effect is None
     else:
         # It writes `signgam`, which keeps it out of the library's table.
         is_external = function is not None and function.definition is None

@@ -1,4 +1,4 @@
-"""Code as straight-line pieces, each with its own counts."""
+"""Code as straight-line regions, each with its own counts."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from loopfeat.ir.walk import walk
 
 
 @dataclass(eq=False)
-class Piece:
+class CodeRegion:
     """What runs each time that control reaches `node`, and the parts that need not run as often.
 
     The parts are the statements inside it, a loop's test and step, the arms of `?:`, and the
@@ -20,7 +20,7 @@ class Piece:
 
     node: ir.Node
     counts: Counts = field(default_factory=Counts)
-    parts: list["Piece"] = field(default_factory=list)
+    parts: list["CodeRegion"] = field(default_factory=list)
     # Whether a jump out of a statement expression may skip some of it.
     may_stop_short: bool = False
 
@@ -28,38 +28,38 @@ class Piece:
     def named_counts(self) -> dict[str, int | None]:
         return self.counts.by_name()
 
-    def with_all_parts(self) -> list["Piece"]:
-        pieces = [self]
-        for piece in pieces:
-            pieces += piece.parts
-        return pieces
+    def with_all_parts(self) -> list["CodeRegion"]:
+        regions = [self]
+        for region in regions:
+            regions += region.parts
+        return regions
 
 
-def count_pieces(node: ir.Statement | ir.Expr, is_pure: Callable[[ir.Call], bool]) -> Piece:
-    """The pieces' counts add up to those as written, `statements` aside."""
+def count_regions(node: ir.Statement | ir.Expr, is_pure: Callable[[ir.Call], bool]) -> CodeRegion:
+    """The regions' counts add up to those as written, `statements` aside."""
     splitter = _Splitter(node, is_pure)
     if isinstance(node, ir.Expr):
         splitter.value(node)
     else:
         splitter.own_work(node)
-    return splitter.piece
+    return splitter.region
 
 
 class _Splitter(OperationCounter):
     def __init__(self, node: ir.Node, is_pure: Callable[[ir.Call], bool]) -> None:
         super().__init__(is_pure)
-        self.piece = Piece(node, self.counts)
+        self.region = CodeRegion(node, self.counts)
 
     @contextmanager
     def apart(self, node: ir.Node) -> Iterator[None]:
-        outer = self.piece
+        outer = self.region
         # An arm is entered again for its conversion, once the other arm's class is known.
         part = next((part for part in outer.parts[-2:] if part.node is node), None)
         if part is None:
-            outer.parts.append(part := Piece(node))
-        self.piece, self.counts = part, part.counts
+            outer.parts.append(part := CodeRegion(node))
+        self.region, self.counts = part, part.counts
         yield
-        self.piece, self.counts = outer, outer.counts
+        self.region, self.counts = outer, outer.counts
 
     def statement(self, node: ir.Statement) -> None:
         with self.apart(node):
@@ -67,5 +67,5 @@ class _Splitter(OperationCounter):
 
     def parts(self, node: ir.Node) -> None:
         if isinstance(node, ir.StatementExpr):
-            self.piece.may_stop_short |= any(isinstance(inner, JUMPS) for inner in walk(node))
+            self.region.may_stop_short |= any(isinstance(inner, JUMPS) for inner in walk(node))
         super().parts(node)

@@ -1,7 +1,7 @@
 """Which iterations of a loop are reached, when its jumps out are under affine conditions."""
 
 from loopfeat.analysis.access_info import LoopFrame
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ZERO, Cond, Symbol
 
@@ -16,8 +16,11 @@ def when_reached(loop: LoopFrame) -> dict[Cond, Cond]:
         return {}
     goes_on = fn.all_of(loop.end_guard[len(loop.body_guard) :]).conjuncts
     parts = [_in_all_earlier(condition, loop.counter) or loop.reached for condition in goes_on]
-    # A callee that was not followed leaves no trace in the guard when it ends the program.
-    if any(event.outcome in (Outcome.EXIT, Outcome.UNREADABLE) for event in loop.events):
+    # A callee that was not followed leaves no mark in the guard when it ends the program.
+    if any(
+        effect.side_effect in (SideEffect.EXIT, SideEffect.UNREADABLE)
+        for effect in loop.effect_sites
+    ):
         parts.append(loop.reached)
     return {loop.reached: fn.all_of(parts)}
 

@@ -1,4 +1,4 @@
-"""What one execution of a loop does: each straight-line piece, times how often it runs."""
+"""What one execution of a loop does: each straight-line region, times how often it runs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from loopfeat.analysis.access_info import Guard, LoopFrame, Visit
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.shape.operations import Counts
-from loopfeat.analysis.shape.regions import Piece
+from loopfeat.analysis.shape.regions import CodeRegion
 from loopfeat.analysis.sizes.early_exits import when_reached
 from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions
 from loopfeat.analysis.sizes.size import Size
@@ -37,12 +37,12 @@ class ExecutedCounts:
         self,
         frame: LoopFrame,
         executions: Executions,
-        piece: Callable[[ir.Node, ir.Function], Piece],
+        region: Callable[[ir.Node, ir.Function], CodeRegion],
     ) -> None:
         self.frame = frame
         self.executions = executions
         self.names = executions.names
-        self.piece = piece
+        self.region = region
         self._runs: dict[_Point, Size] = {}
 
     @cached_property
@@ -67,8 +67,8 @@ class ExecutedCounts:
 
         loops = [loop for loop in self.frame.nest() if is_counted(loop.calls)]
         has_cycle = any(
-            event.outcome is Outcome.GOTO_CYCLE and is_counted(event.calls)
-            for event in self.frame.events
+            effect.side_effect is SideEffect.GOTO_CYCLE and is_counted(effect.calls)
+            for effect in self.frame.effect_sites
         )
         if has_cycle or any(_is_in_test(loop) for loop in loops[1:]):
             return dict.fromkeys(names)
@@ -79,12 +79,12 @@ class ExecutedCounts:
             for visit, points in self._visits(loop):
                 if not is_counted(visit.calls):
                     continue
-                piece = self.piece(visit.node, visit.function)
+                region = self.region(visit.node, visit.function)
                 for name in names:
-                    if (amount := piece.named_counts[name]) is None:
+                    if (amount := region.named_counts[name]) is None:
                         unknown.add(name)
                     elif amount:
-                        inexact.update([name] if piece.may_stop_short else [])
+                        inexact.update([name] if region.may_stop_short else [])
                         for point in points:
                             amounts[name][point] += amount
         return {

@@ -7,18 +7,18 @@ from itertools import combinations
 
 from loopfeat.analysis.access_info import Guard, LoopFrame
 from loopfeat.analysis.accesses.alias_sets import (
-    Family,
-    Lane,
-    Member,
+    AliasSet,
+    BaseObject,
+    IndexedReference,
+    delinearised,
     is_local_to_iteration,
-    unflattened,
 )
 from loopfeat.analysis.accesses.overlap import Overlap, OverlapAnalysis
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.conflicts import alike
 from loopfeat.analysis.dependence.iterations import Instance, touches
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions, is_countable
 from loopfeat.analysis.sizes.iterations import tidied
 from loopfeat.analysis.sizes.naming import has_name
@@ -36,15 +36,18 @@ _NARROW_REACH = 1 << 16
 
 
 def footprint(
-    scope: LoopScope, families: list[Family], executions: Executions, overlaps: OverlapAnalysis
+    scope: LoopScope,
+    base_objects: list[BaseObject],
+    executions: Executions,
+    overlaps: OverlapAnalysis,
 ) -> Size:
-    return Footprint(scope, executions).of(families, overlaps)
+    return Footprint(scope, executions).of(base_objects, overlaps)
 
 
-def stays_in_place(family: Family, depth: int) -> bool:
+def stays_in_place(base_object: BaseObject, depth: int) -> bool:
     """A local array of the body is at the same place in each iteration; a new allocation is not."""
-    return (family.root or family.base).depth < depth or (
-        is_local_to_iteration(family, depth) and family.base.origin is Origin.VARIABLE
+    return (base_object.root or base_object.base).depth < depth or (
+        is_local_to_iteration(base_object, depth) and base_object.base.origin is Origin.VARIABLE
     )
 
 
@@ -55,10 +58,10 @@ def touches_unseen_memory(scope: LoopScope) -> bool:
     )
 
 
-def may_overlap(families: list[Family], overlaps: OverlapAnalysis, depth: int) -> bool:
+def may_overlap(base_objects: list[BaseObject], overlaps: OverlapAnalysis, depth: int) -> bool:
     return any(
         overlaps.as_shown(one.base, other.base, depth) is Overlap.MAYBE
-        for one, other in combinations(families, 2)
+        for one, other in combinations(base_objects, 2)
     )
 
 
@@ -92,13 +95,17 @@ class Footprint:
         return is_empty and solver.may_hold([bind(c) for c in frame.outer_guard])
 
     def of(
-        self, families: list[Family], overlaps: OverlapAnalysis, has_unseen: bool = False
+        self, base_objects: list[BaseObject], overlaps: OverlapAnalysis, has_unseen: bool = False
     ) -> Size:
-        """`has_unseen` adds a symbol for bytes that these families do not show."""
+        """`has_unseen` adds a symbol for bytes that these base objects do not show."""
         size, self.has_uncounted = Size(ZERO), False
-        touched = [family for family in families if any(a.is_memory for a in family.accesses)]
-        for family in touched:
-            size += self._family(family)
+        touched = [
+            base_object
+            for base_object in base_objects
+            if any(a.is_memory for a in base_object.accesses)
+        ]
+        for base_object in touched:
+            size += self._base_object(base_object)
         for name in dict.fromkeys(self._unseen(has_unseen)):
             size += Size(self.names.unknown(f"{self.frame.node.id}_{name}"))
         is_apart = not may_overlap(touched, overlaps, self.scope.depth)
@@ -115,54 +122,56 @@ class Footprint:
         """The callees whose bytes cannot be counted."""
         names = [work.name for work in self.frame.hidden_work if not work.is_library]
         is_unread = any(
-            e.outcome in (Outcome.UNREADABLE, Outcome.GOTO_CYCLE, Outcome.UNORDERED)
-            for e in self.frame.events
+            e.side_effect in (SideEffect.UNREADABLE, SideEffect.GOTO_CYCLE, SideEffect.UNORDERED)
+            for e in self.frame.effect_sites
         )
         return [*names, "bytes"] if is_unread or has_unseen or self.has_uncounted else names
 
-    def _family(self, family: Family) -> Size:
+    def _base_object(self, base_object: BaseObject) -> Size:
         size, is_derived = Size(ZERO), True
-        is_fixed = stays_in_place(family, self.scope.depth)
-        for lane in family.lanes:
-            members = self.members(lane)
+        is_fixed = stays_in_place(base_object, self.scope.depth)
+        for alias_set in base_object.alias_sets:
+            members = self.members(alias_set)
             derived = [member for member in members if is_fixed and self._is_derived(member)]
-            counted = self._distinct(derived, lane) if derived else Size(ZERO)
+            counted = self._distinct(derived, alias_set) if derived else Size(ZERO)
             if counted is None:
                 counted, derived = Size(ZERO), []
             is_proven = not members or len(members[0].coordinates) == len(
-                lane.members[0].coordinates
+                alias_set.members[0].coordinates
             )
             size += Size(counted.value, counted.is_exact and is_proven)
             if len(derived) < len(members):
                 rest = [member for member in members if member not in derived]
                 each_time = self._each_time(rest)
-                reach = _reach(rest, lane) if is_fixed and not self.has_uncounted else None
+                reach = _reach(rest, alias_set) if is_fixed and not self.has_uncounted else None
                 size += Size(fn.minimum(each_time.value, reach), False) if reach else each_time
                 is_derived = False
-        limit = family.base.declared_size and self.named(family.base.declared_size)
+        limit = base_object.base.declared_size and self.named(base_object.base.declared_size)
         return size if is_derived or not limit else Size(fn.minimum(size.value, limit), False)
 
-    def members(self, lane: Lane) -> list[Member]:
+    def members(self, alias_set: AliasSet) -> list[IndexedReference]:
         """The distinct loads and stores at the given sizes, split into rows even without proof."""
-        members = [group[0] for group in alike([m for m in lane.members if m.access.is_memory])]
-        return unflattened(
+        members = [
+            group[0] for group in alike([m for m in alias_set.members if m.access.is_memory])
+        ]
+        return delinearised(
             [self._bound(member) for member in members], self.scope.depth, needs_proof=False
         )
 
-    def _bound(self, member: Member) -> Member:
+    def _bound(self, member: IndexedReference) -> IndexedReference:
         coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
         access = member.access
         if any(wrap.depth for coordinate in coordinates for wrap in fn.wraps_in(coordinate)):
             # At the given sizes a subscript may be seen not to wrap.
             facts = [self.names.bind(condition) for condition in access.guard]
             coordinates = tuple([solver.simplified(c, facts) for c in coordinates])
-        return Member(access, coordinates, self.names.bind(member.span), member.is_whole)
+        return IndexedReference(access, coordinates, self.names.bind(member.span), member.is_whole)
 
     def named(self, value: Poly) -> Poly | None:
         value = tidied(self.names.bind(value), self.frame, self.executions)
         return self.names.in_indices(value, self.frame.parent)
 
-    def _is_derived(self, member: Member) -> bool:
+    def _is_derived(self, member: IndexedReference) -> bool:
         access = member.access
         is_affine = is_countable([*member.coordinates, member.span], self.scope.depth)
         return (
@@ -171,7 +180,7 @@ class Footprint:
             and self.domain(access.guard, access.loop).is_bounded
         )
 
-    def _distinct(self, members: list[Member], lane: Lane) -> Size | None:
+    def _distinct(self, members: list[IndexedReference], alias_set: AliasSet) -> Size | None:
         """None if it takes too much work, or depends on something that has no name."""
         dimensions = [Symbol(Role.COUNTER, self.scope.depth) for _ in members[0].coordinates]
         cell = tuple([dimension.poly for dimension in dimensions])
@@ -181,7 +190,9 @@ class Footprint:
         for member in members:
             domain = self.domain(member.access.guard, member.access.loop)
             moved = tuple([c - start for c, start in zip(member.coordinates, origin, strict=True)])
-            conditions = touches(Instance(Member(member.access, moved, member.span)), cell)
+            conditions = touches(
+                Instance(IndexedReference(member.access, moved, member.span)), cell
+            )
             if FALSE not in domain.conditions:
                 is_sure = domain.is_exact and member.is_whole
                 region = Region((*conditions, *domain.conditions), frozenset(domain.counters))
@@ -196,10 +207,10 @@ class Footprint:
         is_exact = all(
             solver.is_covered(region, list(sure)) for region in regions[len(sure) :] if sure
         )
-        named = self.named(cells * lane.cell_bytes)
+        named = self.named(cells * alias_set.cell_bytes)
         return Size(named, bool(sure) and is_exact) if named else None
 
-    def _origin(self, members: list[Member]) -> list[Poly]:
+    def _origin(self, members: list[IndexedReference]) -> list[Poly]:
         """Moving every reference alike changes no count, and drops offsets that have no name."""
         return [
             Poly(
@@ -212,7 +223,7 @@ class Footprint:
             for first in members[0].coordinates
         ]
 
-    def _each_time(self, members: list[Member]) -> Size:
+    def _each_time(self, members: list[IndexedReference]) -> Size:
         """References whose addresses cannot be derived add their width each time they run.
 
         A load and a store of the very same address add it once.
@@ -234,7 +245,7 @@ class Footprint:
         return size
 
 
-def _reach(members: list[Member], lane: Lane) -> Poly | None:
+def _reach(members: list[IndexedReference], alias_set: AliasSet) -> Poly | None:
     """The bytes that narrow subscripts can reach at all, as a byte reaches 256 counters."""
     cells: float | Fraction = 1
     for column in zip(*[member.coordinates for member in members], strict=True):
@@ -244,4 +255,8 @@ def _reach(members: list[Member], lane: Lane) -> Poly | None:
             return None
         cells *= max(highs) - min(lows) + 1
     is_narrow = cells <= _NARROW_REACH and all(member.span == ONE for member in members)
-    return lane.cell_bytes * int(cells) if is_narrow and lane.cell_bytes.is_constant else None
+    return (
+        alias_set.cell_bytes * int(cells)
+        if is_narrow and alias_set.cell_bytes.is_constant
+        else None
+    )

@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import product
 
 from loopfeat.analysis.access_info import LoopFrame
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.sizes.naming import has_name, usual_count
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
@@ -137,7 +137,10 @@ def _work(loop: LoopFrame) -> Growth:
     for work in loop.hidden_work:
         if work.loop is loop:
             body |= (work.amount and _of_count(work.amount)) or _unknown(work.name)
-    if any(event.outcome in (Outcome.GOTO_CYCLE, Outcome.UNREADABLE) for event in loop.events):
+    if any(
+        effect.side_effect in (SideEffect.GOTO_CYCLE, SideEffect.UNREADABLE)
+        for effect in loop.effect_sites
+    ):
         body |= _unknown(loop.node.id + "_body")
     trips = _trips(loop)
     return _dominant(summed for term in _dominant(body) for summed in _summed(term, loop, trips))

@@ -20,7 +20,7 @@ def tidied(value: Poly, loop: LoopFrame, executions: Executions) -> Poly:
 def _while_running(loop: LoopFrame, value: Poly, executions: Executions) -> list[Cond]:
     """The loop is reached now, and runs at some time, though perhaps not now."""
     bind = executions.names.bind
-    enclosing = {frame.counter: frame.counter.twin.poly for frame in loop.chain}
+    enclosing = {frame.counter: frame.counter.primed.poly for frame in loop.chain}
     elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
     outer = [bind(c) for c in loop.outer_guard]
     natural = fn.natural_sizes(value.symbols - loop.signed) + _natural_products(value)

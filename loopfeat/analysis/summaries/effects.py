@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from loopfeat.analysis.library import (
-    Outcome,
+    SideEffect,
     is_errno,
     library_function,
     may_set_errno,
@@ -21,7 +21,7 @@ from loopfeat.ir.walk import children, outermost, repeated, walk, written_places
 Part = tuple[types.Record, types.Field] | None
 Cell = tuple[Target, Part]
 _ARGUMENT = Kind.ARGUMENT
-CLOBBERS_ALL = frozenset([Outcome.UNKNOWN_CALL, Outcome.ASSEMBLY, Outcome.UNREADABLE])
+CLOBBERS_ALL = frozenset([SideEffect.UNKNOWN_CALL, SideEffect.ASSEMBLY, SideEffect.UNREADABLE])
 
 
 @dataclass(slots=True, eq=False)
@@ -32,7 +32,7 @@ class Effects:
     declared: set[ir.Variable] = field(default_factory=set)
     writes: set[Cell] = field(default_factory=set)
     reads: set[Target] = field(default_factory=set)
-    outcomes: set[Outcome] = field(default_factory=set)
+    side_effects: set[SideEffect] = field(default_factory=set)
     calls: list[tuple[ir.Call, ir.Function]] = field(default_factory=list)
     has_loop: bool = False
     sets_errno: bool = False
@@ -43,12 +43,12 @@ class Effects:
 
     @property
     def clobbers_all(self) -> bool:
-        return not CLOBBERS_ALL.isdisjoint(self.outcomes)
+        return not CLOBBERS_ALL.isdisjoint(self.side_effects)
 
     @property
     def extent(self) -> tuple[int, ...]:
         """This grows whenever anything is added."""
-        sizes = len(self.writes), len(self.reads), len(self.outcomes)
+        sizes = len(self.writes), len(self.reads), len(self.side_effects)
         return *sizes, self.has_loop, self.sets_errno, self.recasts
 
     def take_marks(self, other: "Effects") -> None:
@@ -80,18 +80,18 @@ def _qualifiers_within(type_: types.Type) -> frozenset[str]:
     return type_.qualifiers
 
 
-def outcome_of_touching(place: ir.Place) -> Outcome | None:
+def effect_of_touching(place: ir.Place) -> SideEffect | None:
     """Why a read or write of the place may have to keep its order, whatever else happens."""
     if qualifiers := _qualifiers_within(place.type):
         if is_volatile(place):
-            return Outcome.VOLATILE
+            return SideEffect.VOLATILE
         if any(word[0] == types.DOUBTFUL_WORD for word in qualifiers):
-            return Outcome.PERHAPS_VOLATILE
+            return SideEffect.PERHAPS_VOLATILE
     if is_errno(place):
-        return Outcome.ERRNO
+        return SideEffect.ERRNO
     whole = outermost(place)
     if isinstance(whole, ir.Named) and whole.variable.is_undeclared:
-        return None if whole.variable.is_size else Outcome.PERHAPS_VOLATILE
+        return None if whole.variable.is_size else SideEffect.PERHAPS_VOLATILE
     return None
 
 
@@ -144,7 +144,7 @@ class EffectAnalysis:
         if function is None or function.definition is None:
             return False
         summary = self.of_function(function.definition)
-        return not summary.writes and not summary.outcomes
+        return not summary.writes and not summary.side_effects
 
     def of_loop(self, loop: ir.Loop) -> Effects:
         if loop not in self._loops:
@@ -217,7 +217,7 @@ class EffectAnalysis:
                 summary.writes |= own.writes
                 summary.writes |= {(self.points_to.variable(v), None) for v in own.assigned}
                 summary.reads |= own.reads
-                summary.outcomes |= own.outcomes
+                summary.side_effects |= own.side_effects
                 summary.take_marks(own)
                 summary.nodes = own.nodes
                 for call, callee in own.calls:
@@ -258,7 +258,7 @@ class EffectAnalysis:
         into.writes |= callee.writes.difference(written)
         into.writes.update([(t, part) for target, part in written for t in given[target]])
         into.reads.update(callee.reads.difference(read), *[given[target] for target in read])
-        into.outcomes |= callee.outcomes
+        into.side_effects |= callee.side_effects
         into.take_marks(callee)
         into.nodes += 0 if callee.is_recursive else callee.nodes
 
@@ -276,8 +276,8 @@ class EffectAnalysis:
                     effects.writes |= {(target, part) for target in self.points_to.of_place(place)}
             if isinstance(node, ir.Load | ir.Update | ir.Assign):
                 place = node.place
-                if outcome := outcome_of_touching(place):
-                    effects.outcomes.add(outcome)
+                if side_effect := effect_of_touching(place):
+                    effects.side_effects.add(side_effect)
                 is_register = isinstance(place, ir.Named) and not is_exposed(place.variable)
                 if not isinstance(node, ir.Assign) and not is_register:
                     effects.reads |= self.points_to.of_place(place)
@@ -293,9 +293,9 @@ class EffectAnalysis:
             elif isinstance(node, ir.Loop | ir.Label):
                 effects.has_loop = True
             elif isinstance(node, ir.Assembly):
-                effects.outcomes.add(Outcome.ASSEMBLY)
+                effects.side_effects.add(SideEffect.ASSEMBLY)
             elif isinstance(node, ir.Unreadable):
-                effects.outcomes.add(Outcome.UNREADABLE)
+                effects.side_effects.add(SideEffect.UNREADABLE)
         return effects
 
     def _recasts(self, cast: ir.Convert) -> bool:
@@ -311,13 +311,13 @@ class EffectAnalysis:
     def _scan_call(self, call: ir.Call, effects: Effects) -> None:
         function = self.callee(call)
         if never_returns(function):
-            effects.outcomes.add(Outcome.EXIT)
+            effects.side_effects.add(SideEffect.EXIT)
         if function is not None and function.definition is not None:
             effects.calls.append((call, function.definition))
         elif function is not None and (entry := library_function(function)):
             effects.sets_errno |= may_set_errno(function, call)
-            if entry.outcome:
-                effects.outcomes.add(entry.outcome)
+            if entry.side_effect:
+                effects.side_effects.add(entry.side_effect)
             if entry.has_state:
                 effects.writes |= {(target, None) for target in self.points_to.kept_by_library}
             for position in entry.written(call):
@@ -331,7 +331,7 @@ class EffectAnalysis:
             if "const" not in function.attributes:
                 effects.reads |= self.read_by_pure_call(call)
         else:
-            effects.outcomes.add(Outcome.UNKNOWN_CALL)
+            effects.side_effects.add(SideEffect.UNKNOWN_CALL)
             # The executor may know where a pointer leads, and find `log` or a cast there.
             effects.sets_errno |= function is None
             effects.recasts |= function is None

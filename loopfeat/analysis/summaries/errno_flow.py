@@ -11,7 +11,7 @@ from functools import cached_property
 from math import inf
 
 from loopfeat.analysis.library import (
-    Outcome,
+    SideEffect,
     is_errno,
     library_function,
     locates_errno,
@@ -27,7 +27,7 @@ _REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
 _SIGNALLING = frozenset(["raise", "kill", "pthread_kill", "sigqueue"])
 _ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
-_FAILING = (Outcome.INPUT_OUTPUT, Outcome.ALLOCATION)
+_FAILING = (SideEffect.INPUT_OUTPUT, SideEffect.ALLOCATION)
 _NEVER_FAILING = frozenset(["feof", "ferror", "ungetc", "sleep", "alloca"])
 _FAILING_OUTSIDE_TABLE = re.compile(
     r"f?stat|lstat|f?(re|d)open|[pf]close|popen|opendir|mkdir|unlink|m(un)?map|fork|exec[lv]p?e?"
@@ -223,7 +223,7 @@ def _can_fail(call: ir.Call) -> bool:
         return False
     entry = library_function(call.function)
     return (
-        entry.outcome in _FAILING
+        entry.side_effect in _FAILING
         if entry
         else bool(_FAILING_OUTSIDE_TABLE.fullmatch(call.function.name))
     )

@@ -1,4 +1,4 @@
-"""Expressions whose outcome depends on the order of their operands, which C leaves open.
+"""Expressions whose result depends on the order of their operands, which C leaves open.
 
 In `g + tick()`, gcc may read `g` before the call or after it.
 """

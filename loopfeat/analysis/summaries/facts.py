@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache, cached_property
 
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.points_to import PointsTo
 from loopfeat.analysis.summaries.effects import EffectAnalysis, is_scalar
 from loopfeat.analysis.summaries.errno_flow import may_read_errno_of_loop
@@ -51,7 +51,7 @@ class ProgramFacts:
     def _assigned(self) -> set[ir.Variable] | None:
         """None if some unreadable code may assign anything."""
         own = [self.effects.own(function) for function in self.functions]
-        if any(Outcome.UNREADABLE in effects.outcomes for effects in own):
+        if any(SideEffect.UNREADABLE in effects.side_effects for effects in own):
             return None
         return {variable for effects in own for variable in effects.assigned}
 

@@ -9,7 +9,7 @@ from loopfeat.analysis.access_info import CallSite, HiddenWork
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Value
 from loopfeat.analysis.library import (
     LibraryFunction,
-    Outcome,
+    SideEffect,
     library_function,
     library_name,
     never_returns,
@@ -50,7 +50,7 @@ class CallExecutor(StatementExecutor):
             if "const" not in function.attributes:
                 self._touch_unseen(node, self.facts.effects.read_by_pure_call(node), is_write=False)
         elif not never_returns(function):
-            self.note(Outcome.UNKNOWN_CALL, node.span, name)
+            self.note(SideEffect.UNKNOWN_CALL, node.span, name)
             self.note_unseen_accesses()
             self.invalidate([ANYTHING], None)
         if returns_twice(function):
@@ -58,7 +58,7 @@ class CallExecutor(StatementExecutor):
             self.jumps.log.append(node)
             self.arrive_from_anywhere(node, node.span)
         if never_returns(function):
-            self.note(Outcome.EXIT, node.span, name)
+            self.note(SideEffect.EXIT, node.span, name)
             self.jump(_EXIT)
         if self.points_to.freshness.is_allocation(node):
             targets = self.points_to.of_value(node)
@@ -69,19 +69,21 @@ class CallExecutor(StatementExecutor):
 
     def _visible_call(self, node: ir.Call, function: ir.Function, arguments: list[Value]) -> Value:
         if self.is_recording and not self.calls:
-            self.trace.call_sites.append(CallSite(node, function, tuple(arguments)))
+            self.info.call_sites.append(CallSite(node, function, tuple(arguments)))
         summary = self.facts.effects.of_function(function)
         if self._should_follow(node, function, summary):
             self.followed_nodes += self.facts.effects.own(function).nodes
             return self._follow(node, function, arguments)
-        self.trace.skipped.add(function)
+        self.info.skipped.add(function)
         effects = self.facts.effects.of_call(node, function)
         if self.frame is not None:
             self.frame.skips_callee |= self.is_recording
             if effects.clobbers_all:
                 self.note_unseen_accesses()
-            for outcome in sorted(effects.outcomes, key=lambda outcome: outcome.name):
-                self.note(outcome, node.span, function.name)
+            for side_effect in sorted(
+                effects.side_effects, key=lambda side_effect: side_effect.name
+            ):
+                self.note(side_effect, node.span, function.name)
             self._touch_unseen(node, frozenset(effects.reads), is_write=False)
             self._touch_unseen(
                 node, frozenset(target for target, _ in effects.writes), is_write=True
@@ -93,7 +95,7 @@ class CallExecutor(StatementExecutor):
         return None
 
     def _should_follow(self, node: ir.Call, function: ir.Function, summary: Effects) -> bool:
-        running = [self.trace.function, *[callee for _, callee in self.names.callees]]
+        running = [self.info.function, *[callee for _, callee in self.names.callees]]
         if summary.is_recursive or function in running:
             return False
         if (
@@ -109,7 +111,7 @@ class CallExecutor(StatementExecutor):
                 limits.OPEN_CALLEE_NODES if summary.clobbers_all else limits.CALLEE_NODES
             )
         gives_formula = isinstance(node.type, IntType | PointerType) and not summary.has_loop
-        return gives_formula and summary.nodes <= _SMALL_CALLEE and not summary.outcomes
+        return gives_formula and summary.nodes <= _SMALL_CALLEE and not summary.side_effects
 
     def _follow(self, node: ir.Call, function: ir.Function, arguments: list[Value]) -> Value:
         caller = self.function, self.calls, self.jumps
@@ -157,9 +159,9 @@ class CallExecutor(StatementExecutor):
     def _library_call(
         self, node: ir.Call, name: str, entry: LibraryFunction, arguments: list[Value]
     ) -> Value:
-        if entry.outcome not in (None, Outcome.EXIT):
-            self.note(entry.outcome, node.span, name)
-        if entry.outcome is Outcome.UNKNOWN_CALL:
+        if entry.side_effect not in (None, SideEffect.EXIT):
+            self.note(entry.side_effect, node.span, name)
+        if entry.side_effect is SideEffect.UNKNOWN_CALL:
             self.invalidate([ANYTHING], None)
         elif entry.has_state and (kept := self.points_to.kept_by_library):
             self.invalidate(kept, None)
@@ -184,15 +186,16 @@ class CallExecutor(StatementExecutor):
                 is_typed = not isinstance(argument.type.target, types.VoidType)
                 width = self.size_of(argument.type.target) if is_typed else None
             is_buffer = (
-                entry.outcome is Outcome.INPUT_OUTPUT and position in entry.reads + entry.writes
+                entry.side_effect is SideEffect.INPUT_OUTPUT
+                and position in entry.reads + entry.writes
             )
-            if (entry.outcome is None or is_buffer) and address.base.targets:
+            if (entry.side_effect is None or is_buffer) and address.base.targets:
                 is_memory = not is_string(argument)
                 if access := self.record(node.span, is_write, address, width, is_memory):
                     access.is_certain = not entry.may_stop_short
             if is_write:
                 self.invalidate(address.base.targets, None)
-        if touched and entry.outcome is None and not entry.touches_one:
+        if touched and entry.side_effect is None and not entry.touches_one:
             self._note_work(node, name.removeprefix("__builtin_"), length)
         return self._library_result(node, entry, arguments, seen)
 

@@ -1,8 +1,8 @@
 """Executing an expression for its truth."""
 
 from loopfeat.analysis.addresses import Pointer, Real, Value
-from loopfeat.analysis.library import LibraryFunction, Outcome, library_function
-from loopfeat.analysis.summaries.effects import is_exposed, is_scalar, outcome_of_touching
+from loopfeat.analysis.library import LibraryFunction, SideEffect, library_function
+from loopfeat.analysis.summaries.effects import effect_of_touching, is_exposed, is_scalar
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
 from loopfeat.analysis.symbolic.state import unknown_truth
@@ -100,12 +100,14 @@ class ConditionExecutor(ExpressionExecutor):
                 variable = node.variable
                 is_own = not is_exposed(variable) and variable not in effects.assigned
                 is_fixed = (is_own and is_scalar(variable)) or self.facts.never_changes(variable)
-                return is_fixed and not outcome_of_touching(node)
+                return is_fixed and not effect_of_touching(node)
             if isinstance(node, ir.Call):
                 return library_function(node.function) == LibraryFunction()
             return isinstance(node, _PLAIN_OPERATIONS)
 
-        return Outcome.UNREADABLE not in effects.outcomes and all(map(is_steady, walk(bound)))
+        return SideEffect.UNREADABLE not in effects.side_effects and all(
+            map(is_steady, walk(bound))
+        )
 
 
 def _is_test(node: ir.Expr) -> bool:

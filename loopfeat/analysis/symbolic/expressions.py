@@ -13,7 +13,7 @@ from loopfeat.analysis.addresses import (
     Value,
     in_elements,
 )
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.summaries.effects import CLOBBERS_ALL
 from loopfeat.analysis.summaries.reductions import Reduction
@@ -96,7 +96,7 @@ class ExpressionExecutor(OffsetReader, ABC):
         effects = self.facts.effects.of_nodes(walk(node))
         self.invalidate_all(effects)
         # Nor is it known which write a read sees.
-        self.trace.has_goto_cycle |= bool(effects.assigned)
+        self.info.has_goto_cycle |= bool(effects.assigned)
         for variable in effects.assigned:
             self.state.values[variable] = self.unknown_value(variable)
         return True
@@ -104,8 +104,10 @@ class ExpressionExecutor(OffsetReader, ABC):
     def _end_unordered(self, node: ir.Expr) -> None:
         self._forget_if_unordered(node)
         # Code that is not visible is the plainer reason.
-        if self.frame and not any(event.outcome in CLOBBERS_ALL for event in self.frame.events):
-            self.note(Outcome.UNORDERED, node.span, node.span.text[:40])
+        if self.frame and not any(
+            effect.side_effect in CLOBBERS_ALL for effect in self.frame.effect_sites
+        ):
+            self.note(SideEffect.UNORDERED, node.span, node.span.text[:40])
 
     def _evaluate(self, node: ir.Expr) -> Value:
         match node:
@@ -162,14 +164,14 @@ class ExpressionExecutor(OffsetReader, ABC):
             case ir.Assembly():
                 self._assembly(node)
             case ir.Unreadable():
-                self.note(Outcome.UNREADABLE, node.span, node.span.text[:40])
+                self.note(SideEffect.UNREADABLE, node.span, node.span.text[:40])
                 self.forget_everything()
-                self.trace.has_goto_cycle = True
+                self.info.has_goto_cycle = True
                 self.assume(unknown_truth(self.depth))
         return None
 
     def _assembly(self, node: ir.Assembly) -> None:
-        self.note(Outcome.ASSEMBLY, node.span, node.span.text[:40])
+        self.note(SideEffect.ASSEMBLY, node.span, node.span.text[:40])
         for operand in node.inputs:
             self.value(operand)
         for place in node.outputs:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from loopfeat import limits
 from loopfeat.analysis.access_info import Geometric, LoopFrame
 from loopfeat.analysis.addresses import Base, Pointer, Real, Value, in_elements
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.summaries.effects import Effects, is_exposed
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.calls import CallExecutor
@@ -129,7 +129,7 @@ class InductionFinder(CallExecutor):
 
     def find_recurrences(self, found: Recurrences) -> None:
         node, effects = found.frame.node, found.effects
-        if Outcome.UNREADABLE in effects.outcomes or found.frame.depth > limits.NEST_DEPTH:
+        if SideEffect.UNREADABLE in effects.side_effects or found.frame.depth > limits.NEST_DEPTH:
             return
         # A variable that a callee or a pointer may also write shows that when the body is run.
         starts = found.entry.values

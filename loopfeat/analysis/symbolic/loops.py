@@ -5,9 +5,9 @@ from dataclasses import replace
 from math import lcm
 
 from loopfeat import limits
-from loopfeat.analysis.access_info import Definition, Index, LoopFrame, Trace, Trips
+from loopfeat.analysis.access_info import AccessInfo, Definition, Index, LoopFrame, TripCount
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Real
-from loopfeat.analysis.library import Outcome, returns_twice
+from loopfeat.analysis.library import SideEffect, returns_twice
 from loopfeat.analysis.pointers.graph import Kind
 from loopfeat.analysis.summaries.effects import Effects, is_scalar, jumps_out
 from loopfeat.analysis.summaries.facts import ProgramFacts
@@ -23,7 +23,7 @@ from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.size_names import tell_sizes_apart
 from loopfeat.analysis.symbolic.state import unknown_truth
 from loopfeat.analysis.symbolic.statements import Jumps, stays_in_body
-from loopfeat.analysis.symbolic.trip_count import Question, runs, solve_last_test, solve_trips
+from loopfeat.analysis.symbolic.trip_count import Question, runs, solve_last_test, solve_trip_count
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import repeated
@@ -35,10 +35,10 @@ from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Atom, Cond, Derived, Pol
 _MOST_ITERATIONS = 1 << 56
 
 
-def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> Trace:
+def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> AccessInfo:
     executor = Executor(facts, function, purpose)
     executor.run()
-    return executor.trace
+    return executor.info
 
 
 class Executor(InductionFinder):
@@ -51,13 +51,13 @@ class Executor(InductionFinder):
                 base = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter)
                 value = self.restricted(parameter, Pointer(base))
             elif isinstance(value, Poly):
-                self.trace.parameters |= dict.fromkeys(value.symbols, parameter)
+                self.info.parameters |= dict.fromkeys(value.symbols, parameter)
             self.state.values[parameter] = value
         if self.facts.starts_program(self.function):
             for constructor in self.facts.constructors:
                 self.invalidate_all(self.facts.effects.of_function(constructor))
         self.statement(self.function.body)
-        for frame in self.trace.frames if self.purpose is Purpose.FUNCTION else ():
+        for frame in self.info.frames if self.purpose is Purpose.FUNCTION else ():
             if frame.parent is None:
                 tell_sizes_apart(frame)
 
@@ -90,7 +90,7 @@ class Executor(InductionFinder):
             self.kept_past_stores = kept
         log = self.jumps.log
         log[logged:] = [target for target in log[logged:] if target is not node]
-        if leaves_otherwise or Outcome.EXIT in found.effects.outcomes or not is_regular:
+        if leaves_otherwise or SideEffect.EXIT in found.effects.side_effects or not is_regular:
             log.append((node, "left"))
             if not is_regular:
                 self.state.guard = self.state.guard[: self.settled]
@@ -99,7 +99,7 @@ class Executor(InductionFinder):
     def _open(self, node: ir.Loop) -> Recurrences:
         effects, exits = self.facts.effects.of_loop(node), jumps_out(node)
         counter = Symbol(Role.COUNTER, self.depth + 1, None, 0, _MOST_ITERATIONS)
-        may_stop = not effects.outcomes.isdisjoint((Outcome.EXIT, Outcome.UNREADABLE))
+        may_stop = not effects.side_effects.isdisjoint((SideEffect.EXIT, SideEffect.UNREADABLE))
         may_repeat = node.span.first <= self.jumps.repeats_until
         frame = LoopFrame(
             node,
@@ -112,7 +112,7 @@ class Executor(InductionFinder):
             may_repeat,
         )
         if self.is_recording:
-            self.trace.frames.append(frame)
+            self.info.frames.append(frame)
             if self.frame:
                 self.frame.children.append(frame)
         frame.stores_before = self.versions.serial
@@ -156,7 +156,7 @@ class Executor(InductionFinder):
                 bounds = fn.all_of([fn.at_least(first, start), fn.at_least(start, first)])
                 self.state.guard += fn.map_condition(bounds, self.blurred).conjuncts
 
-    def _count(self, found: Recurrences) -> Trips:
+    def _count(self, found: Recurrences) -> TripCount:
         trips = self._count_by_test(found)
         while rounded := [v for v, each in found.inductions.items() if _may_round(v, each, trips)]:
             # The others may have been derived from these.
@@ -167,7 +167,7 @@ class Executor(InductionFinder):
             return self._count_by_exits(found, trips)
         return trips
 
-    def _count_by_test(self, found: Recurrences) -> Trips:
+    def _count_by_test(self, found: Recurrences) -> TripCount:
         frame, node = found.frame, found.frame.node
         with self.trial():
             self.begin_iteration(found)
@@ -185,10 +185,10 @@ class Executor(InductionFinder):
         geometrics = list(found.geometrics.values())
         if node.kind == "do":
             return solve_last_test(test, question, geometrics)
-        trips = solve_trips(test, question, geometrics)
+        trips = solve_trip_count(test, question, geometrics)
         return replace(trips, ends_if=fn.all_of([_stays_in_range(v, found, trips) for v in tested]))
 
-    def _count_by_exits(self, found: Recurrences, trips: Trips) -> Trips:
+    def _count_by_exits(self, found: Recurrences, trips: TripCount) -> TripCount:
         """As in `while (1) { if (i == n) break; ... }`: no pass follows one that is left."""
         frame, node = found.frame, found.frame.node
         if self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION:
@@ -341,7 +341,7 @@ class Executor(InductionFinder):
             self.state.values = values
 
 
-def _may_round(variable: ir.Variable, induction: Induction, trips: Trips) -> bool:
+def _may_round(variable: ir.Variable, induction: Induction, trips: TripCount) -> bool:
     start, type_ = induction.start, variable.type
     if not isinstance(start, Real) or not isinstance(type_, types.FloatType):
         return False
@@ -352,7 +352,7 @@ def _may_round(variable: ir.Variable, induction: Induction, trips: Trips) -> boo
     return not all(reals.fits(end, type_, unit) for end in (start.value, last))
 
 
-def _stays_in_range(index: ir.Variable, found: Recurrences, trips: Trips) -> Cond:
+def _stays_in_range(index: ir.Variable, found: Recurrences, trips: TripCount) -> Cond:
     """Whether the index fits its type in the last iteration, and one step after if it rises."""
     induction, type_ = found.inductions[index], index.type
     if trips.count is None or induction.wraps_as or not isinstance(type_, types.IntType):

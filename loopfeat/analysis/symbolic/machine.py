@@ -4,16 +4,24 @@ import enum
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 
-from loopfeat.analysis.access_info import Access, Definition, Event, Guard, LoopFrame, Trace, Visit
+from loopfeat.analysis.access_info import (
+    Access,
+    AccessInfo,
+    Definition,
+    EffectSite,
+    Guard,
+    LoopFrame,
+    Visit,
+)
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Subscript, Value
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Target, Targets
 from loopfeat.analysis.summaries.effects import (
     Effects,
     Part,
+    effect_of_touching,
     is_exposed,
     is_scalar,
-    outcome_of_touching,
     part_of,
 )
 from loopfeat.analysis.summaries.facts import ProgramFacts
@@ -44,7 +52,7 @@ class Machine:
         self.facts = facts
         self.points_to = facts.points_to
         self.purpose = purpose
-        self.trace = Trace(function)
+        self.info = AccessInfo(function)
         self.state = State()
         self.function = function
         self.frame: LoopFrame | None = None
@@ -217,21 +225,23 @@ class Machine:
         if self.frame is not None and self.is_recording:
             self.frame.visits.append(Visit(node, self.state.guard, self.function, self.calls))
 
-    def note(self, outcome: Outcome, span: Span, subject: str) -> None:
+    def note(self, side_effect: SideEffect, span: Span, subject: str) -> None:
         for frame in self.frame.chain if self.frame and self.is_recording else ():
             is_reached = FALSE not in self.state.guard[len(frame.outer_guard) :]
-            frame.events.append(Event(outcome, span, subject, self.calls, is_reached))
+            frame.effect_sites.append(
+                EffectSite(side_effect, span, subject, self.calls, is_reached)
+            )
 
     def note_unseen_accesses(self) -> None:
         for frame in self.frame.chain if self.frame and self.is_recording else ():
             frame.has_unseen_accesses = True
 
-    def _outcome_of(self, place: ir.Place, address: Pointer) -> Outcome | None:
-        if outcome := outcome_of_touching(place):
-            return outcome
+    def _outcome_of(self, place: ir.Place, address: Pointer) -> SideEffect | None:
+        if side_effect := effect_of_touching(place):
+            return side_effect
         variable = address.base.variable if address.base.origin is Origin.VARIABLE else None
         if variable and not isinstance(place, ir.Named) and is_scalar(variable):
-            return outcome_of_touching(ir.Named(variable.type, place.span, variable))
+            return effect_of_touching(ir.Named(variable.type, place.span, variable))
         return None
 
     def _touch(
@@ -239,8 +249,8 @@ class Machine:
     ) -> Access | None:
         if self.frame is None:
             return None
-        if outcome := self._outcome_of(place, address):
-            self.note(outcome, place.span, place.span.text)
+        if side_effect := self._outcome_of(place, address):
+            self.note(side_effect, place.span, place.span.text)
         field = place.field if isinstance(place, ir.Member) else None
         is_partial = field is not None and (field.bits is not None or field.size is None)
         width = Poly.of(field.size) if field and field.bits and field.size else None
@@ -270,13 +280,13 @@ class Machine:
         if variable is not None:
             definition = self.state.definitions.get(variable)
             if definition and self.is_recording:
-                self.trace.used.append(definition)
+                self.info.used.append(definition)
             if access:
                 access.reads = definition
-        outcome = self._outcome_of(place, address)
+        side_effect = self._outcome_of(place, address)
         # A size from a missing header keeps its name, and nothing else can reach a plain local.
         is_steady = variable is not None and (variable.is_undeclared or not is_exposed(variable))
-        if outcome and not (outcome is Outcome.PERHAPS_VOLATILE and is_steady):
+        if side_effect and not (side_effect is SideEffect.PERHAPS_VOLATILE and is_steady):
             return None
         return self.value_of(variable) if variable else self._contents(place, address)
 
@@ -290,7 +300,7 @@ class Machine:
         address = self.storage_of(variable)
         place = ir.Named(variable.type, self.function.span, variable)
         is_constant = self.facts.never_changes(variable)
-        at_start = variable.outlives_call and self.facts.starts_program(self.trace.function)
+        at_start = variable.outlives_call and self.facts.starts_program(self.info.function)
         if is_constant or (
             at_start and not self.versions.read(address.base.targets, None, 0).serial
         ):
@@ -417,7 +427,7 @@ class Machine:
         return value
 
     def _size_value(self, variable: ir.Variable, value: Poly) -> Value:
-        self.trace.has_constant_size |= value.offset > 0
+        self.info.has_constant_size |= value.offset > 0
         if self.purpose is not Purpose.NAMED_SIZES or value.offset <= 0:
             return value
         size = Symbol(Role.VALUE, 0, variable.name, 1, int(value.offset) + 1)
@@ -445,7 +455,7 @@ class Machine:
         self.invalidate(
             [self.points_to.variable(v) for v in effects.assigned if is_exposed(v)], None
         )
-        if Outcome.UNREADABLE in effects.outcomes:
+        if SideEffect.UNREADABLE in effects.side_effects:
             self.forget_everything()
         elif effects.clobbers_all:
             self.invalidate([ANYTHING], None)

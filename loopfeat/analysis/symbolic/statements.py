@@ -9,7 +9,7 @@ from itertools import chain
 
 from loopfeat.analysis.access_info import Definition
 from loopfeat.analysis.addresses import Value
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.symbolic.conditions import ConditionExecutor
 from loopfeat.analysis.symbolic.state import State, unknown_truth
@@ -230,8 +230,8 @@ class StatementExecutor(ConditionExecutor):
     def arrive_from_anywhere(
         self, target: Hashable, span: Span, within: ir.Loop | None = None
     ) -> None:
-        self.note(Outcome.GOTO_CYCLE, span, span.text)
-        self.trace.has_goto_cycle = True
+        self.note(SideEffect.GOTO_CYCLE, span, span.text)
+        self.info.has_goto_cycle = True
         arrivals = [self.state, *self.jumps.waiting.pop(target, [])]
         guard = self.state.guard[: self.settled]
         for state in arrivals:
@@ -244,7 +244,9 @@ class StatementExecutor(ConditionExecutor):
         """Forget all that a loop's body, or else the function, may change before a jump."""
         effects = self.facts.effects
         passed = effects.of_nodes(walk(within.body)) if within else effects.own(self.function)
-        self.forget_everything(None if Outcome.UNREADABLE in passed.outcomes else passed.assigned)
+        self.forget_everything(
+            None if SideEffect.UNREADABLE in passed.side_effects else passed.assigned
+        )
 
 
 def stays_in_body(target: ir.JumpTarget, loop: ir.Loop) -> bool:

@@ -9,7 +9,7 @@ from functools import reduce
 from math import isqrt
 from typing import NamedTuple
 
-from loopfeat.analysis.access_info import Geometric, Guard, Trips
+from loopfeat.analysis.access_info import Geometric, Guard, TripCount
 from loopfeat.analysis.symbolic import integers
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
@@ -193,7 +193,7 @@ class _Solver:
         for case in (choice, fn.negate(choice)):
             facts = (*self.facts, case)
             question = Question(self.counter, facts, self.must_end, self.cases + 1)
-            trips = solve_trips(_given(case, part), question, [])
+            trips = solve_trip_count(_given(case, part), question, [])
             if not trips.is_complete:
                 return False
             counts.append(runs(trips, facts))
@@ -256,14 +256,14 @@ def _given(case: Cond, condition: Cond) -> Cond:
     return fn.all_of(parts) if condition.kind == "and" else fn.any_of(parts)
 
 
-def solve_trips(test: Cond, question: Question, geometrics: list[Geometric]) -> Trips:
+def solve_trip_count(test: Cond, question: Question, geometrics: list[Geometric]) -> TripCount:
     counter, facts, must_end, cases = question
     if test == FALSE:
-        return Trips(ZERO, bounds=(fn.less(counter.poly, 0),))
+        return TripCount(ZERO, bounds=(fn.less(counter.poly, 0),))
     is_alone = sum(part.depth >= counter.depth for part in test.conjuncts) == 1
     found = _Solver(counter, facts, must_end and is_alone, cases, geometrics)
     unexplained = tuple([part for part in test.conjuncts if not found.solve(part)])
-    return Trips(
+    return TripCount(
         reduce(fn.minimum, found.counts) if found.counts else None,
         fn.all_of(found.entry).conjuncts,
         tuple(found.bounds),
@@ -274,7 +274,7 @@ def solve_trips(test: Cond, question: Question, geometrics: list[Geometric]) -> 
     )
 
 
-def runs(trips: Trips, facts: Guard) -> Poly:
+def runs(trips: TripCount, facts: Guard) -> Poly:
     """The count for any values, which is 0 where the loop does not run."""
     assert trips.count is not None
     count = fn.rewrite(trips.count, _defined_at_zero) if trips.entry else trips.count
@@ -283,23 +283,23 @@ def runs(trips: Trips, facts: Guard) -> Poly:
     )
 
 
-def solve_last_test(test: Cond, question: Question, geometrics: list[Geometric]) -> Trips:
+def solve_last_test(test: Cond, question: Question, geometrics: list[Geometric]) -> TripCount:
     """A loop whose test comes last runs once more than the test holds."""
     # That test sees a shrinking index after its step, which is an index that starts a step later.
     stepped = {_after_step(index): index for index in geometrics if not index.grows}
     later = {
-        atom: replace(index, symbol=index.symbol.twin, start=_start_after_step(index))
+        atom: replace(index, symbol=index.symbol.primed, start=_start_after_step(index))
         for atom, index in stepped.items()
     }
     symbols = {atom: index.symbol.poly for atom, index in later.items()}
     test = fn.map_condition(test, lambda poly: poly.with_atoms(symbols)) if symbols else test
-    repeats = solve_trips(test, question, [*geometrics, *later.values()])
+    repeats = solve_trip_count(test, question, [*geometrics, *later.values()])
     if repeats.count is None:
-        return Trips(unexplained=repeats.unexplained)
+        return TripCount(unexplained=repeats.unexplained)
     count = solver.simplified(_once_more(repeats.count, fn.all_of(repeats.entry)), question.facts)
     originals = {index.symbol: stepped[atom] for atom, index in later.items()}
     index = repeats.geometric
-    return Trips(
+    return TripCount(
         count,
         bounds=fn.less(question.counter.poly, count).conjuncts,
         unexplained=repeats.unexplained,

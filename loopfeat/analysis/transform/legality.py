@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.accesses.scope import is_exact
-from loopfeat.analysis.dependence.carried import KINDS, WrittenLane, may_be_within, written_lanes
+from loopfeat.analysis.dependence.carried import KINDS, WrittenSet, may_be_within, written_sets
 from loopfeat.analysis.dependence.conflicts import Conflict
 from loopfeat.analysis.dependence.iterations import Copy
 from loopfeat.analysis.program import LoopAnalysis
@@ -23,7 +23,7 @@ VECTOR_LENGTH = 4
 def _has_only_dependences(loop: LoopAnalysis) -> bool:
     """Whether it is counted, and has no exit, I/O, unknown callee or doubt about overlap."""
     is_plain = all(obstacle.kind in KINDS for obstacle in loop.verdict.obstacles)
-    return is_plain and written_lanes(loop) is not None
+    return is_plain and written_sets(loop) is not None
 
 
 def can_vectorise(loop: LoopAnalysis) -> bool:
@@ -37,18 +37,18 @@ def can_vectorise(loop: LoopAnalysis) -> bool:
     try:
         return all(
             _is_forward(conflict) or not may_be_within(conflict, frame, VECTOR_LENGTH - 1)
-            for lane in written_lanes(loop) or ()
-            if not _becomes_a_vector(lane, frame)
-            for conflict in lane.conflicts
+            for alias_set in written_sets(loop) or ()
+            if not _becomes_a_vector(alias_set, frame)
+            for conflict in alias_set.conflicts
         )
     except OverBudgetError:
         return False
 
 
-def _becomes_a_vector(lane: WrittenLane, frame: LoopFrame) -> bool:
+def _becomes_a_vector(alias_set: WrittenSet, frame: LoopFrame) -> bool:
     """A vector can hold copies of one temporary or accumulator, but not of a whole histogram."""
-    return lane.sharing is not None and all(
-        access.address.depth < frame.depth for access in lane.sharing.accesses
+    return alias_set.sharing is not None and all(
+        access.address.depth < frame.depth for access in alias_set.sharing.accesses
     )
 
 
@@ -62,7 +62,7 @@ def can_permute(loop: LoopAnalysis, frames: Sequence[LoopFrame]) -> bool:
 
     They may if no dependence that one of them carries runs backwards in the index of another.
     """
-    loops = [loop.program.analysis_of(loop.trace, frame) for frame in frames]
+    loops = [loop.program.analysis_of(loop.info, frame) for frame in frames]
     if not all(map(_has_only_dependences, loops)):
         return False
     indices = [_own_index(each, is_outermost=each is loop) for each in loops]
@@ -138,30 +138,30 @@ class _Band:
 
     def keeps_dependences(self) -> bool:
         return all(
-            self._keeps(lane, loop.frame)
+            self._keeps(alias_set, loop.frame)
             for loop in self.loops[:-1]
-            for lane in written_lanes(loop) or ()
+            for alias_set in written_sets(loop) or ()
         )
 
-    def _keeps(self, lane: WrittenLane, carrier: LoopFrame) -> bool:
-        accesses = lane.accesses
+    def _keeps(self, alias_set: WrittenSet, carrier: LoopFrame) -> bool:
+        accesses = alias_set.accesses
         if all(access.scalar in self.indices for access in accesses):
             return True
-        if lane.is_local and all(map(self._is_made_anew, accesses)):
+        if alias_set.is_local and all(map(self._is_made_anew, accesses)):
             return True
         if not all(map(self._is_in_body, accesses)):
             return False
         if self.temporaries.issuperset(accesses):
             return True
-        if lane.is_local:
+        if alias_set.is_local:
             # Declared between two of the loops, and kept from one inner iteration to the next.
             return False
-        if lane.sharing and lane.sharing.role == "reduction":
+        if alias_set.sharing and alias_set.sharing.role == "reduction":
             return True
         inner = self.innermost.chain[carrier.depth :]
         return not any(
             solver.may_hold((self._goes_back(frame, carrier), *conflict.collision))
-            for conflict in lane.conflicts
+            for conflict in alias_set.conflicts
             for frame in inner
         )
 

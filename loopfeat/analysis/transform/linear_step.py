@@ -10,12 +10,12 @@ from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
 
 def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | None:
     """None unless it is made of parameters that still hold the values that it means."""
-    own = loop.program.facts.effects.own(loop.trace.function)
+    own = loop.program.facts.effects.own(loop.info.function)
     hidden = {variable.name for variable in own.declared}
     hidden |= _redeclared(loop)
     parameters = {
         symbol: parameter
-        for symbol, parameter in loop.trace.parameters.items()
+        for symbol, parameter in loop.info.parameters.items()
         if parameter not in own.assigned
         and not parameter.address_taken
         and parameter.name not in hidden
@@ -62,7 +62,7 @@ def _redeclared(loop: LoopAnalysis) -> set[str]:
     """The names that a `static`, an `extern`, a typedef or an enum in the body may have taken."""
     names: set[str] = set()
     is_declaring = False
-    for token in loop.trace.function.body.span.tokens:
+    for token in loop.info.function.body.span.tokens:
         is_declaring = token.value != ";" and (
             is_declaring or token.value in ("static", "extern", "typedef", "enum")
         )

@@ -27,7 +27,7 @@ _BINDS_TO_TEAM = ("for", "sections", "single", "master", "masked", "barrier", "o
 
 
 @dataclass(slots=True)
-class Directive:
+class Suggestion:
     """`pragma` is enough only once the `changes` are made, and with the `protected` statements."""
 
     pragma: str = ""
@@ -35,18 +35,18 @@ class Directive:
     changes: list[str] = field(default_factory=list)
 
 
-def directive_for(loop: LoopAnalysis) -> Directive:
+def directive_for(loop: LoopAnalysis) -> Suggestion:
     return _Builder(loop).build()
 
 
 class _Builder:
     def __init__(self, loop: LoopAnalysis) -> None:
         self.loop = loop
-        self.directive = Directive()
+        self.directive = Suggestion()
         self.clauses: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
         self.index = canonical_index(loop)
 
-    def build(self) -> Directive:
+    def build(self) -> Suggestion:
         if self.index is None:
             self._ask("write the loop as `for (i = start; i < end; i += step)`")
         elif not has_room(self.loop, self.index):
@@ -96,7 +96,9 @@ class _Builder:
         variable, base, node = sharing.variable, sharing.accesses[0].address.base, self.loop.node
         if variable is None or base.origin is not Origin.VARIABLE or variable.is_thread_local:
             return False
-        family = [access for access in self.loop.scope.accesses if access.address.base is base]
+        accesses_to_it = [
+            access for access in self.loop.scope.accesses if access.address.base is base
+        ]
         treated_alike = {
             access
             for other in self.loop.verdict.sharings
@@ -109,8 +111,8 @@ class _Builder:
             getattr(part, "variable", None) is variable for part in walk(node.initialiser)
         )
         return (
-            treated_alike.issuperset(family)
-            and self._keeps_address_inside(variable, family)
+            treated_alike.issuperset(accesses_to_it)
+            and self._keeps_address_inside(variable, accesses_to_it)
             and (types.size_of(variable.type) or 0) <= _LARGEST_COPY
             and _copies_by_assignment(variable.type)
             and not (variable.outlives_call and declares)
@@ -123,7 +125,7 @@ class _Builder:
         loop, points_to = self.loop, self.loop.program.facts.points_to
         taken = [
             node
-            for node in walk(loop.trace.function.body)
+            for node in walk(loop.info.function.body)
             if isinstance(node, ir.AddressOf) and _named_in(node.place) is variable
         ]
         inside = [node for node in taken if loop.node.body.span.holds(node.span)]

@@ -153,7 +153,7 @@ class _Neighbours:
         """Equal static schedules give one thread the same iteration of both loops, and no more."""
         analysis = self.loop.analysis
         directive = loop_directive(later, self.function)
-        frames = [f for f in analysis.trace.frames if f.node is later and not f.calls]
+        frames = [f for f in analysis.info.frames if f.node is later and not f.calls]
         if directive is None or not frames:
             return None
         schedules = [s for d in (self.own, directive) for s in d.words.get("schedule", [])]
@@ -173,7 +173,7 @@ class _Neighbours:
         return None
 
     def _shared_accesses(self, frame: LoopFrame) -> list[Access]:
-        scope = self.loop.analysis.program.analysis_of(self.loop.analysis.trace, frame).scope
+        scope = self.loop.analysis.program.analysis_of(self.loop.analysis.info, frame).scope
         listed = {n for d in self._on(frame.node) for n in d.listed(*PRIVATISING, *REDUCING)}
         return [
             access

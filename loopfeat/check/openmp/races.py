@@ -4,11 +4,11 @@ from dataclasses import replace
 from itertools import islice, product
 
 from loopfeat import limits
-from loopfeat.analysis.access_info import Access, Event, LoopFrame
+from loopfeat.analysis.access_info import Access, EffectSite, LoopFrame
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Sharing
 from loopfeat.analysis.dependence.verdict import obstacle_of
-from loopfeat.analysis.library import Outcome
+from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.check.openmp.call_contexts import calls_under, is_foreign, may_lock, reached_from
 from loopfeat.check.openmp.directives import (
@@ -88,7 +88,7 @@ class _Audit:
             return []
         found: dict[str, tuple[Obstacle, LoopFrame]] = {}
         for frame in dict.fromkeys(self.frames):
-            analysis = self.loop.analysis.program.analysis_of(self.loop.analysis.trace, frame)
+            analysis = self.loop.analysis.program.analysis_of(self.loop.analysis.info, frame)
             for name, obstacle in self._faults(analysis):
                 found.setdefault(name, (obstacle, frame))
         return list(found.values())
@@ -99,7 +99,7 @@ class _Audit:
         if not directive.has("for", "simd"):
             # `loop` and tasks may be on one thread, and so is `distribute` in one team.
             is_serial |= not self.makes_threads or self.region[0].number("num_teams") == 1
-        has_lock = not self.spans_teams and any(map(_may_lock, frame.events))
+        has_lock = not self.spans_teams and any(map(_may_lock, frame.effect_sites))
         limits = ("collapse",) if self.is_threaded else ("collapse", "safelen")
         is_unclear = any(directive.has(c) and directive.number(c) is None for c in limits)
         is_unclear |= any(d.is_unclear for d in self.region)
@@ -156,7 +156,7 @@ class _Audit:
         ):
             return False
         # Data may keep conditional references apart, as a test of the thread's number does.
-        picks_thread = any(event.subject == "omp_get_thread_num" for event in frame.events)
+        picks_thread = any(effect.subject == "omp_get_thread_num" for effect in frame.effect_sites)
         if dependence.is_conditional and (picks_thread or not dependence.source.scalar):
             return False
         count = frame.trips.count
@@ -167,7 +167,7 @@ class _Audit:
             return True
         if len(self.frames) > 1 or not dependence.collision:
             return len(self.frames) == 1
-        gap = frame.counter.twin.poly - frame.counter.poly
+        gap = frame.counter.primed.poly - frame.counter.poly
         return not solver.proves(dependence.collision, fn.at_least(gap, safe))
 
     def _governing(self, access: Access) -> list[Directive]:
@@ -256,9 +256,13 @@ class _Audit:
         return variable in declared
 
 
-def _may_lock(event: Event) -> bool:
-    is_unseen = event.outcome in (Outcome.UNKNOWN_CALL, Outcome.VOLATILE, Outcome.ASSEMBLY)
-    return is_unseen and may_lock(event.subject)
+def _may_lock(effect: EffectSite) -> bool:
+    is_unseen = effect.side_effect in (
+        SideEffect.UNKNOWN_CALL,
+        SideEffect.VOLATILE,
+        SideEffect.ASSEMBLY,
+    )
+    return is_unseen and may_lock(effect.subject)
 
 
 def _section_name(critical: Directive) -> str:

@@ -128,12 +128,12 @@ class Team:
         """Whether what it does depends on its arguments and on shared memory alone."""
         for part in calls_under(call):
             entry = library_function(part.function)
-            if entry.outcome if entry else not (part.function and part.function.definition):
+            if entry.side_effect if entry else not (part.function and part.function.definition):
                 return False
         return all(
             not directives_of(callee)
             and is_fully_seen(callee.body, callee)
-            and not self.facts.effects.of_function(callee).outcomes
+            and not self.facts.effects.of_function(callee).side_effects
             and not any(
                 isinstance(node, ir.Named)
                 and node.variable.outlives_call

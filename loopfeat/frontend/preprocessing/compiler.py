@@ -70,8 +70,8 @@ def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -
     if os.name == "posix":
         command = ["/bin/sh", "-c", _WITH_LIMITS, "sh", *command]
     environment = {k: v for k, v in os.environ.items() if k not in _WITHHELD_VARIABLES}
-    lifeline, held = os.pipe()
-    with open(lifeline, "rb"), open(held, "wb"), tempfile.TemporaryFile() as output:
+    parent_pipe, held = os.pipe()
+    with open(parent_pipe, "rb"), open(held, "wb"), tempfile.TemporaryFile() as output:
         with subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -80,10 +80,10 @@ def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -
             cwd=folder,
             env=environment | {"LC_ALL": "C"},
             start_new_session=True,
-            pass_fds=[lifeline] if os.name == "posix" else [],
+            pass_fds=[parent_pipe] if os.name == "posix" else [],
         ) as process:
             try:
-                end_when_closed(lifeline, -process.pid)
+                end_when_closed(parent_pipe, -process.pid)
                 _, errors = process.communicate(
                     text.encode(errors="surrogateescape"), timeout=limits.PREPROCESSOR_SECONDS
                 )
@@ -95,7 +95,7 @@ def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -
             finally:
                 _stop(process)
                 # What the compiler leaves behind on purpose, such as a cache's server, may stay.
-                end_when_closed(lifeline, 0)
+                end_when_closed(parent_pipe, 0)
         if output.seek(0, os.SEEK_END) > limits.PREPROCESSED_BYTES:
             raise SourceError(
                 f"{name}: preprocessing gives more than "

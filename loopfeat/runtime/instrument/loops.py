@@ -9,9 +9,9 @@ from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.instrument.jumps import Jumps, holds
-from loopfeat.runtime.instrument.placement import Site
-from loopfeat.runtime.program import Subject
-from loopfeat.runtime.shared_buffer import Board
+from loopfeat.runtime.instrument.placement import Placement
+from loopfeat.runtime.program import ProgramUnderTest
+from loopfeat.runtime.shared_buffer import SharedBuffer
 
 # `leaf` lets the compiler keep what it knows of the file's static variables across a probe.
 _DECLARATIONS = " ".join(
@@ -37,33 +37,38 @@ _BEFORE_CALL = {
 }
 
 
-def counting_texts(subject: Subject, sites: Mapping[ir.Loop, Site], board: Board) -> list[str]:
-    return _texts(subject, sites, board, range(len(subject.loops)), counts=True)
+def counting_texts(
+    program: ProgramUnderTest, sites: Mapping[ir.Loop, Placement], buffer: SharedBuffer
+) -> list[str]:
+    return _texts(program, sites, buffer, range(len(program.loops)), counts=True)
 
 
 def clocking_texts(
-    subject: Subject, sites: Mapping[ir.Loop, Site], board: Board, chosen: Collection[int]
+    program: ProgramUnderTest,
+    sites: Mapping[ir.Loop, Placement],
+    buffer: SharedBuffer,
+    chosen: Collection[int],
 ) -> list[str]:
     """Only the chosen loops get probes, and none gets one in its body."""
-    return _texts(subject, sites, board, chosen, counts=False)
+    return _texts(program, sites, buffer, chosen, counts=False)
 
 
 def _texts(
-    subject: Subject,
-    sites: Mapping[ir.Loop, Site],
-    board: Board,
+    program: ProgramUnderTest,
+    sites: Mapping[ir.Loop, Placement],
+    buffer: SharedBuffer,
     chosen: Collection[int],
     counts: bool,
 ) -> list[str]:
     texts: list[str] = []
-    numbers = {loop: number for loop, number in subject.positions.items() if number in chosen}
-    for translation in subject.translations:
+    numbers = {loop: number for loop, number in program.positions.items() if number in chosen}
+    for translation in program.translations:
         edits = translation.edits()
         for function in translation.unit.functions:
             _Function(function, edits, sites, numbers, counts).instrument()
         # A file with no probes stays the plain program's, and is not compiled again.
         is_plain = bool(texts) and edits.is_empty
-        prelude = _DECLARATIONS + ("" if texts else board.definition)
+        prelude = _DECLARATIONS + ("" if texts else buffer.definition)
         texts.append(translation.text if is_plain else edits.applied(prelude))
     return texts
 
@@ -79,13 +84,13 @@ class _Function:
         self,
         function: ir.Function,
         edits: Edits,
-        sites: Mapping[ir.Loop, Site],
+        sites: Mapping[ir.Loop, Placement],
         numbers: Mapping[ir.Loop, int],
         counts: bool,
     ) -> None:
         self.function, self.edits, self.sites, self.counts = function, edits, sites, counts
         self.numbers = {loop: numbers[loop] for loop in function.loops if loop in numbers}
-        self.sideways: set[ir.Loop] = set()
+        self.side_entries: set[ir.Loop] = set()
         self.guards: dict[ir.Node, str] = defaultdict(str)
         self.at_labels: dict[int, str] = defaultdict(str)
 
@@ -117,7 +122,7 @@ class _Function:
         for loop, number in self.numbers.items():
             if jumps.is_closed(loop.span):
                 continue
-            self.sideways.add(loop)
+            self.side_entries.add(loop)
             guard = _guard(number)
             self.guards[jumps.closed_around(loop)] += f" int {guard} {_CLEANUP} = 0;"
             iterate = f"__loopfeat_iterate({number});" * self.counts
@@ -141,12 +146,12 @@ class _Function:
                 scope = regions[-1] if regions else self.function.body
                 self.guards[scope] += f" volatile int {_kept_depth(call)};"
 
-    def _loop(self, loop: ir.Loop, site: Site) -> None:
+    def _loop(self, loop: ir.Loop, site: Placement) -> None:
         number = self.numbers[loop]
         guard = _guard(number)
         enter = f"__loopfeat_enter{'_as_team' * (site.is_shared_out and self.counts)}({number});"
         wrap = self.edits.wrap_statement if site.wraps_all_pragmas else self.edits.wrap_loop
-        if loop in self.sideways:
+        if loop in self.side_entries:
             wrap(loop.span, f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}")
         elif site.can_wrap:
             wrap(

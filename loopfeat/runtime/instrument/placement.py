@@ -11,7 +11,7 @@ _ANY_DEPTH = 1_000
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class Placement:
     # Whether code may stand around the loop, and at the start of its body.
     can_wrap: bool = True
     can_count_iterations: bool = True
@@ -25,8 +25,8 @@ class Site:
     has_scan: bool = False
 
 
-def sites_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Site]:
-    sites: dict[ir.Loop, Site] = {}
+def sites_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Placement]:
+    sites: dict[ir.Loop, Placement] = {}
     for loop in function.loops:
         if loop in sites:
             continue
@@ -35,7 +35,7 @@ def sites_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Site
         has_teams = "omp teams" in starts
         nest = list(_perfect_nest(loop))[: max(map(_depth, pragmas), default=1)]
         for member in nest:
-            sites[member] = Site(
+            sites[member] = Placement(
                 can_wrap=member is loop and (not has_teams or "omp target" in starts),
                 can_count_iterations=member is nest[-1],
                 is_shared_out="omp for" in starts and not has_teams,

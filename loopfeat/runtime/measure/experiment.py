@@ -9,12 +9,12 @@ from statistics import median
 from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import Builder
 from loopfeat.runtime.instrument.loops import clocking_texts, counting_texts
-from loopfeat.runtime.instrument.placement import Site, sites_of
+from loopfeat.runtime.instrument.placement import Placement, sites_of
 from loopfeat.runtime.measure.layouts import Layout
 from loopfeat.runtime.process import Finished, Runner
-from loopfeat.runtime.program import Subject
+from loopfeat.runtime.program import ProgramUnderTest
 from loopfeat.runtime.setup import held_still
-from loopfeat.runtime.shared_buffer import Board, Clocked, Counts, Event
+from loopfeat.runtime.shared_buffer import Clocked, LoopCounts, PerfCounter, SharedBuffer
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,21 +29,21 @@ class Counted:
 
 
 class Experiment:
-    def __init__(self, subject: Subject, builder: Builder, runner: Runner) -> None:
-        self.subject, self.builder, self.runner = subject, builder, runner
+    def __init__(self, program: ProgramUnderTest, builder: Builder, runner: Runner) -> None:
+        self.program, self.builder, self.runner = program, builder, runner
         self.setup = held_still()
         self.layout = Layout()
         self.plain_seconds: list[float] = []
         # What each kind of run wrote, as digests.
         self._outputs: dict[str, set[bytes]] = {}
-        self._board = Board(builder.scratch, len(subject.loops))
+        self._buffer = SharedBuffer(builder.scratch, len(program.loops))
         self._sites = {
             loop: site
-            for translation in subject.translations
+            for translation in program.translations
             for function in translation.unit.functions
             for loop, site in sites_of(function, builder.cflags_of(translation.entry)).items()
         }
-        self._plain = builder.build("plain", [t.text for t in subject.translations])
+        self._plain = builder.build("plain", [t.text for t in program.translations])
         self._clocking: dict[tuple[frozenset[int], Layout], Path] = {}
 
     def run_plain(self) -> Finished:
@@ -57,27 +57,29 @@ class Experiment:
         return median(self.plain_seconds[1:])
 
     def count(self) -> list[Counted]:
-        texts = counting_texts(self.subject, self._sites, self._board)
-        program = self.builder.build("counting", texts, ["counts.c"])
-        self._board.clear()
-        self._run(program, "counting")
+        texts = counting_texts(self.program, self._sites, self._buffer)
+        binary = self.builder.build("counting", texts, ["counts.c"])
+        self._buffer.clear()
+        self._run(binary, "counting")
         # A header's loop is in each file that includes it.
-        copies: list[list[Site]] = [[] for _ in self.subject.loops]
-        for loop, position in self.subject.positions.items():
+        copies: list[list[Placement]] = [[] for _ in self.program.loops]
+        for loop, position in self.program.positions.items():
             copies[position].append(self._sites[loop])
-        return list(map(_counted, self._board.counts(), copies))
+        return list(map(_counted, self._buffer.counts(), copies))
 
-    def clock(self, chosen: Collection[int], event: Event | None = None) -> tuple[Clocked, float]:
+    def clock(
+        self, chosen: Collection[int], event: PerfCounter | None = None
+    ) -> tuple[Clocked, float]:
         """One run with probes on these loops, and the seconds that it took."""
         key = (frozenset(chosen), self.layout)
         if key not in self._clocking:
-            texts = clocking_texts(self.subject, self._sites, self._board, key[0])
+            texts = clocking_texts(self.program, self._sites, self._buffer, key[0])
             texts[0] += self.layout.padding
             name = f"clocking-{len(self._clocking)}"
             self._clocking[key] = self.builder.build(name, texts, ["clocks.c"], self.layout.flags)
-        self._board.clear(event)
+        self._buffer.clear(event)
         finished = self._run(self._clocking[key], "instruction-counting" if event else "timed")
-        clocked = self._board.clocked()
+        clocked = self._buffer.clocked()
         if clocked.counter_failed:
             # The probes stop a program for which they get no counter.
             del self._outputs["instruction-counting"]
@@ -91,11 +93,11 @@ class Experiment:
             self.run_plain()
         return odd if len(plain) == 1 else []
 
-    def _run(self, program: Path, kind: str) -> Finished:
+    def _run(self, binary: Path, kind: str) -> Finished:
         # Every copy runs under one name, which a program may print.
         setup, name = self.setup, self.builder.scratch / "program"
         name.unlink(missing_ok=True)
-        name.symlink_to(program)
+        name.symlink_to(binary)
         try:
             finished = self.runner.run(
                 name, setup.environment, setup.launcher, whole_environment=True
@@ -114,7 +116,7 @@ class Experiment:
         return finished
 
 
-def _counted(counts: Counts, sites: list[Site]) -> Counted:
+def _counted(counts: LoopCounts, sites: list[Placement]) -> Counted:
     if not sites:
         return Counted()
     is_wrapped = all(site.can_wrap for site in sites)

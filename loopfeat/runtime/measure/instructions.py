@@ -10,11 +10,11 @@ from loopfeat.ir.walk import walk
 from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.measure.timing import lasts, variation
-from loopfeat.runtime.program import Subject
-from loopfeat.runtime.shared_buffer import Event
+from loopfeat.runtime.program import ProgramUnderTest
+from loopfeat.runtime.shared_buffer import PerfCounter
 
 HARDWARE, VALGRIND = "hardware", "valgrind"
-INSTRUCTIONS = Event(type=0, config=1)
+INSTRUCTIONS = PerfCounter(type=0, config=1)
 # Each reading is a system call.
 _MOST_ENTRIES = 200_000
 # A probe's cost is known to a few instructions, which must be little beside a mean execution.
@@ -35,12 +35,12 @@ def count_instructions(
     experiment: Experiment, counted: Sequence[Counted], repeat: int
 ) -> dict[str, list[Instructions | None]]:
     """By source, for those that work here, with the preferred one first."""
-    subject, sources = experiment.subject, {}
+    program, sources = experiment.program, {}
     if runs := counter_runs(experiment, counted, repeat, INSTRUCTIONS):
         sources[HARDWARE] = runs
     if valgrind.is_available():
         sources[VALGRIND] = [
-            valgrind.count_instructions(subject, experiment.builder, experiment.runner)
+            valgrind.count_instructions(program, experiment.builder, experiment.runner)
             for _ in range(repeat)
         ]
     if not sources:
@@ -52,14 +52,14 @@ def count_instructions(
 
 
 def counter_runs(
-    experiment: Experiment, counted: Sequence[Counted], repeat: int, event: Event
+    experiment: Experiment, counted: Sequence[Counted], repeat: int, event: PerfCounter
 ) -> list[Pairs]:
     """No runs if the kernel refuses the counter, or takes it away for a part of the time.
 
     It counts all threads together, which is right for a loop of the main thread that shares its
     work out, and wrong beside threads that go their own way.
     """
-    if _starts_threads(experiment.subject):
+    if _starts_threads(experiment.program):
         return []
     tried = {
         number
@@ -77,10 +77,10 @@ def counter_runs(
     return [[pair if n in chosen else None for n, pair in enumerate(run.loops)] for run in runs]
 
 
-def _starts_threads(subject: Subject) -> bool:
+def _starts_threads(program: ProgramUnderTest) -> bool:
     return any(
         isinstance(node, ir.FunctionAddress) and node.function.name in _STARTERS
-        for translation in subject.translations
+        for translation in program.translations
         for function in translation.unit.functions
         for node in walk(function.body)
     )

@@ -69,7 +69,7 @@ def measure_loops(experiment: Experiment, repeat: int, with_instructions: bool) 
             times.loops[number],
             {name: found for name, loops in sources.items() if (found := loops[number])},
         )
-        for number, loop in enumerate(experiment.subject.loops)
+        for number, loop in enumerate(experiment.program.loops)
     }
     setup = _setup(experiment, repeat)
     if VALGRIND in sources:

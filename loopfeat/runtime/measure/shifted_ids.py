@@ -12,19 +12,19 @@ from loopfeat.inputs.sources import contained, open_input
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Position
 from loopfeat.runtime.build import Recipe
-from loopfeat.runtime.program import Subject
+from loopfeat.runtime.program import ProgramUnderTest
 from loopfeat.settings import CompileFlags, Settings
 
 
-def shifted_ids(subject: Subject, recipe: Recipe, settings: Settings) -> list[str]:
+def shifted_ids(program: ProgramUnderTest, recipe: Recipe, settings: Settings) -> list[str]:
     """A warning for each file that has such a loop."""
-    if not subject.loops or preprocessing_flags(recipe.cflags, os.curdir) == CompileFlags():
+    if not program.loops or preprocessing_flags(recipe.cflags, os.curdir) == CompileFlags():
         return []
     in_extract: dict[Position, list[str]] = {}
     for loop in _loops(recipe.inputs, settings):
         in_extract.setdefault(_place(loop), []).append(loop.id)
     warnings: dict[str, str] = {}
-    for own in subject.loops:
+    for own in program.loops:
         if own.node.id not in (ids := in_extract.get(_place(own.node), [])):
             there = f"`extract` calls it {ids[0]}" if ids else "`extract` does not see it"
             warnings.setdefault(

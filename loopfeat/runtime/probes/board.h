@@ -1,5 +1,5 @@
-/* The board: a file that every process of a run maps, so that no way of ending loses a figure.
-   measuring/board.py lays it out. Each running thread holds one slab of it for itself.
+/* The buffer: a file that every process of a run maps, so that no way of ending loses a figure.
+   shared_buffer.py lays it out. Each running thread holds one slot of it for itself.
 
    The program may define names such as `open` and `read`, so system calls are made directly. */
 #define _GNU_SOURCE
@@ -13,42 +13,42 @@
 
 typedef uint64_t word;
 
-#define SLABS 4096
+#define SLOTS 4096
 #define RELAXED __ATOMIC_RELAXED
 #define THREAD_LOCAL static __thread __attribute__((tls_model("initial-exec")))
 
-struct board {
-    word bytes, first_slab, slab_bytes, loops, counter;
-    word slabs_used, failure, elapsed, probe_cost;
-    unsigned char is_held[SLABS];
-    word tallies[] __attribute__((aligned(64)));
+struct buffer {
+    word bytes, first_slot, slot_bytes, loops, counter;
+    word slots_used, failure, elapsed, probe_cost;
+    unsigned char is_held[SLOTS];
+    word loop_totals[] __attribute__((aligned(64)));
 };
 
 enum failure { TOO_MANY_THREADS = 1, NO_COUNTER };
 
-extern const char __loopfeat_board[];
-static struct board *board;
+extern const char __loopfeat_buffer[];
+static struct buffer *buffer;
 static pthread_key_t thread_end;
-THREAD_LOCAL void *slab;
+THREAD_LOCAL void *slot;
 
 static void on_attach(void), on_thread_end(void), on_fork(void);
 
-static void release_slab(void *held)
+static void release_slot(void *held)
 {
-    word number = ((char *)held - (char *)board - board->first_slab) / board->slab_bytes;
+    word number = ((char *)held - (char *)buffer - buffer->first_slot) / buffer->slot_bytes;
     on_thread_end();
-    slab = 0;
-    __atomic_store_n(&board->is_held[number], 0, __ATOMIC_RELEASE);
+    slot = 0;
+    __atomic_store_n(&buffer->is_held[number], 0, __ATOMIC_RELEASE);
 }
 
-static void forget_slab(void)
+static void forget_slot(void)
 {
     on_fork();
-    slab = 0;
+    slot = 0;
     pthread_setspecific(thread_end, 0);
 }
 
-static int claim_slab(void);
+static int claim_slot(void);
 
 __attribute__((constructor(101))) static void attach(void)
 {
@@ -56,39 +56,39 @@ __attribute__((constructor(101))) static void attach(void)
     int saved = errno;
     word bytes = 0;
     long file;
-    if (board)
+    if (buffer)
         return;
-    file = syscall(SYS_openat, AT_FDCWD, __loopfeat_board, O_RDWR);
+    file = syscall(SYS_openat, AT_FDCWD, __loopfeat_buffer, O_RDWR);
     syscall(SYS_read, file, &bytes, sizeof bytes);
-    board = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (board == MAP_FAILED) {
+    buffer = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (buffer == MAP_FAILED) {
         syscall(SYS_write, 2, refusal, sizeof refusal - 1);
         _exit(125);
     }
     syscall(SYS_close, file);
-    madvise(board, bytes, MADV_RANDOM);
-    pthread_key_create(&thread_end, release_slab);
-    pthread_atfork(0, 0, forget_slab);
-    claim_slab();
+    madvise(buffer, bytes, MADV_RANDOM);
+    pthread_key_create(&thread_end, release_slot);
+    pthread_atfork(0, 0, forget_slot);
+    claim_slot();
     on_attach();
     errno = saved;
 }
 
-__attribute__((noinline)) static int claim_slab(void)
+__attribute__((noinline)) static int claim_slot(void)
 {
     word number;
     attach();
-    for (number = 0; !slab && number < SLABS; number++) {
-        word used = board->slabs_used;
-        if (board->is_held[number] || __atomic_exchange_n(&board->is_held[number], 1, __ATOMIC_ACQUIRE))
+    for (number = 0; !slot && number < SLOTS; number++) {
+        word used = buffer->slots_used;
+        if (buffer->is_held[number] || __atomic_exchange_n(&buffer->is_held[number], 1, __ATOMIC_ACQUIRE))
             continue;
         while (used <= number
-               && !__atomic_compare_exchange_n(&board->slabs_used, &used, number + 1, 0, RELAXED, RELAXED))
+               && !__atomic_compare_exchange_n(&buffer->slots_used, &used, number + 1, 0, RELAXED, RELAXED))
             continue;
-        slab = (char *)board + board->first_slab + number * board->slab_bytes;
-        pthread_setspecific(thread_end, slab);
+        slot = (char *)buffer + buffer->first_slot + number * buffer->slot_bytes;
+        pthread_setspecific(thread_end, slot);
     }
-    if (!slab)
-        board->failure = TOO_MANY_THREADS;
-    return slab != 0;
+    if (!slot)
+        buffer->failure = TOO_MANY_THREADS;
+    return slot != 0;
 }

@@ -1,7 +1,7 @@
 /* Timing, by the monotonic clock or by a counter of the kernel's.
 
    A stopwatch runs while at least one execution holds it, so neither recursion nor threads count
-   a moment twice. A thread's slab is its stack of open loops, and a guard holds a depth in it. */
+   a moment twice. A thread's slot is its stack of open loops, and a guard holds a depth in it. */
 #include "board.h"
 
 #include <linux/perf_event.h>
@@ -12,14 +12,14 @@ struct stopwatch {
 };
 
 /* A cache line each, as different threads may be in different loops. */
-struct tally {
+struct loop_total {
     struct stopwatch inclusive, exclusive;
     word is_lost, unused[3];
 };
 
-#define TALLIES ((struct tally *)board->tallies)
-#define STACK ((int *)slab)
-#define CAPACITY ((int)(board->slab_bytes / sizeof(int)))
+#define LOOP_TOTALS ((struct loop_total *)buffer->loop_totals)
+#define STACK ((int *)slot)
+#define CAPACITY ((int)(buffer->slot_bytes / sizeof(int)))
 #define CALIBRATION_ROUNDS 8
 #define PAIRS_A_ROUND 8
 /* Out of the way of the numbers that the program's own files get. */
@@ -37,7 +37,7 @@ static word now(void)
     struct timespec time;
     word value = 0;
     int saved;
-    if (!board->counter) {
+    if (!buffer->counter) {
         clock_gettime(CLOCK_MONOTONIC, &time);
         return time.tv_sec * (word)1000000000 + time.tv_nsec;
     }
@@ -48,7 +48,7 @@ static word now(void)
         if (syscall(SYS_read, counter, reading, sizeof reading) == sizeof reading && reading[1] == reading[2])
             value = reading[0];
         else
-            board->failure = NO_COUNTER;
+            buffer->failure = NO_COUNTER;
     }
     errno = saved;
     return value - ++readings * pair_cost / 2;
@@ -69,19 +69,19 @@ static void let_go(struct stopwatch *watch, word time)
 __attribute__((noinline)) int __loopfeat_enter(int loop)
 {
     word time;
-    if (!slab && !claim_slab())
+    if (!slot && !claim_slot())
         return 0;
     if (is_busy || depth == CAPACITY) {
-        TALLIES[loop].is_lost = 1;
+        LOOP_TOTALS[loop].is_lost = 1;
         return 0;
     }
     is_busy = 1;
     STACK[depth] = loop;
     time = now();
-    hold(&TALLIES[loop].inclusive, time);
-    hold(&TALLIES[loop].exclusive, time);
+    hold(&LOOP_TOTALS[loop].inclusive, time);
+    hold(&LOOP_TOTALS[loop].exclusive, time);
     if (depth)
-        let_go(&TALLIES[STACK[depth - 1]].exclusive, time);
+        let_go(&LOOP_TOTALS[STACK[depth - 1]].exclusive, time);
     depth++;
     is_busy = 0;
     return depth;
@@ -101,10 +101,10 @@ void __loopfeat_unwind(int kept)
     is_busy = 1;
     time = now();
     if (kept)
-        hold(&TALLIES[STACK[kept - 1]].exclusive, time);
-    let_go(&TALLIES[STACK[depth - 1]].exclusive, time);
+        hold(&LOOP_TOTALS[STACK[kept - 1]].exclusive, time);
+    let_go(&LOOP_TOTALS[STACK[depth - 1]].exclusive, time);
     while (depth > kept)
-        let_go(&TALLIES[STACK[--depth]].inclusive, time);
+        let_go(&LOOP_TOTALS[STACK[--depth]].inclusive, time);
     is_busy = 0;
 }
 
@@ -120,7 +120,7 @@ void __loopfeat_abandon(void)
 {
     int level;
     for (level = 0; level < depth; level++)
-        TALLIES[STACK[level]].is_lost = 1;
+        LOOP_TOTALS[STACK[level]].is_lost = 1;
     __loopfeat_unwind(0);
 }
 
@@ -131,7 +131,7 @@ __attribute__((destructor(101))) void __loopfeat_end(void)
         return;
     __loopfeat_unwind(0);
     if (process == first_process)
-        board->elapsed = now() - started;
+        buffer->elapsed = now() - started;
 }
 
 static void on_thread_end(void)
@@ -152,23 +152,23 @@ static void open_counter(void)
     struct perf_event_attr event = {0};
     long file;
     event.size = sizeof event;
-    event.type = (board->counter >> 32) - 1;
-    event.config = (uint32_t)board->counter;
+    event.type = (buffer->counter >> 32) - 1;
+    event.config = (uint32_t)buffer->counter;
     event.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     event.inherit = event.exclude_kernel = event.exclude_hv = 1;
     file = syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
     counter = syscall(SYS_fcntl, file, F_DUPFD_CLOEXEC, COUNTER_FILE);
     syscall(SYS_close, file);
     if (counter < 0) {
-        board->failure = NO_COUNTER;
+        buffer->failure = NO_COUNTER;
         _exit(0);
     }
 }
 
-/* The least that entering and leaving a nested loop costs, tried on a spare tally. */
+/* The least that entering and leaving a nested loop costs, tried on a spare total. */
 static word calibrated(void)
 {
-    int spare = board->loops, outer = __loopfeat_enter(spare + 1), round, pair;
+    int spare = buffer->loops, outer = __loopfeat_enter(spare + 1), round, pair;
     word least = -1;
     for (round = 0; round < CALIBRATION_ROUNDS; round++) {
         word first = now(), second = now(), cost;
@@ -188,10 +188,10 @@ static void on_attach(void)
     word loop;
     process = first_process = syscall(SYS_getpid);
     /* A page's first write is slow, and must not fall within a loop. */
-    for (loop = 0; loop < board->loops; loop++)
-        __atomic_fetch_add(&TALLIES[loop].unused[0], 1, RELAXED);
-    if (board->counter)
+    for (loop = 0; loop < buffer->loops; loop++)
+        __atomic_fetch_add(&LOOP_TOTALS[loop].unused[0], 1, RELAXED);
+    if (buffer->counter)
         open_counter();
-    board->probe_cost = pair_cost = calibrated();
+    buffer->probe_cost = pair_cost = calibrated();
     started = now();
 }

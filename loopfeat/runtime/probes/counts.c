@@ -1,4 +1,4 @@
-/* Counting. A thread adds to its own slab, so counts are exact and need no lock. */
+/* Counting. A thread adds to its own slot, so counts are exact and need no lock. */
 #include "board.h"
 
 struct counts {
@@ -14,7 +14,7 @@ static void on_fork(void) {}
 static struct counts *counts_of(int loop)
 {
     static struct counts lost;
-    return slab || claim_slab() ? (struct counts *)slab + loop : &lost;
+    return slot || claim_slot() ? (struct counts *)slot + loop : &lost;
 }
 
 int __loopfeat_enter(int loop)

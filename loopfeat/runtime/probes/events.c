@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum {
-    NOTHING, READ, WRITE, BIRTH, PIECE, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN,
+    NOTHING, READ, WRITE, LIFETIME_START, REGION, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN,
     TOP, EFFECT, RESUME, ORIGIN
 };
 enum { BYTES_PER_EVENT = 16, ERRNO_SITE = 0 };
@@ -47,7 +47,7 @@ __attribute__((noinline)) static void emit(int kind, int site, uint64_t value, u
     if (!shared || __atomic_load_n(&shared->count, __ATOMIC_RELAXED) > capacity) return;
     if (!thread) thread = __atomic_add_fetch(&shared->threads, 1, __ATOMIC_RELAXED);
     /* A long reference costs its reader more, so it takes more of the budget. */
-    uint64_t cost = kind == BIRTH ? 1 : 1 + width / BYTES_PER_EVENT;
+    uint64_t cost = kind == LIFETIME_START ? 1 : 1 + width / BYTES_PER_EVENT;
     uint64_t slot = __atomic_fetch_add(&shared->count, cost, __ATOMIC_RELAXED);
     if (slot + cost <= capacity) shared->events[slot] = (struct event){site, kind, thread, value, width};
 }
@@ -66,10 +66,10 @@ __attribute__((noinline)) static void refer(int kind, int site, const volatile v
 
 void __loopfeat_read(int site, const volatile void *at, size_t width) { refer(READ, site, at, width); }
 void __loopfeat_write(int site, const volatile void *at, size_t width) { refer(WRITE, site, at, width); }
-void __loopfeat_birth(int site, const volatile void *at, size_t width) {
-    if (at && width) emit(BIRTH, site, (uintptr_t)at, width);
+void __loopfeat_lifetime_start(int site, const volatile void *at, size_t width) {
+    if (at && width) emit(LIFETIME_START, site, (uintptr_t)at, width);
 }
-void __loopfeat_piece(int site) { if (open_loops) emit(PIECE, site, 0, 0); }
+void __loopfeat_region(int site) { if (open_loops) emit(REGION, site, 0, 0); }
 void __loopfeat_value(int site, long value) { emit(VALUE, site, value, 0); }
 void __loopfeat_top(int site, long value) { emit(TOP, site, value, 0); }
 void __loopfeat_origin(int site, const volatile void *at) { emit(ORIGIN, site, (uintptr_t)at, 0); }
@@ -81,7 +81,7 @@ void __loopfeat_resume(int site, int *frame) { emit(RESUME, site, (uintptr_t)fra
 
 /* An unnamed object moves to a home in its function's frame, which no probe's block can end. */
 void *__loopfeat_unnamed(int site, void *home, const volatile void *value, size_t size) {
-    __loopfeat_birth(site, home, size);
+    __loopfeat_lifetime_start(site, home, size);
     return memmove(home, (const void *)value, size);
 }
 
@@ -187,12 +187,12 @@ char *__loopfeat_strcat(int site, char *to, const char *from) {
 
 void *__loopfeat_malloc(int site, size_t size) {
     void *block = malloc(size);
-    __loopfeat_birth(site, block, size);
+    __loopfeat_lifetime_start(site, block, size);
     return block;
 }
 
 void *__loopfeat_calloc(int site, size_t count, size_t size) {
     void *block = calloc(count, size);
-    __loopfeat_birth(site, block, count * size);
+    __loopfeat_lifetime_start(site, block, count * size);
     return block;
 }

@@ -11,7 +11,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.runtime.build import Builder
 from loopfeat.runtime.events import ERRNO_SITE, PROBE, EventLog
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import Subject
+from loopfeat.runtime.program import ProgramUnderTest
 from loopfeat.runtime.verify.catalogue import Catalogue
 from loopfeat.runtime.verify.claims import ALL_GROUPS, Claims, Group
 from loopfeat.runtime.verify.judges.judge import LoopJudge
@@ -33,7 +33,7 @@ class Verification:
 
 
 def verify(
-    subject: Subject,
+    program: ProgramUnderTest,
     builder: Builder,
     runner: Runner,
     max_events: int,
@@ -43,22 +43,22 @@ def verify(
     """With `stored` rows, only the loops that have one are judged, on the claims of `groups`."""
     sites: list[Site] = []
     sites.insert(ERRNO_SITE, Reference(None, is_write=True))
-    defined = {f.name for t in subject.translations for f in own_functions(t.unit)}
+    defined = {f.name for t in program.translations for f in own_functions(t.unit)}
     texts = []
-    for translation in subject.translations:
+    for translation in program.translations:
         with contained(translation.entry.label):
             texts.append(instrument(translation, defined, sites, groups))
-    program = _build(texts, subject, builder)
+    binary = _build(texts, program, builder)
     log = EventLog(builder.scratch / "events", max_events)
-    finished = runner.run(program, log.environment)
-    catalogue = Catalogue(sites, {node: subject.loops[p] for node, p in subject.positions.items()})
+    finished = runner.run(binary, log.environment)
+    catalogue = Catalogue(sites, {node: program.loops[p] for node, p in program.positions.items()})
     judges = {}
-    for position, loop in enumerate(subject.loops):
+    for position, loop in enumerate(program.loops):
         key = (loop.application, loop.node.id)
         if stored is None or key in stored:
             row = Claims(loop, None if stored is None else stored[key], groups)
             judges[position] = LoopJudge(row, catalogue)
-    by_node = {node: judges[p] for node, p in subject.positions.items() if p in judges}
+    by_node = {node: judges[p] for node, p in program.positions.items() if p in judges}
     replay(log, sites, _Dispatcher(by_node))
     probed = {by_node.get(site.node) for site in sites if isinstance(site, LoopSite)}
     results = [judge.finish(log.is_cut) for judge in judges.values()]
@@ -68,13 +68,13 @@ def verify(
     return Verification(results, log.count, log.is_cut, finished.output.read_bytes())
 
 
-def _build(texts: list[str], subject: Subject, builder: Builder) -> Path:
+def _build(texts: list[str], program: ProgramUnderTest, builder: Builder) -> Path:
     try:
         # An optimiser may drop the calls of a function that is declared pure, probes and all.
         return builder.build("verified", texts, [PROBE], ["-O0"])
     except ProgramError as error:
         # If the fault is the program's, this tells it without the probes in the way.
-        builder.build("plain", [translation.text for translation in subject.translations])
+        builder.build("plain", [translation.text for translation in program.translations])
         raise ProgramError(f"{error} with probes in it, though it builds without") from None
 
 

@@ -42,7 +42,7 @@ Gaps = dict[Aspect, str]
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """A read, a write or a birth."""
+    """A read, a write or the start of a lifetime."""
 
     # None for the library's write of `errno`.
     span: Span | None
@@ -109,7 +109,7 @@ class ValueSite:
 
 
 @dataclass(frozen=True, slots=True)
-class PieceSite:
+class RegionSite:
     counts: dict[str, int]
 
 
@@ -146,7 +146,7 @@ Site = (
     | LoopSite
     | FunctionSite
     | ValueSite
-    | PieceSite
+    | RegionSite
     | InductionSite
     | OriginSite
     | EffectSite

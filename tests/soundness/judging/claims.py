@@ -7,7 +7,7 @@ from pathlib import Path
 from loopfeat.inputs.discovery import Input
 from loopfeat.runtime.build import PROBES, Builder, Recipe
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_subject
+from loopfeat.runtime.program import read_program
 from loopfeat.runtime.verify.run import verify
 from loopfeat.settings import CompileFlags, Settings
 
@@ -38,14 +38,14 @@ class Reading:
         linked = (*workshop.linked_with(program), *workshop.linker_flags)
         recipe = Recipe([self.input], CompileFlags(), program.cflags, linked)
         self.builder = _Builder(recipe, scratch, workshop)
-        self.subject = read_subject(self.builder, Settings())
+        self.program = read_program(self.builder, Settings())
 
     def is_own(self, loop):
         return self.program.locate(loop.node.span.line)[0] is not None
 
     def results(self, groups):
         runner = Runner(self.program.quiet_arguments, _SECONDS, self.scratch)
-        found = verify(self.subject, self.builder, runner, _MOST_EVENTS, groups=groups)
+        found = verify(self.program, self.builder, runner, _MOST_EVENTS, groups=groups)
         return [result for result in found.results if self.is_own(result.loop)]
 
 

@@ -1,10 +1,10 @@
-"""One value for each name of a trace that `--param` leaves open."""
+"""One value for each name of a function that `--param` leaves open."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from math import inf
 
-from loopfeat.analysis.access_info import Trace
+from loopfeat.analysis.access_info import AccessInfo
 from loopfeat.analysis.sizes.defaults.fitting import Fitting, Values
 from loopfeat.analysis.sizes.defaults.needs import Needs
 from loopfeat.analysis.sizes.defaults.reading import read_uses
@@ -14,10 +14,10 @@ from loopfeat.polyhedra.terms import Symbol
 
 
 def choose_defaults(
-    trace: Trace, params: Mapping[str, int], default_size: int
+    info: AccessInfo, params: Mapping[str, int], default_size: int
 ) -> dict[Symbol, int]:
     """As under `--param`, symbols of one name get one value."""
-    terms = (term for loop in trace.frames if loop.parent is None for term in nest_terms(loop))
+    terms = (term for loop in info.frames if loop.parent is None for term in nest_terms(loop))
     symbols: dict[str, list[Symbol]] = defaultdict(list)
     for symbol in sizes_in(terms):
         if symbol.name not in params and symbol.alias not in params:
@@ -32,7 +32,7 @@ def choose_defaults(
         name: (max(-inf if s.low is None else s.low for s in own), min(s.high or 0 for s in own))
         for name, own in symbols.items()
     }
-    uses, strides = read_uses(trace, Names(params))
-    needs = Needs(trace, lambda values: Names(params, by_symbol(values)))
+    uses, strides = read_uses(info, Names(params))
+    needs = Needs(info, lambda values: Names(params, by_symbol(values)))
     limits = needs.limits(strides, default_size)
     return by_symbol(Fitting(uses, default_size, limits, needs.wishes(), ranges).values())

@@ -1,9 +1,9 @@
-"""What the values of a trace's names should satisfy."""
+"""What the values of a function's names should satisfy."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from loopfeat.analysis.access_info import Access, Guard, LoopFrame, Trace
+from loopfeat.analysis.access_info import Access, AccessInfo, Guard, LoopFrame
 from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript
 from loopfeat.analysis.sizes.defaults.fitting import Limit, Values, Wish
 from loopfeat.analysis.sizes.defaults.reading import Stride, powers_in
@@ -20,8 +20,8 @@ _Ceiling = tuple[Poly, Poly, Guard, LoopFrame]
 
 
 class Needs:
-    def __init__(self, trace: Trace, names_at: Callable[[Values], Names]) -> None:
-        self.trace, self.names_at = trace, names_at
+    def __init__(self, info: AccessInfo, names_at: Callable[[Values], Names]) -> None:
+        self.info, self.names_at = info, names_at
 
     def limits(self, strides: Sequence[Stride], default_size: int) -> list[Limit]:
         """The shorter strides come first, as the longer ones are made of them."""
@@ -32,15 +32,15 @@ class Needs:
         ]
         others = [
             ceiling
-            for loop in self.trace.frames
+            for loop in self.info.frames
             for ceiling in (*_of_shifts(loop, default_size), *_of_indices(loop))
         ]
-        for nest in self.trace.frames:
+        for nest in self.info.frames:
             for access in nest.accesses if nest.parent is None else ():
                 others += _of_subscripts(access)
         limits = [self._limit(*ceiling, may_shrink=False) for ceiling in dict.fromkeys(rows)]
         limits += [self._limit(*ceiling) for ceiling in dict.fromkeys(others)]
-        for loop in self.trace.frames:
+        for loop in self.info.frames:
             if loop.trips.count and (loop.trips.has_proviso or loop.trips.ends_if.symbols):
                 names = names_in(loop.trips.count, loop.trips.ends_if, *loop.trips.entry)
                 runs = partial(self._may_hold, loop.body_guard)
@@ -51,11 +51,11 @@ class Needs:
         """Each test on the way to a loop is a wish too, so that one name at a time can meet all."""
         wishes = []
         tests = (
-            part for loop in self.trace.frames for c in loop.outer_guard for part in c.conjuncts
+            part for loop in self.info.frames for c in loop.outer_guard for part in c.conjuncts
         )
         for test in dict.fromkeys(test for test in tests if not test.depth):
             wishes.append(Wish(partial(self._may_hold, (test,)), names_in(test), names_in(test)))
-        for loop in self.trace.frames:
+        for loop in self.info.frames:
             trips, bounds = loop.trips, loop.body_guard[len(loop.outer_guard) :]
             own = names_in(trips.count or ZERO, trips.ends_if, *trips.entry, *bounds)
             names = own | names_in(*loop.outer_guard)

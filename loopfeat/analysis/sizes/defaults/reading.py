@@ -1,10 +1,10 @@
-"""Reading the uses of names from the counts, addresses and conditions of a trace."""
+"""Reading the uses of names from the counts, addresses and conditions of a function."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from loopfeat.analysis.access_info import Access, LoopFrame, Trace
+from loopfeat.analysis.access_info import Access, AccessInfo, LoopFrame
 from loopfeat.analysis.addresses import Base, Subscript
 from loopfeat.analysis.sizes.defaults.roles import Use, Uses
 from loopfeat.analysis.sizes.defaults.terms import names_in, nest_terms
@@ -25,14 +25,14 @@ class Stride(NamedTuple):
     access: Access
 
 
-def read_uses(trace: Trace, given: Names) -> tuple[Uses, list[Stride]]:
+def read_uses(info: AccessInfo, given: Names) -> tuple[Uses, list[Stride]]:
     """A name that only decides whether a nest is reached has no use: any value would lose loops."""
     uses = Uses()
-    for loop in trace.frames:
+    for loop in info.frames:
         count = loop.trips.count and given.in_indices(given.bind(loop.trips.count), loop.parent)
         uses.add_count(list(_in_count(count, Use.BOUND)) if count else ())
     counted = frozenset(name for name, own in uses.by_name.items() if own - {Use.START})
-    nests = [loop for loop in trace.frames if loop.parent is None]
+    nests = [loop for loop in info.frames if loop.parent is None]
     accesses = {(a.address, a.width, a.guard): a for nest in nests for a in nest.accesses}
     strides = [s for access in accesses.values() for s in _strides(access, given, counted)]
     for stride in strides:

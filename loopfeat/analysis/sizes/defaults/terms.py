@@ -1,4 +1,4 @@
-"""Where a trace mentions names that may take a default."""
+"""Where a function's access info mentions names that may take a default."""
 
 from collections.abc import Iterable, Iterator
 

@@ -26,7 +26,7 @@ class Frame:
     jumps: Counter[tuple[int, int]] = field(default_factory=Counter)
 
 
-def read_profile(lines: Iterable[str], program: str) -> dict[str, Frame]:
+def read_profile(lines: Iterable[str], binary: str) -> dict[str, Frame]:
     frames: dict[str, Frame] = defaultdict(Frame)
     objects: dict[str, str] = {}
     frame, callee, is_own = Frame(), "", False
@@ -53,7 +53,7 @@ def read_profile(lines: Iterable[str], program: str) -> dict[str, Frame]:
             frames[first].name = text
         match key:
             case "ob":
-                is_own = objects[first] == program
+                is_own = objects[first] == binary
             case "fn":
                 frame = frames[first]
             case "cfn":

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
-from loopfeat.runtime.program import Subject
+from loopfeat.runtime.program import ProgramUnderTest
 
-# Positions in `Subject.loops`, from the outside in.
+# Positions in `ProgramUnderTest.loops`, from the outside in.
 Nest = tuple[int, ...]
 
 _ENTER, _LEAVE = "#loopfeat enter ", "#loopfeat leave"
@@ -19,14 +19,14 @@ _PLACE = re.compile(r"loopfeat-unit-(\d+)\.c:([1-9]\d*)")
 class LineTable:
     """`texts` are the program's own tokens, laid out so that no line crosses a loop's edge."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, program: ProgramUnderTest) -> None:
         self.texts: list[str] = []
         self._nests: list[list[Nest]] = []
-        for translation in subject.translations:
+        for translation in program.translations:
             edits = translation.edits()
             for function in translation.unit.functions:
                 for loop in function.loops:
-                    if (position := subject.positions.get(loop)) is not None:
+                    if (position := program.positions.get(loop)) is not None:
                         edits.wrap_loop(loop.span, f"\n{_ENTER}{position}\n", f"\n{_LEAVE}\n")
             self._add(edits.applied())
 
@@ -45,10 +45,10 @@ class LineTable:
         self.texts.append("\n".join(lines) + "\n")
         self._nests.append(nests)
 
-    def nests(self, program: Path, addresses: Iterable[int]) -> dict[int, Nest]:
+    def nests(self, binary: Path, addresses: Iterable[int]) -> dict[int, Nest]:
         """Inlined code is also in the loops around its call."""
         ordered = sorted(addresses)
-        answer = binutil(["addr2line", "-a", "-i", "-e", str(program)], map(hex, ordered))
+        answer = binutil(["addr2line", "-a", "-i", "-e", str(binary)], map(hex, ordered))
         if not _PLACE.search(answer):
             raise ProgramError("counting with Valgrind needs debugging information: leave out -s")
         nests: dict[int, Nest] = {}

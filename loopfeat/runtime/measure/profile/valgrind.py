@@ -11,7 +11,7 @@ from loopfeat.runtime.build import Builder
 from loopfeat.runtime.measure.profile.callgrind import Frame, read_profile
 from loopfeat.runtime.measure.profile.line_table import LineTable, binutil
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import Subject
+from loopfeat.runtime.program import ProgramUnderTest
 from loopfeat.runtime.setup import held_still
 
 _OPTIONS = (
@@ -32,51 +32,49 @@ def version() -> str:
 
 
 def count_instructions(
-    subject: Subject, builder: Builder, runner: Runner
+    program: ProgramUnderTest, builder: Builder, runner: Runner
 ) -> list[tuple[int, int | None] | None]:
     """Each loop's inclusive and exclusive count. A loop of which no instruction ran has neither."""
     # networkx is slow to import, and most measurements count no instructions.
     from loopfeat.runtime.measure.profile.attribution import Attribution
     from loopfeat.runtime.measure.profile.cycles import with_whole_cycles
 
-    table = LineTable(subject)
-    program, stripped = _build(table, builder)
+    table = LineTable(program)
+    binary, stripped = _build(table, builder)
     frames = _profile(stripped, runner)
     addresses = {at for frame in frames.values() for at in frame.executed if at is not None}
-    shares = Attribution(
-        frames, with_whole_cycles(table.nests(program, addresses), frames.values())
-    )
+    shares = Attribution(frames, with_whole_cycles(table.nests(binary, addresses), frames.values()))
     return [
         None
         if (inclusive := shares.inclusive(loop)) is None
         else (inclusive, shares.exclusive(loop))
-        for loop in range(len(subject.loops))
+        for loop in range(len(program.loops))
     ]
 
 
 def _build(table: LineTable, builder: Builder) -> tuple[Path, Path]:
     folder = builder.scratch.resolve() / "callgrind"
-    program, stripped = folder / "program", folder / "stripped"
+    binary, stripped = folder / "program", folder / "stripped"
     if not stripped.exists():
         flags = ["-g", "-gdwarf-4", "-gno-split-dwarf"]
         # gcc folds identical functions, which would give one's loops the counts of both.
         if run_preprocessor(["-E", "-Werror", "-fno-ipa-icf"], "", builder.scratch, "").succeeded:
             flags.append("-fno-ipa-icf")
         folder.mkdir()
-        builder.build("with-lines", table.texts, more=flags).rename(program)
+        builder.build("with-lines", table.texts, more=flags).rename(binary)
         # callgrind takes any jump to a symbol for a call, be it a loop's own or one to cold code.
-        binutil(["strip", "-o", str(stripped), str(program)])
-    return program, stripped
+        binutil(["strip", "-o", str(stripped), str(binary)])
+    return binary, stripped
 
 
-def _profile(program: Path, runner: Runner) -> dict[str, Frame]:
+def _profile(binary: Path, runner: Runner) -> dict[str, Frame]:
     setup = held_still()
-    with tempfile.TemporaryDirectory(dir=program.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=binary.parent) as folder:
         stem = folder.replace("%", "%%") + "/%p"
         files = [f"--log-file={stem}.log", f"--callgrind-out-file={stem}.out"]
         launcher = [*setup.launcher, "valgrind", *_OPTIONS, *files]
         try:
-            runner.run(program, setup.environment, launcher, whole_environment=True)
+            runner.run(binary, setup.environment, launcher, whole_environment=True)
         except ProgramError as error:
             logs = Path(folder).glob("*.log")
             if any(b"Unrecognised instruction" in log.read_bytes() for log in logs):
@@ -90,4 +88,4 @@ def _profile(program: Path, runner: Runner) -> dict[str, Frame]:
         if not profile.exists() or not profile.stat().st_size:
             raise ProgramError("Valgrind left no counts, as when the program ends by calling exec")
         with profile.open(errors="surrogateescape") as lines:
-            return read_profile(lines, str(program))
+            return read_profile(lines, str(binary))

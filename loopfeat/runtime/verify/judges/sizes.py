@@ -51,8 +51,8 @@ class Sizes:
         if self.site.written != self.result.loop.written:
             gap = f"{_MACRO} operations"
         counts: Counter[str] = Counter()
-        for piece, times in execution.pieces.items():
-            for name, amount in self.sites[piece].counts.items():
+        for region, times in execution.regions.items():
+            for name, amount in self.sites[region].counts.items():
                 counts[name] += times * amount
         for column, name in COUNTS.items():
             if gap:

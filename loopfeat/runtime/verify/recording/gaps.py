@@ -55,7 +55,9 @@ def _gap_of_call(call: ir.Call, defined: Collection[str]) -> tuple[Iterable[Aspe
         return (Aspect.LIVES, Aspect.EVIDENCE), reason
     # The real headers make each SIMD load and store an inline function or a builtin.
     is_intrinsic = call.function.is_system and name.startswith(("_mm", "vld", "vst"))
-    computes = entry.outcome is None if entry else is_intrinsic or name.startswith(("ia32", "neon"))
+    computes = (
+        entry.side_effect is None if entry else is_intrinsic or name.startswith(("ia32", "neon"))
+    )
     if computes and any(targets) and name != "prefetch":
         return _MEMORY, reason
     if entry and (entry.reads or entry.written(call)):

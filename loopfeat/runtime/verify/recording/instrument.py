@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import accumulate
 
 from loopfeat.analysis.shape.operations import count_operations
-from loopfeat.analysis.shape.regions import Piece, count_pieces
+from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -33,7 +33,7 @@ from loopfeat.runtime.verify.sites import (
     Meaning,
     Name,
     OriginSite,
-    PieceSite,
+    RegionSite,
     Site,
     ValueSite,
 )
@@ -112,8 +112,8 @@ class _FunctionProbes:
         body = self.function.body
         self._on_entry(finder)
         if Group.COUNTS in self.groups and self.function.loops:
-            for piece in count_pieces(body, self.is_pure).with_all_parts():
-                self._place_piece(piece)
+            for region in count_regions(body, self.is_pure).with_all_parts():
+                self._place_region(region)
         for node in _probed(body):
             if node.span.first < body.span.first:
                 continue
@@ -127,7 +127,7 @@ class _FunctionProbes:
                     balanced(node.span), *holding(site, f"__loopfeat_value({site}, {{}})")
                 )
             for site in self.anchors.pop(node, ()):
-                tell = f"__loopfeat_piece({site}),"
+                tell = f"__loopfeat_region({site}),"
                 around = (f"(*({tell} &", "))") if isinstance(node, ir.Named) else (f"({tell}", ")")
                 self.edits.wrap(balanced(node.span), *around)
             self.references.probe(node)
@@ -157,41 +157,41 @@ class _FunctionProbes:
         steps += self.references.declare_homes()
         for parameter in function.parameters:
             place = ir.Named(parameter.type, function.span, parameter)
-            if parameter.name and (birth := self.references.birth(place)):
-                steps.append(birth)
+            if parameter.name and (probe := self.references.lifetime_start(place)):
+                steps.append(probe)
             if parameter.name and finder and parameter in finder.on_entry:
                 steps.append(self._tell_value(parameter, finder.on_entry[parameter]))
         if Group.LOCALITY in self.groups and function.loops:
             steps += [self._tell_origin(p, p.name) for p in self.references.pointers]
         self.edits.wrap(function.body.span, "{ " + "; ".join(steps) + ";", "}")
 
-    def _place_piece(self, piece: Piece) -> None:
-        """A piece is told at a name, call or constant in it, as each runs as often as it does."""
-        counts = {name: amount for name, amount in piece.named_counts.items() if amount}
-        span = piece.node.span
+    def _place_region(self, region: CodeRegion) -> None:
+        """A region is told at a name, call or constant in it, as each runs as often as it does."""
+        counts = {name: amount for name, amount in region.named_counts.items() if amount}
+        span = region.node.span
         if not counts or not any(_encloses(loop, span.first) for loop in self.function.loops):
             return
-        own = list(_probed(piece.node, {part.node for part in piece.parts}))
+        own = list(_probed(region.node, {part.node for part in region.parts}))
         names = [n for n in own if isinstance(n, ir.Named) and not n.variable.is_hidden]
         calls = [node for node in own if isinstance(node, ir.Call)]
         constants = [node for node in own if isinstance(node, ir.Constant)]
         anchors: list[ir.Node] = [*names, *calls, *constants]
         if anchors:
-            self.anchors[anchors[0]].append(self._add(PieceSite(counts)))
+            self.anchors[anchors[0]].append(self._add(RegionSite(counts)))
         else:
             self.gaps[Aspect.COUNTS] = f"line {span.line} has no place for a probe"
 
     def _declaration(self, node: ir.Declare) -> None:
-        if (birth := self.references.birth(node.place)) is None:
+        if (probe := self.references.lifetime_start(node.place)) is None:
             return
         # One more declarator fits in a `for` too, and comes before those that may use this one.
         comma = _next_outer(node.span, ",", after=node.place.span.first)
         if comma or node in self.in_headers:
             end = comma or _next_outer(node.span, ";") or node.span.last + 1
-            extra = f", *__loopfeat_born{len(self.sites)} = ({birth}, (void *)0)"
+            extra = f", *__loopfeat_alive{len(self.sites)} = ({probe}, (void *)0)"
             self.edits.wrap(node.span._replace(last=end - 1), "", extra)
         else:
-            self.edits.wrap(node.span, "", f"{birth};")
+            self.edits.wrap(node.span, "", f"{probe};")
 
     def _loop(self, node: ir.Loop, finder: NameFinder, gaps: Gaps) -> None:
         nested = frozenset(frame.node for frame in finder.frames[node].nest())

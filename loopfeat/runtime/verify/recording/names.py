@@ -28,7 +28,7 @@ class NameFinder(Executor):
         self._seen: dict[ir.Expr, set[tuple[Symbol | None, int]]] = defaultdict(set)
         self.run()
         self.inductions = {node: _inductions(found) for node, found in self._recurrences.items()}
-        self.frames = {frame.node: frame for frame in self.trace.frames if not frame.calls}
+        self.frames = {frame.node: frame for frame in self.info.frames if not frame.calls}
         # A callee's expression serves only if it means the same in every call.
         self.probes = {
             node: Meaning(function, symbol, calls)
@@ -37,7 +37,7 @@ class NameFinder(Executor):
         }
 
     def statement(self, node: ir.Statement) -> None:
-        if node is self.trace.function.body:
+        if node is self.info.function.body:
             for parameter, value in self.state.values.items():
                 if symbol := _as_symbol(value):
                     self.on_entry[parameter] = symbol

@@ -87,12 +87,12 @@ class ReferenceProbes:
             for node, home in self.homes.items()
         ]
 
-    def birth(self, place: ir.Named) -> str | None:
+    def lifetime_start(self, place: ir.Named) -> str | None:
         variable = place.variable
         if variable.is_hidden or (variable in self.quiet and is_scalar(variable)):
             return None
         site = self.add(Reference(place.span, True, is_local=_is_local(variable)))
-        return f"__loopfeat_birth({site}, &{variable.name}, sizeof {variable.name})"
+        return f"__loopfeat_lifetime_start({site}, &{variable.name}, sizeof {variable.name})"
 
     def _is_watched(self, place: ir.Place) -> bool:
         if isinstance(place, ir.Named) and place.variable in self.quiet:

@@ -136,7 +136,7 @@ class Execution:
     # The length of the trace at the top of each pass, and at the end.
     marks: list[int]
     iterations: int = 0
-    pieces: Counter[int] = field(default_factory=Counter)
+    regions: Counter[int] = field(default_factory=Counter)
     # The least distance of each dependence that it carried.
     carried: dict[Pair, int] = field(default_factory=dict)
     # The dependences that a loop of its band carried, back in the index of one further in.

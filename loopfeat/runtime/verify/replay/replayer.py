@@ -135,7 +135,7 @@ class _Thread:
                         self._meet(other, site)
             cell.write, cell.reads, cell.losses = touch, [], ()
 
-    def _on_birth(self, site: int, address: int, width: int) -> None:
+    def _on_lifetime_start(self, site: int, address: int, width: int) -> None:
         reference: Reference = self.sites[site]
         self.shadow.forget(address, width)
         call, is_allocation = self.calls[-1], reference.node is not None
@@ -154,9 +154,9 @@ class _Thread:
         if effect.ordered_by:
             self._order(effect.ordered_by)
 
-    def _on_piece(self, site: int, value: int, width: int) -> None:
+    def _on_region(self, site: int, value: int, width: int) -> None:
         if self.loops and self.loops[-1].call is self.calls[-1]:
-            self.loops[-1].pieces[site] += 1
+            self.loops[-1].regions[site] += 1
 
     def _on_value(self, site: int, value: int, width: int) -> None:
         told: ValueSite = self.sites[site]
@@ -236,7 +236,7 @@ class _Thread:
         is_callee = outer.call is not loop.call
         outer.has_idle_callee |= loop.has_idle_callee or (is_callee and not loop.iterations)
         if not is_callee:
-            outer.pieces.update(loop.pieces)
+            outer.regions.update(loop.regions)
         if outer.site.inner is loop.site.node:
             outer.backwards |= loop.backwards
             outer.left_early |= loop.left_early | (
