@@ -3,6 +3,7 @@
 import enum
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from loopfeat.analysis.intrinsics import is_register_only
 from loopfeat.ir import nodes as ir
@@ -35,6 +36,41 @@ class SideEffect(enum.Enum):
     GOTO_CYCLE = "is jumped to from later code, or from outside the loop"
 
 
+class Result(enum.Enum):
+    """What it returns, where the analysis follows that."""
+
+    FIRST_ARGUMENT = enum.auto()
+    ABS = enum.auto()
+    MIN = enum.auto()
+    MAX = enum.auto()
+    MULTIPLY_ADD = enum.auto()
+    NEXT_VARARG = enum.auto()
+
+
+class PointerFlow(enum.Enum):
+    """What it does with pointers, where that is not to copy what it reads to where it writes."""
+
+    FILLS = enum.auto()
+    ALLOCATES_INTO = enum.auto()
+    REALLOCATES = enum.auto()
+    # It stores where the number that it has read ends.
+    END_POINTER = enum.auto()
+    VARARGS = enum.auto()
+
+
+class Role(enum.Enum):
+    """What the function is for. No role supports a verdict."""
+
+    MATH = enum.auto()
+    SETJMP = enum.auto()
+    QUICK_EXIT = enum.auto()
+    CONTEXT_SWITCH = enum.auto()
+    STARTS_THREAD = enum.auto()
+    THREAD_ID = enum.auto()
+    REPORTS_ERRNO = enum.auto()
+    SIGNALS = enum.auto()
+
+
 @dataclass(frozen=True, slots=True)
 class LibraryFunction:
     """Positions are those of arguments. `writes_from` covers that argument and all later ones."""
@@ -54,6 +90,13 @@ class LibraryFunction:
     returns_kept: bool = False
     # Its printf format, whose %n writes through a later argument.
     format_at: int | None = None
+    result: Result | None = None
+    pointer_flow: PointerFlow | None = None
+    role: Role | None = None
+    # If not given, a function sets `errno` if it takes or gives floating-point values.
+    sets_errno: bool | None = None
+    # If not, the row gives only the two fields above, and a call is one of unknown code.
+    is_modelled: bool = True
 
     def written(self, call: ir.Call) -> list[int]:
         count = len(call.arguments)
@@ -108,14 +151,17 @@ def _may_count(format_: ir.Expr) -> bool:
 _PLAIN_FORMAT = re.compile(
     r"""(?:[^%\\]|\\[nrt"'\\]|%[-+ #\d.*$'hlLjzt]*+[diouxXeEfFgGaAcspm%])*+"""
 )
-_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10
-exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10
-log1p log2 logb lrint lround nearbyint nextafter nexttoward pow remainder rint round scalbln scalbn
-sin sinh sqrt tan tanh tgamma trunc y0 y1 yn cabs cacos cacosh carg casin casinh catan catanh ccos
-ccosh cexp cimag clog conj cpow cproj creal csin csinh csqrt ctan ctanh powi"""
-_ARITHMETIC = """abs labs llabs imaxabs div ldiv lldiv difftime htonl htons ntohl ntohs isalnum
-isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit
-tolower toupper toascii towlower towupper ffs ffsl ffsll"""
+_MATH = """acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 fdim
+fmod hypot ilogb j0 j1 jn ldexp llrint llround log log10 log1p log2 logb lrint lround nearbyint
+nextafter nexttoward pow remainder rint scalbln scalbn sin sinh sqrt tan tanh tgamma y0 y1 yn cabs
+cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag clog conj cpow cproj creal csin
+csinh csqrt ctan ctanh powi"""
+_ARITHMETIC = """imaxabs div ldiv lldiv difftime htonl htons ntohl ntohs isalnum isalpha isascii
+isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper
+toascii towlower towupper ffs ffsl ffsll"""
+_SYSTEM_CALLS = """stat fstat lstat freopen fdopen pclose popen opendir mkdir unlink mmap munmap
+execl execle execlp execv execve execvp execvpe pipe dup dup2 socket bind listen accept connect
+send recv ioctl fcntl getline wait waitpid"""
 _PURE_BUILTIN = re.compile(
     r"__builtin_(is\w+|signbit\w*|fpclassify|bswap\d+|(clz|ctz|clrsb|popcount|parity)l*"
     r"|complex|shuffle\w*|convertvector|prefetch)"
@@ -127,7 +173,6 @@ _RESERVED = re.compile(
     r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*|open_w?memstream|fmemopen|fopencookie|funopen"
     r"|setv?buf(fer)?|(init|set)state|putenv|register_printf_\w+"
 )
-_SETS_ERRNO = frozenset(["atoi", "atol", "atoll", "atof", "strcoll"])
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 
 
@@ -135,68 +180,92 @@ def _with_precisions(names: str) -> str:
     return " ".join(name + suffix for name in names.split() for suffix in ("", "f", "l"))
 
 
+_Row, _Unmodelled = LibraryFunction, partial(LibraryFunction, is_modelled=False)
+_Filling = partial(_Row, writes=(0,), length=2, returns_into=0, result=Result.FIRST_ARGUMENT)
 _ENTRIES = {
-    _with_precisions(_MATH) + " " + _ARITHMETIC: LibraryFunction(),
-    _with_precisions("frexp modf"): LibraryFunction(writes=(1,), touches_one=True),
-    _with_precisions("sincos"): LibraryFunction(writes=(1, 2), touches_one=True),
-    _with_precisions("remquo"): LibraryFunction(writes=(2,), touches_one=True, may_stop_short=True),
-    "add_overflow sub_overflow mul_overflow": LibraryFunction(writes=(2,), touches_one=True),
-    "rand_r": LibraryFunction(reads=(0,), writes=(0,), touches_one=True),
-    "memcpy memmove": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
-    "memset": LibraryFunction(writes=(0,), length=2, returns_into=0),
-    "mempcpy": LibraryFunction(reads=(1,), writes=(0,), length=2, returns_into=0),
-    "strtok strtok_r": LibraryFunction(_STATE, writes_from=0, returns_kept=True),
-    "bsearch": LibraryFunction(SideEffect.UNKNOWN_CALL, returns_into=1),
-    "qsort": LibraryFunction(SideEffect.UNKNOWN_CALL, reads=(0,), writes=(0,)),
-    "atexit signal": LibraryFunction(SideEffect.UNKNOWN_CALL),
-    "pthread_create thrd_create": LibraryFunction(SideEffect.UNKNOWN_CALL, writes=(0,)),
-    "bzero": LibraryFunction(writes=(0,), length=1),
-    "memcmp strncmp strncasecmp": LibraryFunction(reads=(0, 1), length=2, may_stop_short=True),
-    "memchr": LibraryFunction(reads=(0,), length=2, may_stop_short=True, returns_into=0),
-    "strnlen": LibraryFunction(reads=(0,), length=1, may_stop_short=True),
-    "strncpy": LibraryFunction(
-        reads=(1,), writes=(0,), length=2, may_stop_short=True, returns_into=0
+    _with_precisions(_MATH) + " " + _ARITHMETIC: _Row(),
+    _with_precisions("fabs floor ceil round trunc copysign"): _Row(sets_errno=False),
+    _with_precisions("fmin"): _Row(result=Result.MIN, sets_errno=False),
+    _with_precisions("fmax"): _Row(result=Result.MAX, sets_errno=False),
+    _with_precisions("fma"): _Row(result=Result.MULTIPLY_ADD),
+    "abs labs llabs": _Row(result=Result.ABS),
+    _with_precisions("frexp modf"): _Row(writes=(1,), touches_one=True),
+    _with_precisions("sincos"): _Row(writes=(1, 2), touches_one=True),
+    _with_precisions("remquo"): _Row(writes=(2,), touches_one=True, may_stop_short=True),
+    "add_overflow sub_overflow mul_overflow": _Row(writes=(2,), touches_one=True),
+    "rand_r": _Row(reads=(0,), writes=(0,), touches_one=True),
+    "memcpy memmove": _Filling(reads=(1,)),
+    "memset": _Filling(pointer_flow=PointerFlow.FILLS),
+    "mempcpy": _Row(reads=(1,), writes=(0,), length=2, returns_into=0),
+    "strtok strtok_r": _Row(_STATE, writes_from=0, returns_kept=True, sets_errno=True),
+    "bsearch": _Row(SideEffect.UNKNOWN_CALL, returns_into=1),
+    "qsort": _Row(SideEffect.UNKNOWN_CALL, reads=(0,), writes=(0,)),
+    "atexit signal": _Row(SideEffect.UNKNOWN_CALL),
+    "pthread_create thrd_create": _Row(
+        SideEffect.UNKNOWN_CALL, writes=(0,), role=Role.STARTS_THREAD
     ),
-    "strlen wcslen atoi atol atoll atof": LibraryFunction(reads=(0,)),
-    "strcmp strcasecmp strcoll strspn strcspn wcscmp": LibraryFunction(reads=(0, 1)),
-    "strchr strrchr": LibraryFunction(reads=(0,), returns_into=0),
-    "strstr strpbrk": LibraryFunction(reads=(0, 1), returns_into=0),
-    "strcpy stpcpy": LibraryFunction(reads=(1,), writes=(0,), returns_into=0),
-    "strcat strncat": LibraryFunction(reads=(0, 1), writes=(0,), returns_into=0),
-    "strtol strtoll strtoul strtoull strtod strtof strtold": LibraryFunction(
-        reads=(0,), writes=(1,), returns_into=0
+    "bzero": _Row(writes=(0,), length=1),
+    "memcmp strncmp strncasecmp": _Row(reads=(0, 1), length=2, may_stop_short=True),
+    "memchr": _Row(reads=(0,), length=2, may_stop_short=True, returns_into=0),
+    "strnlen": _Row(reads=(0,), length=1, may_stop_short=True),
+    "strncpy": _Row(reads=(1,), writes=(0,), length=2, may_stop_short=True, returns_into=0),
+    "strlen wcslen": _Row(reads=(0,)),
+    "atoi atol atoll atof": _Row(reads=(0,), sets_errno=True),
+    "strcoll": _Row(reads=(0, 1), sets_errno=True),
+    "strcmp strcasecmp strspn strcspn wcscmp": _Row(reads=(0, 1)),
+    "strchr strrchr": _Row(reads=(0,), returns_into=0),
+    "strstr strpbrk": _Row(reads=(0, 1), returns_into=0),
+    "strcpy stpcpy": _Row(reads=(1,), writes=(0,), returns_into=0),
+    "strcat strncat": _Row(reads=(0, 1), writes=(0,), returns_into=0),
+    "strtol strtoll strtoul strtoull strtod strtof strtold": _Row(
+        reads=(0,),
+        writes=(1,),
+        returns_into=0,
+        pointer_flow=PointerFlow.END_POINTER,
+        sets_errno=True,
     ),
-    "malloc calloc aligned_alloc memalign valloc alloca": LibraryFunction(
-        _HEAP, returns_fresh=True
+    "malloc calloc aligned_alloc memalign valloc": _Row(_HEAP, returns_fresh=True),
+    "alloca": _Row(_HEAP, returns_fresh=True, sets_errno=False),
+    "strdup strndup": _Row(_HEAP, reads=(0,), returns_fresh=True),
+    "realloc": _Row(
+        _HEAP, reads=(0,), returns_fresh=True, returns_into=0, pointer_flow=PointerFlow.REALLOCATES
     ),
-    "strdup strndup": LibraryFunction(_HEAP, reads=(0,), returns_fresh=True),
-    "realloc": LibraryFunction(_HEAP, reads=(0,), returns_fresh=True, returns_into=0),
-    "posix_memalign": LibraryFunction(_HEAP, writes=(0,)),
-    "free": LibraryFunction(_HEAP),
-    "printf": LibraryFunction(_IO, format_at=0),
-    "fprintf dprintf": LibraryFunction(_IO, format_at=1),
-    "fwrite": LibraryFunction(_IO, reads=(0,)),
-    "write": LibraryFunction(_IO, reads=(1,), length=2, may_stop_short=True),
-    "read": LibraryFunction(_IO, writes=(1,), length=2, may_stop_short=True),
-    """vprintf vfprintf puts fputs putchar putc fputc perror
-    fflush getchar getc fgetc ungetc fopen fclose open close fseek ftell rewind lseek feof ferror
-    remove rename sleep usleep""": LibraryFunction(_IO),
-    "scanf": LibraryFunction(_IO, writes_from=1),
-    "fscanf": LibraryFunction(_IO, writes_from=2),
-    "fread fgets": LibraryFunction(_IO, writes=(0,), returns_into=0),
-    "sprintf vsprintf": LibraryFunction(SideEffect.ENVIRONMENT, writes=(0,), format_at=1),
-    "snprintf vsnprintf": LibraryFunction(SideEffect.ENVIRONMENT, writes=(0,), format_at=2),
-    "sscanf": LibraryFunction(SideEffect.ENVIRONMENT, reads=(0,), writes_from=2),
+    "posix_memalign": _Row(_HEAP, writes=(0,), pointer_flow=PointerFlow.ALLOCATES_INTO),
+    "free": _Row(_HEAP),
+    "printf": _Row(_IO, format_at=0),
+    "fprintf dprintf": _Row(_IO, format_at=1),
+    "fwrite": _Row(_IO, reads=(0,)),
+    "write": _Row(_IO, reads=(1,), length=2, may_stop_short=True),
+    "read": _Row(_IO, writes=(1,), length=2, may_stop_short=True),
+    """vprintf vfprintf puts fputs putchar putc fputc fflush getchar getc fgetc fopen fclose open
+    close fseek ftell rewind lseek remove rename usleep""": _Row(_IO),
+    "feof ferror ungetc sleep": _Row(_IO, sets_errno=False),
+    "perror": _Row(_IO, role=Role.REPORTS_ERRNO),
+    "scanf": _Row(_IO, writes_from=1),
+    "fscanf": _Row(_IO, writes_from=2),
+    "fread fgets": _Row(_IO, writes=(0,), returns_into=0),
+    "sprintf vsprintf": _Row(SideEffect.ENVIRONMENT, writes=(0,), format_at=1),
+    "snprintf vsnprintf": _Row(SideEffect.ENVIRONMENT, writes=(0,), format_at=2),
+    "sscanf": _Row(SideEffect.ENVIRONMENT, reads=(0,), writes_from=2),
     """rand srand random srandom drand48 lrand48 mrand48 srand48 clock omp_get_wtime
-    omp_set_num_threads""": LibraryFunction(_STATE),
-    """getenv strerror omp_get_thread_num omp_get_num_threads
-    omp_get_max_threads""": LibraryFunction(SideEffect.ENVIRONMENT),
-    "time gettimeofday clock_gettime va_start va_end va_copy va_arg": LibraryFunction(
-        _STATE, writes_from=0
+    omp_set_num_threads""": _Row(_STATE),
+    "getenv strerror omp_get_num_threads omp_get_max_threads": _Row(SideEffect.ENVIRONMENT),
+    "omp_get_thread_num": _Row(SideEffect.ENVIRONMENT, role=Role.THREAD_ID),
+    "time gettimeofday clock_gettime": _Row(_STATE, writes_from=0),
+    "va_start va_end va_copy": _Row(_STATE, writes_from=0, pointer_flow=PointerFlow.VARARGS),
+    "va_arg": _Row(
+        _STATE, writes_from=0, pointer_flow=PointerFlow.VARARGS, result=Result.NEXT_VARARG
     ),
-    "exit _Exit _exit quick_exit abort __assert_fail longjmp trap unreachable": LibraryFunction(
-        SideEffect.EXIT
-    ),
+    "exit abort __assert_fail longjmp trap unreachable": _Row(SideEffect.EXIT),
+    "_Exit _exit quick_exit": _Row(SideEffect.EXIT, role=Role.QUICK_EXIT),
+    # It writes `signgam`.
+    _with_precisions("lgamma"): _Unmodelled(role=Role.MATH),
+    "setjmp _setjmp sigsetjmp __sigsetjmp": _Unmodelled(role=Role.SETJMP),
+    "swapcontext setcontext": _Unmodelled(role=Role.CONTEXT_SWITCH),
+    "err verr warn vwarn": _Unmodelled(role=Role.REPORTS_ERRNO),
+    "raise kill pthread_kill sigqueue": _Unmodelled(role=Role.SIGNALS),
+    "fork": _Unmodelled(role=Role.STARTS_THREAD, sets_errno=True),
+    _SYSTEM_CALLS: _Unmodelled(sets_errno=True),
 }
 _BY_NAME = {name: entry for names, entry in _ENTRIES.items() for name in names.split()}
 _ATOMIC = LibraryFunction(SideEffect.VOLATILE, writes_from=0)
@@ -217,7 +286,7 @@ def library_function(function: ir.Callable | None) -> LibraryFunction | None:
     if short == name and short.endswith(("trap", "unreachable", "_overflow", "powi")):
         return None
     entry = _BY_NAME.get(short)
-    return entry if entry and _fits_declaration(entry, function) else None
+    return entry if entry and entry.is_modelled and _fits_declaration(entry, function) else None
 
 
 def _fits_declaration(entry: LibraryFunction, function: ir.Callable) -> bool:
@@ -243,13 +312,36 @@ def returns_twice(function: ir.Callable | None) -> bool:
     )
 
 
+def role_of(function: ir.Callable | None) -> Role | None:
+    """By its name alone: a program may stand in for `omp_get_thread_num`."""
+    entry = function and _BY_NAME.get(function.name)
+    return entry.role if entry else None
+
+
+def result_of(call: ir.Call) -> Result | None:
+    entry = library_function(call.function)
+    return entry.result if entry else None
+
+
+def pointer_flow_of(call: ir.Call) -> PointerFlow | None:
+    entry = library_function(call.function)
+    return entry.pointer_flow if entry else None
+
+
 def may_set_errno(function: ir.Callable, call: ir.Call) -> bool:
     """Of the library's functions, only those on integers and plain bytes are sure not to."""
-    name = function.name.removeprefix("__builtin_")
-    if name.rstrip("fl") in ("fabs", "fmin", "fmax", "floor", "cei", "round", "trunc", "copysign"):
-        return False
-    has_reals = any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
-    return has_reals or name in _SETS_ERRNO or name.startswith("strto")
+    entry = library_function(function)
+    if entry and entry.sets_errno is not None:
+        return entry.sets_errno
+    return any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
+
+
+def can_fail(function: ir.Callable) -> bool:
+    """Whether programs look at `errno` to learn why it failed."""
+    if entry := library_function(function):
+        return entry.side_effect in (_IO, _HEAP) and entry.sets_errno is not False
+    row = _BY_NAME.get(function.name)
+    return row is not None and not row.is_modelled and bool(row.sets_errno)
 
 
 def is_errno(place: ir.Place) -> bool:

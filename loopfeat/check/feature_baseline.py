@@ -8,6 +8,7 @@ from loopfeat.analysis.shape.openmp_labels import label_for
 from loopfeat.check.records import PROFILE_COLUMNS, Record
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Row
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.tables.parquet_file import MAGIC
 from loopfeat.tables.reading import has_executed_counts, typed_cells
 from loopfeat.tables.stored_rows import read_stored
@@ -76,5 +77,5 @@ def _record(row: Row) -> Record:
         big_o,
         "no overlap" in assumptions if "assumptions" in row else None,
         profile=tuple(count if isinstance(count, int) else None for count in counts),
-        directive=label_for(str(row.get("pragmas") or "").split(";")),
+        directive=label_for(map(Pragma, str(row.get("pragmas") or "").split(";"))),
     )

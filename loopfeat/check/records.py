@@ -81,7 +81,7 @@ def record_of(loop: LoopFeatures, root: Path) -> Record:
         " ".join(body[:_LONGEST_BODY]),
         tuple(count if isinstance(count, int) else None for count in counts),
         execution_of(loop).runs,
-        label_for(d.text for d in directives_of(loop.function) if d.statement is node),
+        label_for(d for d in directives_of(loop.function) if d.statement is node),
         tuple(sorted(access.address.base.name for access in strides.by_element)),
         tuple(sorted(access.address.base.name for access in strides.by_row)),
     )

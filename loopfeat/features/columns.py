@@ -293,7 +293,7 @@ DESCRIPTIVE: tuple[Column, ...] = (
         "pragmas",
         Kind.TEXT,
         "The pragmas on the loop, such as OpenMP's or OpenACC's. They are never evidence.",
-        lambda loop: "; ".join(loop.node.pragmas) or None,
+        lambda loop: "; ".join(pragma.text for pragma in loop.node.pragmas) or None,
         may_be_empty=True,
     ),
 )

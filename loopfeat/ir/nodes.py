@@ -9,6 +9,7 @@ from __future__ import annotations
 import enum
 from dataclasses import dataclass, field
 
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Position, SourceFile, Span
 from loopfeat.ir.types import Field, FunctionType, Type
 
@@ -270,7 +271,7 @@ class Once(Statement):
 class Directed(Statement):
     """A statement other than a loop, under pragmas."""
 
-    pragmas: tuple[str, ...]
+    pragmas: tuple[Pragma, ...]
     body: Statement
 
 
@@ -300,7 +301,7 @@ class Loop(Statement):
     test: Expr | None
     step: Expr | None
     body: Statement
-    pragmas: tuple[str, ...]
+    pragmas: tuple[Pragma, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -404,7 +405,7 @@ class Unit:
     main_file: SourceFile
     functions: tuple[Function, ...]
     statics: tuple[Variable, ...]
-    pragmas: tuple[str, ...]
+    pragmas: tuple[Pragma, ...]
     guesses: tuple[Guess, ...]
 
 

@@ -1,11 +1,23 @@
-"""The numbers and names in a pragma's clauses."""
+"""The one parser of pragmas: their constructs and clauses, and the names and numbers in those."""
 
 import ast
 import operator
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 
-_THREADPRIVATE = re.compile(r"omp threadprivate ?\(([^)]*)\)")
+LOOP_CONSTRUCTS = frozenset(["for", "simd", "loop", "taskloop", "distribute", "tile", "unroll"])
+# These count only at the front: `omp paralel for` and `omp cancel for` share nothing out.
+CONSTRUCTS = LOOP_CONSTRUCTS | {
+    *("parallel", "teams", "master", "masked", "sections", "kernels", "serial"),
+    *("target", "data", "enter", "exit", "update"),
+}
+_LOOP_HINT = re.compile(r"GCC (ivdep|unroll|novector)|clang loop|(no)?unroll|ivdep|vector|simd")
+_TOKEN = re.compile(r"\w+|\S")
+_NAME = re.compile(r"(?:\w+\()?(\w+)")
+_SECTION = re.compile(r"\[[^\]]*\]")
 _WEAK_ALIAS = re.compile(r"weak (\w+) ?= ?(\w+)")
 _INTEGER = re.compile(r"\b(0[xX][0-9a-fA-F]+|\d+)[uUlL]*\b")
 _LONGEST_CONSTANT = 100
@@ -18,13 +30,97 @@ _OPERATORS: dict[type, Callable[[int, int], int]] = {
 }
 
 
-def threadprivate_names(pragmas: Iterable[str]) -> set[str]:
-    lists = [found[1] for found in map(_THREADPRIVATE.match, pragmas) if found]
-    return {name.strip() for names in lists for name in names.split(",")}
+@dataclass(frozen=True)
+class Pragma:
+    """`text` is what follows `#pragma`. `offset` is that of its line in the preprocessed text."""
+
+    text: str
+    offset: int | None = None
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """Each word with its argument, and no needless space: `omp`, `for`, `private(i,j)`."""
+        terms: list[str] = []
+        depth, previous = 0, ""
+        for token in _TOKEN.findall(self.text):
+            if terms and (depth or token == "("):
+                terms[-1] += " " * (previous.isidentifier() and token.isidentifier()) + token
+            elif token != ",":
+                terms.append(token)
+            depth = max(0, depth + (token == "(") - (token == ")"))
+            previous = token
+        return terms
+
+    @property
+    def family(self) -> str:
+        """Its first word, such as `omp`, `acc`, `GCC` or `pack`."""
+        return self.terms[0].partition("(")[0] if self.terms else ""
+
+    @cached_property
+    def constructs(self) -> list[str]:
+        return list(takewhile(CONSTRUCTS.__contains__, self.terms[1:]))
+
+    @property
+    def clauses(self) -> list[str]:
+        return self.terms[1 + len(self.constructs) :]
+
+    @cached_property
+    def words(self) -> dict[str, list[str]]:
+        """The constructs and the clauses alike, in order, each with its arguments."""
+        words: dict[str, list[str]] = {construct: [] for construct in self.constructs}
+        for name, is_called, rest in [clause.partition("(") for clause in self.clauses]:
+            if is_called or name not in CONSTRUCTS:
+                words.setdefault(name, []).extend([rest.removesuffix(")")] if is_called else [])
+        return words
+
+    def has(self, *names: str) -> bool:
+        return any(name in self.words for name in names)
+
+    def starts(self, family: str, *names: str) -> bool:
+        """Whether it is of this family, and one of the names comes first."""
+        return self.family == family and next(iter(self.words), None) in names
+
+    def listed(self, *clauses: str) -> set[str]:
+        names = set()
+        for clause in clauses:
+            for argument in self.words.get(clause, []):
+                before, colon, after = _SECTION.sub("", argument).partition(":")
+                items = before if clause == "linear" or not colon else after
+                names |= {found[1] for item in items.split(",") if (found := _NAME.match(item))}
+        return names
+
+    def number(self, clause: str) -> int | None:
+        """None if the clause is missing, or its argument is not a constant."""
+        arguments = self.words.get(clause, [])
+        return constant_in(arguments[0].rpartition(":")[2]) if arguments else None
+
+    def reductions(self) -> dict[str, str]:
+        """The operator of each name that is reduced."""
+        found: dict[str, str] = {}
+        for argument in self.words.get("reduction", []):
+            operator, _, items = _SECTION.sub("", argument).partition(":")
+            found |= dict.fromkeys(items.split(","), operator.split(",")[-1])
+        return found
+
+    @property
+    def binds_to_loop(self) -> bool:
+        """Whether nothing may stand between this pragma and its loop."""
+        if self.family in ("omp", "acc"):
+            return not LOOP_CONSTRUCTS.isdisjoint(self.constructs)
+        return _LOOP_HINT.match(self.text) is not None
+
+    @property
+    def starts_threads(self) -> bool:
+        """Whether its statement, as a whole, may run on other threads."""
+        return self.starts("omp", "parallel", "task", "taskloop") and not self.has("sections")
 
 
-def weak_aliases(pragmas: Iterable[str]) -> dict[str, str]:
-    return {found[1]: found[2] for found in map(_WEAK_ALIAS.match, pragmas) if found}
+def threadprivate_names(pragmas: Iterable[Pragma]) -> set[str]:
+    return set().union(*[p.listed("threadprivate") for p in pragmas if p.family == "omp"])
+
+
+def weak_aliases(pragmas: Iterable[Pragma]) -> dict[str, str]:
+    return {found[1]: found[2] for p in pragmas if (found := _WEAK_ALIAS.match(p.text))}
 
 
 def constant_in(argument: str) -> int | None:

@@ -1,19 +1,7 @@
 """Inserting C into preprocessed text, at its tokens. No line of the user's changes its number."""
 
-import re
-
+from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
-
-_PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(.*)$", re.MULTILINE)
-_BINDS_TO_LOOP = re.compile(
-    r"(omp|acc) [\w ]*?\b(for|simd|loop|taskloop|distribute|tile|unroll)\b(?<!simd\()"
-    r"|GCC (ivdep|unroll|novector)|clang loop|(no)?unroll|ivdep|vector|simd"
-)
-
-
-def binds_to_loop(pragma: str) -> bool:
-    """Whether nothing may stand between this pragma and its loop."""
-    return _BINDS_TO_LOOP.match(" ".join(pragma.split())) is not None
 
 
 class Edits:
@@ -34,15 +22,15 @@ class Edits:
 
     def wrap_statement(self, span: Span, before: str, after: str) -> None:
         """Around a statement with all of its pragmas."""
-        self._open(self._gap_before(span)[0], before)
+        self._open(span.source.end_offset(span.first - 1), before)
         self._close(span, after)
 
-    def wrap_loop(self, span: Span, before: str, after: str) -> None:
+    def wrap_loop(self, loop: ir.Loop, before: str, after: str) -> None:
         """Around a loop with the pragmas that bind to it, and inside of any others."""
-        start, end = self._gap_before(span)
-        pragmas = _PRAGMA.finditer(self._text, start, end)
-        if first := next((pragma for pragma in pragmas if binds_to_loop(pragma[1])), None):
-            self._open(first.start(), before + "\n")
+        span = loop.span
+        end = span.source.offset(span.first)
+        if first := next((pragma.offset for pragma in loop.pragmas if pragma.binds_to_loop), None):
+            self._open(first, before + "\n")
             self._open(end, f"\n# {span.line}\n")
         else:
             self._open(end, before)
@@ -56,9 +44,6 @@ class Edits:
             done = offset
         first, _, rest = "".join([*pieces, self._text[done:]]).partition("\n")
         return f"{first}\n{prelude}\n{first}\n{rest}"
-
-    def _gap_before(self, span: Span) -> tuple[int, int]:
-        return span.source.end_offset(span.first - 1), span.source.offset(span.first)
 
     def _open(self, offset: int, text: str) -> None:
         # A directive's `#` must stay in the first column.

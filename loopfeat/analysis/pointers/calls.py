@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from loopfeat.analysis.library import (
     LibraryFunction,
+    PointerFlow,
+    Result,
     SideEffect,
     library_function,
-    library_name,
     may_be_library,
+    pointer_flow_of,
     points_at_counter,
 )
 from loopfeat.analysis.pointers.freshness import Freshness
@@ -84,7 +86,7 @@ class CallFlows(LibraryFlows, ABC):
         is_exchange = entry.side_effect is SideEffect.VOLATILE and arguments
         if entry.returns_kept or (is_exchange and gives_pointer):
             self._add(returned, ANYTHING)
-        if library_name(call) == "va_arg" and gives_pointer:
+        if entry.result is Result.NEXT_VARARG and gives_pointer:
             self._flow(self._nodes["variadic"], returned)
 
     def _hand_over(self, call: ir.Call, arguments: list[Node], may_keep: bool) -> None:
@@ -111,12 +113,13 @@ class CallFlows(LibraryFlows, ABC):
         """Each call of an allocator makes an object of its own, filled as the allocator's is."""
         heap = self._target(Kind.HEAP, call)
         self._add(result, heap)
+        is_moved = pointer_flow_of(call) is PointerFlow.REALLOCATES
 
         def inherit(source: Target) -> None:
             is_own = source.kind is Kind.HEAP and source not in self._moved
-            if library_name(call) == "realloc" or not is_own:
+            if is_moved or not is_own:
                 self._moved.add(heap)
-            if library_name(call) == "realloc" and source.kind is not Kind.HEAP:
+            if is_moved and source.kind is not Kind.HEAP:
                 self._add(self._cell(heap, None), ANYTHING)
             if heap in self._moved:
                 self._add(self._cell(heap, None), self._first_contents(source, None))

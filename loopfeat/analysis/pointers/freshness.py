@@ -3,7 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.library import SideEffect, library_function, library_name, returns_twice
+from loopfeat.analysis.library import (
+    PointerFlow,
+    SideEffect,
+    library_function,
+    pointer_flow_of,
+    returns_twice,
+)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import PointerType, RecordType, may_hold_pointer
 from loopfeat.ir.walk import (
@@ -175,7 +181,7 @@ def _note_address(
 ) -> None:
     whole = outermost(node.place)
     if isinstance(whole, ir.Named):
-        if isinstance(user, ir.Call) and library_name(user) == "posix_memalign":
+        if isinstance(user, ir.Call) and pointer_flow_of(user) is PointerFlow.ALLOCATES_INTO:
             uses[whole.variable].sources.append((None, loop))
         else:
             uses[whole.variable].escapes = True

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from loopfeat.analysis.library import LibraryFunction, SideEffect, library_name
+from loopfeat.analysis.library import LibraryFunction, PointerFlow, SideEffect
 from loopfeat.analysis.pointers.cells import PointerCells
 from loopfeat.analysis.pointers.graph import Kind, Node, Target
 from loopfeat.analysis.pointers.places import pointer_fields
@@ -13,21 +13,20 @@ from loopfeat.ir.walk import is_string, without_conversions
 
 class LibraryFlows(PointerCells):
     def _library_call(self, call: ir.Call, entry: LibraryFunction, arguments: list[Node]) -> None:
-        name = library_name(call)
-        if name == "posix_memalign" and arguments:
+        flow = entry.pointer_flow
+        if flow is PointerFlow.ALLOCATES_INTO and arguments:
             self._store_in(arguments[0], None, self._holding(self._target(Kind.HEAP, call)), False)
-        elif entry.side_effect is None and entry.returns_into == 0 and entry.writes == (1,):
-            # The end of the number that `strtol` has read.
+        elif flow is PointerFlow.END_POINTER:
             for end in arguments[1:2]:
                 self._store_in(end, None, arguments[0], True)
-        elif name == "memset" and len(arguments) > 1:
+        elif flow is PointerFlow.FILLS and len(arguments) > 1:
             if not isinstance(call.arguments[1], ir.Constant):
                 self._scramble(arguments[0], spares_unknown=True)
         elif entry.side_effect in (None, SideEffect.UNKNOWN_CALL):
             for source, into in product(entry.reads, entry.written(call)):
                 if source < len(arguments):
                     self._copy(call, arguments, source, into)
-        elif not name.startswith("va_"):
+        elif flow is not PointerFlow.VARARGS:
             for position in entry.written(call):
                 if _may_receive_pointer(call.arguments[position]):
                     self._scramble(arguments[position], spares_unknown=True)

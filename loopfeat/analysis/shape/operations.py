@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.library import library_function
+from loopfeat.analysis.library import Role, library_function, role_of
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import UnknownType, ValueClass
@@ -13,7 +13,6 @@ from loopfeat.ir.walk import as_written, children, goes_through_memory, loaded_v
 
 _FLOPS = frozenset("+-*/")
 _COUNTED_STATEMENTS = (ir.Evaluate, ir.If, ir.Switch, ir.Loop)
-_LOG_GAMMA = ("lgamma", "lgammaf", "lgammal")
 JUMPS = (ir.Goto, ir.Break, ir.Continue, ir.Return)
 
 
@@ -79,9 +78,7 @@ def _is_math(call: ir.Call) -> bool:
     if entry := library_function(function):
         computes = entry.side_effect is None
     else:
-        # It writes `signgam`, which keeps it out of the library's table.
-        is_external = function is not None and function.definition is None
-        computes = function is not None and is_external and function.name in _LOG_GAMMA
+        computes = role_of(function) is Role.MATH and not (function and function.definition)
     return computes and any(_is_floating(types.value_class(a.type)) for a in call.arguments)
 
 

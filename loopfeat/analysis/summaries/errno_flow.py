@@ -11,11 +11,13 @@ from functools import cached_property
 from math import inf
 
 from loopfeat.analysis.library import (
-    SideEffect,
+    Role,
+    can_fail,
     is_errno,
     library_function,
     locates_errno,
     returns_twice,
+    role_of,
 )
 from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.summaries.effects import EffectAnalysis
@@ -23,16 +25,8 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
-_REPORTERS = frozenset(["perror", "err", "verr", "warn", "vwarn"])
-_SIGNALLING = frozenset(["raise", "kill", "pthread_kill", "sigqueue"])
 _ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
-_FAILING = (SideEffect.INPUT_OUTPUT, SideEffect.ALLOCATION)
-_NEVER_FAILING = frozenset(["feof", "ferror", "ungetc", "sleep", "alloca"])
-_FAILING_OUTSIDE_TABLE = re.compile(
-    r"f?stat|lstat|f?(re|d)open|[pf]close|popen|opendir|mkdir|unlink|m(un)?map|fork|exec[lv]p?e?"
-    r"|pipe|dup2?|socket|bind|listen|accept|connect|send|recv|ioctl|fcntl|getline|wait(pid)?"
-)
 _JUMPING = (ir.Loop, ir.Once, ir.UnderUnreadable)
 
 
@@ -66,13 +60,13 @@ def _reports(call: ir.Call) -> bool:
     if call.function is None or call.function.definition is not None:
         return False
     formats = walk(*filter(is_string, call.arguments))
-    may_report = call.function.name in _REPORTERS or "alias" in call.function.attributes
+    may_report = role_of(call.function) is Role.REPORTS_ERRNO or "alias" in call.function.attributes
     return may_report or any(map(_is_indirect_read, formats))
 
 
 def _is_indirect_read(node: ir.Node) -> bool:
     if isinstance(node, ir.FunctionAddress):
-        return node.function.name in _REPORTERS and node.function.definition is None
+        return role_of(node.function) is Role.REPORTS_ERRNO and node.function.definition is None
     if isinstance(node, ir.Call):
         return locates_errno(node)
     if isinstance(node, ir.Braced) or (isinstance(node, ir.Temporary) and node.value is None):
@@ -143,7 +137,8 @@ class _Search:
         if call.function is None or not self._has_hook_with_loop:
             return False
         return (
-            call.function.name in _SIGNALLING or ANYTHING in self.effects.points_to.kept_by_library
+            role_of(call.function) is Role.SIGNALS
+            or ANYTHING in self.effects.points_to.kept_by_library
         )
 
     @cached_property
@@ -217,16 +212,7 @@ def _lies_in(place: ir.Place, whole: ir.Place) -> bool:
 
 
 def _can_fail(call: ir.Call) -> bool:
-    if call.function is None or not _is_plain_library_call(call):
-        return False
-    if call.function.name in _NEVER_FAILING:
-        return False
-    entry = library_function(call.function)
-    return (
-        entry.side_effect in _FAILING
-        if entry
-        else bool(_FAILING_OUTSIDE_TABLE.fullmatch(call.function.name))
-    )
+    return call.function is not None and _is_plain_library_call(call) and can_fail(call.function)
 
 
 def _is_plain_library_call(call: ir.Call) -> bool:

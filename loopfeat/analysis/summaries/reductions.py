@@ -8,7 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from loopfeat.analysis.intrinsics import summands_of
-from loopfeat.analysis.library import LibraryFunction, library_function, library_name
+from loopfeat.analysis.library import (
+    LibraryFunction,
+    Result,
+    library_function,
+    library_name,
+    result_of,
+)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -19,7 +25,7 @@ _FAMILIES = {"+": "+", "-": "+", "*": "*", "&": "&", "|": "|", "^": "^", "&&": "
 _LOGICAL = ("&&", "||")
 _ORDERINGS = {">": "max", ">=": "max", "<": "min", "<=": "min"}
 _OPPOSITE = {"max": "min", "min": "max"}
-_LIBRARY_EXTREMES = {f"f{kind}{suffix}": kind for kind in _OPPOSITE for suffix in ("", "f", "l")}
+_LIBRARY_EXTREMES: dict[Result | None, str] = {Result.MIN: "min", Result.MAX: "max"}
 _CANNOT_FAIL = (ir.Constant, ir.Load, ir.Place, ir.Convert, ir.Unary, ir.Logical, ir.Conditional)
 
 
@@ -137,15 +143,17 @@ class ReductionMatcher:
         return None
 
     def _fold_in_call(self, call: ir.Call, accumulator: ir.Place) -> _Fold | None:
-        name, arguments = library_name(call), call.arguments
-        if name in ("fma", "fmaf", "fmal") and len(arguments) == 3:
+        result, arguments = result_of(call), call.arguments
+        if result is Result.MULTIPLY_ADD and len(arguments) == 3:
             inner = self._fold(arguments[2], accumulator)
             return inner and inner.then("+", call.type, *arguments[:2])
-        for position in summands_of(name, len(arguments)):
+        for position in summands_of(library_name(call), len(arguments)):
             if inner := self._fold(arguments[position], accumulator):
                 others = [*arguments[:position], *arguments[position + 1 :]]
                 return inner.then("+", call.type, *others)
-        if len(arguments) == 2 and (kind := _LIBRARY_EXTREMES.get(name) or self._extreme_of(call)):
+        if len(arguments) == 2 and (
+            kind := _LIBRARY_EXTREMES.get(result) or self._extreme_of(call)
+        ):
             for own, other in (arguments, arguments[::-1]):
                 if inner := self._fold(own, accumulator):
                     return inner.then(kind, call.type, other)
@@ -237,7 +245,7 @@ def _cannot_fail(node: ir.Node) -> bool:
     if isinstance(node, ir.Call):
         has_integers = any(isinstance(e.type, IntType) for e in node.arguments)
         return library_function(node.function) == LibraryFunction() and (
-            not has_integers or library_name(node) in ("abs", "labs", "llabs")
+            not has_integers or result_of(node) is Result.ABS
         )
     return isinstance(node, (*_CANNOT_FAIL, ir.FunctionAddress))
 

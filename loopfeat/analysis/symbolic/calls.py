@@ -9,6 +9,7 @@ from loopfeat.analysis.access_info import CallSite, HiddenWork
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Value
 from loopfeat.analysis.library import (
     LibraryFunction,
+    Result,
     SideEffect,
     library_function,
     library_name,
@@ -208,7 +209,6 @@ class CallExecutor(StatementExecutor):
     def _library_result(
         self, node: ir.Call, entry: LibraryFunction, arguments: list[Value], seen: list[object]
     ) -> Value:
-        name = library_name(node)
         first = arguments[0] if arguments else None
         if (
             isinstance(first, Pointer)
@@ -216,8 +216,8 @@ class CallExecutor(StatementExecutor):
             and entry.returns_into == 0
             and isinstance(node.type, PointerType)
         ):
-            return first if name in ("memcpy", "memmove", "memset") else self.somewhere_in(first)
-        if isinstance(first, Poly) and name in ("abs", "labs", "llabs"):
+            return first if entry.result is Result.FIRST_ARGUMENT else self.somewhere_in(first)
+        if isinstance(first, Poly) and entry.result is Result.ABS:
             return integers.magnitude(first, node.type, self.known)
         known = [value for value in arguments if isinstance(value, Poly | Pointer)]
         if not entry.is_pure or not isinstance(node.type, IntType) or len(known) < len(arguments):

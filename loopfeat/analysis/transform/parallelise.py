@@ -74,15 +74,15 @@ class _Builder:
         """A directive that the loop already has is replaced by this one."""
         node = self.loop.node
         for pragma in node.pragmas:
-            if pragma.startswith(
+            if pragma.text.startswith(
                 ("GCC ivdep", "GCC unroll", "GCC novector", "clang loop", "unroll")
             ):
-                self._ask(f"remove `#pragma {pragma}`, which must be next to the loop too")
+                self._ask(f"remove `#pragma {pragma.text}`, which must be next to the loop too")
         for inner in repeated(node):
             for pragma in inner.pragmas if isinstance(inner, ir.Loop | ir.Directed) else ():
-                words = pragma.replace("(", " ").split()
-                if words[:1] == ["omp"] and words[1:2] and words[1] in _BINDS_TO_TEAM:
-                    self._ask(f"remove `#pragma omp {words[1]}` from line {inner.span.line}")
+                if pragma.starts("omp", *_BINDS_TO_TEAM):
+                    name = next(iter(pragma.words))
+                    self._ask(f"remove `#pragma omp {name}` from line {inner.span.line}")
 
     def _ask(self, change: str) -> None:
         if change not in self.directive.changes:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from loopfeat.check.comparison.changes import Change, growth_rate
-from loopfeat.check.openmp.directives import SHARING, parse_words
+from loopfeat.check.openmp.directives import SHARING
 from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.records import Record
+from loopfeat.ir.pragmas import Pragma
 
 _IN_PARALLEL = (Runs.THREADS, Runs.LANES)
 
@@ -76,10 +77,10 @@ def _ran(change: Change) -> Runs | None:
     old = change.old
     if old is None or old.runs is not None:
         return old.runs if old else None
-    words = parse_words(old.directive) if old.directive != change.new.directive else {}
-    if any(construct in words for construct in SHARING):
+    texts = old.directive.split(";") if old.directive != change.new.directive else []
+    if any(Pragma(text).has(*SHARING) for text in texts):
         return Runs.THREADS
-    return Runs.LANES if "simd" in words else None
+    return Runs.LANES if any(Pragma(text).has("simd") for text in texts) else None
 
 
 def _reads_the_same(change: Change) -> bool:

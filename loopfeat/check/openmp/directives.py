@@ -1,19 +1,14 @@
 """The OpenMP directives of a function, and the code that each one governs."""
 
-import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
 
 from loopfeat.check.openmp.skipped_text import is_written_in, skipped_in
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.pragmas import constant_in
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
 
-_WORD = re.compile(r"[\s,]*(\w+)\s*")
-_NAME = re.compile(r"\s*(?:\w+\s*\()?\s*(\w+)")
 _WAITS = ("barrier", "taskwait")
 PRIVATISING = ("private", "firstprivate", "lastprivate", "linear")
 REDUCING = ("reduction", "in_reduction")
@@ -21,40 +16,18 @@ REDUCING = ("reduction", "in_reduction")
 SHARING = ("for", "taskloop", "distribute", "loop")
 LOOP_CONSTRUCTS = (*SHARING, "simd")
 TEAM_MAKERS = ("parallel", "teams")
-# These count only at the front: `omp paralel for` and `omp cancel for` share nothing out.
 _COMBINING = frozenset([*LOOP_CONSTRUCTS, *TEAM_MAKERS, "target", "master", "masked", "sections"])
 
 
-@dataclass(frozen=True, slots=True)
-class Directive:
-    """`words` holds the constructs and the clauses alike, each with its arguments."""
-
-    words: dict[str, list[str]] = field(compare=False)
+@dataclass(frozen=True, kw_only=True)
+class Directive(Pragma):
     statement: ir.Statement
-    text: str
     # Whether it stands under `#ifdef _OPENMP`, and the file was read without that macro.
     is_dormant: bool = False
-
-    def has(self, *names: str) -> bool:
-        return any(name in self.words for name in names)
 
     def governs(self, span: Span) -> bool:
         own = self.statement.span
         return span.source is own.source and own.first <= span.first <= own.last
-
-    def listed(self, *clauses: str) -> set[str]:
-        names = set()
-        for clause in clauses:
-            for argument in self.words.get(clause, []):
-                before, colon, after = re.sub(r"\[[^\]]*\]", "", argument).partition(":")
-                items = before if clause == "linear" or not colon else after
-                names |= {found[1] for item in items.split(",") if (found := _NAME.match(item))}
-        return names
-
-    def number(self, clause: str) -> int | None:
-        """None if the clause is missing, or its argument is not a constant."""
-        arguments = self.words.get(clause, [])
-        return constant_in(arguments[0].rpartition(":")[2]) if arguments else None
 
     @property
     def is_on_one_thread(self) -> bool:
@@ -72,35 +45,6 @@ class Directive:
         """Which of these clauses lists a name."""
         return next((clause for clause in clauses if name in self.listed(clause)), None)
 
-    def reductions(self) -> dict[str, str]:
-        """The operator of each name that is reduced."""
-        found: dict[str, str] = {}
-        for argument in self.words.get("reduction", []):
-            operator, _, items = re.sub(r"\[[^\]]*\]", "", argument).partition(":")
-            found |= {item.strip(): operator.split(",")[-1].strip() for item in items.split(",")}
-        return found
-
-
-def parse_words(pragma: str) -> dict[str, list[str]]:
-    words: dict[str, list[str]] = defaultdict(list)
-    position = 0
-    while found := _WORD.match(pragma, position):
-        arguments, position = words[found[1]], found.end()
-        if pragma[position : position + 1] == "(":
-            start, depth = position, 0
-            while position < len(pragma) and (depth or position == start):
-                depth += {"(": 1, ")": -1}.get(pragma[position], 0)
-                position += 1
-            arguments.append(pragma[start + 1 : position - 1])
-    return dict(words)
-
-
-def _directive(pragma: str, statement: ir.Statement, is_dormant: bool = False) -> Directive:
-    words = parse_words(pragma.removeprefix("omp "))
-    leading = set(takewhile(_COMBINING.__contains__, words))
-    kept = {word: words[word] for word in words if word in leading or word not in _COMBINING}
-    return Directive(kept, statement, pragma, is_dormant)
-
 
 @lru_cache(maxsize=8)
 def directives_of(function: ir.Function) -> list[Directive]:
@@ -110,9 +54,9 @@ def directives_of(function: ir.Function) -> list[Directive]:
         if not isinstance(node, ir.Statement):
             continue
         pragmas = node.pragmas if isinstance(node, ir.Loop | ir.Directed) else ()
-        own = [_directive(pragma, node) for pragma in pragmas if pragma.startswith("omp ")]
-        for pragma in dormant.get(node, ()):
-            directive = _directive(pragma, node, is_dormant=True)
+        own = [Directive(p.text, statement=node) for p in pragmas if p.family == "omp"]
+        for text in dormant.get(node, ()):
+            directive = Directive(text, statement=node, is_dormant=True)
             # The branches of one `#if` may hold two forms of one directive.
             if not any(other.has(*_COMBINING.intersection(directive.words)) for other in own):
                 own.insert(0 if directive.has(*TEAM_MAKERS) else len(own), directive)
@@ -154,5 +98,5 @@ def may_end_in_wait(block: ir.Statement, unit: ir.Unit) -> bool:
 @lru_cache(maxsize=1)
 def _has_loose_wait(unit: ir.Unit) -> bool:
     nodes = walk(*[function.body for function in unit.functions])
-    placed = Counter(p for n in nodes if isinstance(n, ir.Loop | ir.Directed) for p in n.pragmas)
-    return any(word in pragma for pragma in Counter(unit.pragmas) - placed for word in _WAITS)
+    placed = {p for n in nodes if isinstance(n, ir.Loop | ir.Directed) for p in n.pragmas}
+    return any(word in p.text for p in unit.pragmas if p not in placed for word in _WAITS)

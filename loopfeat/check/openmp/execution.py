@@ -31,7 +31,6 @@ from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk, written_places
 
-_OPENACC_LOOP = re.compile(r"acc (parallel|kernels|loop)\b")
 _NUMBER = "omp_get_thread_num"
 _CONCURRENT = (*SHARING, "task", "section", "sections")
 
@@ -118,7 +117,7 @@ class _Placed:
         if hint := skipped_in(self.function).hints.get(self.node):
             is_vector = "simd" in hint.lower() and not re.search("parallel|for", hint.lower())
             return Runs.LANES if is_vector else Runs.THREADS
-        if any(map(_OPENACC_LOOP.match, self.node.pragmas)):
+        if _has_openacc(self.node):
             return Runs.THREADS
         if self._is_shared_out and not is_serial and self._may_have_team:
             return Runs.THREADS
@@ -150,9 +149,7 @@ class _Placed:
     def _is_inside_shared_work(self) -> bool:
         outer = [d for d in self.around if d.statement is not self.node or d.has("task", "section")]
         loops = [loop for loop in self.function.loops if loop.span.holds(self.node.span)]
-        return any(d.has(*_CONCURRENT) for d in outer) or any(
-            _OPENACC_LOOP.match(pragma) for loop in loops for pragma in loop.pragmas
-        )
+        return any(d.has(*_CONCURRENT) for d in outer) or any(map(_has_openacc, loops))
 
     def _outside_regions(self) -> Runs:
         has_region = any(d.has("parallel") for d in directives_of(self.function))
@@ -228,3 +225,7 @@ def _is_shared_work(call: ir.Call, caller: ir.Function, facts: ProgramFacts) -> 
         return False
     team = team_of(region[0], caller, facts)
     return not team.is_understood or call in team.apart or bool(team.varying & set(call.arguments))
+
+
+def _has_openacc(loop: ir.Loop) -> bool:
+    return any(pragma.starts("acc", "parallel", "kernels", "loop") for pragma in loop.pragmas)

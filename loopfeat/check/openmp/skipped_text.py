@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import SourceFile, Span
 from loopfeat.ir.walk import walk
 
@@ -16,7 +17,7 @@ _NEGATED = re.compile(r"ifndef _OPENMP|(el)?if (\( )?! (defined )?(\( )?_OPENMP[
 _PRAGMA_OPERATOR = re.compile(r'_Pragma \( " *(omp [^"]*)" \)')
 _HINT = re.compile(r"(?<![a-z])(omp|openmp|parallel|parfor|simd)(?![a-z])", re.IGNORECASE)
 _MACRO_USE = re.compile(r"\w+( \( [^;{}]*\))?")
-_ON_ONE_THREAD = re.compile(r"omp (master|masked|single|atomic)\b")
+_ON_ONE_THREAD = ("master", "masked", "single", "atomic")
 
 
 @dataclass(slots=True)
@@ -70,11 +71,11 @@ def skipped_in(function: ir.Function) -> Skipped:
 def _read_gap(gap: dict[int, _Line], statement: ir.Statement | None, skipped: Skipped) -> None:
     """The lines between two tokens. `statement` starts at the second."""
     seen = statement.pragmas if isinstance(statement, ir.Loop | ir.Directed) else ()
-    live = {pragma.replace(" ", "") for pragma in seen if pragma.startswith("omp ")}
+    live = [pragma.terms for pragma in seen if pragma.family == "omp"]
     waiting: dict[int, _Line] = {}
     for number, line in gap.items():
         if line.pragma:
-            if line.pragma.replace(" ", "") not in live:
+            if Pragma(line.pragma).terms not in live:
                 waiting[number] = line
         elif line.text.startswith("#"):
             continue
@@ -84,7 +85,8 @@ def _read_gap(gap: dict[int, _Line], statement: ir.Statement | None, skipped: Sk
         elif line.needs_openmp or waiting:
             # This code was left out too, and the waiting pragmas are its own.
             pragmas = [own.pragma or "" for own in waiting.values() if own.needs_openmp]
-            if not (line.text.endswith(";") and any(map(_ON_ONE_THREAD.match, pragmas))):
+            is_alone = any(Pragma(text).starts("omp", *_ON_ONE_THREAD) for text in pragmas)
+            if not (line.text.endswith(";") and is_alone):
                 skipped.doubtful_lines.add(number)
                 if statement and any(_HINT.search(p.removeprefix("omp")) for p in pragmas):
                     skipped.hints[statement] = pragmas[0]

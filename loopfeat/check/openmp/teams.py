@@ -6,7 +6,7 @@ is not understood differs, so that nothing is said about it.
 
 from functools import cached_property, lru_cache
 
-from loopfeat.analysis.library import library_function
+from loopfeat.analysis.library import Role, library_function, role_of
 from loopfeat.analysis.summaries.effects import is_volatile
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.check.openmp.call_contexts import calls_under, may_lock, reached_from
@@ -92,8 +92,7 @@ class Team:
 
     @cached_property
     def picks_thread(self) -> bool:
-        names = {call.function.name for call in calls_under(self.body) if call.function}
-        return "omp_get_thread_num" in names
+        return any(role_of(call.function) is Role.THREAD_ID for call in calls_under(self.body))
 
     @cached_property
     def has_lock(self) -> bool:

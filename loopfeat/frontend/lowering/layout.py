@@ -1,9 +1,11 @@
 """Laying out structs and unions as the System V ABI for x86-64 does."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from loopfeat.ir import types
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.types import ArrayType, Field, Record, Type
 
 
@@ -85,15 +87,15 @@ def _with_bit_fields_joined(fields: list[Field]) -> list[Field]:
     return joined
 
 
-def pack_changes(pragmas: dict[int, list[str]], first: int) -> list[tuple[int, int]]:
+def pack_changes(pragmas: dict[int, list[Pragma]], first: int) -> list[tuple[int, int]]:
     """Each token position at which `#pragma pack` sets a new limit, with that limit."""
     changes = [(0, first)]
     saved: list[int] = []
     for position in sorted(pragmas):
         for pragma in pragmas[position]:
-            words = pragma.replace("(", " ").replace(")", " ").replace(",", " ").split()
-            if words[:1] != ["pack"]:
+            if pragma.family != "pack":
                 continue
+            words = re.findall(r"\w+", pragma.text)
             limit = changes[-1][1] if len(words) > 1 else first
             if "push" in words:
                 saved.append(limit)

@@ -13,6 +13,7 @@ from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.frontend.parsing.vocabulary import unknown_macro
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import Type
 from loopfeat.ir.walk import children, loaded_variable, walk, without_conversions
@@ -126,7 +127,7 @@ class StatementLowering(InitialiserLowering):
             result = self.value(items[-1].expression) if has_value else None
         return ir.StatementExpr(result.type if result else types.VOID, node.coord, body, result)
 
-    def _loop(self, node: AstNode, pragmas: tuple[str, ...]) -> ir.Statement:
+    def _loop(self, node: AstNode, pragmas: tuple[Pragma, ...]) -> ir.Statement:
         kind, span, context = _LOOP_KINDS[type(node)], node.coord, self.context
         outer = context.enclosing_for, context.enclosing_loop
         with self.scopes.nested():

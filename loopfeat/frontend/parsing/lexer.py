@@ -20,6 +20,7 @@ from loopfeat.frontend.parsing.keywords import (
 )
 from loopfeat.frontend.preprocessing.preprocess import DOUBT_PRAGMA, MISSING_HEADER_PRAGMA
 from loopfeat.ir.nodes import Guess
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import (
     LITERAL,
     NAME,
@@ -54,7 +55,7 @@ _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 class Lexed:
     source: SourceMap
     stream: list[Token] = field(default_factory=list)
-    pragmas: dict[int, list[str]] = field(default_factory=dict)
+    pragmas: dict[int, list[Pragma]] = field(default_factory=dict)
     attributes: dict[int, list[Token]] = field(default_factory=dict)
     guesses: list[Guess] = field(default_factory=list)
     lacks_header: bool = False
@@ -67,7 +68,8 @@ def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
     tokens = lexed.source.tokens
     for line in lines:
         if line.is_pragma:
-            lexed.pragmas.setdefault(len(tokens), []).append(_spelled_out(line.text))
+            pragma = Pragma(_spelled_out(line.text), line.offset)
+            lexed.pragmas.setdefault(len(tokens), []).append(pragma)
             continue
         file, number = line.file, line.number
         lexed.source.line_starts.append((len(tokens), line.offset))

@@ -1,9 +1,9 @@
 """Putting the probes of `probes/counts.c` and `probes/clocks.c` into the program's text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from loopfeat.analysis.library import Role, role_of
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
@@ -28,13 +28,8 @@ _DECLARATIONS = " ".join(
     )
 )
 _CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
-_STARTS_THREADS = re.compile(r"omp (parallel|task|taskloop)\b(?! sections)")
-_SETJMPS = frozenset(["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"])
 # These leave loops with no cleanup and no destructor.
-_BEFORE_CALL = {
-    **dict.fromkeys(["_exit", "_Exit", "quick_exit"], "__loopfeat_end"),
-    **dict.fromkeys(["swapcontext", "setcontext"], "__loopfeat_abandon"),
-}
+_BEFORE_CALL = {Role.QUICK_EXIT: "__loopfeat_end", Role.CONTEXT_SWITCH: "__loopfeat_abandon"}
 
 
 def counting_texts(
@@ -114,8 +109,8 @@ class _Function:
                     self._labels(node, node in in_braces)
             elif isinstance(node, ir.Directed) and node in in_braces:
                 in_braces.add(node.body)
-            elif isinstance(node, ir.Call) and node.function and not self.counts:
-                self._call(node, node.function.name)
+            elif isinstance(node, ir.Call) and not self.counts:
+                self._call(node, role_of(node.function))
 
     def _plan_jumps(self) -> None:
         jumps = Jumps(self.function)
@@ -135,12 +130,12 @@ class _Function:
     def _plan_setjmps(self, nodes: Collection[ir.Node]) -> None:
         """The depth is read after a `longjmp`, so it lasts as long as the function or thread."""
         for call in nodes:
-            if isinstance(call, ir.Call) and call.function and call.function.name in _SETJMPS:
+            if isinstance(call, ir.Call) and role_of(call.function) is Role.SETJMP:
                 regions = [
                     node.body
                     for node in nodes
                     if isinstance(node, ir.Directed | ir.Loop)
-                    and any(_STARTS_THREADS.match(pragma) for pragma in node.pragmas)
+                    and any(pragma.starts_threads for pragma in node.pragmas)
                     and holds(node.body.span, call.span.first)
                 ]
                 scope = regions[-1] if regions else self.function.body
@@ -150,13 +145,15 @@ class _Function:
         number = self.numbers[loop]
         guard = _guard(number)
         enter = f"__loopfeat_enter{'_as_team' * (site.is_shared_out and self.counts)}({number});"
-        wrap = self.edits.wrap_statement if site.wraps_all_pragmas else self.edits.wrap_loop
         if loop in self.side_entries:
-            wrap(loop.span, f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}")
-        elif site.can_wrap:
-            wrap(
-                loop.span, "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}"
-            )
+            around = f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}"
+        else:
+            around = "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}"
+        if loop in self.side_entries or site.can_wrap:
+            if site.wraps_all_pragmas:
+                self.edits.wrap_statement(loop.span, *around)
+            else:
+                self.edits.wrap_loop(loop, *around)
         if self.counts and site.can_count_iterations:
             body, iterate = loop.body.span, f"__loopfeat_iterate({number});"
             if site.has_scan:
@@ -172,8 +169,8 @@ class _Function:
         for label in probed:
             self.edits.wrap(_with_colon(label.span), "", self.at_labels[label.span.first])
 
-    def _call(self, call: ir.Call, name: str) -> None:
-        if name in _SETJMPS:
+    def _call(self, call: ir.Call, role: Role | None) -> None:
+        if role is Role.SETJMP:
             kept = _kept_depth(call)
             self.edits.wrap(
                 call.span,
@@ -181,8 +178,8 @@ class _Function:
                 "__loopfeat_result =",
                 f"; __loopfeat_unwind({kept}); __loopfeat_result; }})",
             )
-        elif name in _BEFORE_CALL:
-            self.edits.wrap(call.span, f"({_BEFORE_CALL[name]}(),", ")")
+        elif role in _BEFORE_CALL:
+            self.edits.wrap(call.span, f"({_BEFORE_CALL[role]}(),", ")")
 
 
 def _with_colon(label: Span) -> Span:

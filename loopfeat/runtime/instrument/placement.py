@@ -1,12 +1,11 @@
 """Where a loop can take probes. OpenMP forbids some places, and shares some loops out."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import Pragma
 
-_NEST = re.compile(r"\b(?:collapse|ordered) ?\(([^,]*?)\)|\b(?:sizes|tile) ?\((.*?)\)")
 _ANY_DEPTH = 1_000
 
 
@@ -31,40 +30,39 @@ def sites_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Plac
         if loop in sites:
             continue
         pragmas = [pragma for pragma in loop.pragmas if _is_obeyed(pragma, cflags)]
-        starts = [" ".join(re.findall(r"\w+", pragma)[:2]) for pragma in pragmas]
-        has_teams = "omp teams" in starts
+        has_teams = _starts(pragmas, "teams")
         nest = list(_perfect_nest(loop))[: max(map(_depth, pragmas), default=1)]
         for member in nest:
             sites[member] = Placement(
-                can_wrap=member is loop and (not has_teams or "omp target" in starts),
+                can_wrap=member is loop and (not has_teams or _starts(pragmas, "target")),
                 can_count_iterations=member is nest[-1],
-                is_shared_out="omp for" in starts and not has_teams,
-                has_vague_executions=not has_teams
-                and not {"omp loop", "omp distribute"}.isdisjoint(starts),
+                is_shared_out=_starts(pragmas, "for") and not has_teams,
+                has_vague_executions=not has_teams and _starts(pragmas, "loop", "distribute"),
                 wraps_all_pragmas=has_teams,
-                has_scan=any(re.search(r"\( ?inscan\b", pragma) for pragma in pragmas),
+                has_scan=any("(inscan," in "".join(pragma.clauses) for pragma in pragmas),
             )
     return sites
 
 
-def _is_obeyed(pragma: str, cflags: Sequence[str]) -> bool:
-    if pragma.startswith("acc "):
-        return "-fopenacc" in cflags
-    if not pragma.startswith("omp "):
-        return False
+def _starts(pragmas: Sequence[Pragma], *constructs: str) -> bool:
+    return any(pragma.starts("omp", *constructs) for pragma in pragmas)
+
+
+def _is_obeyed(pragma: Pragma, cflags: Sequence[str]) -> bool:
+    if pragma.family != "omp":
+        return pragma.family == "acc" and "-fopenacc" in cflags
     is_on = any(flag.partition("=")[0] == "-fopenmp" for flag in cflags)
-    return is_on or ("-fopenmp-simd" in cflags and bool(re.search(r"\b(simd|loop)\b", pragma)))
+    return is_on or ("-fopenmp-simd" in cflags and pragma.has("simd", "loop"))
 
 
-def _depth(pragma: str) -> int:
+def _depth(pragma: Pragma) -> int:
     """How many loops it makes into one."""
-    depths = [1]
-    for number, sizes in _NEST.findall(pragma):
-        digits = number.strip("( ")
-        depths.append(
-            sizes.count(",") + 1 if sizes else int(digits) if digits.isdecimal() else _ANY_DEPTH
-        )
-    return max(depths)
+    words = pragma.words
+    depths = [
+        pragma.number(name) or _ANY_DEPTH for name in ("collapse", "ordered") if words.get(name)
+    ]
+    depths += [sizes.count(",") + 1 for name in ("sizes", "tile") for sizes in words.get(name, [])]
+    return max(depths, default=1)
 
 
 def _perfect_nest(loop: ir.Loop) -> Iterator[ir.Loop]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
+from loopfeat.analysis.library import Role, role_of
 from loopfeat.errors import UsageError
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
@@ -19,7 +20,6 @@ INSTRUCTIONS = PerfCounter(type=0, config=1)
 _MOST_ENTRIES = 200_000
 # A probe's cost is known to a few instructions, which must be little beside a mean execution.
 _LONG_ENOUGH = 10
-_STARTERS = frozenset(["pthread_create", "thrd_create", "fork"])
 
 Pairs = Sequence[tuple[int, int | None] | None]
 
@@ -79,7 +79,7 @@ def counter_runs(
 
 def _starts_threads(program: ProgramUnderTest) -> bool:
     return any(
-        isinstance(node, ir.FunctionAddress) and node.function.name in _STARTERS
+        isinstance(node, ir.FunctionAddress) and role_of(node.function) is Role.STARTS_THREAD
         for translation in program.translations
         for function in translation.unit.functions
         for node in walk(function.body)

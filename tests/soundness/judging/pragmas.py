@@ -5,7 +5,6 @@ import shutil
 from dataclasses import dataclass, replace
 
 from loopfeat.analysis.transform.parallelise import directive_for
-from loopfeat.runtime.edits import binds_to_loop
 
 from ..program import Part
 from .native import BuildError
@@ -42,7 +41,7 @@ class Offer:
 def offer_for(program, loop):
     """None unless a pragma is offered as the loop stands, and there is a place to paste it."""
     verdict, span = loop.analysis.verdict, loop.node.span
-    if not verdict.is_free or any(map(binds_to_loop, loop.node.pragmas)):
+    if not verdict.is_free or any(pragma.binds_to_loop for pragma in loop.node.pragmas):
         return None
     directive = directive_for(loop.analysis)
     if not directive.pragma or directive.changes:

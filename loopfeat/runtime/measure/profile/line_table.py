@@ -27,7 +27,7 @@ class LineTable:
             for function in translation.unit.functions:
                 for loop in function.loops:
                     if (position := program.positions.get(loop)) is not None:
-                        edits.wrap_loop(loop.span, f"\n{_ENTER}{position}\n", f"\n{_LEAVE}\n")
+                        edits.wrap_loop(loop, f"\n{_ENTER}{position}\n", f"\n{_LEAVE}\n")
             self._add(edits.applied())
 
     def _add(self, marked: str) -> None:

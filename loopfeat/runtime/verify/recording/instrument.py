@@ -10,9 +10,10 @@ from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import children, repeated, walk
-from loopfeat.runtime.edits import Edits, binds_to_loop
+from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.events import PRELUDE
 from loopfeat.runtime.program import Translation
 from loopfeat.runtime.verify.claims import Group
@@ -75,7 +76,7 @@ def _serial(text: str) -> str:
     """Without the pragmas that reorder loops, and with an address for every variable."""
 
     def pragma(found: re.Match[str]) -> str:
-        reorders = found[1].startswith(("omp", "acc")) or binds_to_loop(found[1])
+        reorders = found[1].startswith(("omp", "acc")) or Pragma(found[1]).binds_to_loop
         return " " * len(found[0]) if reorders else found[0]
 
     def register(found: re.Match[str]) -> str:
