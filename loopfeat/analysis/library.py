@@ -318,6 +318,12 @@ def role_of(function: ir.Callable | None) -> Role | None:
     return entry.role if entry else None
 
 
+def is_arithmetic(call: ir.Call) -> bool:
+    """Whether its result follows from its arguments' values alone."""
+    entry = library_function(call.function)
+    return entry is not None and entry.is_pure and not entry.reads
+
+
 def result_of(call: ir.Call) -> Result | None:
     entry = library_function(call.function)
     return entry.result if entry else None

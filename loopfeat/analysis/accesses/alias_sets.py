@@ -1,7 +1,10 @@
 """Sorting a loop's accesses into groups that can be compared coordinate by coordinate.
 
+    for (i = 0; i < n; i++) p[i].x = p[i + 1].x + p[i].y;   // p.x: (i), (i + 1); p.y: (i)
+
 A base object has the accesses through one base. An alias set is the part of them that shares a
-layout. Two sets of one base object never touch the same byte.
+layout. Sets are split only where they can never touch the same byte. Where layouts differ, the
+accesses stay in one set, measured in a cell that divides them all, so no meeting is lost.
 """
 
 from collections import defaultdict

@@ -1,4 +1,10 @@
-"""Whether two bases may point into the same object."""
+"""Whether two bases may point into the same object.
+
+    void f(double *a, double *b);  f(x, x + 1);   // `a` and `b` may overlap, as this call shows
+
+They may if their points-to sets meet and no call tells them apart. `NO` needs a proof. Pointers
+from outside that nothing relates are `ASSUMED_NOT`, which the row lists. All else is `MAYBE`.
+"""
 
 import enum
 from collections.abc import Callable

@@ -1,4 +1,10 @@
-"""One execution of one loop: what changes within it, and under which conditions things happen."""
+"""One execution of one loop: what changes within it, and under which conditions things happen.
+
+    for (i...) for (j...) if (j < i && w[j]) a[i][j] = 0;   // for j: `j < i` is exact, `w[j]` not
+
+A symbol varies if its depth is the loop's or more. A term is exact if it is affine in the iteration
+numbers and nothing else in it varies. Only exact terms may show that something must happen.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache

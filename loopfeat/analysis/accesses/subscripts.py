@@ -1,4 +1,10 @@
-"""Which subscripts stay inside their dimension, and how a flattened one splits into several."""
+"""Which subscripts stay inside their dimension, and how a flattened one splits into several.
+
+    for (i...) for (j = 0; j < n; j++) a[i*n + j] = 0;   // (i, j), as 0 <= j < n
+
+i*n + j = i'*n + j' means i = i' and j = j' only if both columns lie in [0, n). A subscript with no
+such proof stays flat, and one that leaves its dimension is merged with the one around it.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache

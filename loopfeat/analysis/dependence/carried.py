@@ -1,4 +1,10 @@
-"""Every dependence that a loop carries. A verdict lists only enough of them to explain itself."""
+"""Every dependence that a loop carries. A verdict lists only enough of them to explain itself.
+
+    for (i = 4; i < n; i++) a[i] = a[i - 4] + a[i - 2];   // two flows; the least distance is 2
+
+The least distance is the least k' - k over all conflicts. Where an obstacle may hide a dependence,
+or one that is in doubt may be the nearest, the answer is None.
+"""
 
 from collections import Counter
 from dataclasses import dataclass

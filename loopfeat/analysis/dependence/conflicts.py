@@ -1,4 +1,10 @@
-"""The pairs of accesses in one alias set that may touch the same cell in different iterations."""
+"""The pairs of accesses in one alias set that may touch the same cell in different iterations.
+
+    for (i = 0; i < n; i++) a[i + 2] = a[i];   // i + 2 = i' and i < i' has a solution
+
+A pair conflicts if f(k) = g(k') and k < k' can hold where both are reached. It is dropped only if
+that is shown to have no solution. A solution that may not be real is kept, with its doubt.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable

@@ -1,4 +1,10 @@
-"""Obstacles that are no dependence between two references: exits, calls, I/O and the test."""
+"""Obstacles that are no dependence between two references: exits, calls, I/O and the test.
+
+    for (i = 0; i < n; i++) if (a[i] < 0) break;   // a later iteration may not run at all
+
+Every way out and every side effect that execution noted becomes an obstacle, as does a test that
+gave no count. Nothing is weighed here, so nothing can be overlooked.
+"""
 
 from loopfeat import limits
 from loopfeat.analysis.access_info import Access, EffectSite, LoopFrame
@@ -58,7 +64,7 @@ def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
         )
         for jump in frame.exits
     ]
-    obstacles += [_of_event(effect) for effect in frame.effect_sites]
+    obstacles += [_of_effect(effect) for effect in frame.effect_sites]
     obstacles += [
         Obstacle("early-exit", "a loop inside it never ends", True, (inner.node.span,))
         for inner in frame.nest()[1:]
@@ -90,7 +96,7 @@ def register_obstacles(scope: LoopScope) -> list[Obstacle]:
         if access.address.depth < scope.depth and not _is_own_local(access)
     ]
     return [
-        _of_event(
+        _of_effect(
             EffectSite(SideEffect.PERHAPS_VOLATILE, access.span, access.span.text, access.calls)
         )
         for access in polled[:1]
@@ -108,7 +114,7 @@ def _has_no_test(loop: ir.Loop) -> bool:
     return loop.test is None or isinstance(loop.test, ir.Constant)
 
 
-def _of_event(effect: EffectSite) -> Obstacle:
+def _of_effect(effect: EffectSite) -> Obstacle:
     kind, is_proven, remedy = _KINDS[effect.side_effect]
     if effect.side_effect is SideEffect.UNKNOWN_CALL:
         message = f"`{effect.subject}()` is, or calls, code that is not visible"

@@ -1,4 +1,10 @@
-"""Which reads get their value from which writes, cell by cell."""
+"""Which reads get their value from which writes, cell by cell.
+
+    for (i...) { for (j...) t[j] = a[i][j]; for (j...) b[i][j] = t[j]; }   // `t` is written first
+
+A write covers a read if each instance of the read has an earlier one of the write, on its cell and
+in its iteration. Reads are taken at their widest. A write covers only if it is known exactly.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable

@@ -1,6 +1,9 @@
 """Dependences that are real, but that a reduction, induction or private copy might yet remove.
 
-`serial` means proven, so a loop with no other obstacle is `unknown`.
+    for (i...) s = s + a[i] + s * a[i];   // the order does not matter, though no operator says so
+
+`serial` means proven, so a loop with no other obstacle is `unknown`. This only ever takes a proof
+away, and makes no loop free.
 """
 
 from collections.abc import Sequence

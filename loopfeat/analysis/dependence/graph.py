@@ -1,4 +1,10 @@
-"""The dependence graph of a loop and the loops in it."""
+"""The dependence graph of a loop and the loops in it.
+
+    for (i...) { a[i] = b[i - 1]; b[i] = a[i]; }   // `b` is carried; `a` is within an iteration
+
+Carried edges come from the verdicts, and any other edge is drawn if its references may meet. The
+graph is only shown to people: no verdict rests on it.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress

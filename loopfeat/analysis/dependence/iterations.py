@@ -1,4 +1,10 @@
-"""Conditions that relate two iterations. The second one's symbols are primed, as in i'."""
+"""Conditions that relate two iterations. The second one's symbols are primed, as in i'.
+
+    for (i...) a[at[i]] = a[m];   // at[i] and at[i]' are two unknowns; m is one
+
+Whatever may change within the loop gets a primed copy that nothing ties to the first. That can
+only add solutions, so it may hide parallelism but never invent it.
+"""
 
 from dataclasses import dataclass, field
 from functools import lru_cache

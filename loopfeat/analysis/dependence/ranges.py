@@ -1,7 +1,10 @@
 """The range test, for subscripts that are not affine, such as those of a packed triangle.
 
+    for (i...) for (j = 0; j <= i; j++) a[i*(i + 1)/2 + j] = 0;
+
 Let lo(k) and hi(k) bound a subscript within iteration k. If the source's hi(k) is below the sink's
 lo(k + 1), and that lo never falls, then no later sink can meet the source. Likewise downwards.
+Each step needs a proof; without one, the conflict stands.
 """
 
 from loopfeat.analysis.access_info import Guard, LoopFrame

@@ -1,4 +1,10 @@
-"""The verdict on a loop, and the reasons behind it. Every command shows these same objects."""
+"""The verdict on a loop, and the reasons behind it. Every command shows these same objects.
+
+    for (i = 1; i < n; i++) a[i] = a[i - 1];   // a flow `Dependence`, in a proven `Obstacle`
+
+The four values of `parallelism` are derived from the obstacles and never stored. So no loop with
+an obstacle can be called free, and none without a proven one serial.
+"""
 
 import enum
 from dataclasses import dataclass, field

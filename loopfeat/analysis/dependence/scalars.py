@@ -1,4 +1,10 @@
-"""The flow of one scalar's values around a loop, read off its definitions."""
+"""The flow of one scalar's values around a loop, read off its definitions.
+
+    for (i...) { if (a[i]) t = a[i]; b[i] = t; }   // the read may see an earlier iteration's `t`
+
+A read is exposed if some path of definitions leads from it to the top of the iteration. Paths are
+merged whatever their conditions, so too many reads may be exposed, and never too few.
+"""
 
 from functools import cached_property
 

@@ -1,4 +1,10 @@
-"""The verdict on one alias set: independent, a reduction, private, or in the way."""
+"""The verdict on one alias set: independent, a reduction, private, or in the way.
+
+    for (i...) { t = a[i]; s += t * t; b[i] = t; }   // t: private; s: reduction; b: independent
+
+Its conflicts go if all are updates by one operator, or if each read gets its value from its own
+iteration and the last values can be kept. Each way out needs a proof; without one they stand.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -191,7 +197,7 @@ class SetVerdict:
 
     def _as_private(self, conflicts: list[Conflict]) -> Sharing | None:
         """Private copies serve if no read sees another iteration's write, now or after the loop."""
-        coverage = self.dataflow
+        dataflow = self.dataflow
         written_first: dict[Access, bool] = {}
         for conflict in conflicts:
             reads, writes = conflict.sources, conflict.sinks
@@ -199,8 +205,8 @@ class SetVerdict:
                 reads, writes = writes, reads
             for read in [] if reads[0].access.is_write else reads:
                 if read.access not in written_first:
-                    written_first[read.access] = coverage.is_always_written_first(read)
-                if not written_first[read.access] and not coverage.is_shielded_from(
+                    written_first[read.access] = dataflow.is_always_written_first(read)
+                if not written_first[read.access] and not dataflow.is_shielded_from(
                     read, writes[0]
                 ):
                     return None
@@ -211,7 +217,7 @@ class SetVerdict:
             # An array that is only written is an output, and no temporary.
             if not written_first and not self.scalar:
                 return None
-            if not all(coverage.is_rewritten_last(group[0]) for group in alike(coverage.writes)):
+            if not all(dataflow.is_rewritten_last(group[0]) for group in alike(dataflow.writes)):
                 return None
         return self._share("private", self.accesses, first=is_live, last=is_live)
 

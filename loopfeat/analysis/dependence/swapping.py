@@ -1,5 +1,7 @@
 """Running two iterations on sample values, in both orders.
 
+    for (i...) h = h * 31 + a[i];   // (h*31 + x)*31 + y is not (h*31 + y)*31 + x
+
 A value that each iteration reads and writes back may be a reduction in a form that the matcher
 does not know. That its order matters is proven only by two runs that differ.
 """

@@ -1,4 +1,11 @@
-"""Whether a loop's iterations can run in any order."""
+"""Whether a loop's iterations can run in any order.
+
+    for (i = 0; i < n; i++) { a[i] = b[i]; log_it(i); }   // the call is an obstacle
+
+A verdict is a list of obstacles: from control, from each written alias set, and from each pair of
+bases that may overlap. Only an empty list is dependence-free. A doubt or a spent budget is an
+obstacle too, an unproven one, so it gives `unknown`.
+"""
 
 from dataclasses import replace
 from itertools import combinations

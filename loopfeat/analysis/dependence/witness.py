@@ -1,4 +1,10 @@
-"""Two concrete iterations that collide, and the distance between all that do."""
+"""Two concrete iterations that collide, and the distance between all that do.
+
+    for (i = 1; i < n; i++) a[i] = a[i - 1];   // i = 1 and i = 2, with n = 3; the distance is 1
+
+A witness is one solution of the collision's conditions. A dependence in doubt gets none, as that
+solution may not be real, and a distance is given only if it is proven for every pair.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 
 from loopfeat.analysis.intrinsics import summands_of
 from loopfeat.analysis.library import (
-    LibraryFunction,
     Result,
-    library_function,
+    is_arithmetic,
     library_name,
     result_of,
 )
@@ -244,9 +243,7 @@ def _cannot_fail(node: ir.Node) -> bool:
         return not is_division or (divisor or 0) > 0
     if isinstance(node, ir.Call):
         has_integers = any(isinstance(e.type, IntType) for e in node.arguments)
-        return library_function(node.function) == LibraryFunction() and (
-            not has_integers or result_of(node) is Result.ABS
-        )
+        return is_arithmetic(node) and (not has_integers or result_of(node) is Result.ABS)
     return isinstance(node, (*_CANNOT_FAIL, ir.FunctionAddress))
 
 

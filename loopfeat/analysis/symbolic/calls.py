@@ -1,7 +1,9 @@
 """Executing calls.
 
-A visible callee is followed, so that its accesses appear in the caller's loops with the caller's
-own addresses. One that is recursive or too large is stood in for by its summary.
+    for (i...) scale(&a[i*n], n);   // the stores in `scale` are at i*n + j, in this loop
+
+A visible callee is followed, with the caller's own addresses. One that is recursive or too large
+is stood in for by its summary, which touches whole objects. Unseen code may do anything.
 """
 
 from loopfeat import limits

@@ -1,7 +1,13 @@
-"""Executing an expression for its truth."""
+"""Executing an expression for its truth.
+
+    if (i < n && x[i] > 0.5)   // i < n, and an unknown truth
+
+A comparison of integers, or of pointers into one array, becomes a condition on polynomials. Any
+other becomes an unknown truth, under which both branches may run and neither must.
+"""
 
 from loopfeat.analysis.addresses import Pointer, Real, Value
-from loopfeat.analysis.library import LibraryFunction, SideEffect, library_function
+from loopfeat.analysis.library import SideEffect, is_arithmetic
 from loopfeat.analysis.summaries.effects import effect_of_touching, is_exposed, is_scalar
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.expressions import ExpressionExecutor
@@ -102,7 +108,7 @@ class ConditionExecutor(ExpressionExecutor):
                 is_fixed = (is_own and is_scalar(variable)) or self.facts.never_changes(variable)
                 return is_fixed and not effect_of_touching(node)
             if isinstance(node, ir.Call):
-                return library_function(node.function) == LibraryFunction()
+                return is_arithmetic(node)
             return isinstance(node, _PLAIN_OPERATIONS)
 
         return SideEffect.UNREADABLE not in effects.side_effects and all(

@@ -1,4 +1,10 @@
-"""Executing expressions."""
+"""Executing expressions.
+
+    p = a + 2*i; p[1] = 0;   // a store to `a` at 2*i + 1
+
+An integer becomes a polynomial, and a pointer a base with a path of subscripts and members. An
+expression that has no rule here still makes its loads and stores, and gives a fresh unknown.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace

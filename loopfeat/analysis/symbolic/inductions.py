@@ -1,4 +1,10 @@
-"""Finding induction variables: run one iteration from unknown values, and see what each became."""
+"""Finding induction variables: run one iteration from unknown values, and see what each became.
+
+    for (i...) { j += 2; k += j; }   // j = j0 + 2*i, and k = k0 + j0*i + i*(i + 1)
+
+If v became v + step on every path, with a step that is a polynomial in the iteration number, then
+v is its start plus the sum of the steps. Any other variable is unknown in each iteration.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

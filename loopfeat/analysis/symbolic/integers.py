@@ -1,5 +1,7 @@
 """C's integer arithmetic on symbolic values.
 
+    unsigned char c = i + 1;   // (i + 1) mod 256, or i + 1 where 0 <= i + 1 < 256 is proven
+
 Signed overflow is undefined, so signed arithmetic is exact. Unsigned and narrowed values wrap, and
 under -fwrapv signed ones too, unless the facts at hand prove that they are in range.
 """

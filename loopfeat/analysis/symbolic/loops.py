@@ -1,4 +1,10 @@
-"""Executing a loop once, for an iteration that stands for all of them."""
+"""Executing a loop once, for an iteration that stands for all of them.
+
+    for (i = 2; i < n; i += 3) a[i] = 0;   // a store at 2 + 3*k, for 0 <= k and 2 + 3*k < n
+
+An induction variable is a function of the iteration number k. All else that the loop may change is
+unknown at the top of the iteration and after the loop, so the one pass covers every real one.
+"""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -64,7 +70,7 @@ class Executor(InductionFinder):
     def loop(self, node: ir.Loop) -> None:
         if node.initialiser is not None:
             self.statement(node.initialiser)
-        is_regular = not is_entered_sideways(node)
+        is_regular = not has_side_entry(node)
         if not is_regular:
             self.state.guard = self.state.guard[: self.settled]
             self.assume(unknown_truth(self.depth))
@@ -368,7 +374,7 @@ def _stays_in_range(index: ir.Variable, found: Recurrences, trips: TripCount) ->
     return fn.any_of([fn.less(trips.count, 1), fn.within(last, type_.lowest, type_.highest + 1)])
 
 
-def is_entered_sideways(loop: ir.Loop) -> bool:
+def has_side_entry(loop: ir.Loop) -> bool:
     """Whether a jump can land inside it from outside."""
     own_cases: set[ir.Case] = set()
     for node in repeated(loop):

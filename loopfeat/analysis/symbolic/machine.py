@@ -1,4 +1,10 @@
-"""The executor's memory: variables, loads and stores, and the record of them."""
+"""The executor's memory: variables, loads and stores, and the record of them.
+
+    n = s->len; a[0] = 0; m = s->len;   // m is n, unless the store may have reached `s->len`
+
+A scalar holds a polynomial or an address. A store forgets all that it may reach, and what is
+forgotten comes back as a fresh unknown, which can only widen a set of iterations or cells.
+"""
 
 import enum
 from collections.abc import Collection, Hashable, Iterable

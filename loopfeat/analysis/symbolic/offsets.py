@@ -1,7 +1,9 @@
 """Reading an integer as an offset from a pointer.
 
-In `a[i + back]` a `size_t` may hold -1, as addresses wrap at 2^64. So each whole `size_t` is read
-as signed, unless it bounds a loop. Where parts of one are put together, only their sum is.
+    size_t back = -1; a[i + back] = 0;   // a[i - 1], as addresses wrap at 2^64
+
+So each whole `size_t` is read as signed, unless it bounds a loop. Where parts of one are put
+together, only their sum is. An offset that may wrap in any other way becomes an unknown.
 """
 
 from math import inf

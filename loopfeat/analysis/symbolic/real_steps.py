@@ -1,4 +1,9 @@
-"""The step of a floating-point index, read off the text, as a trial cannot tell what rounds."""
+"""The step of a floating-point index, read off the text, as a trial cannot tell what rounds.
+
+    for (double x = 0; x < 8; x += 0.5)   // one update, by 0.5, on every path
+
+Only this plain form gives a step. Any other index stays unknown, and its loop has no count.
+"""
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import FloatType

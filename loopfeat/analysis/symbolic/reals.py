@@ -1,4 +1,9 @@
-"""Floating-point arithmetic, as far as it is sure to round nothing."""
+"""Floating-point arithmetic, as far as it is sure to round nothing.
+
+    double x = i * 0.5, y = i * 0.1;   // x is i/2 exactly; y is unknown
+
+A value is kept only if its type holds every multiple of its unit over its whole range.
+"""
 
 import math
 import operator

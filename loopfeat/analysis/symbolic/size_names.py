@@ -1,6 +1,9 @@
 """The names that formulas give to values that the source does not fix.
 
-A formula is read beside one function, so a callee's `n` must not pass for that function's own.
+    for (i = 0; i < m->rows; i++)   // the count is `m_rows`
+
+A formula is read beside one function, so a callee's `n` must not pass for that function's own. Two
+values get two names, and no verdict depends on a name.
 """
 
 import re

@@ -1,4 +1,10 @@
-"""The scalars' values at one point, and the conditions under which that point is reached."""
+"""The scalars' values at one point, and the conditions under which that point is reached.
+
+    if (i < m) k = i; else k = m;   // k = min(i, m), under the guard from before the `if`
+
+Where paths meet, values that differ become a choice or an unknown. A guard that grows too large
+gets an unknown truth in its place, so its code is taken neither to run nor not to.
+"""
 
 from __future__ import annotations
 

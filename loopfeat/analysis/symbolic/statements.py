@@ -1,4 +1,10 @@
-"""Executing statements other than loops, and the jumps between them."""
+"""Executing statements other than loops, and the jumps between them.
+
+    if (i == m) continue; a[i] = 0;   // the store has the guard i != m
+
+A forward jump waits with its state, and is merged in where it lands. A label that a backward or
+outside jump may reach forgets all that may have changed, and is an obstacle to its loops.
+"""
 
 from abc import abstractmethod
 from collections import defaultdict

@@ -1,7 +1,10 @@
 """Solving a loop's test for the number of iterations.
 
+    for (i = 0; i < n && a[i]; i += 2)   // 2*k < n gives ceil(n/2); `a[i]` makes that a bound
+
 The test is a condition on the iteration number k. A part of it gives a bound only if, once false,
-it would stay false, so that the iterations that run are exactly those for which it holds.
+it would stay false, so that the iterations that run are exactly those for which it holds. Any
+other part is left unexplained, and then the count is not exact.
 """
 
 from dataclasses import dataclass, field, replace

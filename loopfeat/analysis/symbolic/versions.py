@@ -1,5 +1,7 @@
 """Which write last may have changed each object.
 
+    x = p->n; if (c) p->n = 0; y = p->n;   // two versions, so `y` is a new unknown
+
 Writes are logged in the order of the text, whichever branch they are in. Two loads of one address
 that see the same version have no write between them on any path, so they get the same value.
 """
