@@ -66,7 +66,7 @@ __LF_PURE(long long, (__m128i), _mm, , _cvtsi128_si64, _cvtsi128_si64x)
 
 #define _mm_loadu_pd(...) __LF_LOAD(__m128d, __VA_ARGS__)
 #define _mm_load_pd _mm_loadu_pd
-#define _mm_loadr_pd _mm_loadu_pd
+#define _mm_loadr_pd(...) __builtin_shuffle(_mm_loadu_pd(__VA_ARGS__), 0)
 #define _mm_load_sd(...) __LF_LOAD_PART(__m128d, double, __VA_ARGS__)
 #define _mm_load1_pd _mm_load_sd
 #define _mm_load_pd1 _mm_load_sd
@@ -80,9 +80,9 @@ __LF_PURE(long long, (__m128i), _mm, , _cvtsi128_si64, _cvtsi128_si64x)
 #define _mm_loadu_si16(...) __LF_LOAD_PART(__m128i, short, __VA_ARGS__)
 #define _mm_storeu_pd(...) __LF_STORE(__m128d, __VA_ARGS__)
 #define _mm_store_pd _mm_storeu_pd
-#define _mm_storer_pd _mm_storeu_pd
-#define _mm_store1_pd _mm_storeu_pd
-#define _mm_store_pd1 _mm_storeu_pd
+#define _mm_storer_pd(p, ...) _mm_storeu_pd(p, __builtin_shuffle((__VA_ARGS__), 0))
+#define _mm_store1_pd _mm_storer_pd
+#define _mm_store_pd1 _mm_storer_pd
 #define _mm_stream_pd _mm_storeu_pd
 #define _mm_store_sd(...) __LF_STORE_PART(__m128d, double, __VA_ARGS__)
 #define _mm_storel_pd _mm_store_sd

@@ -43,7 +43,7 @@ __LF_PURE(int, (__m64), _mm, , _movemask_pi8)
 
 #define _mm_loadu_ps(...) __LF_LOAD(__m128, __VA_ARGS__)
 #define _mm_load_ps _mm_loadu_ps
-#define _mm_loadr_ps _mm_loadu_ps
+#define _mm_loadr_ps(...) __builtin_shuffle(_mm_loadu_ps(__VA_ARGS__), 0)
 #define _mm_load_ss(...) __LF_LOAD_PART(__m128, float, __VA_ARGS__)
 #define _mm_load1_ps _mm_load_ss
 #define _mm_load_ps1 _mm_load_ss
@@ -51,9 +51,9 @@ __LF_PURE(int, (__m64), _mm, , _movemask_pi8)
 #define _mm_loadh_pi _mm_loadl_pi
 #define _mm_storeu_ps(...) __LF_STORE(__m128, __VA_ARGS__)
 #define _mm_store_ps _mm_storeu_ps
-#define _mm_storer_ps _mm_storeu_ps
-#define _mm_store1_ps _mm_storeu_ps
-#define _mm_store_ps1 _mm_storeu_ps
+#define _mm_storer_ps(p, ...) _mm_storeu_ps(p, __builtin_shuffle((__VA_ARGS__), 0))
+#define _mm_store1_ps _mm_storer_ps
+#define _mm_store_ps1 _mm_storer_ps
 #define _mm_stream_ps _mm_storeu_ps
 #define _mm_store_ss(...) __LF_STORE_PART(__m128, float, __VA_ARGS__)
 #define _mm_storel_pi(...) __LF_STORE_PART(__m128, __m64, __VA_ARGS__)

@@ -248,6 +248,8 @@ class AccessInfo:
     used: list[Definition] = field(default_factory=list)
     # The value of each integer parameter on entry.
     parameters: dict[Symbol, ir.Variable] = field(default_factory=dict)
+    # The objects that may rule out a branch, as their values are taken to outlast a store.
+    kept_for_branches: dict[str, None] = field(default_factory=dict)
     has_goto_cycle: bool = False
     has_constant_size: bool = False
 

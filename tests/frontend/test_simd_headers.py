@@ -176,7 +176,7 @@ def test_each_x86_access_is_one_load_or_store():
         places = 2 if "u2_" in name else 1
         is_store = gcc_prototypes()[name][0] == "void"
         assert (loads, stores) == ((0, places) if is_store else (places, 0)), name
-        assert calls == bool(re.search("mask|gather|scatter", name)), name
+        assert calls == bool(re.search("mask|gather|scatter|r_p|store1|store_p.1", name)), name
 
 
 @needs_glibc

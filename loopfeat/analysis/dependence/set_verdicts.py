@@ -74,6 +74,12 @@ class SetVerdict:
     def stands_in_the_way(self) -> bool:
         return self.sharing is None and bool(self.dependences)
 
+    @property
+    def is_taken_for_dead(self) -> bool:
+        """Whether it is private only because nothing reads it after the loop."""
+        is_private = self.sharing is not None and self.sharing.role == "private"
+        return is_private and self.scalar is not None and not self.scalar.is_always_written
+
     def decide(self) -> None:
         if self.is_local or (self.scalar and self._decide_scalar(self.scalar)):
             return

@@ -49,6 +49,7 @@ class _Judge:
     ) -> None:
         self.scope = scope
         self.base_objects = base_objects
+        self.info = info
         self.overlaps = overlaps
         self.verdict = Verdict(control_obstacles(scope.frame))
         self.verdict.obstacles += errno_obstacles(scope.frame, overlaps.facts)
@@ -74,6 +75,8 @@ class _Judge:
             verdict.obstacles = [o for o in verdict.obstacles if o.dependence is None]
         verdict.obstacles.sort(key=lambda o: (not o.is_proven, o.kind in ("anti", "output")))
         kept = self.scope.frame.kept_past_stores
+        if any(alias_set.is_taken_for_dead for alias_set in self.alias_sets):
+            kept = kept | self.info.kept_for_branches
         verdict.assumed_apart += [(name, EARLIER_STORES) for name in kept]
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))

@@ -30,7 +30,7 @@ from loopfeat.analysis.symbolic.state import unknown_truth
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
-from loopfeat.ir.walk import walk
+from loopfeat.ir.walk import walk, written_places
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import (
     FALSE,
@@ -347,9 +347,11 @@ class ExpressionExecutor(OffsetReader, ABC):
         ):
             return value
         # If it is set again or becomes an integer, any pointer may come to be based on it.
-        is_set_again = any(
-            isinstance(node, ir.Assign) and getattr(node.place, "variable", None) is variable
+        is_set_again = variable.address_taken or any(
+            getattr(place, "variable", None) is variable
             for node in walk(self.function.body)
+            if isinstance(node, ir.Assign | ir.Assembly)
+            for place in written_places(node)
         )
         if is_set_again or self.points_to.is_cast_to_integer(value.base.targets):
             return value

@@ -126,6 +126,8 @@ class StatementExecutor(ConditionExecutor):
         self, condition: Cond, arms: tuple[ir.Node | None, ir.Node | None], as_truth: bool = False
     ) -> list[Value | Cond]:
         before, logged = self.state, len(self.jumps.log)
+        if not condition.symbols:
+            self.info.kept_for_branches |= self.kept_past_stores
         guard = before.guard
         results: list[Value | Cond] = []
         ends = []
@@ -177,6 +179,7 @@ class StatementExecutor(ConditionExecutor):
     def _switch(self, node: ir.Switch) -> None:
         selector = self.value(node.selector)
         start = self.state
+        self.info.kept_for_branches |= self.kept_past_stores
         tests = {case: self._matches(selector, case) for case in node.cases if case.values}
         otherwise = fn.negate(fn.any_of(tests.values()))
         with self.landing(node), self.targets(node, self.jumps.continue_to):

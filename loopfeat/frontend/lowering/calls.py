@@ -10,9 +10,13 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, PointerType, Type
+from loopfeat.ir.walk import loaded_variable
 
 
 class CallLowering(ExpressionLowering):
+    # In the test of `__builtin_choose_expr`, which the optimiser has no say in.
+    _is_choosing = False
+
     def call(self, node: AstNode) -> ir.Expr | ir.Place:
         span, written = node.coord, node.args.exprs
         name = node.name.name if isinstance(node.name, c_ast.ID) else ""
@@ -62,12 +66,17 @@ class CallLowering(ExpressionLowering):
         match name.removeprefix("__builtin_"), arguments:
             case "constant_p", [operand]:
                 with self.unevaluated():
-                    is_constant = isinstance(self.value(operand), ir.Constant)
+                    value = self.value(operand)
+                variable = loaded_variable(value)
+                if self._is_choosing and variable and "const" not in variable.type.qualifiers:
+                    return ir.Constant(types.INT, span, 0)
                 # What else counts as constant is up to the optimiser.
-                return ir.Constant(types.INT, span, 1 if is_constant else None)
+                return ir.Constant(types.INT, span, 1 if isinstance(value, ir.Constant) else None)
             case "choose_expr", [condition, if_true, if_false]:
+                outer, self._is_choosing = self._is_choosing, True
                 choice = self.integer_constant(condition)
-                if choice is None and "__builtin_constant_p" not in condition.coord.text:
+                self._is_choosing = outer
+                if choice is None:
                     return self.unreadable(span, "this choice is not known", is_valid_c=True)
                 return self.operand(if_true if choice else if_false)
             case "types_compatible_p", [first, second]:

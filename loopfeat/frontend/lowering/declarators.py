@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -45,6 +45,8 @@ class TypeLowering(ABC):
         # The lengths of variable arrays met so far, for the caller to place where they are set.
         self.pending_lengths: list[ir.Expr] = []
         self.loops_numbered: Counter[str] = Counter()
+        # How many constants were needed whose values are not computed, as that of `(int)2.7L`.
+        self.uncomputed = 0
         self._tagged: dict[int, Type] = {}
         self._defined_records: set[types.Record] = set()
         self._pack_changes = layout.pack_changes(lexed.pragmas, target.pack)
@@ -69,12 +71,19 @@ class TypeLowering(ABC):
         with self.unevaluated():
             value = self.value(node)
         number = value.value if isinstance(value, ir.Constant) else None
+        self.uncomputed += isinstance(value, ir.Constant) and number is None
         return number if isinstance(number, int) else None
 
+    def _unless_uncomputed(self, make: Callable[[], Type]) -> Type:
+        """A type that rests on a constant with no value is not known."""
+        earlier, type_ = self.uncomputed, make()
+        is_known, self.uncomputed = self.uncomputed == earlier, earlier
+        return type_ if is_known else types.UnknownType("constant")
+
     def type_of(self, node: AstNode) -> Type:
+        if isinstance(node, c_ast.Decl | c_ast.Typedef | c_ast.Typename):
+            return self._unless_uncomputed(lambda: self._declared_type(node))
         match node:
-            case c_ast.Decl() | c_ast.Typedef() | c_ast.Typename():
-                return self._declared_type(node)
             case c_ast.TypeDecl():
                 base = self._with_attributes(self.type_of(node.type), node)
                 return types.qualified(base, frozenset(node.quals or ()))
@@ -99,8 +108,13 @@ class TypeLowering(ABC):
             case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
                 # The declarators of one declaration share their specifier, which is read once.
                 if id(node) not in self._tagged:
-                    is_enum = isinstance(node, c_ast.Enum)
-                    self._tagged[id(node)] = self._enum(node) if is_enum else self._record(node)
+                    earlier, is_enum = self.uncomputed, isinstance(node, c_ast.Enum)
+                    type_ = self._enum(node) if is_enum else self._record(node)
+                    if self.uncomputed > earlier:
+                        keyword = type(node).__name__.lower()
+                        type_ = types.UnknownType(f"{keyword} {node.name or ''}".strip())
+                        self.scopes.innermost[f"{keyword} {node.name}"] = type_
+                    self._tagged[id(node)] = type_
                 return self._tagged[id(node)]
         return types.INT
 
@@ -225,6 +239,8 @@ class TypeLowering(ABC):
         found = None
         if node.name:
             found = self.scopes.find(tag) if node.decls is None else self.scopes.innermost.get(tag)
+        if isinstance(found, types.UnknownType) and node.decls is None:
+            return found
         if not isinstance(found, RecordType) or (
             node.decls is not None and found.record in self._defined_records
         ):

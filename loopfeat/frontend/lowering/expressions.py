@@ -10,7 +10,7 @@ from pycparser import c_ast
 from loopfeat.frontend import builtins
 from loopfeat.frontend.lowering import literals, operators
 from loopfeat.frontend.lowering.declarators import TypeLowering
-from loopfeat.frontend.lowering.scopes import Externals, NamedConstant
+from loopfeat.frontend.lowering.scopes import Alias, Externals, NamedConstant
 from loopfeat.frontend.parsing import syntax
 from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.syntax import AstNode
@@ -50,7 +50,10 @@ class ExpressionLowering(TypeLowering):
     def jump_target(self, name: str) -> ir.JumpTarget: ...
 
     def value(self, node: AstNode) -> ir.Expr:
-        return self._as_computed(value_of(self.operand(node)))
+        """A variable length in a type that it names is set just before it."""
+        mark = len(self.pending_lengths)
+        value = self._as_computed(value_of(self.operand(node)))
+        return self._after_lengths(mark, value)
 
     def _as_computed(self, value: ir.Expr) -> ir.Expr:
         """With the width that an address has here, and the rule for a signed overflow."""
@@ -177,6 +180,10 @@ class ExpressionLowering(TypeLowering):
         meaning = self.scopes.find(name)
         if isinstance(meaning, NamedConstant):
             return ir.Constant(meaning.type, span, meaning.value)
+        if isinstance(meaning, Alias):
+            whole = ir.Named(meaning.variable.type, span, meaning.variable)
+            address = address_of(whole, PointerType(whole.type), span)
+            return self._pointee(operators.convert(address, PointerType(meaning.type)), None, span)
         if isinstance(meaning, ir.Callable):
             meaning.address_taken = True
             return ir.FunctionAddress(PointerType(meaning.type), span, meaning)

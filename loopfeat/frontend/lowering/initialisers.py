@@ -87,7 +87,8 @@ class InitialiserLowering(CallLowering):
         items: list[ir.Expr] = []
         length: int | ir.Variable | None
         if isinstance(node, c_ast.InitList):
-            length = self._read_list(node, target, items)
+            earlier, length = self.uncomputed, self._read_list(node, target, items)
+            length = length if self.uncomputed == earlier else None
         else:
             operand = self.operand(node)
             if not isinstance(target, ArrayType):

@@ -15,13 +15,21 @@ class NamedConstant:
     value: int | float | None
 
 
-Meaning = ir.Variable | ir.Callable | NamedConstant | Type
+@dataclass(frozen=True, slots=True)
+class Alias:
+    """A second name for an object, which gives it another type."""
+
+    variable: ir.Variable
+    type: Type
+
+
+Meaning = ir.Variable | ir.Callable | ir.JumpTarget | Alias | NamedConstant | Type
 # The names with external linkage. Files that form one program share the table.
 Externals = dict[str, ir.Variable | ir.Callable]
 
 
 class Scopes:
-    """Tags share the table with ordinary names, under keys such as `struct node`."""
+    """Tags and local labels share the table with other names, under keys such as `struct node`."""
 
     def __init__(self) -> None:
         predeclared: dict[str, Meaning] = dict(PREDECLARED_TYPES)

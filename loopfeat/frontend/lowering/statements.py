@@ -28,6 +28,7 @@ class FunctionContext:
     enclosing_for: str
     enclosing_loop: str
     labels: dict[str, ir.JumpTarget] = field(default_factory=dict)
+    local_labels: set[ir.JumpTarget] = field(default_factory=set)
     switches: list[tuple[Type, list[ir.Case]]] = field(default_factory=list)
 
 
@@ -38,6 +39,9 @@ class StatementLowering(InitialiserLowering):
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]: ...
 
     def jump_target(self, name: str) -> ir.JumpTarget:
+        local = self.scopes.find(f"label {name}")
+        if isinstance(local, ir.JumpTarget):
+            return local
         return self.context.labels.setdefault(name, ir.JumpTarget(name))
 
     def statement(self, node: AstNode) -> ir.Statement:
@@ -83,7 +87,9 @@ class StatementLowering(InitialiserLowering):
             case syntax.Asm():
                 return self._assembly(node)
             case syntax.LocalLabels():
-                self.context.labels |= {name: ir.JumpTarget(name) for name in node.names}
+                targets = [ir.JumpTarget(name) for name in node.names]
+                self.scopes.innermost.update({f"label {own.name}": own for own in targets})
+                self.context.local_labels.update(targets)
                 return ir.Block(span, ())
         head = ir.Unreadable(types.VOID, span, node.why)
         if node.body is None:
@@ -122,9 +128,11 @@ class StatementLowering(InitialiserLowering):
         if items and isinstance(last := items[-1], syntax.Labelled) and last.statement:
             items = [*items[:-1], syntax.Labelled(last.coord, last.labels, None), last.statement]
         has_value = bool(items) and isinstance(items[-1], syntax.ExpressionStatement)
+        outer, self.pending_lengths = self.pending_lengths, []
         with self.scopes.nested():
             body = self.block(items[:-1] if has_value else items, node.coord)
             result = self.value(items[-1].expression) if has_value else None
+        self.pending_lengths[:0] = outer
         return ir.StatementExpr(result.type if result else types.VOID, node.coord, body, result)
 
     def _loop(self, node: AstNode, pragmas: tuple[Pragma, ...]) -> ir.Statement:
@@ -164,8 +172,12 @@ class StatementLowering(InitialiserLowering):
         has_block = any(token.type == "LBRACE" for token in node.coord.tokens)
         return not has_block and self.integer_constant(node) == 0
 
-    def _goto(self, name: str, span: Span) -> ir.Goto:
-        target = self.jump_target(name)
+    def _goto(self, name: str, span: Span) -> ir.Statement:
+        target, context = self.jump_target(name), self.context
+        if target not in context.local_labels and target is not context.labels.get(name):
+            target.address_taken = True
+            why = "a jump out of a nested function is not followed"
+            return ir.Evaluate(span, self.unreadable(span, why, is_valid_c=True))
         target.sources.append(span.first)
         return ir.Goto(span, target)
 

@@ -7,7 +7,7 @@ from pycparser import c_ast
 from loopfeat.frontend.builtins import differs_from_library
 from loopfeat.frontend.lowering.declarators import attributes_of, has_attribute
 from loopfeat.frontend.lowering.expressions import address_of
-from loopfeat.frontend.lowering.scopes import Externals, NamedConstant
+from loopfeat.frontend.lowering.scopes import Alias, Externals, NamedConstant
 from loopfeat.frontend.lowering.statements import FunctionContext, StatementLowering
 from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.parser import declared_name_node
@@ -28,13 +28,17 @@ class UnitLowering(StatementLowering):
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
         self._threadprivate = threadprivate_names(chain(*lexed.pragmas.values()))
-        self._weak_aliases = weak_aliases(chain(*lexed.pragmas.values()))
+        self._aliases = weak_aliases(chain(*lexed.pragmas.values()))
         self._named_twice: set[str] = set()
         skipped = [token.value for g in lexed.guesses if g.span for token in g.span.tokens]
         self._lent_in_skipped_text = {name for sign, name in pairwise(skipped) if sign == "&"}
 
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]:
         statements: list[ir.Statement] = []
+        if self.scopes.at_file_scope:
+            # A plain declaration, and its uses, may come before the one that says `alias`.
+            declared = [node for node in items if isinstance(node, c_ast.Decl) and node.name]
+            self._aliases |= {d.name: other for d in declared if (other := self._other_name(d))}
         for node in items:
             own: list[ir.Statement] = []
             if isinstance(node, c_ast.FuncDef):
@@ -67,7 +71,11 @@ class UnitLowering(StatementLowering):
         if isinstance(type_, FunctionType):
             self._declare_function(node, type_)
             return []
-        variable = self._aliased(node, type_) or self._variable(node, type_)
+        aliased = self._aliased(node)
+        if aliased and not types.are_compatible(aliased.type, type_):
+            self.scopes.innermost[node.name] = Alias(aliased, type_)
+            return []
+        variable = aliased or self._variable(node, type_)
         self.scopes.innermost[node.name] = variable
         if node.init is not None and value is None:
             value, variable.type = self.initialiser(node.init, variable.type)
@@ -92,11 +100,11 @@ class UnitLowering(StatementLowering):
             statements.append(ir.Evaluate(span, ir.Assembly(types.VOID, span, (), (address,))))
         return statements
 
-    def _aliased(self, node: AstNode, type_: Type) -> ir.Variable | None:
+    def _aliased(self, node: AstNode) -> ir.Variable | None:
         """`alias("x")` makes the declared name a second name for `x`."""
         if not (name := self._other_name(node)):
             return None
-        ahead = ir.Variable(name, type_, ir.Storage.EXTERNAL, is_defined=False)
+        ahead = ir.Variable(name, types.UnknownType(name), ir.Storage.EXTERNAL, is_defined=False)
         target = self.scopes.file_scope.setdefault(name, ahead)
         return target if isinstance(target, ir.Variable) else None
 
@@ -105,7 +113,8 @@ class UnitLowering(StatementLowering):
             argument = attribute.argument
             if attribute.name in ways and isinstance(argument, c_ast.Constant):
                 return "".join(piece.strip('"') for piece in argument.value)
-        return self._weak_aliases.get(node.name, "") if self.scopes.at_file_scope else ""
+        is_external = self.scopes.at_file_scope or "extern" in node.storage
+        return self._aliases.get(node.name, "") if is_external else ""
 
     def _variable(self, node: AstNode, type_: Type) -> ir.Variable:
         """Declarations of one object, in any scope or file, give the same variable."""
