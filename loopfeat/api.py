@@ -6,7 +6,7 @@ import numbers
 import operator
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, TypeVar, Unpack
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pandas
     import sympy
 
+    from loopfeat.driver.job import Query
     from loopfeat.features.loop import LoopFeatures
 
 T = TypeVar("T")
@@ -233,12 +234,10 @@ def _settings(options: Options) -> Settings:
 
 
 def _run(
-    paths: PathName | Iterable[PathName],
-    source: str | None,
-    options: Options,
-    describe: Callable[[LoopFeatures], T],
+    paths: PathName | Iterable[PathName], source: str | None, options: Options, query: Query[T]
 ) -> list[tuple[str, T]]:
-    from loopfeat.driver.run import Extraction
+    from loopfeat.driver.options import Listener
+    from loopfeat.driver.run import Run
     from loopfeat.inputs.discovery import Input, find_inputs
 
     settings, files, build_dir = _settings(options), _strings(paths), options.get("build_dir")
@@ -255,10 +254,10 @@ def _run(
     if not inputs:
         raise UsageError("no C files found")
     notices: list[str] = []
-    failures: list[str] = []
-    extraction = Extraction(inputs, settings, describe, notices.append, failures.append)
-    found = list(extraction)
-    if failures and (not extraction.files or settings.refuse_guesses):
+    run = Run(inputs, settings, query, listener=Listener(warn=notices.append))
+    found = list(run)
+    failures = [failure.message for failure in run.failures]
+    if failures and (not run.files or settings.refuse_guesses):
         raise SourceError("\n".join(failures))
     for message in notices + failures:
         warnings.warn(message, LoopfeatWarning, stacklevel=3)

@@ -1,14 +1,15 @@
 """Surveying the loops of many files, for `check`. A file that fails is never a pass."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
-from loopfeat.driver.run import Extraction, Runner, run_plainly
+from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
+from loopfeat.driver.run import Run
 from loopfeat.errors import SourceError
 from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
@@ -42,8 +43,8 @@ class Surveyor:
     settings: Settings
     root: Path
     exclude: Sequence[str] = ()
-    runner: Runner = run_plainly
-    warn: Callable[[str], None] = lambda _: None
+    options: RunOptions | None = None
+    listener: Listener = SILENT
     # Finding two iterations that collide takes half the time, and only a finding shows them.
     with_examples: bool = False
 
@@ -79,7 +80,7 @@ class Surveyor:
         """The same builds, with examples in those of these files."""
         names = {build.input_name for build in builds if build.file in files}
         again = [entry for entry in inputs if entry.name in names or self.settings.whole_program]
-        surveyor = replace(self, warn=lambda _: None, with_examples=True)
+        surveyor = replace(self, listener=replace(self.listener, warn=ignore), with_examples=True)
         detailed = {(b.input_name, b.file): b for b in surveyor.builds(again)}
         return [detailed.get((build.input_name, build.file), build) for build in builds]
 
@@ -105,10 +106,10 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        describe = partial(_build_of_one_loop, self.root, self.with_examples)
-        extraction = Extraction(inputs, settings, describe, self.warn, lambda _: None, self.runner)
+        query = partial(_build_of_one_loop, self.root, self.with_examples)
+        run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}
-        for part in (found.value for found in extraction.every_version()):
+        for part in (found.value for found in run.every_version()):
             if (whole := builds.setdefault((part.file, part.input_name), part)) is not part:
                 whole.loops.extend(part.loops)
                 whole.misread.extend(part.misread)
@@ -116,7 +117,7 @@ class Surveyor:
         # A file that is made to be included need not be C on its own.
         causes = [
             failure.message
-            for failure in extraction.failures
+            for failure in run.failures
             if not (failure.is_malformed and relative_to(self.root, failure.file) in included)
         ]
         if causes:

@@ -2,27 +2,21 @@
 
 import enum
 import os
-import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from loopfeat.cli import shared
-from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
-from loopfeat.cli.running import Running, with_limit_options
+from loopfeat.cli.running import on_terminal, with_limit_options
+from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
-from loopfeat.inputs.discovery import Input
 
 if TYPE_CHECKING:
-    from loopfeat.check.baseline import Baseline
     from loopfeat.check.findings import Finding
-    from loopfeat.check.records import Record
-    from loopfeat.check.survey import Surveyor
-
-_EXIT_FINDINGS = 1
 
 
 class Format(enum.StrEnum):
@@ -36,7 +30,7 @@ class Format(enum.StrEnum):
 @with_common_options
 @with_limit_options
 def check(
-    running: Running,
+    options: RunOptions,
     common: Common,
     paths: Paths = None,
     baseline: Annotated[
@@ -72,26 +66,27 @@ def check(
     from loopfeat.check.revision.old_side import both_sides
     from loopfeat.check.rules import read_severities
     from loopfeat.check.survey import Surveyor
+    from loopfeat.cli import baselines
 
+    options = replace(options, jobs=common.jobs)
+    surveyor = Surveyor(common.settings, common.root, common.exclude, options, on_terminal())
+    inputs = surveyor.each_entry_of(inputs)
+    if update:
+        baselines.update(baseline, inputs, surveyor, common)
+        return
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
-    with running.runner(inputs, common.jobs) as run:
-        surveyor = Surveyor(common.settings, common.root, common.exclude, run, shared.warn)
-        inputs = surveyor.each_entry_of(inputs)
-        if update:
-            _update(baseline, inputs, surveyor, common)
-            return
-        severities = read_severities(common.config.severity | chosen)
-        before, builds = (
-            (_stored_baseline(baseline, common), surveyor.builds(inputs))
-            if against is None
-            else both_sides(against, inputs, paths or (), surveyor, common.build_dir, common.jobs)
-        )
-        files = files_of(inputs, common) | {build.file for build in builds}
+    severities = read_severities(common.config.severity | chosen)
+    before, builds = (
+        (baselines.stored_baseline(baseline, common), surveyor.builds(inputs))
+        if against is None
+        else both_sides(against, inputs, paths or (), surveyor, common.build_dir)
+    )
+    files = baselines.files_of(inputs, common) | {build.file for build in builds}
+    findings = findings_in(builds, before, common.root, severities, files)
+    told = (LOST_PARALLELISM, MARKED_PARALLEL)
+    if obstructed := {finding.loop.file for finding in findings if finding.rule in told}:
+        builds = surveyor.in_detail(builds, obstructed, inputs)
         findings = findings_in(builds, before, common.root, severities, files)
-        told = (LOST_PARALLELISM, MARKED_PARALLEL)
-        if obstructed := {finding.loop.file for finding in findings if finding.rule in told}:
-            builds = surveyor.in_detail(builds, obstructed, inputs)
-            findings = findings_in(builds, before, common.root, severities, files)
     if not builds and common.settings.functions:
         raise UsageError(
             f"--function {common.settings.functions[0]}: matches no function with a loop"
@@ -100,67 +95,16 @@ def check(
     if baseline and known and known.isdisjoint(map(os.path.basename, files)):
         shared.warn(f"{baseline}: has no loop of any file by these names")
     loops = sum(len(first.loops) for first, *_ in by_file(builds).values())
-    with shared.opened(output) as stream:
-        is_terminal = output is None and sys.stdout.isatty()
-        stream.write(
-            _render(findings, output_format, common.root, is_terminal).encode(
-                errors="backslashreplace"
-            )
-        )
-    errors, warnings = (
-        sum(f.severity == level for f in findings) for level in ("error", "warning")
-    )
+    text = _render(findings, output_format, common.root, shared.is_terminal(output))
+    shared.write_text(output, text)
+    levels = [finding.severity.value for finding in findings]
+    errors, warnings = levels.count("error"), levels.count("warning")
     basis = f"against {baseline or against}" if baseline or against else "with no baseline"
     shared.report(
         f"checked {shared.counted(loops, 'loop')} {basis}: "
         f"{shared.counted(errors, 'error')}, {shared.counted(warnings, 'warning')}"
     )
-    raise typer.Exit(_EXIT_FINDINGS if errors else 0)
-
-
-def _stored_baseline(path: Path | None, common: Common) -> "Baseline":
-    from loopfeat.check.baseline import Baseline, read_baseline
-
-    if path is None:
-        return Baseline([])
-    baseline = read_baseline(path)
-    warn_of_other_settings(path, baseline, common)
-    return baseline
-
-
-def _update(path: Path | None, inputs: list[Input], surveyor: "Surveyor", common: Common) -> None:
-    from loopfeat.check.baseline import Baseline, described, read_baseline, write_baseline
-    from loopfeat.check.builds import baseline_of
-
-    if path is None:
-        raise UsageError("--update needs --baseline FILE, or `baseline` in loopfeat.toml")
-    refuse_to_overwrite(path, [entry.path for entry in inputs if entry.path])
-    old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline([])
-    if old.is_feature_file:
-        raise UsageError(f"{path}: --update writes JSON, and would destroy this feature file")
-    new = baseline_of(surveyor.builds(inputs))
-    read = files_of(inputs, common) | {record.file for record in new.records}
-
-    def lasting(records: list["Record"]) -> list["Record"]:
-        return [
-            record
-            for record in records
-            if (common.root / record.file).exists()
-            and (record.file not in read or not common.settings.selects(record.function))
-        ]
-
-    kept = lasting(old.records)
-    builds = {
-        key: own for key, records in (old.other_builds or {}).items() if (own := lasting(records))
-    }
-    for key, records in (new.other_builds or {}).items():
-        builds[key] = [*builds.get(key, []), *records]
-    if kept:
-        warn_of_other_settings(path, old, common)
-    settings = described(common.settings, common.build_dir, common.root)
-    write_baseline(path, Baseline([*kept, *new.records], settings, other_builds=builds))
-    others = f", and kept {len(kept):,} others" if kept else ""
-    shared.report(f"recorded {shared.counted(len(new.records), 'loop')} in {path}{others}")
+    raise typer.Exit(shared.EXIT_SOME_FAILED if errors else 0)
 
 
 def _render(findings: list["Finding"], output_format: Format, root: Path, is_terminal: bool) -> str:

@@ -1,7 +1,6 @@
 """Where a command puts its rows, and in which format."""
 
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -40,7 +39,7 @@ class Destination:
                     "--append: a Parquet file cannot grow; append to CSV or JSON Lines instead"
                 )
             require_pyarrow()
-        is_table = output is None and asked is None and sys.stdout.isatty()
+        is_table = asked is None and shared.is_terminal(output)
         return Destination(path, format_, is_table, appends)
 
     def fitted(self, spec: RowSpec) -> RowSpec:

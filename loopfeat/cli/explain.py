@@ -2,7 +2,6 @@
 
 import enum
 import json
-import sys
 from dataclasses import asdict, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -12,7 +11,8 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, Output, with_common_options
-from loopfeat.cli.running import Running, with_limit_options
+from loopfeat.cli.running import on_terminal, with_limit_options
+from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Format(enum.StrEnum):
 @with_common_options
 @with_limit_options
 def explain(
-    running: Running,
+    options: RunOptions,
     common: Common,
     file: Annotated[
         Path,
@@ -59,32 +59,26 @@ def explain(
     settings = replace(common.settings, whole_program=False, include_sources=True)
     inputs = shared.gather_inputs([file], replace(common, exclude=()), output)
 
-    from loopfeat.driver.run import Extraction
+    from loopfeat.driver.run import Run
 
-    describe = partial(_describe, with_graph=output_format is not Format.TEXT)
-    select = partial(_chosen, wanted=loop_id, file=file)
-    with running.runner(inputs, 1) as run:
-        extraction = Extraction(
-            inputs, settings, describe, shared.warn, shared.report, run, select=select
-        )
-        found = [described for _, described in extraction]
-    if extraction.failed and not found:
+    query = partial(_describe, with_graph=output_format is not Format.TEXT)
+    selects = partial(_chosen, wanted=loop_id, file=file)
+    run = Run(inputs, settings, query, options, on_terminal(), selects)
+    found = [described for _, described in run]
+    if run.failures and not found:
         raise typer.Exit(shared.EXIT_FAILED)
     if not found:
         shared.report(f"{file}: no loops")
-    text = _render(found, output_format, is_terminal=output is None and sys.stdout.isatty())
-    with shared.opened(output) as stream:
-        stream.write(text.encode(errors="backslashreplace"))
-    raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
+    shared.write_text(output, _render(found, output_format, shared.is_terminal(output)))
+    raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
 
 
 def _chosen(loops: list["LoopFeatures"], wanted: str | None, file: Path) -> list["LoopFeatures"]:
     chosen = [loop for loop in loops if wanted in (None, loop.node.id, str(loop.node.span.line))]
     if wanted is not None and not chosen:
         near = [loop for loop in loops if loop.function.name == wanted.partition("#")[0]] or loops
-        ids = ", ".join(loop.node.id for loop in near[:_IDS_SHOWN]) + (
-            ", ..." if near[_IDS_SHOWN:] else ""
-        )
+        ids = ", ".join(loop.node.id for loop in near[:_IDS_SHOWN])
+        ids += ", ..." if near[_IDS_SHOWN:] else ""
         raise UsageError(f"{file}: no loop '{wanted}'; it has {ids or 'none'}")
     return chosen
 
@@ -108,10 +102,8 @@ def _render(described: list["_Described"], output_format: Format, is_terminal: b
 
     found = [explanation for explanation, _ in described]
     if output_format is Format.JSON:
-        return (
-            json.dumps({"version": _JSON_VERSION, "loops": list(map(asdict, found))}, indent=2)
-            + "\n"
-        )
+        document = {"version": _JSON_VERSION, "loops": list(map(asdict, found))}
+        return json.dumps(document, indent=2) + "\n"
     if output_format is Format.DOT:
         return as_dot(found)
     lines = (line for one, files in described for line in as_text(one, files.__getitem__))

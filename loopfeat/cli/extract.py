@@ -4,6 +4,7 @@ import enum
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,8 +13,10 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.destination import Destination
+from loopfeat.cli.failure_list import failure_list
 from loopfeat.cli.options import Common, Output, Paths, with_sweeping_options
-from loopfeat.cli.running import Running, with_running_options
+from loopfeat.cli.running import on_terminal, with_running_options
+from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import Row
 from loopfeat.features.rows import RowSpec
@@ -21,7 +24,7 @@ from loopfeat.files import refuse_to_overwrite
 from loopfeat.tables.formats import Format
 
 if TYPE_CHECKING:
-    from loopfeat.driver.run import Extraction
+    from loopfeat.driver.run import Run
 
 FormatOption = Annotated[
     Format | None,
@@ -52,8 +55,9 @@ class Counts(enum.StrEnum):
 @with_sweeping_options
 @with_running_options
 def extract(
-    running: Running,
+    options: RunOptions,
     common: Common,
+    context: typer.Context,
     paths: Paths = None,
     output: Output = None,
     format_: FormatOption = None,
@@ -76,8 +80,14 @@ def extract(
         Path | None,
         typer.Option(metavar="FILE", help="Read more paths, one a line; - for standard input."),
     ] = None,
+    errors: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="List each file that failed, with its cause, as CSV."),
+    ] = None,
 ) -> None:
     """Write 26 features for every loop. PATH may be - for standard input. No input is run."""
+    from loopfeat.driver.run import Run
+
     destination = Destination.of(output, format_, append)
     settings = replace(common.settings, only_for_loops=loops is Loops.FOR)
     listed = _listed_paths(files_from, output) if files_from else []
@@ -92,10 +102,13 @@ def extract(
             sweep=common.sweep,
         )
     )
-    with running.extraction(inputs, settings, spec, common.jobs) as extraction:
-        destination.write(_rows(extraction), spec, replace(common, settings=settings))
-    shared.summarise(extraction, output, destination.is_table)
-    raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
+    with failure_list(errors, inputs, context.params) as failures:
+        listener = on_terminal(failures, shared.is_standard(output) and sys.stdout.isatty())
+        run = Run(inputs, settings, spec, replace(options, jobs=common.jobs), listener)
+        with closing(run):
+            destination.write(_rows(run), spec, replace(common, settings=settings))
+    shared.summarise(run, output, destination.is_table)
+    raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
 
 
 def _listed_paths(listing: Path, output: Path | None) -> list[Path]:
@@ -112,8 +125,8 @@ def _listed_paths(listing: Path, output: Path | None) -> list[Path]:
     return [Path(os.path.join(".", line)) for line in lines if line]
 
 
-def _rows(extraction: "Extraction[list[Row]]") -> Iterator[Row]:
-    for name, rows in extraction:
+def _rows(run: "Run[list[Row]]") -> Iterator[Row]:
+    for name, rows in run:
         yield from (row | {"application_name": name} for row in rows)
-    if not extraction.files:
+    if not run.files:
         raise typer.Exit(shared.EXIT_FAILED)

@@ -1,7 +1,7 @@
 """The file that `--errors` names."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.config import find_config
+from loopfeat.driver.options import SILENT, Listener
 from loopfeat.errors import UsageError
 from loopfeat.features.headings import FAILURES
 from loopfeat.files import as_output_errors, refuse_to_overwrite
@@ -20,10 +21,10 @@ from loopfeat.tables.csv_file import cell_text, header_line
 @contextmanager
 def failure_list(
     path: Path | None, inputs: Sequence[Input], options: dict[str, Any]
-) -> Iterator[Callable[[str, str], None]]:
-    """Gives the function that adds a file and its cause. `options` are the command's."""
+) -> Iterator[Listener]:
+    """Gives the listener that adds each file and its cause. `options` are the command's."""
     if path is None:
-        yield lambda file, cause: None
+        yield SILENT
         return
     _refuse_clashes(path, inputs, options)
     ending = None
@@ -36,7 +37,7 @@ def failure_list(
 
         stream.write(header_line(FAILURES))
         try:
-            yield record
+            yield Listener(fail=lambda failure: record(failure.file, failure.cause))
         except typer.Exit as every_file_failed:
             ending = every_file_failed
     if ending:

@@ -14,23 +14,30 @@ _REDRAWN_AFTER = 0.1
 
 
 class ProgressBar:
-    def __init__(self, total: int) -> None:
-        self._total = total
-        self._started = time.monotonic()
-        self._due = self._started + _FIRST_SHOWN
-        self._is_wanted = total > 1 and sys.stderr.isatty()
+    """It serves one run after another, and is wiped at the end of each."""
+
+    def __init__(self) -> None:
+        self._started: float | None = None
+        self._due = 0.0
         self._live: Live | None = None
 
-    def show(self, done: int) -> None:
+    def show(self, done: int, total: int) -> None:
         now = time.monotonic()
-        if not self._is_wanted or now < self._due:
-            return
+        if done == total:
+            self._started = None
+            self.hide()
+        elif self._started is None:
+            self._started, self._due = now, now + _FIRST_SHOWN
+        elif total > 1 and now >= self._due and sys.stderr.isatty():
+            self._due = now + _REDRAWN_AFTER
+            self._draw(done, total, now - self._started)
+
+    def _draw(self, done: int, total: int, seconds: float) -> None:
         from rich import progress_bar
         from rich.console import Console
         from rich.live import Live
         from rich.table import Column, Table
 
-        self._due = now + _REDRAWN_AFTER
         if self._live is None:
             # Rows that wait in the buffer would otherwise come out in mid-line.
             sys.stdout.flush()
@@ -44,8 +51,8 @@ class ProgressBar:
             )
             self._live.start()
         line = Table.grid(Column(max_width=30), Column(no_wrap=True), padding=(0, 1))
-        bar = progress_bar.ProgressBar(self._total, done, width=30)
-        line.add_row(bar, status(done, self._total, now - self._started))
+        bar = progress_bar.ProgressBar(total, done, width=30)
+        line.add_row(bar, status(done, total, seconds))
         self._live.update(line, refresh=True)
 
     def hide(self) -> None:

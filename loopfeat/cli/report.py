@@ -1,7 +1,6 @@
 """`loopfeat report`."""
 
 import os
-import sys
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopfeat.cli import shared
-from loopfeat.cli.baselines import files_of, warn_of_other_settings
 from loopfeat.cli.options import Common, Output, Paths, with_common_options
-from loopfeat.cli.running import Running, with_limit_options
+from loopfeat.cli.running import on_terminal, with_limit_options
+from loopfeat.driver.options import Listener, RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
 
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
 @with_common_options
 @with_limit_options
 def report_command(
-    running: Running,
+    options: RunOptions,
     common: Common,
     paths: Paths = None,
     output: Output = None,
@@ -36,7 +35,7 @@ def report_command(
     ] = None,
 ) -> None:
     """Write one HTML page of the loops, their source and their dependences."""
-    if output is None and sys.stdout.isatty():
+    if shared.is_terminal(output):
         raise UsageError("report writes HTML: add -o report.html")
     inputs = shared.gather_inputs(paths or (), common, output)
     if baseline is None and os.path.isfile(common.config.baseline):
@@ -44,46 +43,35 @@ def report_command(
     if baseline and output:
         refuse_to_overwrite(output, [baseline])
 
-    from loopfeat.check.baseline import read_baseline
     from loopfeat.check.comparison.changes import changes, growth_rate
-    from loopfeat.driver.run import Extraction
+    from loopfeat.cli.baselines import files_of, stored_baseline
+    from loopfeat.driver.run import Run
     from loopfeat.render.report.page import Report, render_page
 
-    if baseline:
-        before = read_baseline(baseline)
-        warn_of_other_settings(baseline, before, common)
-    warnings: list[str] = []
-    failures: list[str] = []
-
-    def warn(message: str) -> None:
-        shared.warn(message)
-        warnings.append(_without_root(message, common.root))
-
-    def fail(message: str) -> None:
-        shared.report(message)
-        failures.append(_without_root(message, common.root))
-
-    describe = partial(_describe, root=common.root, with_record=baseline is not None)
+    before = stored_baseline(baseline, common)
+    warned: list[str] = []
+    listener = on_terminal(Listener(warn=warned.append))
+    query = partial(_describe, root=common.root, with_record=baseline is not None)
     settings = replace(common.settings, include_sources=True)
-    with shared.opened(output) as stream, running.runner(inputs, common.jobs) as run:
-        extraction = Extraction(inputs, settings, describe, warn, fail, run)
-        found = [described for _, described in extraction]
-        if not extraction.files:
+    with shared.opened(output) as stream:
+        run = Run(inputs, settings, query, replace(options, jobs=common.jobs), listener)
+        found = [described for _, described in run]
+        if not run.files:
             raise typer.Exit(shared.EXIT_FAILED)
         entries, records = [entry for entry, _ in found], [record for _, record in found if record]
         comparison = None
         if baseline:
             # A file that failed has no loops either, and those were not removed.
-            read = set() if failures else files_of(inputs, common)
+            read = set() if run.failures else files_of(inputs, common)
             comparison = _comparison(baseline, changes(before, records, common.root, read), common)
         growths = sorted({str(entry.row["bigo_notation"]) for entry in entries})
         growths.sort(key=growth_rate)
-        report = Report(
-            common.root.name, extraction.files, entries, growths, failures, warnings, comparison
-        )
+        failures = [_without_root(failure.message, common.root) for failure in run.failures]
+        notes = [_without_root(warning, common.root) for warning in warned]
+        report = Report(common.root.name, run.files, entries, growths, failures, notes, comparison)
         stream.write(render_page(report).encode())
-    shared.summarise(extraction, output)
-    raise typer.Exit(shared.EXIT_SOME_FAILED if extraction.failed else 0)
+    shared.summarise(run, output)
+    raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
 
 
 def _without_root(message: str, root: Path) -> str:

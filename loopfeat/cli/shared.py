@@ -15,7 +15,7 @@ from loopfeat.inputs.discovery import Input, find_inputs
 from loopfeat.render.terminal import printable
 
 if TYPE_CHECKING:
-    from loopfeat.driver.run import Extraction
+    from loopfeat.driver.run import Run
 
 EXIT_SOME_FAILED = 1
 EXIT_FAILED = 2
@@ -74,22 +74,31 @@ def opened(output: Path | None) -> Iterator[BinaryIO]:
             yield stream
 
 
-def summarise(extraction: "Extraction[Any]", output: Path | None, is_table: bool = False) -> None:
-    summary = f"{counted(extraction.loops, 'loop')} in {counted(extraction.files, 'file')}"
-    loops = sum(failure.is_of_loop for failure in extraction.failures)
-    for count, noun in ((extraction.failed - loops, "file"), (loops, "loop")):
+def is_terminal(output: Path | None) -> bool:
+    return output is None and sys.stdout.isatty()
+
+
+def write_text(output: Path | None, text: str) -> None:
+    with opened(output) as stream:
+        stream.write(text.encode(errors="backslashreplace"))
+
+
+def summarise(run: "Run[Any]", output: Path | None, is_table: bool = False) -> None:
+    summary = f"{counted(run.loops, 'loop')} in {counted(run.files, 'file')}"
+    loops = sum(failure.is_of_loop for failure in run.failures)
+    for count, noun in ((len(run.failures) - loops, "file"), (loops, "loop")):
         summary += f"; {counted(count, noun)} failed" if count else ""
-    if output is not None and output != STANDARD_STREAM:
+    if not is_standard(output):
         summary += f"; written to {output}"
     report(summary + ("; add -o FILE for every column" if is_table else ""))
     # A build that runs one command for each file gets one line for each.
-    if len(extraction.inputs) > 1 or extraction.cached:
-        cached = f"; {counted(extraction.cached, 'file')} from the cache" * bool(extraction.cached)
-        report(f"took {time.monotonic() - extraction.started:,.1f} s{cached}")
-    if count := extraction.needing_no_overlap:
+    if len(run.inputs) > 1 or run.cached:
+        cached = f"; {counted(run.cached, 'file')} from the cache" * bool(run.cached)
+        report(f"took {time.monotonic() - run.started:,.1f} s{cached}")
+    if count := run.needing_no_overlap:
         report(
             f"assumed for {counted(count, 'loop')}: distinct pointers do not overlap "
             "(--alias strict drops this)"
         )
-    if count := extraction.reordering:
+    if count := run.reordering:
         report(f"assumed for {counted(count, 'loop')}: a floating-point reduction may be reordered")

@@ -40,15 +40,11 @@ class Cache:
     most_bytes: int
 
     def key(
-        self,
-        inputs: Sequence[Input],
-        sources: Sequence[Opened],
-        settings: Settings,
-        describe: object,
+        self, inputs: Sequence[Input], sources: Sequence[Opened], settings: Settings, query: object
     ) -> str:
         # These only decide what is said of unused names, and a set's repr has no fixed order.
         settings = replace(settings, standing_params=frozenset())
-        parts: list[object] = [own_version(), installed_libraries(), settings, describe]
+        parts: list[object] = [own_version(), installed_libraries(), settings, query]
         for entry, source in zip(inputs, sources, strict=True):
             # The headers of a file with a relative name are named from the working folder.
             base = "" if os.path.isabs(entry.label) else os.getcwd()

@@ -5,16 +5,16 @@ import pickle
 import queue
 import time
 import uuid
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar
 
 from loopfeat.driver.build_id import own_version
 from loopfeat.driver.cluster_node import Order
 from loopfeat.driver.job import Job, Task
+from loopfeat.driver.options import RunOptions
 from loopfeat.driver.ordering import in_order
 from loopfeat.driver.outcomes import Outcome
-from loopfeat.driver.workers import Allowance
 from loopfeat.errors import LoopfeatError, UsageError, how_to_install
 from loopfeat.frontend.preprocessing import compiler
 
@@ -27,13 +27,13 @@ _RECOUNT_SECONDS = 2
 def run_on_cluster(
     job: Job[T],
     tasks: Sequence[Task],
-    address: str,
-    allowance: Allowance,
+    options: RunOptions,
     progress: Callable[[int], None],
     warn: Callable[[str], None],
-) -> Generator[Outcome[T], None, None]:
+) -> Iterator[Outcome[T]]:
+    address = str(options.scheduler)
     variables = {name: os.environ.get(name) for name in compiler.VARIABLES}
-    order = Order(uuid.uuid4().hex, job, allowance, os.getcwd(), variables)
+    order = Order(uuid.uuid4().hex, job, options, os.getcwd(), variables)
     with _connect(address) as client, closing(_Cluster(client, address, order)) as cluster:
         if not cluster.threads:
             warn(f"--scheduler {address}: the cluster has no workers yet; waiting for one")

@@ -15,8 +15,9 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from loopfeat.driver.job import Job, Task
+from loopfeat.driver.options import RunOptions
 from loopfeat.driver.outcomes import Outcome
-from loopfeat.driver.workers import WATCH_SECONDS, Allowance, Worker, serve
+from loopfeat.driver.workers import WATCH_SECONDS, Worker, serve
 from loopfeat.errors import UsageError
 
 # A client that is killed does not say that its run has ended.
@@ -29,7 +30,7 @@ class Order:
 
     run: str
     job: Job[Any]
-    allowance: Allowance
+    options: RunOptions
     folder: str
     variables: dict[str, str | None]
 
@@ -63,7 +64,7 @@ class _Process:
                 pass_fds=[theirs.fileno()],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             )
-        self.worker = Worker(self.process, ours, order.allowance)
+        self.worker = Worker(self.process, ours, order.options)
         ours.send(order)
 
     def close(self) -> None:

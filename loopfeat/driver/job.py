@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
 
 T = TypeVar("T")
+# What is asked of each loop. For a cache, it must give what JSON holds, and its repr identify it.
+Query = Callable[["LoopFeatures"], T]
+# Picks among a task's loops, before any of them is analysed further.
+Selection = Callable[[list["LoopFeatures"]], list["LoopFeatures"]]
 # Each costs a new reading of the file.
 _MOST_FAILED_LOOPS = 10
 _WARM_UP = Input(
@@ -40,14 +44,12 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Job(Generic[T]):
-    """With a cache, `describe` must give what JSON can hold, and its repr must identify it."""
-
     settings: Settings
-    describe: Callable[[LoopFeatures], T]
+    query: Query[T]
     cache: Cache | None = None
-    # Picks among a task's loops, before any of them is analysed further.
-    select: Callable[[list[LoopFeatures]], list[LoopFeatures]] = list
-    # The real paths of the sources whose loops no includer need give. No cache's key covers it.
+    # No cache's key covers these two.
+    selects: Selection = list
+    # The real paths of the sources whose loops no includer need give.
     read_elsewhere: frozenset[str] = frozenset()
 
     def __call__(self, task: Task) -> Outcome[T]:
@@ -69,14 +71,13 @@ class Job(Generic[T]):
             return Outcome(failures=[Failure(entry.label, str(error)) for entry, error in pairs])
         if self.cache is None or len(opened) < len(sources):
             return Task(task.inputs, sources)
-        key = self.cache.key(task.inputs, opened, self.settings, self.describe)
+        key = self.cache.key(task.inputs, opened, self.settings, self.query)
         return self.cache.fetch(key, opened) or Task(task.inputs, sources, key)
 
     def warm_up(self) -> None:
         """Import whatever the work needs, so that forked workers need not each do it."""
-        Job(replace(self.settings, functions=(), whole_program=False), self.describe)(
-            Task([_WARM_UP])
-        )
+        settings = replace(self.settings, functions=(), whole_program=False)
+        Job(settings, self.query)(Task([_WARM_UP]))
 
     def _analyse(self, task: Task) -> Outcome[T]:
         from loopfeat.driver.programs import NothingRead
@@ -96,7 +97,7 @@ class Job(Generic[T]):
         files = len(task.inputs) - len(loaded.failures)
         outcome: Outcome[T] = Outcome(files, [], loaded.warnings, [*loaded.failures])
         outcome.left_out = loaded.left_out
-        loops = self.select(loaded.loops)
+        loops = self.selects(loaded.loops)
         for position in range(len(loops)):
             node = loops[position].node
             try:
@@ -109,7 +110,7 @@ class Job(Generic[T]):
                 # What was worked out for the loop may be half done, and other loops share it.
                 outcome.bound_params |= loaded.program.names.bound
                 loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
-                loops = self.select(loaded.loops)
+                loops = self.selects(loaded.loops)
         outcome.bound_params |= loaded.program.names.bound
         if self.settings.params:
             outcome.named_params = self.settings.params.keys() & loaded.variable_names()
@@ -118,7 +119,7 @@ class Job(Generic[T]):
     def _found(self, loop: LoopFeatures) -> Found[T]:
         verdict, file = loop.analysis.verdict, loop.function.span.file
         return Found(
-            self.describe(loop),
+            self.query(loop),
             loop.application,
             loop.node.id,
             None if file.is_main else str(file.path),

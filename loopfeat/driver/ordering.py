@@ -27,7 +27,7 @@ class Executor(Protocol):
 def in_order(
     executor: Executor, tasks: Sequence[Task], progress: Callable[[int], None]
 ) -> Iterator[Any]:
-    """`progress` is told several times a second how many tasks are finished."""
+    """`progress` is told several times a second how many tasks are left."""
     unstarted = _largest_first(tasks)
     answers: dict[int, bytes] = {}
     started = given = held = 0
@@ -49,7 +49,7 @@ def in_order(
         for position, data in executor.finished(patience):
             answers[position] = data
             held += len(data)
-        progress(given + len(answers))
+        progress(len(tasks) - given - len(answers))
 
 
 def _largest_first(tasks: Sequence[Task]) -> Iterator[int]:

@@ -3,73 +3,55 @@
 import multiprocessing
 import signal
 import tempfile
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from multiprocessing.connection import Connection, wait
+from multiprocessing.context import ForkProcess
 from typing import TypeVar
 
 from loopfeat.driver.job import Job, Task
+from loopfeat.driver.options import RunOptions, ignore
 from loopfeat.driver.ordering import in_order
 from loopfeat.driver.outcomes import Outcome
-from loopfeat.driver.workers import STOP_SIGNALS, Allowance, Work, Worker, serve
+from loopfeat.driver.workers import STOP_SIGNALS, Work, Worker, serve
 
 T = TypeVar("T")
-_NO_LIMIT = Allowance()
 
 
 def run_here(
-    job: Job[T],
-    tasks: Sequence[Task],
-    jobs: int,
-    allowance: Allowance = _NO_LIMIT,
-    progress: Callable[[int], None] = lambda _: None,
-) -> Generator[Outcome[T], None, None]:
-    """A worker that dies, or goes past its allowance, costs its one task."""
-    if len(tasks) > 1 and job.cache:
-        # The first file shows whether the analysis is likely to be needed at all.
-        with closing(_Pool(job.look_up, 1, allowance)) as pool:
-            (first,) = in_order(pool, tasks[:1], lambda _: None)
+    job: Job[T], tasks: Sequence[Task], options: RunOptions, progress: Callable[[int], None]
+) -> Iterator[Outcome[T]]:
+    """A worker that dies, or goes past a limit, costs its one task."""
+    if len(tasks) > 1:
+        first, *tasks = tasks
+        if job.cache:
+            # The first file shows whether the analysis is likely to be needed at all.
+            with closing(_Pool(job.look_up, options)) as pool:
+                (first,) = in_order(pool, [first], ignore)
         if isinstance(first, Outcome):
             yield first
-            with closing(_Pool(job, jobs, allowance)) as pool:
-                yield from in_order(pool, tasks[1:], lambda done: progress(done + 1))
-            return
-        tasks = [first, *tasks[1:]]
-    if len(tasks) > 1:
-        job.warm_up()
-    with closing(_Pool(job, jobs, allowance)) as pool:
+        else:
+            tasks = [first, *tasks]
+            job.warm_up()
+    with closing(_Pool(job, options)) as pool:
         yield from in_order(pool, tasks, progress)
 
 
-class _Forked:
-    def __init__(self, work: Work, ours: Connection, theirs: Connection, scratch: str) -> None:
-        def run() -> None:
-            ours.close()
-            parent = multiprocessing.parent_process()
-            assert parent is not None
-            serve(work, theirs, parent.sentinel, scratch)
-
-        self._process = multiprocessing.get_context("fork").Process(target=run, daemon=True)
-        self._process.start()
-        self.pid = self._process.pid or 0
-
-    def kill(self) -> None:
-        self._process.kill()
-
+class _Forked(ForkProcess):
     def wait(self) -> int:
-        self._process.join()
-        return self._process.exitcode or 0
+        self.join()
+        return self.exitcode or 0
 
 
 class _Pool:
-    def __init__(self, work: Work, size: int, allowance: Allowance) -> None:
-        self._work, self._size, self._allowance = work, size, allowance
+    def __init__(self, work: Work, options: RunOptions) -> None:
+        self._work, self._options = work, options
         self._scratch = tempfile.TemporaryDirectory(prefix="loopfeat-")
         # Each worker, with the position of its task if it has one.
         self._workers: dict[Worker, int | None] = {}
 
     def has_room(self) -> bool:
-        return len(self._workers) < self._size or None in self._workers.values()
+        return len(self._workers) < self._options.jobs or None in self._workers.values()
 
     def start(self, position: int, task: Task) -> None:
         worker = next((w for w, busy in self._workers.items() if busy is None), None)
@@ -101,10 +83,17 @@ class _Pool:
         # A signal waits until the worker has its own handlers, and the pool knows of it.
         blocked = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:
-            process = _Forked(self._work, ours, theirs, self._scratch.name)
-            worker = Worker(process, ours, self._allowance)
+            process = _Forked(target=self._serve, args=(ours, theirs), daemon=True)
+            process.start()
+            worker = Worker(process, ours, self._options)
             self._workers[worker] = None
         finally:
             theirs.close()
             signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         return worker
+
+    def _serve(self, ours: Connection, theirs: Connection) -> None:
+        ours.close()
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        serve(self._work, theirs, parent.sentinel, self._scratch.name)

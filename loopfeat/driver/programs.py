@@ -20,8 +20,6 @@ from loopfeat.ir.source import SourceFile
 from loopfeat.ir.walk import walk
 from loopfeat.settings import Settings
 
-__all__ = ["Loaded", "NothingRead", "contained", "link", "load"]
-
 
 @dataclass(frozen=True, slots=True)
 class Loaded:

@@ -1,60 +1,50 @@
-"""The rows of many inputs, in a fixed order, with what went wrong on the way."""
-
-from __future__ import annotations
+"""The one way to run files: their loops in a fixed order, with what went wrong on the way."""
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from loopfeat.driver.job import Job, Task
+from loopfeat.driver.job import Job, Query, Selection, Task
+from loopfeat.driver.options import SILENT, Listener, RunOptions
 from loopfeat.driver.outcomes import Failure, Found, Outcome
 from loopfeat.errors import UsageError
 from loopfeat.inputs.discovery import Input, longer_name
 from loopfeat.settings import Settings
 
-if TYPE_CHECKING:
-    from loopfeat.features.loop import LoopFeatures
-
 T = TypeVar("T")
-# Does the job on each task, and gives the outcomes in the order of the tasks.
-Runner = Callable[[Job[Any], Sequence[Task]], Iterator[Outcome[Any]]]
 _WARNINGS_REMEMBERED = 10_000
 
 
-def run_plainly(job: Job[T], tasks: Sequence[Task]) -> Iterator[Outcome[T]]:
-    """In this process, with no limits."""
-    return map(job, tasks)
+class Run(Generic[T]):
+    """Iterate over it once, for each loop's `application_name` and the query's answer.
 
-
-class Extraction(Generic[T]):
-    """Iterate over it once. It gives each loop's `application_name` and description."""
+    With no `options` it works in this process, and has no limits. Whoever may stop early closes it.
+    """
 
     def __init__(
         self,
         inputs: Sequence[Input],
         settings: Settings,
-        describe: Callable[[LoopFeatures], T],
-        warn: Callable[[str], None],
-        fail: Callable[[str], None],
-        runner: Runner = run_plainly,
-        *,
-        select: Callable[[list[LoopFeatures]], list[LoopFeatures]] = list,
+        query: Query[T],
+        options: RunOptions | None = None,
+        listener: Listener = SILENT,
+        selects: Selection = list,
     ) -> None:
-        self.inputs, self.settings = inputs, settings
-        self.job = Job(settings, describe, select=select)
-        self.runner = runner
-        self.warn, self.fail = warn, fail
+        self.inputs, self.settings, self.listener = inputs, settings, listener
+        self.job = Job(settings, query, options.cache if options else None, selects)
         self.files = self.cached = 0
         self.failures: list[Failure] = []
         self.loops = self.needing_no_overlap = self.reordering = 0
         self.started = time.monotonic()
+        self._outcomes = self._work(options)
         self._header_loops: set[tuple[str, str]] = set()
         # Every file that includes a header repeats its warnings.
-        self._warn_once = lru_cache(_WARNINGS_REMEMBERED)(warn)
+        self._warn_once = lru_cache(_WARNINGS_REMEMBERED)(listener.warn)
 
     def __iter__(self) -> Iterator[tuple[str, T]]:
         if self.settings.include_sources:
@@ -69,14 +59,14 @@ class Extraction(Generic[T]):
 
     def every_version(self) -> Iterator[Found[T]]:
         """In place of iterating: an included file's loops come once for each includer."""
-        groups = [self.inputs] if self.settings.whole_program else zip(self.inputs)
         bound: set[str] = set()
         named: set[str] = set()
-        for outcome in self.runner(self.job, [Task(group) for group in groups]):
-            self._report(outcome)
-            bound |= outcome.bound_params & self.settings.params.keys()
-            named |= outcome.named_params
-            yield from outcome.found
+        with closing(self):
+            for outcome in self._outcomes:
+                self._report(outcome)
+                bound |= outcome.bound_params & self.settings.params.keys()
+                named |= outcome.named_params
+                yield from outcome.found
         given = [name for name in self.settings.params if name not in self.settings.standing_params]
         for name in given if self.files else ():
             if name not in bound | named:
@@ -84,11 +74,33 @@ class Extraction(Generic[T]):
                     f"--param {name}: no variable or size has this name; a macro is set with -D"
                 )
             if name not in bound:
-                self.warn(f"--param {name}: no size depends on it, or the source fixes its value")
+                self._warn_once(
+                    f"--param {name}: no size depends on it, or the source fixes its value"
+                )
 
-    @property
-    def failed(self) -> int:
-        return len(self.failures)
+    def close(self) -> None:
+        self._outcomes.close()
+
+    def _work(self, options: RunOptions | None) -> Generator[Outcome[T], None, None]:
+        groups = [self.inputs] if self.settings.whole_program else zip(self.inputs)
+        tasks = [Task(group) for group in groups]
+
+        def progress(left: int) -> None:
+            self.listener.progress(len(tasks) - left, len(tasks))
+
+        try:
+            if options is None:
+                yield from map(self.job, tasks)
+            elif options.scheduler:
+                from loopfeat.driver.cluster import run_on_cluster
+
+                yield from run_on_cluster(self.job, tasks, options, progress, self.listener.warn)
+            else:
+                from loopfeat.driver.pool import run_here
+
+                yield from run_here(self.job, tasks, options, progress)
+        finally:
+            progress(0)
 
     def _report(self, outcome: Outcome[T]) -> None:
         self.files += outcome.files
@@ -103,7 +115,8 @@ class Extraction(Generic[T]):
                     "--include-headers adds them"
                 )
         for failure in outcome.failures:
-            self.fail(failure.message)
+            self.listener.fail(failure)
+        self.listener.before_loops()
 
     @cached_property
     def _names(self) -> dict[str, str]:

@@ -9,12 +9,12 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Protocol
 
 from loopfeat import limits
 from loopfeat.driver.job import Task
+from loopfeat.driver.options import RunOptions
 from loopfeat.errors import LoopfeatError
 from loopfeat.parent_death import end_when_closed
 
@@ -27,17 +27,9 @@ _LONGEST_GAP = 2.0
 _MOST_GROWTH = 200 * limits.MEGABYTE
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
-    """For each file. 0 is no limit."""
-
-    seconds: float = 0
-    megabytes: int = 0
-
-
 class Process(Protocol):
     @property
-    def pid(self) -> int: ...
+    def pid(self) -> int | None: ...
     def kill(self) -> None: ...
     def wait(self) -> int: ...
 
@@ -67,7 +59,7 @@ def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) ->
 class Worker:
     """Its answers are pickled: what `work` gave or raised, or an outcome that tells of its end."""
 
-    def __init__(self, process: Process, connection: Connection, allowance: Allowance) -> None:
+    def __init__(self, process: Process, connection: Connection, allowance: RunOptions) -> None:
         self.connection = connection
         self._process, self._allowance = process, allowance
         self._status: int | None = None

@@ -37,7 +37,7 @@ def errors(*paths, against="HEAD", build=None, folders=(), exclude=()):
     settings = Settings(CompileFlags.of(folders, (), (), None))
     surveyor = Surveyor(settings, root, exclude)
     inputs = surveyor.each_entry_of(find_inputs(paths, exclude, build))
-    before, builds = both_sides(against, inputs, paths, surveyor, build, jobs=1)
+    before, builds = both_sides(against, inputs, paths, surveyor, build)
     findings = findings_in(builds, before, root, {})
     return [(f.rule.name, f.loop_id) for f in findings if f.severity == "error"]
 

@@ -18,8 +18,9 @@ from loopfeat import limits
 from loopfeat.cli import progress
 from loopfeat.driver import ordering
 from loopfeat.driver.job import Job, Task
+from loopfeat.driver.options import Listener, RunOptions, ignore
 from loopfeat.driver.pool import run_here
-from loopfeat.driver.workers import Allowance
+from loopfeat.driver.run import Run
 from loopfeat.errors import LoopfeatError, UsageError
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
@@ -46,21 +47,21 @@ def misbehave(loop):
 
 def outcomes_of(names, allowance):
     tasks = [Task([Input(name, data=KERNEL.encode())]) for name in names]
-    return list(run_here(Job(Settings(), misbehave), tasks, 1, allowance))
+    return list(run_here(Job(Settings(), misbehave), tasks, allowance, ignore))
 
 
 def allowing(megabytes):
     """Beyond what a forked worker starts with."""
     memory = psutil.Process().memory_info()
-    return Allowance(megabytes=(memory.rss - memory.shared) // limits.MEGABYTE + megabytes)
+    return RunOptions(megabytes=(memory.rss - memory.shared) // limits.MEGABYTE + megabytes)
 
 
 @pytest.mark.parametrize(
     ("name", "allowance", "cause"),
     [
-        ("hangs.i", lambda: Allowance(seconds=0.2), "--timeout"),
+        ("hangs.i", lambda: RunOptions(seconds=0.2), "--timeout"),
         ("swells.i", lambda: allowing(80), "--max-memory"),
-        ("dies.i", Allowance, "died on this file (Killed"),
+        ("dies.i", RunOptions, "died on this file (Killed"),
     ],
 )
 def test_a_lone_file_is_contained_too(name, allowance, cause):
@@ -75,6 +76,41 @@ def test_a_worker_is_replaced_once_it_has_died_or_grown():
     assert [outcome.files for outcome in outcomes] == [1, 0, 1, 1, 1]
     a, b, leaks, c = [outcome.found[0].value for outcome in outcomes if outcome.found]
     assert a != b == leaks != c
+
+
+def run_of(names, *arguments):
+    inputs = [Input(name, data=KERNEL.encode()) for name in names]
+    return Run(inputs, Settings(), misbehave, *arguments)
+
+
+def test_a_run_forks_only_when_it_is_given_options():
+    assert list(run_of(["a.i"])) == [("a.i", os.getpid())]
+    ((_, process),) = run_of(["a.i"], RunOptions())
+    assert process != os.getpid()
+
+
+def test_a_run_that_is_closed_early_stops_its_workers_and_ends_its_progress():
+    before, told = set(psutil.Process().children()), []
+    listener = Listener(progress=lambda done, total: told.append((done, total)))
+    run = run_of(["a.i", "hangs.i"], RunOptions(), listener)
+    loops = iter(run)
+    assert next(loops)[0] == "a.i" and (2, 2) not in told
+    run.close()
+    assert told[-1] == (2, 2) and set(psutil.Process().children()) <= before
+
+
+def test_a_loop_that_is_not_selected_is_not_judged():
+    offered = []
+
+    def first(loops):
+        offered.extend(loops)
+        return loops[:1]
+
+    inputs = [Input("k.i", data=(KERNEL + KERNEL.replace(" f(", " g(")).encode())]
+    assert list(Run(inputs, Settings(), lambda loop: loop.node.id, selects=first)) == [
+        ("k.i", "f#0")
+    ]
+    assert ["verdict" in vars(loop.analysis) for loop in offered] == [True, False]
 
 
 class SlowOnFirst:
@@ -179,9 +215,9 @@ def test_the_bar_is_drawn_only_on_a_terminal_and_is_wiped(stream, monkeypatch):
     monkeypatch.setattr(progress, "_FIRST_SHOWN", 0)
     monkeypatch.setattr(sys, "stderr", stream)
     monkeypatch.setenv("TERM", "xterm")
-    bar = progress.ProgressBar(2000)
-    bar.show(1500)
-    bar.hide()
+    bar = progress.ProgressBar()
+    for done in (0, 1500, 2000):
+        bar.show(done, 2000)
     shown = stream.getvalue()
     assert ("1,500/2,000 files" in shown and shown.endswith("\x1b[2K")) == stream.isatty()
 

@@ -7,7 +7,8 @@ from git_support import including, write
 from support import run_loopfeat
 
 import loopfeat
-from loopfeat.driver.run import Extraction
+from loopfeat.driver.options import Listener
+from loopfeat.driver.run import Run
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
 
@@ -35,9 +36,9 @@ def test_a_bug_in_one_loop_costs_that_loop_and_spells_out_nothing():
     source = "".join(CLEAR.replace("clear", name) for name in ("first", "second", "third"))
     failures = []
     inputs = [Input("k.c", data=source.encode())]
-    found = Extraction(inputs, Settings(), describe, pytest.fail, failures.append)
+    found = Run(inputs, Settings(), describe, listener=Listener(pytest.fail, failures.append))
     assert [loop_id for _, loop_id in found] == ["first#0", "third#0"]
-    (message,) = failures
+    (message,) = [failure.message for failure in failures]
     assert message.startswith("k.c:2:1: loopfeat failed on loop second#0, which is a bug: KeyError")
     assert len(message) < 150
 

@@ -16,6 +16,7 @@ from loopfeat.check.revision.mirror import Mirror
 from loopfeat.check.revision.old_files import RECORD_INSTEAD, OldFiles, is_within
 from loopfeat.check.revision.old_inputs import deleted_sources, lasting_inputs, located
 from loopfeat.check.survey import Build, Surveyor
+from loopfeat.driver.options import ignore
 from loopfeat.errors import SourceError, UsageError
 from loopfeat.frontend.preprocessing.opening import Opened
 from loopfeat.frontend.preprocessing.search_path import environment_flags
@@ -34,7 +35,6 @@ def both_sides(
     paths: Sequence[Path],
     surveyor: Surveyor,
     build_dir: Path | None,
-    jobs: int,
 ) -> tuple[Baseline, list[Build]]:
     """The loops as they were, and as they are. `paths` are those that the user named."""
     folder = build_dir.parent if build_dir and build_dir.is_file() else build_dir
@@ -43,10 +43,10 @@ def both_sides(
     with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
         with ExitStack() as readers:
             today = WorkTree(surveyor.root, readers)
-            old = OldFiles(Commit(revision, today), today, build, surveyor.warn)
+            old = OldFiles(Commit(revision, today), today, build, surveyor.listener.warn)
             side = _OldSide(old, Mirror(scratch, old), surveyor)
             side.choose(inputs, named)
-            side.claim_what_is_read(jobs)
+            side.claim_what_is_read(surveyor.options.jobs if surveyor.options else 1)
         side.refuse_absent_submodules(named)
         builds = surveyor.builds(inputs)
         return baseline_of(side.builds(builds)), builds
@@ -187,7 +187,8 @@ class _OldSide:
 
     def _survey(self, inputs: list[Input]) -> list[Build]:
         root = Path(self.mirror.place(self.old.today.root))
-        surveyor = replace(self.surveyor, settings=self.settings, root=root, warn=lambda _: None)
+        listener = replace(self.surveyor.listener, warn=ignore)
+        surveyor = replace(self.surveyor, settings=self.settings, root=root, listener=listener)
         try:
             return surveyor.builds(inputs, allows_syntax_errors=True)
         except SourceError as error:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from loopfeat.driver.run import Extraction
+from loopfeat.driver.options import Listener
+from loopfeat.driver.run import Run
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
 
@@ -34,14 +35,15 @@ def _claim(loop):
     return {loop.function.name: loop.analysis.verdict.is_free} if is_outermost else {}
 
 
-def _fail(message):
-    raise RuntimeError(message)
+def _fail(failure):
+    raise RuntimeError(failure.message)
 
 
 def _claims(cases):
     source = PREAMBLE + "".join(case.source() for case in cases)
     settings = Settings(functions=tuple(case.function for case in cases))
-    found = Extraction([Input("generated.c", data=source.encode())], settings, _claim, print, _fail)
+    inputs = [Input("generated.c", data=source.encode())]
+    found = Run(inputs, settings, _claim, listener=Listener(print, _fail))
     # Loops that set the scene stand before the one on trial, so the last claim is the one kept.
     return {function: is_free for _, claim in found for function, is_free in claim.items()}
 
