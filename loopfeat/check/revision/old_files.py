@@ -118,11 +118,8 @@ class OldFiles:
     def _fillings(self, path: str, made: bytes) -> list[tuple[str, Filling]]:
         """What it may be made from: the likeliest by its path first, and then one that changed."""
         copies = [f for f in self._by_name.get(os.path.basename(path), ()) if os.path.isfile(f)]
-        found = [
-            (source, filling)
-            for source in (*copies, *self._templates)
-            if (filling := filling_of(Path(source).read_bytes(), made))
-        ]
+        texts = {copy: Path(copy).read_bytes() for copy in copies} | self._templates
+        found = [(file, filling) for file in texts if (filling := filling_of(texts[file], made))]
 
         def likeness(source: str) -> tuple[int, bool]:
             ends = [re.split(r"[/.]", file) for file in (source, path)]
@@ -131,13 +128,12 @@ class OldFiles:
         return sorted(found, key=lambda pair: likeness(pair[0]), reverse=True)
 
     @cached_property
-    def _templates(self) -> list[str]:
-        files = self.today.tracked | self.today.unadded
-        return sorted(
-            file
-            for file in files
+    def _templates(self) -> dict[str, bytes]:
+        return {
+            file: Path(file).read_bytes()
+            for file in sorted(self.today.tracked | self.today.unadded)
             if _TEMPLATE_NAME.search(file) and os.path.isfile(file) and not self.is_in_build(file)
-        )
+        }
 
     def _old_self(self, path: str) -> str | None:
         """The same file, or a deleted one of its name."""
