@@ -49,18 +49,15 @@ class Baseline:
 def described(settings: Settings, build_dir: Path | None, root: Path) -> dict[str, object]:
     """The settings that can change a verdict. A folder outside the project is known by its name."""
 
-    def located(flag: str, value: str) -> str:
-        path = relative_to(root, value) if flag == "-I" else value
-        return (
-            f"<outside>/{os.path.basename(path)}"
-            if flag == "-I" and path.startswith("..")
-            else path
-        )
+    def located(folder: str) -> str:
+        path = relative_to(root, folder)
+        return f"<outside>/{os.path.basename(path)}" if path.startswith("..") else path
 
+    flags = settings.compile_flags.flags
     return {
         "alias": "strict" if settings.strict_aliasing else "assume",
         "compile_database": build_dir is not None,
-        "flags": [flag + located(flag, value) for flag, value in settings.compile_flags.flags],
+        "flags": [flag + (located(value) if flag == "-I" else value) for flag, value in flags],
         "functions": sorted(settings.functions),
         "include_headers": settings.include_headers,
         "std": settings.compile_flags.dialect.name,

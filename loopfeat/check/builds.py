@@ -12,6 +12,7 @@ from loopfeat.check.findings import Finding, Severity
 from loopfeat.check.records import Record
 from loopfeat.check.rules import findings_for
 from loopfeat.check.survey import Build
+from loopfeat.check.surveyed import Surveyed
 from loopfeat.errors import UsageError
 
 
@@ -33,7 +34,6 @@ def baseline_of(builds: Sequence[Build]) -> Baseline:
             for build in others
             if _contents(build.records) != _contents(first.records)
         },
-        misread=frozenset(record for build in builds for record in build.misread),
     )
 
 
@@ -49,7 +49,7 @@ def findings_in(
     for number, chosen in enumerate(_rounds(builds, baseline)):
         before = _as_built(chosen, baseline, is_first=not number)
         loops = [loop for build in chosen for loop in build.loops]
-        _refuse_misread(chosen, before, root)
+        _refuse_misread(loops, before, root)
         for finding in findings_for(loops, before, root, severities, () if number else files):
             if number:
                 digest = hashlib.sha256(f"{finding.fingerprint}\0{number}".encode())
@@ -90,13 +90,12 @@ def _as_built(builds: Sequence[Build], baseline: Baseline, is_first: bool) -> Ba
     return replace(baseline, records=rest + [record for old in own.values() for record in old])
 
 
-def _refuse_misread(builds: Sequence[Build], before: Baseline, root: Path) -> None:
+def _refuse_misread(loops: Sequence[Surveyed], before: Baseline, root: Path) -> None:
     """An old loop that was unknown only for want of its own build's flags could lose nothing."""
-    whole = {record for build in builds if not build.has_guesses for record in build.records}
+    whole = {loop.record for loop in loops if not loop.file_has_guesses}
     if not (whole and before.misread):
         return
-    records = [record for build in builds for record in build.records]
-    for change in changes(before, records, root).of_record:
+    for change in changes(before, [loop.record for loop in loops], root).of_record:
         if change.old in before.misread and change.new in whole and not change.new.is_free:
             raise UsageError(
                 f"{change.new.file}: cannot compare loop {change.new.loop_id}: its old self uses "

@@ -11,8 +11,6 @@ from loopfeat.check.surveyed import Surveyed, look_at
 from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
 from loopfeat.driver.run import Run
 from loopfeat.errors import SourceError
-from loopfeat.features.guesses import lacks_declaration
-from loopfeat.features.loop import LoopFeatures
 from loopfeat.frontend.preprocessing.opening import Opened
 from loopfeat.frontend.preprocessing.other_entries import means_the_same
 from loopfeat.frontend.preprocessing.target import settled
@@ -28,10 +26,7 @@ class Build:
     file: str
     input_name: str
     is_included: bool
-    has_guesses: bool
     loops: list[Surveyed] = field(default_factory=list)
-    # The loops that are unknown, and use a name without which no compiler would take them.
-    misread: list[Record] = field(default_factory=list)
 
     @property
     def records(self) -> list[Record]:
@@ -64,9 +59,8 @@ class Surveyor:
     def builds(self, inputs: Sequence[Input], allows_syntax_errors: bool = False) -> list[Build]:
         twins = self._twins(inputs)
         by_input = defaultdict(list)
-        for build in self._analyse(
-            [e for e in inputs if e.name not in twins], allows_syntax_errors
-        ):
+        distinct = [entry for entry in inputs if entry.name not in twins]
+        for build in self._analyse(distinct, allows_syntax_errors):
             by_input[build.input_name].append(build)
         return [
             replace(build, input_name=entry.name)
@@ -106,13 +100,12 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        query = partial(_build_of_one_loop, self.root, self.with_examples)
+        query = partial(look_at, self.root, with_examples=self.with_examples)
         run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}
-        for part in (found.value for found in run.every_version()):
-            if (whole := builds.setdefault((part.file, part.input_name), part)) is not part:
-                whole.loops.extend(part.loops)
-                whole.misread.extend(part.misread)
+        for found in run.every_version():
+            key = found.value.record.file, found.application
+            builds.setdefault(key, Build(*key, found.header is not None)).loops.append(found.value)
         included = {build.file for build in builds.values() if build.is_included}
         # A file that is made to be included need not be C on its own.
         causes = [
@@ -132,17 +125,3 @@ class Surveyor:
 def survey(inputs: Sequence[Input], settings: Settings, root: Path) -> list[Surveyed]:
     builds = Surveyor(settings, root, with_examples=True).builds(inputs)
     return [loop for build in builds for loop in build.loops]
-
-
-def _build_of_one_loop(root: Path, with_examples: bool, loop: LoopFeatures) -> Build:
-    surveyed = look_at(root, loop, with_examples)
-    record = surveyed.record
-    is_misread = record.parallelism == "unknown" and lacks_declaration(loop.function)
-    return Build(
-        record.file,
-        loop.application,
-        not loop.function.span.file.is_main,
-        bool(loop.unit.guesses),
-        [surveyed],
-        [record] if is_misread else [],
-    )

@@ -9,6 +9,7 @@ from loopfeat.check.openmp.faults import Fault
 from loopfeat.check.records import Record, record_of, written_tokens
 from loopfeat.check.strides import strides_of
 from loopfeat.features.explanation import ExplainedObstacle, Mark, explained, mark
+from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir.source import Position, SourceFile
 
@@ -29,6 +30,9 @@ class Surveyed:
     by_row: list[Mark]
     # The tokens on each line that a mark is on, which tell a new line from an old one.
     lines: dict[tuple[str, int], str]
+    file_has_guesses: bool
+    # Whether it is unknown, and uses a name without which no compiler would take it.
+    is_misread: bool
 
 
 def look_at(root: Path, loop: LoopFeatures, with_examples: bool) -> Surveyed:
@@ -54,6 +58,8 @@ def look_at(root: Path, loop: LoopFeatures, with_examples: bool) -> Surveyed:
         [mark(span) for span in reducing],
         [mark(a.site, a.address.base.name) for a in strides_of(frame).by_row],
         {(file.name, line): _tokens_on(file, line) for file, line in lines},
+        bool(loop.unit.guesses),
+        verdict.parallelism.value == "unknown" and lacks_declaration(loop.function),
     )
 
 

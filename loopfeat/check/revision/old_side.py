@@ -1,12 +1,13 @@
 """A git revision as a baseline. Each tracked file that the old side reads is that revision's."""
 
+import hashlib
 import os
 import re
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
@@ -18,12 +19,11 @@ from loopfeat.check.revision.old_inputs import deleted_sources, lasting_inputs, 
 from loopfeat.check.survey import Build, Surveyor
 from loopfeat.driver.options import ignore
 from loopfeat.errors import SourceError, UsageError
-from loopfeat.frontend.preprocessing.opening import Opened
 from loopfeat.frontend.preprocessing.search_path import environment_flags
 from loopfeat.inputs.discovery import Input, is_excluded
 from loopfeat.inputs.includes import marked_files, missing_headers
 from loopfeat.inputs.sources import open_input
-from loopfeat.settings import FILE_FLAGS, MACRO_FLAGS, CompileFlags
+from loopfeat.settings import FILE_FLAGS, MACRO_FLAGS, CompileFlags, Settings
 
 # A line of preprocessed text that is neither blank nor a line marker.
 _CODE = re.compile(r"(?!# *\d)\s*\S")
@@ -49,7 +49,16 @@ def both_sides(
             side.claim_what_is_read(surveyor.options.jobs if surveyor.options else 1)
         side.refuse_absent_submodules(named)
         builds = surveyor.builds(inputs)
-        return baseline_of(side.builds(builds)), builds
+        return side.baseline(builds), builds
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    """What the preprocessor made of an input. The digest is of all that decides its loops."""
+
+    digest: bytes
+    missing: list[str]
+    files: list[str]
 
 
 class _OldSide:
@@ -59,9 +68,9 @@ class _OldSide:
         # By name: each input in the mirror, and the one of today's whose flags it has.
         self.inputs: dict[str, Input] = {}
         self.heirs: dict[str, Input] = {}
-        self.missing: dict[str, list[str]] = {}
-        # Those that read just what they read today.
-        self.unchanged: set[str] = set()
+        # By name, on each side. None where the preprocessor has nothing to say.
+        self.then: dict[str, _Reading | None] = {}
+        self.now: dict[str, _Reading | None] = {}
         self.searched: set[str] = set()
         self.settings = replace(
             surveyor.settings,
@@ -121,29 +130,29 @@ class _OldSide:
                 unsettled = [name for name, own in pairs if own or self._find_moved_header(name)]
 
     def _borrowed_by(self, name: str) -> list[str]:
-        self.unchanged.discard(name)
-        source = open_input(self.inputs[name], self.settings)
-        if isinstance(source, SourceError) or source.is_preprocessed:
-            return []
-        self.missing[name] = missing_headers(source.preprocessed().text)
-        today = open_input(self.heirs[name], self.surveyor.settings)
-        if isinstance(today, Opened) and self._reading(source) == self._reading(today):
-            self.unchanged.add(name)
-        return [file for file in _files_read(source) if not self.mirror.holds(file)]
+        then = self.then[name] = self._read(self.inputs[name], self.settings)
+        if then and name not in self.now:
+            self.now[name] = self._read(self.heirs[name], self.surveyor.settings)
+        return [file for file in then.files if not self.mirror.holds(file)] if then else []
 
-    def _reading(self, source: Opened) -> list[str]:
-        """All that decides its loops, but for the flags. Of most headers, only the code does."""
-        lines = source.preprocessed().text.split("\n")
-        texts = [source.main.text, "\n".join(line for line in lines if _CODE.match(line))]
-        for file in _files_read(source):
-            if self.settings.include_headers or not file.endswith(".h"):
+    def _read(self, entry: Input, settings: Settings) -> _Reading | None:
+        source = open_input(entry, settings)
+        if isinstance(source, SourceError) or source.is_preprocessed:
+            return None
+        text = source.preprocessed().text
+        files = list(marked_files(text, Path(source.main.name).parent, only_entered=True))
+        # Of most headers, only the code counts.
+        texts = [source.main.text, "\n".join(filter(_CODE.match, text.split("\n")))]
+        for file in files:
+            if settings.include_headers or not file.endswith(".h"):
                 texts += [os.path.abspath(file), os.fsdecode(Path(file).read_bytes())]
-        return [self.mirror.without_top(text) for text in texts]
+        digest = hashlib.sha256(repr(list(map(self.mirror.without_top, texts))).encode())
+        return _Reading(digest.digest(), missing_headers(text), files)
 
     def _find_moved_header(self, name: str) -> bool:
         """Today's flags name a folder as it is now, so a moved header is sought by name."""
-        entry = self.inputs[name]
-        for header in self.missing.get(name, ()):
+        entry, then = self.inputs[name], self.then[name]
+        for header in then.missing if then else ():
             holders = [path for path in self.old.deleted if path.endswith(f"/{header}")]
             if len(holders) == 1:
                 folder = self.mirror.place(holders[0].removesuffix(header))
@@ -168,22 +177,34 @@ class _OldSide:
         for path in sorted({*absent, *unknown}):
             is_named = os.path.isdir(path) and any(is_within(path, folder) for folder in named)
             is_searched = any(is_within(folder, path) for folder in self.searched)
-            may_hold_header = path in absent and any(self.missing.values())
+            may_hold_header = path in absent and any(r and r.missing for r in self.then.values())
             if (is_named or is_searched or may_hold_header) and not self._is_excluded(path):
                 raise self.old.lacking(path)
 
-    def builds(self, todays: Sequence[Build]) -> list[Build]:
-        same = {name for name in self.unchanged if self.heirs[name].name == name}
+    def baseline(self, todays: Sequence[Build]) -> Baseline:
+        """An input that reads just what it reads today is not analysed again."""
+        both = {
+            name: (then, now)
+            for name, heir in self.heirs.items()
+            if heir.name == name and (then := self.then[name]) and (now := self.now[name])
+        }
+        same = {name for name, (then, now) in both.items() if then.digest == now.digest}
         if self.settings.whole_program and same != self.inputs.keys():
             same = set()
         changed = [entry for name, entry in self.inputs.items() if name not in same]
         builds = self._survey(changed) if changed else []
-        for build in builds:
-            if build.misread:
-                self._refuse_lost_header(build.input_name)
-        builds += [replace(build, misread=[]) for build in todays if build.input_name in same]
+        misread = {
+            loop.record: build.input_name
+            for build in builds
+            for loop in build.loops
+            if loop.is_misread
+        }
+        for name in filter(both.__contains__, misread.values()):
+            self._refuse_lost_header(name, *both[name])
+        builds += [build for build in todays if build.input_name in same]
         order = {name: position for position, name in enumerate(self.inputs)}
-        return sorted(builds, key=lambda build: order[build.input_name])
+        builds.sort(key=lambda build: order[build.input_name])
+        return replace(baseline_of(builds), misread=frozenset(misread))
 
     def _survey(self, inputs: list[Input]) -> list[Build]:
         root = Path(self.mirror.place(self.old.today.root))
@@ -198,21 +219,11 @@ class _OldSide:
                 + "\n--against: what cannot be read cannot be compared; --exclude leaves a file out"
             ) from None
 
-    def _refuse_lost_header(self, name: str) -> None:
+    def _refuse_lost_header(self, name: str, then: _Reading, now: _Reading) -> None:
         """Without it the old loops are unknown, and so could lose nothing."""
-        missing = [header for header in self.missing.get(name, ()) if not header.endswith(".c")]
-        heir = self.heirs[name]
-        source = open_input(heir, self.surveyor.settings) if missing and heir.name == name else None
-        if not isinstance(source, Opened):
-            return
-        for header in missing:
-            if header not in missing_headers(source.preprocessed().text):
+        for header in then.missing:
+            if header not in now.missing and not header.endswith(".c"):
                 raise UsageError(
                     f"--against: at {self.revision}, {name} needs '{header}', which today's flags "
                     f"and generated files do not give; {RECORD_INSTEAD}"
                 )
-
-
-def _files_read(source: Opened) -> list[str]:
-    folder = Path(source.main.name).parent
-    return list(marked_files(source.preprocessed().text, folder, only_entered=True))
