@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
-from loopfeat.check.findings import Severity
-from loopfeat.check.rules import findings_for
+from loopfeat.check.findings import findings_for
+from loopfeat.check.rules import Severity
 from loopfeat.check.survey import survey
 from loopfeat.errors import SourceError
 from loopfeat.inputs.discovery import Input

@@ -1,6 +1,5 @@
 """Comparing each build of a file with what that build was, as it may lose what the others keep."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, replace
@@ -8,9 +7,9 @@ from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
 from loopfeat.check.comparison.changes import changes
-from loopfeat.check.findings import Finding, Severity
+from loopfeat.check.findings import Finding, digest_of, findings_for
 from loopfeat.check.records import Record
-from loopfeat.check.rules import findings_for
+from loopfeat.check.rules import Severity
 from loopfeat.check.survey import Build
 from loopfeat.check.surveyed import Surveyed
 from loopfeat.errors import UsageError
@@ -52,8 +51,8 @@ def findings_in(
         _refuse_misread(loops, before, root)
         for finding in findings_for(loops, before, root, severities, () if number else files):
             if number:
-                digest = hashlib.sha256(f"{finding.fingerprint}\0{number}".encode())
-                finding = replace(finding, fingerprint=digest.hexdigest()[:32])
+                digest = digest_of(f"{finding.fingerprint}\0{number}")
+                finding = replace(finding, fingerprint=digest)
             places = (finding.rule, finding.loop, finding.cause)
             if not number or not any(places == (f.rule, f.loop, f.cause) for f in found.values()):
                 found[finding.fingerprint] = finding

@@ -1,11 +1,10 @@
 """What the commands do with a baseline file. It imports the analysis, so they import it late."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline, described, read_baseline, write_baseline
-from loopfeat.check.builds import baseline_of
 from loopfeat.check.records import Record, relative_to
-from loopfeat.check.survey import Surveyor
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common
 from loopfeat.errors import UsageError
@@ -25,14 +24,17 @@ def stored_baseline(path: Path | None, common: Common) -> Baseline:
     return baseline
 
 
-def update(path: Path | None, inputs: list[Input], surveyor: Surveyor, common: Common) -> None:
+def update(
+    path: Path | None, inputs: list[Input], survey: Callable[[], Baseline], common: Common
+) -> None:
+    """It surveys only once the path is known to be safe to write."""
     if path is None:
         raise UsageError("--update needs --baseline FILE, or `baseline` in loopfeat.toml")
     refuse_to_overwrite(path, [entry.path for entry in inputs if entry.path])
     old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline([])
     if old.is_feature_file:
         raise UsageError(f"{path}: --update writes JSON, and would destroy this feature file")
-    new = baseline_of(surveyor.builds(inputs))
+    new = survey()
     read = files_of(inputs, common) | {record.file for record in new.records}
 
     def lasting(records: list[Record]) -> list[Record]:

@@ -4,7 +4,7 @@ import enum
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -14,9 +14,6 @@ from loopfeat.cli.running import on_terminal, with_limit_options
 from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
-
-if TYPE_CHECKING:
-    from loopfeat.check.findings import Finding
 
 
 class Format(enum.StrEnum):
@@ -61,8 +58,7 @@ def check(
     if output and baseline:
         refuse_to_overwrite(output, [baseline])
 
-    from loopfeat.check.builds import by_file, findings_in
-    from loopfeat.check.findings import LOST_PARALLELISM, MARKED_PARALLEL
+    from loopfeat.check.builds import baseline_of, by_file, findings_in
     from loopfeat.check.revision.old_side import both_sides
     from loopfeat.check.rules import read_severities
     from loopfeat.check.survey import Surveyor
@@ -72,7 +68,7 @@ def check(
     surveyor = Surveyor(common.settings, common.root, common.exclude, options, on_terminal())
     inputs = surveyor.each_entry_of(inputs)
     if update:
-        baselines.update(baseline, inputs, surveyor, common)
+        baselines.update(baseline, inputs, lambda: baseline_of(surveyor.builds(inputs)), common)
         return
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
     severities = read_severities(common.config.severity | chosen)
@@ -83,8 +79,8 @@ def check(
     )
     files = baselines.files_of(inputs, common) | {build.file for build in builds}
     findings = findings_in(builds, before, common.root, severities, files)
-    told = (LOST_PARALLELISM, MARKED_PARALLEL)
-    if obstructed := {finding.loop.file for finding in findings if finding.rule in told}:
+    # A fault has its example already.
+    if obstructed := {f.loop.file for f in findings if f.obstacle and f.rule.judge}:
         builds = surveyor.in_detail(builds, obstructed, inputs)
         findings = findings_in(builds, before, common.root, severities, files)
     if not builds and common.settings.functions:
@@ -95,8 +91,14 @@ def check(
     if baseline and known and known.isdisjoint(map(os.path.basename, files)):
         shared.warn(f"{baseline}: has no loop of any file by these names")
     loops = sum(len(first.loops) for first, *_ in by_file(builds).values())
-    text = _render(findings, output_format, common.root, shared.is_terminal(output))
-    shared.write_text(output, text)
+
+    from loopfeat.check.formats import WRITERS
+    from loopfeat.check.formats.text import as_text
+
+    if output_format is Format.TEXT:
+        shared.write_text(output, as_text(findings, common.root, shared.is_terminal(output)))
+    else:
+        shared.write_text(output, WRITERS[output_format](findings))
     levels = [finding.severity.value for finding in findings]
     errors, warnings = levels.count("error"), levels.count("warning")
     basis = f"against {baseline or against}" if baseline or against else "with no baseline"
@@ -105,19 +107,3 @@ def check(
         f"{shared.counted(errors, 'error')}, {shared.counted(warnings, 'warning')}"
     )
     raise typer.Exit(shared.EXIT_SOME_FAILED if errors else 0)
-
-
-def _render(findings: list["Finding"], output_format: Format, root: Path, is_terminal: bool) -> str:
-    from loopfeat.check import formats
-    from loopfeat.check.formats.text import as_text
-    from loopfeat.render.explanations import rendered
-
-    if output_format is Format.TEXT:
-        return rendered(as_text(findings, root), is_terminal)
-    writers = {
-        Format.JSON: formats.as_json,
-        Format.GITHUB: formats.as_github,
-        Format.SARIF: formats.as_sarif,
-        Format.GITLAB: formats.as_gitlab,
-    }
-    return writers[output_format](findings)

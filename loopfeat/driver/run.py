@@ -74,9 +74,8 @@ class Run(Generic[T]):
                     f"--param {name}: no variable or size has this name; a macro is set with -D"
                 )
             if name not in bound:
-                self._warn_once(
-                    f"--param {name}: no size depends on it, or the source fixes its value"
-                )
+                unused = "no size depends on it, or the source fixes its value"
+                self.listener.warn(f"--param {name}: {unused}")
 
     def close(self) -> None:
         self._outcomes.close()

@@ -10,13 +10,17 @@ from dataclasses import replace
 import pytest
 from support import ROOT
 
-from loopfeat.check.findings import LOST_PARALLELISM, RULES, Finding, Severity
-from loopfeat.check.formats import as_github, as_gitlab, as_json, as_sarif
+from loopfeat.check.findings import Finding
+from loopfeat.check.formats.github import as_github
+from loopfeat.check.formats.gitlab import as_gitlab
+from loopfeat.check.formats.plain_json import as_json
+from loopfeat.check.formats.sarif import as_sarif
+from loopfeat.check.rules import RULES, Severity, lost_parallelism
 from loopfeat.features.explanation import ExplainedObstacle, Mark
 
 READ = Mark("src/k.c", 4, 16, 4, 24, "a[i - 1]", "read later")
 FINDING = Finding(
-    LOST_PARALLELISM,
+    lost_parallelism,
     Severity.ERROR,
     "f#0 is now serial",
     "f#0",

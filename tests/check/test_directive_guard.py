@@ -12,7 +12,8 @@ from support import CASES
 import loopfeat
 from loopfeat import UsageError
 from loopfeat.check.baseline import Baseline, read_baseline, write_baseline
-from loopfeat.check.rules import findings_for, read_severities
+from loopfeat.check.findings import findings_for
+from loopfeat.check.rules import read_severities
 from loopfeat.check.survey import survey
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings

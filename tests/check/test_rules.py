@@ -1,4 +1,4 @@
-"""Each rule of `loopfeat check`, and the forms that baselines and settings come in."""
+"""Races by directive, and the forms of baselines and settings. rules.test has each rule."""
 
 import pytest
 from support import CASES
@@ -6,7 +6,7 @@ from support import CASES
 from loopfeat import SourceError, UsageError
 from loopfeat.check.baseline import Baseline, read_baseline
 from loopfeat.check.comparison.changes import growth_rate
-from loopfeat.check.rules import findings_for, read_severities
+from loopfeat.check.findings import findings_for
 from loopfeat.check.survey import survey
 from loopfeat.config import read_config
 from loopfeat.inputs.discovery import Input
@@ -17,59 +17,20 @@ FOR = "for (int i = 1; i < n; i++)"
 
 @pytest.fixture
 def check(tmp_path):
-    def surveyed(body, top):
+    def run(body, top=""):
         path = tmp_path / "k.c"
         path.write_text(
             f"{top}\nvoid f(int n, int *a, int *b) {{ int s = 0, t, j, k = 0;\n{body}\n*b = s; }}"
         )
-        return survey([Input("k.c", path)], Settings(), tmp_path)
-
-    def run(body, before=None, top="", old_top=None, severities=None):
-        old = [loop.record for loop in surveyed(before, old_top or top)] if before else []
-        found = findings_for(
-            surveyed(body, top), Baseline(old), tmp_path, read_severities(severities or {})
-        )
-        return [(finding.rule.name, finding.severity, finding.cause.line) for finding in found]
+        loops = survey([Input("k.c", path)], Settings(), tmp_path)
+        return [finding.rule.name for finding in findings_for(loops, Baseline([]), tmp_path, {})]
 
     return run
 
 
-@pytest.mark.parametrize(
-    ("after", "expected"),
-    [
-        (f"{FOR} a[i] = a[i] + 2;", []),
-        (f"{FOR} a[i] = a[i - 1] + 1;", [("lost-parallelism", "error", 3)]),
-        (f"{FOR} a[i] = a[i - 1] + 1; // loopfeat: ignore", []),
-        (f"{FOR} {{\n a[i] = a[i] + 1;\n a[i] = b[i]; }}", [("needs-no-overlap", "warning", 5)]),
-        (f"{FOR} {{\n a[i] = a[i] + 1;\n s += a[i]; }}", [("became-reduction", "warning", 5)]),
-        (f"{FOR}\n for (j = 0; j < n; j++) a[i] = a[i] + 1;", [("big-o-grew", "warning", 3)]),
-    ],
-)
-def test_rules_that_compare(check, after, expected):
-    assert check(after, before=f"{FOR} a[i] = a[i] + 1;") == expected
-
-
-def test_a_gain_is_a_note_and_a_severity_can_be_set(check):
-    serial, parallel = f"{FOR} a[i] = a[i - 1];", f"{FOR} a[i] = a[i];"
-    assert check(parallel, before=serial) == [("gained-parallelism", "note", 3)]
-    assert check(serial, before=parallel, severities={"lost-parallelism": "off"}) == []
-
-
-def test_a_cause_in_a_callee_is_blamed_there(check):
-    body, old = f"{FOR} a[i] = g(i);", "int g(int x) { return x; }"
-    new = "int g(int x) { static int last; return last = last * 2 + x; }"
-    assert check(body, before=body, top=new, old_top=old) == [("lost-parallelism", "error", 1)]
-
-
-def test_markers(check):
-    serial = f"{FOR} a[i] = a[i - 1];"
-    assert check(f"/* loopfeat: parallel */\n#pragma unroll\n{serial}") == [
-        ("marked-parallel", "error", 5)
-    ]
-    assert check(f"{FOR} a[i] = 0; // loopfeat: parallel\n{serial}") == []
-    assert check(f'{FOR} a[i] = a[i - 1] + *"// loopfeat: parallel";') == []
+def test_a_misspelt_marker_is_refused(check):
     with pytest.raises(SourceError, match="unknown marker 'paralel'"):
-        check(f"// loopfeat: paralel\n{serial}")
+        check(f"// loopfeat: paralel\n{FOR} a[i] = a[i - 1];")
 
 
 NEST = f"{FOR} for (int c = 1; c < n; c++) a[i * n + c] = a[i * n + c - 1];"
@@ -113,7 +74,7 @@ def test_openmp(check, pragma, body, is_race):
     top = "long clock(void); void next_block(void), spinLock(void), spinUnlock(void);\n"
     top += "int own;\n#pragma omp threadprivate(own)"
     found = check(f"#pragma omp {pragma}\n{body}", top=top)
-    assert [rule for rule, _, _ in found] == ["openmp-race"] * is_race
+    assert found == ["openmp-race"] * is_race
 
 
 def test_growth_is_ordered_without_regard_to_names():

@@ -7,8 +7,8 @@ from random import Random
 from edits.change import Change, breaking_change, harmless_change
 from edits.original import read_original
 from loopfeat.check.baseline import Baseline
-from loopfeat.check.findings import LOST_PARALLELISM, Finding, Severity
-from loopfeat.check.rules import findings_for
+from loopfeat.check.findings import Finding, findings_for
+from loopfeat.check.rules import Severity, lost_parallelism
 from loopfeat.check.survey import survey
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import CompileFlags, Settings
@@ -37,7 +37,7 @@ def _baseline(program, root, settings):
 
 def _judged(folder, change, findings):
     errors = [(f, (f.loop.line, f.loop.column)) for f in findings if f.severity is Severity.ERROR]
-    lost = [place for finding, place in errors if finding.rule is LOST_PARALLELISM]
+    lost = [place for finding, place in errors if finding.rule is lost_parallelism]
     false_alarms = [finding for finding, place in errors if place not in change.may_break]
     return Result(folder, change, false_alarms, bool(change.broken) and change.broken not in lost)
 

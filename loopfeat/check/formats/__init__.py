@@ -5,4 +5,4 @@ from loopfeat.check.formats.gitlab import as_gitlab
 from loopfeat.check.formats.plain_json import as_json
 from loopfeat.check.formats.sarif import as_sarif
 
-__all__ = ["as_github", "as_gitlab", "as_json", "as_sarif"]
+WRITERS = {"json": as_json, "github": as_github, "sarif": as_sarif, "gitlab": as_gitlab}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from loopfeat.check.findings import Finding, Severity
-from loopfeat.check.formats.wording import sentences
+from loopfeat.check.findings import Finding
+from loopfeat.check.rules import Severity
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
 _DATA_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -29,5 +29,5 @@ def _command(finding: Finding) -> str:
         f"{key}={str(value).translate(_PROPERTY_ESCAPES)}" for key, value in properties.items()
     )
     # The job's log shows the message without the properties, so the message has a place too.
-    message = "\n".join([*sentences(finding), f"loop at {loop.file}:{loop.line}"])
+    message = "\n".join([*finding.sentences, f"loop at {loop.file}:{loop.line}"])
     return f"::{_COMMANDS[finding.severity]} {listed}::{message.translate(_DATA_ESCAPES)}\n"

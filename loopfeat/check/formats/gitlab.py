@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
-from loopfeat.check.findings import Finding, Severity
-from loopfeat.check.formats.wording import sentences
+from loopfeat.check.findings import Finding
+from loopfeat.check.rules import Severity
 
 _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.NOTE: "info"}
 
@@ -12,7 +12,7 @@ _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.NOTE
 def as_gitlab(findings: Sequence[Finding]) -> str:
     issues = [
         {
-            "description": "; ".join(sentences(finding)),
+            "description": "; ".join(finding.sentences),
             "check_name": finding.rule.name,
             "fingerprint": finding.fingerprint,
             "severity": _SEVERITIES[finding.severity],

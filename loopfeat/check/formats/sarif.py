@@ -5,8 +5,8 @@ import os
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from loopfeat.check.findings import RULES, Finding, Rule
-from loopfeat.check.formats.wording import sentences
+from loopfeat.check.findings import Finding
+from loopfeat.check.rules import RULES, Rule
 from loopfeat.features.explanation import Mark
 from loopfeat.version import __version__
 
@@ -51,7 +51,7 @@ def _result(finding: Finding) -> dict[str, object]:
     labels = [label.translate(_MESSAGE_ESCAPES) for _, label in related]
     # Code scanning shows only the related locations that the message links to.
     links = ", ".join(f"[{label}]({number})" for number, label in enumerate(labels, 1))
-    said = [sentence.translate(_MESSAGE_ESCAPES) for sentence in sentences(finding)]
+    said = [sentence.translate(_MESSAGE_ESCAPES) for sentence in finding.sentences]
     return {
         "ruleId": finding.rule.name,
         "ruleIndex": RULES.index(finding.rule),

@@ -8,16 +8,21 @@ from pathlib import Path
 
 from rich.text import Text
 
-from loopfeat.check.findings import Finding, Severity
+from loopfeat.check.findings import Finding
+from loopfeat.check.rules import Severity
 from loopfeat.features.explanation import Mark
 from loopfeat.ir.source import SourceFile
-from loopfeat.render.explanations import evidence
+from loopfeat.render.explanations import evidence, rendered
 from loopfeat.render.terminal import printable
 
 _STYLES = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.NOTE: "bold green"}
 
 
-def as_text(findings: Sequence[Finding], root: Path) -> Iterator[Text]:
+def as_text(findings: Sequence[Finding], root: Path, in_colour: bool) -> str:
+    return rendered(_lines(findings, root), in_colour)
+
+
+def _lines(findings: Sequence[Finding], root: Path) -> Iterator[Text]:
     """Paths are relative to the current folder, so that a terminal or an editor can follow them."""
 
     @cache

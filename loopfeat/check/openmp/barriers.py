@@ -5,7 +5,6 @@ from itertools import pairwise, product
 
 from loopfeat import limits
 from loopfeat.analysis.access_info import Access, LoopFrame
-from loopfeat.check.findings import OPENMP_RACE
 from loopfeat.check.openmp.directives import (
     PRIVATISING,
     REDUCING,
@@ -19,6 +18,7 @@ from loopfeat.check.openmp.directives import (
 from loopfeat.check.openmp.faults import Fault, fault
 from loopfeat.check.openmp.mentions import is_always_reached, mentions, parents_in
 from loopfeat.check.openmp.teams import Team, team_of
+from loopfeat.check.rules import OPENMP_RACE
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from loopfeat.analysis.dependence.reasons import Sharing
-from loopfeat.check.findings import OPENMP_CLAUSE, Rule
 from loopfeat.check.openmp.directives import (
     PRIVATISING,
     REDUCING,
@@ -15,6 +14,7 @@ from loopfeat.check.openmp.directives import (
 )
 from loopfeat.check.openmp.faults import Fault, fault
 from loopfeat.check.openmp.mentions import Mention, is_always_reached, mentions, next_mention
+from loopfeat.check.rules import OPENMP_CLAUSE, Rule
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types

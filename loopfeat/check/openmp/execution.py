@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from loopfeat.analysis.summaries.facts import ProgramFacts
-from loopfeat.check.findings import OPENMP_NO_REGION, OPENMP_RACE
 from loopfeat.check.openmp.barriers import barrier_faults
 from loopfeat.check.openmp.call_contexts import (
     call_sites,
@@ -26,6 +25,7 @@ from loopfeat.check.openmp.races import races_of
 from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.openmp.skipped_text import is_written_in, skipped_in
 from loopfeat.check.openmp.teams import Team, team_of
+from loopfeat.check.rules import OPENMP_NO_REGION, OPENMP_RACE
 from loopfeat.features.explanation import explained
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from loopfeat.check.findings import Rule
+from loopfeat.check.rules import Rule
 from loopfeat.features.explanation import ExplainedObstacle, mark
 from loopfeat.ir.source import Span
 
