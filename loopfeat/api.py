@@ -141,7 +141,7 @@ def _as_loop(loop: LoopFeatures) -> Loop:
         graph.add_node(attributes.pop("id"), **attributes)
     for attributes in map(asdict, edges):
         graph.add_edge(attributes.pop("source"), attributes.pop("sink"), **attributes)
-    verdict, parent = loop.analysis.verdict, loop.analysis.frame.parent
+    verdict, parent = loop.verdict, loop.analysis.frame.parent
     return Loop(
         application_name=loop.application,
         id=loop.node.id,

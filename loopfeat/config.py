@@ -28,6 +28,7 @@ class Config:
     functions: list[str] = field(default_factory=list)
     params: dict[str, int] = field(default_factory=dict)
     alias: str = "assume"
+    assume: list[str] = field(default_factory=list)
     whole_program: bool = False
     strict: bool = False
     jobs: int = 0

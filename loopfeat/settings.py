@@ -161,6 +161,8 @@ class Settings:
     include_sources: bool = False
     only_for_loops: bool = False
     functions: tuple[str, ...] = ()
+    # What the user states about the data, each perhaps after the name of a function and a colon.
+    facts: tuple[str, ...] = ()
 
     def selects(self, function: str) -> bool:
         return not self.functions or any(fnmatchcase(function, glob) for glob in self.functions)

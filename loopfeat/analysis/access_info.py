@@ -48,6 +48,8 @@ class Access:
     reduction: Reduction | None = None
     # None for what a library function or a summary touches.
     place: ir.Place | None = None
+    # What is loaded or stored, where the executor follows that.
+    value: Value = None
 
     @cached_property
     def stated_guard(self) -> Guard:

@@ -51,6 +51,8 @@ class PointerFlow(enum.Enum):
     """What it does with pointers, where that is not to copy what it reads to where it writes."""
 
     FILLS = enum.auto()
+    ALLOCATES = enum.auto()
+    FREES = enum.auto()
     ALLOCATES_INTO = enum.auto()
     REALLOCATES = enum.auto()
     # It stores where the number that it has read ends.
@@ -90,6 +92,8 @@ class LibraryFunction:
     returns_kept: bool = False
     # Its printf format, whose %n writes through a later argument.
     format_at: int | None = None
+    # Its comparison function, which follows an array, a count and the size of an element.
+    compares_at: int | None = None
     result: Result | None = None
     pointer_flow: PointerFlow | None = None
     role: Role | None = None
@@ -198,8 +202,8 @@ _ENTRIES = {
     "memset": _Filling(pointer_flow=PointerFlow.FILLS),
     "mempcpy": _Row(reads=(1,), writes=(0,), length=2, returns_into=0),
     "strtok strtok_r": _Row(_STATE, writes_from=0, returns_kept=True, sets_errno=True),
-    "bsearch": _Row(SideEffect.UNKNOWN_CALL, returns_into=1),
-    "qsort": _Row(SideEffect.UNKNOWN_CALL, reads=(0,), writes=(0,)),
+    "bsearch": _Row(SideEffect.UNKNOWN_CALL, returns_into=1, compares_at=4),
+    "qsort": _Row(SideEffect.UNKNOWN_CALL, reads=(0,), writes=(0,), compares_at=3),
     "atexit signal": _Row(SideEffect.UNKNOWN_CALL),
     "pthread_create thrd_create": _Row(
         SideEffect.UNKNOWN_CALL, writes=(0,), role=Role.STARTS_THREAD
@@ -224,14 +228,16 @@ _ENTRIES = {
         pointer_flow=PointerFlow.END_POINTER,
         sets_errno=True,
     ),
-    "malloc calloc aligned_alloc memalign valloc": _Row(_HEAP, returns_fresh=True),
+    "malloc calloc aligned_alloc memalign valloc": _Row(
+        _HEAP, returns_fresh=True, pointer_flow=PointerFlow.ALLOCATES
+    ),
     "alloca": _Row(_HEAP, returns_fresh=True, sets_errno=False),
     "strdup strndup": _Row(_HEAP, reads=(0,), returns_fresh=True),
     "realloc": _Row(
         _HEAP, reads=(0,), returns_fresh=True, returns_into=0, pointer_flow=PointerFlow.REALLOCATES
     ),
     "posix_memalign": _Row(_HEAP, writes=(0,), pointer_flow=PointerFlow.ALLOCATES_INTO),
-    "free": _Row(_HEAP),
+    "free": _Row(_HEAP, pointer_flow=PointerFlow.FREES),
     "printf": _Row(_IO, format_at=0),
     "fprintf dprintf": _Row(_IO, format_at=1),
     "fwrite": _Row(_IO, reads=(0,)),
@@ -339,6 +345,8 @@ def may_set_errno(function: ir.Callable, call: ir.Call) -> bool:
     entry = library_function(function)
     if entry and entry.sets_errno is not None:
         return entry.sets_errno
+    if entry and entry.side_effect is _HEAP:
+        return entry.pointer_flow is not PointerFlow.FREES
     return any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
 
 

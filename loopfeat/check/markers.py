@@ -1,32 +1,18 @@
 """The comments `// loopfeat: parallel` and `// loopfeat: ignore`."""
 
-import re
-
 from loopfeat.errors import SourceError
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.source import LITERAL
+from loopfeat.ir.comments import notes_on
 
-_MARKER = re.compile(rf"{LITERAL}|(?://|/\*|^\s*\*)[^\n]*?\bloopfeat\s*:\s*([\w-]*)", re.IGNORECASE)
-_KEYWORDS = ("for", "while", "do")
+_MARKERS = ("parallel", "ignore")
 
 
 def marker_of(loop: ir.Loop) -> str | None:
-    """It stands on the loop's first line, or above it with only comments and pragmas between."""
-    file, start = loop.span.file, loop.span.start
-    earlier = [word for word in file.words.get(start.line, []) if word.column < start.column]
-    if any(word.text in _KEYWORDS for word in earlier):
-        return None
-    for line in range(min(start.line, len(file.lines)), 0, -1):
-        words = file.words.get(line, [])
-        if line < start.line and [word.text for word in words[:2]] not in ([], ["#", "pragma"]):
-            break
-        for found in _MARKER.finditer(file.lines[line - 1]):
-            if found[1] is None:
-                continue
-            if found[1].lower() not in ("parallel", "ignore"):
-                raise SourceError(
-                    f"{file.name}:{line}:{found.start() + 1}: unknown marker '{found[1]}'; "
-                    "write `loopfeat: parallel` or `loopfeat: ignore`"
-                )
-            return found[1].lower()
-    return None
+    notes = notes_on(loop)
+    for note in notes:
+        if note.word.lower() not in (*_MARKERS, "assume", "independent"):
+            raise SourceError(
+                f"{note.position}: unknown marker '{note.word}'; write `loopfeat: parallel`, "
+                "`loopfeat: ignore`, `loopfeat: assume FACT` or `loopfeat: independent`"
+            )
+    return next((note.word.lower() for note in notes if note.word.lower() in _MARKERS), None)

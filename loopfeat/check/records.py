@@ -66,7 +66,7 @@ def relative_to(root: Path, file: str | Path) -> str:
 
 
 def record_of(loop: LoopFeatures, root: Path) -> Record:
-    node, verdict, parent = loop.node, loop.analysis.verdict, loop.analysis.frame.parent
+    node, verdict, parent = loop.node, loop.verdict, loop.analysis.frame.parent
     header, body = _written_parts(node)
     counts = [column.compute(loop) for column in PROFILE_COLUMNS]
     strides = strides_of(loop.analysis.frame)

@@ -36,7 +36,7 @@ class Surveyed:
 
 
 def look_at(root: Path, loop: LoopFeatures, with_examples: bool) -> Surveyed:
-    verdict, frame = loop.analysis.verdict, loop.analysis.frame
+    verdict, frame = loop.verdict, loop.analysis.frame
     obstacles = list({(o.message, o.spans): o for o in verdict.obstacles}.values())[
         :_MOST_OBSTACLES
     ]

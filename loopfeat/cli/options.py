@@ -136,6 +136,7 @@ def _common(
         whole_program=config.whole_program if whole_program is None else whole_program,
         include_headers=config.include_headers if include_headers is None else include_headers,
         functions=tuple(functions or config.functions),
+        facts=tuple(config.assume),
     )
     database = build_dir or config.build_dir
     return Common(

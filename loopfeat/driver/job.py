@@ -117,7 +117,7 @@ class Job(Generic[T]):
         return outcome
 
     def _found(self, loop: LoopFeatures) -> Found[T]:
-        verdict, file = loop.analysis.verdict, loop.function.span.file
+        verdict, file = loop.verdict, loop.function.span.file
         return Found(
             self.query(loop),
             loop.application,

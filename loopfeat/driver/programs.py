@@ -77,7 +77,7 @@ def link(
     )
     run = WholeRun(program, _main(units), is_whole) if settings.whole_program else None
     loops = [
-        LoopFeatures(entry.name, unit, analysis, run)
+        LoopFeatures(entry.name, unit, analysis, run, settings.facts)
         for entry, unit in units
         for function in unit.functions
         if _is_wanted(function, settings)

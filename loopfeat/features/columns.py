@@ -144,7 +144,7 @@ def _ratio(name: str, meaning: str, pick: Callable[[LoopFeatures], float]) -> Co
 
 def _reduction_share(loop: LoopFeatures) -> float:
     statements = loop.counts.statements
-    return min(1.0, loop.analysis.verdict.reduction_statements / statements) if statements else 0.0
+    return min(1.0, loop.verdict.reduction_statements / statements) if statements else 0.0
 
 
 def _parent_id(loop: LoopFeatures) -> Cell:
@@ -223,7 +223,7 @@ STANDARD: tuple[Column, ...] = (
         "data_dependence_free",
         Kind.TRUTH,
         "Whether it is proven that the iterations can run in any order.",
-        lambda loop: loop.analysis.verdict.is_free,
+        lambda loop: loop.verdict.is_free,
     ),
     _ratio(
         "ratio_reduction_statements",
@@ -234,7 +234,7 @@ STANDARD: tuple[Column, ...] = (
         "ratio_remaining_flow_dependences",
         "The share of (write, read) pairs whose value may cross iterations, other than by a "
         "reduction or an induction variable.",
-        lambda loop: loop.analysis.verdict.crossing_share,
+        lambda loop: loop.verdict.crossing_share,
     ),
 )
 
@@ -262,7 +262,7 @@ DESCRIPTIVE: tuple[Column, ...] = (
         "parallelism",
         Kind.TEXT,
         "`parallel`, `reduction`, `serial` (an obstacle is proven) or `unknown`.",
-        lambda loop: loop.analysis.verdict.parallelism.value,
+        lambda loop: loop.verdict.parallelism.value,
         choices=("parallel", "reduction", "serial", "unknown"),
     ),
     Column(
@@ -275,8 +275,8 @@ DESCRIPTIVE: tuple[Column, ...] = (
     Column(
         "assumptions",
         Kind.TEXT,
-        "What a `true` rests on.",
-        lambda loop: "; ".join(loop.analysis.verdict.assumptions) or None,
+        "What a `true`, or the condition in `parallel_if`, rests on.",
+        lambda loop: "; ".join(loop.assumptions) or None,
         may_be_empty=True,
     ),
     certainty_column("data_size", lambda loop: loop.sizes.data_size),

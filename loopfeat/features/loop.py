@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from loopfeat.analysis.conditions.answer import Answer
+from loopfeat.analysis.dependence.reasons import Verdict
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.shape.operations import Counts
 from loopfeat.analysis.sizes.size import Size
@@ -19,6 +21,8 @@ class LoopFeatures:
     unit: ir.Unit
     analysis: LoopAnalysis
     run: WholeRun | None = None
+    # What the settings state about the data.
+    facts: tuple[str, ...] = ()
 
     def at(self, params: Mapping[str, int], default_size: int | None = None) -> "LoopFeatures":
         """The same loop, with these values over those of `--param`."""
@@ -27,13 +31,34 @@ class LoopFeatures:
         if program is own.program:
             return self
         run = self.run.at(program) if self.run else None
-        return replace(self, analysis=program.analysis_of(own.info, own.frame), run=run)
+        other = replace(self, analysis=program.analysis_of(own.info, own.frame), run=run)
+        other.answer = self.answer
+        return other
 
     @cached_property
     def in_each_call(self) -> list["LoopFeatures"]:
         """With `--whole-program`, the loop as each chain of calls reaches it."""
         contexts = self.run.contexts(self.analysis) if self.run else []
         return [replace(self, analysis=context, run=None) for context in contexts]
+
+    @cached_property
+    def answer(self) -> Answer:
+        calls = self.run.contexts(self.analysis) if self.run else []
+        return Answer(self.analysis, self.facts, calls)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.answer.verdict
+
+    @property
+    def parallel_if(self) -> str | None:
+        return self.answer.condition.text if self.answer.condition else None
+
+    @property
+    def assumptions(self) -> list[str]:
+        """Those of a `true`, or else those of its condition."""
+        condition = None if self.verdict.is_free else self.answer.condition
+        return (condition.loop.verdict if condition else self.verdict).assumptions
 
     @property
     def node(self) -> ir.Loop:
@@ -88,7 +113,7 @@ class LoopFeatures:
 
     @property
     def reason(self) -> str:
-        obstacles = self.analysis.verdict.obstacles
+        obstacles = self.verdict.obstacles
         shown = [*obstacles[:1], *[o for o in obstacles[1:] if o.kind == "budget"][:1]]
         return "; ".join(f"line {obstacle.spans[0].line}: {obstacle.message}" for obstacle in shown)
 

@@ -138,4 +138,11 @@ NEST: tuple[Column, ...] = (
         "A digest that is the same for loops that differ only in names, layout and spelling.",
         _hash,
     ),
+    Column(
+        "parallel_if",
+        Kind.TEXT,
+        "A condition under which the iterations are independent: C, or a sentence about the data.",
+        lambda loop: loop.parallel_if,
+        may_be_empty=True,
+    ),
 )

@@ -1,6 +1,6 @@
 """Walking and comparing the IR, without recursion."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from loopfeat.ir import nodes as ir
@@ -128,9 +128,13 @@ def _label(node: Node) -> object:
     return node
 
 
-def same_code(first: Node, second: Node) -> bool:
-    """Whether two expressions or places are spelled alike and assign nothing."""
-    return all(
-        type(a) is type(b) and _label(a) == _label(b)
-        for a, b in zip(walk(first), walk(second), strict=False)
-    )
+def same_code(first: Node, second: Node, renamed: Mapping[object, object] | None = None) -> bool:
+    """Whether two expressions or places are spelled alike and assign nothing.
+
+    `renamed` gives the variables that stand in the second for those of the first.
+    """
+    for a, b in zip(walk(first), walk(second), strict=False):
+        label = _label(a)
+        if type(a) is not type(b) or (renamed.get(label, label) if renamed else label) != _label(b):
+            return False
+    return True

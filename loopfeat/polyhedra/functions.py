@@ -316,6 +316,16 @@ def is_affine(value: Poly | Cond, depth: int) -> bool:
     return True
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def is_exact(value: Poly | Cond, depth: int) -> bool:
+    """Whether it is affine in the iteration numbers, and nothing else in it changes."""
+    if value.depth < depth:
+        return True
+    return is_affine(value, depth) and all(
+        symbol.depth < depth or symbol.role is Role.COUNTER for symbol in value.symbols
+    )
+
+
 def interval(value: Poly) -> Interval:
     """Bounds that follow from the ranges of the symbols alone."""
     low: float | Fraction = 0

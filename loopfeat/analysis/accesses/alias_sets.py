@@ -110,12 +110,15 @@ class AliasSetBuilder:
             ]
         return list(base_objects.values())
 
+    def has_own_row(self, base: Base) -> bool:
+        return not self.overlaps.facts.strict_aliasing and self.overlaps.has_one_owner(base)
+
     def _as_row(self, base: Base, depth: int) -> tuple[Hashable, Base, tuple[Poly, ...]]:
         """A pointer from a table that the loop leaves alone is known by its place in the table."""
         source, version = base.source, base.version
         if source is None or version is None or version.depth >= depth or base.compared_with:
             return base, base, ()
-        if self.overlaps.facts.strict_aliasing or not self.overlaps.has_one_owner(base):
+        if not self.has_own_row(base):
             return base, base, ()
         key, root, coordinates = self._as_row(source.base, depth)
         if root.depth >= depth:

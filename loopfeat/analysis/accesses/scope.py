@@ -7,12 +7,12 @@ numbers and nothing else in it varies. Only exact terms may show that something 
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, Cond, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, Cond, Poly, Symbol
 
 
 @dataclass(eq=False)
@@ -43,17 +43,8 @@ class LoopScope:
 
     def is_exact(self, value: Poly | Cond, depth: int | None = None) -> bool:
         """Whether it is affine in the iteration numbers, and nothing else in it changes."""
-        return is_exact(value, depth or self.depth)
+        return fn.is_exact(value, depth or self.depth)
 
     def is_unconditional(self, access: Access) -> bool:
         """Whether the iterations that make the access are known exactly."""
         return all(map(self.is_exact, self.inner_guard(access.stated_guard)))
-
-
-@lru_cache(maxsize=10_000)
-def is_exact(value: Poly | Cond, depth: int) -> bool:
-    if value.depth < depth:
-        return True
-    return fn.is_affine(value, depth) and all(
-        symbol.depth < depth or symbol.role is Role.COUNTER for symbol in value.symbols
-    )

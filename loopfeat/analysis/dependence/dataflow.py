@@ -11,7 +11,6 @@ from collections.abc import Hashable
 from math import inf
 
 from loopfeat.analysis.accesses.alias_sets import AliasSet, IndexedReference
-from loopfeat.analysis.accesses.scope import is_exact
 from loopfeat.analysis.dependence.iterations import (
     Copy,
     Instance,
@@ -66,7 +65,7 @@ class ArrayDataflow:
         member, copy = write.member, write.copy
         guard = self.scope.inner_guard(member.access.stated_guard)
         terms: list[Poly | Cond] = [*member.coordinates, member.span, *guard]
-        if not member.is_whole or not all(is_exact(term, copy.depth) for term in terms):
+        if not member.is_whole or not all(fn.is_exact(term, copy.depth) for term in terms):
             return []
         whole = fn.all_of([*touches(write, cell), *when])
         if whole == FALSE:

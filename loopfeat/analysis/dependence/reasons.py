@@ -77,6 +77,8 @@ class Verdict:
     sharings: list[Sharing] = field(default_factory=list)
     assumed_apart: list[tuple[str, str]] = field(default_factory=list)
     reordered: list[str] = field(default_factory=list)
+    # What its author has stated, or its callers show, in place of a proof.
+    granted: list[str] = field(default_factory=list)
     reduction_statements: int = 0
     # Of the pairs of a write and a read that may get its value, the share that cross iterations.
     crossing_share: float = 0.0
@@ -102,4 +104,5 @@ class Verdict:
             f"no overlap: rows of {one}" if one == other else f"no overlap: {one}, {other}"
             for one, other in self.assumed_apart
         ]
-        return apart + [f"reordered floating-point reduction: {name}" for name in self.reordered]
+        reordered = [f"reordered floating-point reduction: {name}" for name in self.reordered]
+        return [*self.granted, *apart, *reordered]

@@ -12,7 +12,7 @@ from itertools import islice, product
 
 from loopfeat.analysis.access_info import Access, AccessInfo
 from loopfeat.analysis.accesses.alias_sets import AliasSet, BaseObject, is_local_to_iteration
-from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.addresses import Origin, Real
 from loopfeat.analysis.dependence.conflicts import Conflict, alike, carried_conflicts
 from loopfeat.analysis.dependence.dataflow import ArrayDataflow
 from loopfeat.analysis.dependence.iterations import Iterations
@@ -21,12 +21,13 @@ from loopfeat.analysis.dependence.scalars import ScalarFlow
 from loopfeat.analysis.library import library_function
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.analysis.summaries.facts import ProgramFacts
+from loopfeat.analysis.summaries.reductions import FLAG, Reduction
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk, without_conversions
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import ONE
+from loopfeat.polyhedra.terms import ONE, Poly
 
 # Edges listed for one conflict between two groups of like references.
 _MOST_EDGES = 400
@@ -95,7 +96,7 @@ class SetVerdict:
         }
         self.sharing = self._as_reduction(list(involved))
         if self.sharing is None and not self.is_wandering:
-            self.sharing = self._as_private(conflicts)
+            self.sharing = self._as_private(conflicts) or self._as_flag(list(involved))
         role = self.sharing.role if self.sharing else ""
         if self.lacks_only_last_values and not role:
             conflicts = [
@@ -172,7 +173,46 @@ class SetVerdict:
             return None
         if not all(map(self._can_be_read_early, self._skipped_reads(accesses))):
             return None
+        if not all(self._has_partners_alone(a.reduction) for a in accesses if a.reduction):
+            return None
         return self._share("reduction", accesses, first.operator)
+
+    def _has_partners_alone(self, reduction: Reduction) -> bool:
+        """Which iterations find a new extreme depends on the order, so nothing else may see it."""
+        if not reduction.partners:
+            return True
+        variables = {place.variable for place in reduction.partners}
+        accesses = self.iterations.scope.accesses
+        written = {access.address.base for access in accesses if access.is_write}
+        in_key = set(walk(reduction.key)).difference(reduction.partners)
+        return all(
+            (access.scalar not in variables or access.place in reduction.partners)
+            and (
+                access.scalar not in variables or access.address.depth < self.iterations.scope.depth
+            )
+            and (access.place not in in_key or access.address.base not in written)
+            for access in accesses
+        )
+
+    def _as_flag(self, accesses: list[Access]) -> Sharing | None:
+        """Stores of one constant give the same in any order, where no other iteration reads."""
+        involved, first = set(accesses), accesses[0]
+        number = first.value.value if isinstance(first.value, Real) else first.value
+        is_flag = all(
+            m.access.is_write and m.span == ONE and m.is_whole and m.access.place is not None
+            for m in self.alias_set.members
+            if m.access in involved
+        )
+        if not is_flag or not isinstance(number, Poly) or not number.is_constant:
+            return None
+        # Floating-point zeros differ in sign, which the executor does not follow.
+        if isinstance(first.value, Real) and (not number.offset or first.value.rounded_to):
+            return None
+        if len({(a.value, a.place and types.unqualified(a.place.type)) for a in accesses}) > 1:
+            return None
+        if any(map(self.iterations.scope.is_unconditional, accesses)):
+            return None
+        return self._share("reduction", accesses, FLAG)
 
     def _skipped_reads(self, accesses: list[Access]) -> list[Access]:
         """The loads that the accumulator's value skips in this order, and need not in another."""

@@ -25,6 +25,7 @@ from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Dependence, Obstacle, Verdict
 from loopfeat.analysis.dependence.set_verdicts import SetVerdict
 from loopfeat.analysis.summaries.effects import is_exposed
+from loopfeat.analysis.summaries.reductions import FLAG
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.polyhedra.context import OverBudgetError
@@ -181,7 +182,9 @@ class _Judge:
         counted: dict[object, int] = {}
         for sharing in self.verdict.sharings:
             for access in sharing.accesses if sharing.role == "reduction" else ():
-                if access.reduction and body.first <= access.site.first <= body.last:
+                if sharing.operator == FLAG:
+                    counted[access.site] = 1
+                elif access.reduction and body.first <= access.site.first <= body.last:
                     key = access.calls[0] if access.calls else access.reduction
                     counted[key] = 1 if access.calls else access.reduction.statements
         return sum(counted.values())

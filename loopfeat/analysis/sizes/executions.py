@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from math import prod
 
 from loopfeat.analysis.access_info import Geometric, Guard, LoopFrame
-from loopfeat.analysis.accesses.scope import is_exact
 from loopfeat.analysis.sizes.naming import Names, has_name
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.polyhedra import functions as fn
@@ -215,7 +214,7 @@ def is_countable(terms: Sequence[Poly | Cond], depth: int) -> bool:
     """Whether barvinok can count with these in good time, and give a formula that can be read."""
     periods = {atom: period for term in terms for atom, period in _periods(term, depth).items()}
     longest = _LONGEST_PERIOD if len(periods) == 1 else _LONGEST_JOINT_PERIOD
-    return prod(periods.values()) <= longest and all(is_exact(term, depth) for term in terms)
+    return prod(periods.values()) <= longest and all(fn.is_exact(term, depth) for term in terms)
 
 
 def _periods(term: Poly | Cond, depth: int) -> dict[Atom, int]:

@@ -1,7 +1,7 @@
 """What a function or a loop may read, write and do, its callees included."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from loopfeat.analysis.library import (
@@ -15,7 +15,14 @@ from loopfeat.analysis.pointers.graph import BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.pointers.points_to import PointsTo
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import children, outermost, repeated, walk, written_places
+from loopfeat.ir.walk import (
+    children,
+    outermost,
+    repeated,
+    walk,
+    without_conversions,
+    written_places,
+)
 
 # The outermost struct member that an access stays within, if there is one.
 Part = tuple[types.Record, types.Field] | None
@@ -116,8 +123,12 @@ def declared_pure(function: ir.Callable | None) -> bool:
 
 
 class EffectAnalysis:
-    def __init__(self, points_to: PointsTo) -> None:
+    def __init__(
+        self, points_to: PointsTo, ignores: Callable[[ir.Place], bool] | None = None
+    ) -> None:
+        """It leaves out the stores to the places that it `ignores`."""
         self.points_to = points_to
+        self._ignores = ignores
         self._own: dict[ir.Function, Effects] = {}
         self._summaries: dict[ir.Function, Effects] = {}
         self._loops: dict[ir.Loop, Effects] = {}
@@ -271,7 +282,7 @@ class EffectAnalysis:
             for place in written_places(node):
                 if isinstance(place, ir.Named) and is_scalar(place.variable):
                     effects.assigned[place.variable] = place
-                else:
+                elif not (self._ignores and self._ignores(place)):
                     part = part_of(place)
                     effects.writes |= {(target, part) for target in self.points_to.of_place(place)}
             if isinstance(node, ir.Load | ir.Update | ir.Assign):
@@ -314,6 +325,12 @@ class EffectAnalysis:
             effects.side_effects.add(SideEffect.EXIT)
         if function is not None and function.definition is not None:
             effects.calls.append((call, function.definition))
+        elif comparison := self.comparison_of(call):
+            entry = library_function(function)
+            arrays = [self.points_to.of_value(argument) for argument in call.arguments[:-3]]
+            effects.reads.update(*arrays, self.read_beside_arguments(comparison))
+            effects.writes |= {(target, None) for target in arrays[0] if entry and entry.writes}
+            effects.sets_errno |= self.own(comparison).sets_errno
         elif function is not None and (entry := library_function(function)):
             effects.sets_errno |= may_set_errno(function, call)
             if entry.side_effect:
@@ -335,6 +352,26 @@ class EffectAnalysis:
             # The executor may know where a pointer leads, and find `log` or a cast there.
             effects.sets_errno |= function is None
             effects.recasts |= function is None
+
+    def comparison_of(self, call: ir.Call) -> ir.Function | None:
+        """What `qsort` or `bsearch` compares with, if that is visible and only reads."""
+        entry = library_function(call.function)
+        if entry is None or entry.compares_at != len(call.arguments) - 1:
+            return None
+        given = without_conversions(call.arguments[-1])
+        function = given.function.definition if isinstance(given, ir.FunctionAddress) else None
+        if function is None:
+            return None
+        calls = [node for node in walk(function.body) if isinstance(node, ir.Call)]
+        if not all((inner := library_function(c.function)) and inner.is_pure for c in calls):
+            return None
+        own = self.own(function)
+        is_quiet = not (own.writes or own.side_effects or any(map(is_exposed, own.assigned)))
+        return function if is_quiet else None
+
+    def read_beside_arguments(self, function: ir.Function) -> frozenset[Target]:
+        reads = self.of_function(function).reads
+        return frozenset(target for target in reads if target.kind is not _ARGUMENT)
 
     def read_by_pure_call(self, call: ir.Call) -> frozenset[Target]:
         """All that its arguments lead to, and every global, as it may call back into this file."""

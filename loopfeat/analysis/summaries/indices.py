@@ -3,6 +3,7 @@
 from loopfeat import limits
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
 from loopfeat.ir.types import size_of
 from loopfeat.ir.walk import children, loaded_variable, walk
 
@@ -81,3 +82,15 @@ def _whole_variable(value: ir.Expr) -> ir.Variable | None:
             return None
         value = value.operand
     return loaded_variable(value)
+
+
+def redeclared(code: Span) -> set[str]:
+    """The names that a `static`, an `extern`, a typedef or an enum in the code may have taken."""
+    names: set[str] = set()
+    is_declaring = False
+    for token in code.tokens:
+        is_declaring = token.value != ";" and (
+            is_declaring or token.value in ("static", "extern", "typedef", "enum")
+        )
+        names.update([token.value] if is_declaring else [])
+    return names

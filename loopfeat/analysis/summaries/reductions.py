@@ -14,12 +14,15 @@ from loopfeat.analysis.library import (
     library_name,
     result_of,
 )
+from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, VectorType
-from loopfeat.ir.walk import children, loaded_variable, same_code, walk
+from loopfeat.ir.walk import as_written, children, loaded_variable, same_code, walk
 
+# In place of an operator: where an extreme was found, and a constant that some iterations store.
+POSITION, FLAG = "position", "flag"
 _FAMILIES = {"+": "+", "-": "+", "*": "*", "&": "&", "|": "|", "^": "^", "&&": "&&", "||": "||"}
 _LOGICAL = ("&&", "||")
 _ORDERINGS = {">": "max", ">=": "max", "<": "min", "<=": "min"}
@@ -39,10 +42,16 @@ class Reduction:
     statements: int = 1
     # The operands that the accumulator's value may skip, and that another order would evaluate.
     skipped: tuple[ir.Expr, ...] = ()
+    # For a maximum with its position: all of the references that stand or fall together.
+    partners: tuple[ir.Named, ...] = ()
+    # The `x[at]` of `if (x[i] > x[at]) at = i`, in which nothing but `at` may change.
+    key: ir.Expr | None = None
+    # The `t` of `t = s + x; s = t;`.
+    temporary: ir.Variable | None = None
 
     @property
     def reorders_floats(self) -> bool:
-        return not isinstance(self.type, IntType)
+        return not isinstance(self.type, IntType) and self.operator != POSITION
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,11 +100,67 @@ class ReductionMatcher:
             return _reduction(self._fold(node.value, node.place), node.place, node.span)
         return None
 
-    def in_branch(self, node: ir.If) -> Reduction | None:
-        """`if (x > m) m = x;`, also with further conditions."""
-        assignment = _only_expression(node.if_true)
-        if node.if_false is not None or not isinstance(assignment, ir.Assign):
+    def through_temporary(
+        self, first: ir.Statement, second: ir.Statement, function: ir.Function
+    ) -> Reduction | None:
+        """`t = s + x; s = t;`, where nothing else reads `t`."""
+        sets, hands_on = _only_step(first), _only_step(second)
+        if not isinstance(sets, ir.Assign | ir.Declare) or not isinstance(hands_on, ir.Assign):
             return None
+        temporary = loaded_variable(as_written(hands_on.value))
+        if temporary is None or getattr(sets.place, "variable", None) != temporary:
+            return None
+        place = hands_on.place
+        is_plain = not is_exposed(temporary) and self._is_repeatable(place)
+        fold = self._fold(sets.value, place) if sets.value and is_plain else None
+        reads = [
+            node.place for node in walk(function.body) if isinstance(node, ir.Load | ir.Update)
+        ]
+        if fold is None or [getattr(read, "variable", None) for read in reads].count(temporary) > 1:
+            return None
+        # The second statement finds its place anew, so what the first folds in must not move it.
+        if not all(map(self._is_repeatable, fold.operands)):
+            return None
+        span = first.span._replace(last=second.span.last)
+        found = _reduction(fold.then(None, hands_on.value.type), place, span)
+        return found and replace(found, statements=2, temporary=temporary)
+
+    def in_branch(self, node: ir.If) -> list[Reduction]:
+        """`if (x > m) m = x;`, also with further conditions, or with the position of `x`."""
+        steps = _expressions_in(node.if_true)
+        assignments = [step for step in steps if isinstance(step, ir.Assign)]
+        if node.if_false is not None or len(assignments) < len(steps):
+            return []
+        for assignment in assignments:
+            if extreme := self._extreme(node, assignment) or self._best_index(node, assignment):
+                others = [other for other in assignments if other is not assignment]
+                is_alone = not others and not extreme.key
+                return [extreme] if is_alone else self._with_positions(extreme, others)
+        return []
+
+    def _with_positions(self, extreme: Reduction, others: list[ir.Assign]) -> list[Reduction]:
+        places = [*extreme.places, *[other.place for other in others]]
+        named = tuple(p for p in places if isinstance(p, ir.Named) and not is_exposed(p.variable))
+        if len(named) < len(places) or not all(self._is_repeatable(o.value) for o in others):
+            return []
+        positions = [Reduction(POSITION, o.type, (o.place,), extreme.span) for o in others]
+        return [replace(each, partners=named) for each in (extreme, *positions)]
+
+    def _best_index(self, node: ir.If, assignment: ir.Assign) -> Reduction | None:
+        """`if (x[i] > x[at]) at = i;`"""
+        test, place, index = node.condition, assignment.place, loaded_variable(assignment.value)
+        if not (isinstance(test, ir.Binary) and test.operator in _ORDERINGS and index):
+            return None
+        if not isinstance(place, ir.Named) or index is place.variable:
+            return None
+        for key, candidate in ((test.left, test.right), (test.right, test.left)):
+            own = [n for n in walk(key) if isinstance(n, ir.Named) and n.variable is place.variable]
+            is_alike = same_code(key, candidate, {place.variable: index})
+            if own and is_alike and all(map(_cannot_fail, walk(key))):
+                return Reduction(POSITION, place.type, (place, *own), node.span, 2, key=key)
+        return None
+
+    def _extreme(self, node: ir.If, assignment: ir.Assign) -> Reduction | None:
         place, value = assignment.place, assignment.value
         if isinstance(place.type, FloatType) and isinstance(value, ir.Convert):
             # Rounding what is stored keeps the order of any two values.
@@ -211,12 +276,23 @@ def _conjuncts(test: ir.Expr) -> list[ir.Expr]:
     return [test]
 
 
-def _only_expression(statement: ir.Statement) -> ir.Expr | None:
-    while isinstance(statement, ir.Block | ir.Directed) and len(children(statement)) == 1:
-        statement = (
-            statement.body if isinstance(statement, ir.Directed) else statement.statements[0]
-        )
-    return statement.expression if isinstance(statement, ir.Evaluate) else None
+def _expressions_in(statement: ir.Statement) -> list[ir.Node]:
+    """Any other statement stands for itself."""
+    if isinstance(statement, ir.Block | ir.Directed):
+        inner = [part for part in children(statement) if isinstance(part, ir.Statement)]
+        return [expression for part in inner for expression in _expressions_in(part)]
+    return _operands(statement.expression) if isinstance(statement, ir.Evaluate) else [statement]
+
+
+def _operands(value: ir.Expr) -> list[ir.Node]:
+    if isinstance(value, ir.Comma):
+        return [*_operands(value.first), *_operands(value.second)]
+    return [value]
+
+
+def _only_step(statement: ir.Statement) -> ir.Node | None:
+    steps = _expressions_in(statement)
+    return steps[0] if len(steps) == 1 else None
 
 
 def _without_exact_conversions(value: ir.Expr) -> ir.Expr:

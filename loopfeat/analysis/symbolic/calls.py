@@ -11,6 +11,7 @@ from loopfeat.analysis.access_info import CallSite, HiddenWork
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Value
 from loopfeat.analysis.library import (
     LibraryFunction,
+    PointerFlow,
     Result,
     SideEffect,
     library_function,
@@ -47,6 +48,8 @@ class CallExecutor(StatementExecutor):
         result: Value = None
         if function is not None and function.definition is not None:
             result = self._visible_call(node, function.definition, arguments)
+        elif comparison := self.facts.effects.comparison_of(node):
+            self._sort_or_search(node, name, comparison, arguments)
         elif entry := library_function(function):
             result = self._library_call(node, name, entry, arguments)
         elif function is not None and declared_pure(function):
@@ -163,7 +166,7 @@ class CallExecutor(StatementExecutor):
         self, node: ir.Call, name: str, entry: LibraryFunction, arguments: list[Value]
     ) -> Value:
         if entry.side_effect not in (None, SideEffect.EXIT):
-            self.note(entry.side_effect, node.span, name)
+            self.note(entry.side_effect, node.span, name, self._loops_spared(entry, arguments))
         if entry.side_effect is SideEffect.UNKNOWN_CALL:
             self.invalidate([ANYTHING], None)
         elif entry.has_state and (kept := self.points_to.kept_by_library):
@@ -201,6 +204,37 @@ class CallExecutor(StatementExecutor):
         if touched and entry.side_effect is None and not entry.touches_one:
             self._note_work(node, name.removeprefix("__builtin_"), length)
         return self._library_result(node, entry, arguments, seen)
+
+    def _loops_spared(self, entry: LibraryFunction, arguments: list[Value]) -> int:
+        """Allocating orders no iterations, and nor does freeing what the iteration allocated."""
+        if entry.pointer_flow is PointerFlow.ALLOCATES:
+            return self.depth
+        block = arguments[0] if arguments else None
+        frees = entry.pointer_flow in (PointerFlow.FREES, PointerFlow.REALLOCATES)
+        if not frees or not isinstance(block, Pointer):
+            return 0
+        bases = [base for base in block.base.options or (block.base,) if base.targets]
+        depths = [base.depth if base.origin is Origin.FRESH else 0 for base in bases]
+        return min(depths, default=self.depth)
+
+    def _sort_or_search(
+        self, node: ir.Call, name: str, comparison: ir.Function, arguments: list[Value]
+    ) -> None:
+        *pointers, count, size, _ = arguments
+        *keys, array = map(self.as_pointer, pointers, node.arguments)
+        width = None
+        if isinstance(count, Poly) and isinstance(size, Poly):
+            width = self.without_wrapping(count) * self.without_wrapping(size)
+        touched = [(array, width, False), *[(key, None, False) for key in keys]]
+        for address, extent, is_write in touched if keys else [*touched, (array, width, True)]:
+            if access := self.record(node.span, is_write, address, extent, is_memory=True):
+                access.is_certain = False
+        self._touch_unseen(node, self.facts.effects.read_beside_arguments(comparison), False)
+        if not keys:
+            self.invalidate(array.base.targets, None)
+        self.info.skipped.add(comparison)
+        self.note_unseen_accesses()
+        self._note_work(node, name, None)
 
     def _length(self, entry: LibraryFunction, passed: Poly) -> Poly:
         """A negative length would be out of bounds, but a negative limit is no limit at all."""

@@ -17,7 +17,7 @@ from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.summaries.effects import Effects, is_exposed
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.calls import CallExecutor
-from loopfeat.analysis.symbolic.real_steps import only_step
+from loopfeat.analysis.symbolic.reals import only_step
 from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
 from loopfeat.ir import nodes as ir

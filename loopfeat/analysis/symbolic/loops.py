@@ -26,6 +26,7 @@ from loopfeat.analysis.symbolic.inductions import (
     tested_variables,
 )
 from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.analysis.symbolic.row_tables import filled_table
 from loopfeat.analysis.symbolic.size_names import tell_sizes_apart
 from loopfeat.analysis.symbolic.state import unknown_truth
 from loopfeat.analysis.symbolic.statements import Jumps, stays_in_body
@@ -90,6 +91,11 @@ class Executor(InductionFinder):
             finished = self._iterate(found)
         self.frame = parent
         self._close(found, finished, waiting)
+        for store in frame.accesses if is_regular else ():
+            if table := filled_table(store, frame):
+                base = store.address.base
+                self.row_tables[base, self.versions.read(base.targets, None, 0).serial] = table
+                frame.leaves_known_values = True
         if frame.leaves_known_values:
             self.kept_past_stores |= frame.steady_past_stores
         else:

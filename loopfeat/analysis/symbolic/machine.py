@@ -33,6 +33,7 @@ from loopfeat.analysis.summaries.effects import (
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.summaries.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
+from loopfeat.analysis.symbolic.row_tables import RowTable
 from loopfeat.analysis.symbolic.size_names import SizeNames, readable_name
 from loopfeat.analysis.symbolic.state import State, merged, narrowed
 from loopfeat.analysis.symbolic.versions import MemoryVersions, is_within_reach
@@ -75,6 +76,8 @@ class Machine:
         self._unknown_sizes: dict[Hashable, tuple[Type, Poly]] = {}
         # Objects that are one, as pointers into them are ordered or subtracted.
         self.tied: dict[Targets, tuple[Base, Base]] = {}
+        # By the table, and the serial number of the last write to it.
+        self.row_tables: dict[tuple[Base, int], RowTable] = {}
         self.kept_past_stores: dict[str, None] = {}
         self._first_loads: dict[Hashable, tuple[int, LoopFrame | None]] = {}
 
@@ -231,8 +234,9 @@ class Machine:
         if self.frame is not None and self.is_recording:
             self.frame.visits.append(Visit(node, self.state.guard, self.function, self.calls))
 
-    def note(self, side_effect: SideEffect, span: Span, subject: str) -> None:
-        for frame in self.frame.chain if self.frame and self.is_recording else ():
+    def note(self, side_effect: SideEffect, span: Span, subject: str, spared: int = 0) -> None:
+        """It does not concern the `spared` outermost loops."""
+        for frame in self.frame.chain[spared:] if self.frame and self.is_recording else ():
             is_reached = FALSE not in self.state.guard[len(frame.outer_guard) :]
             frame.effect_sites.append(
                 EffectSite(side_effect, span, subject, self.calls, is_reached)
@@ -294,7 +298,10 @@ class Machine:
         is_steady = variable is not None and (variable.is_undeclared or not is_exposed(variable))
         if side_effect and not (side_effect is SideEffect.PERHAPS_VOLATILE and is_steady):
             return None
-        return self.value_of(variable) if variable else self._contents(place, address)
+        value = self.value_of(variable) if variable else self._contents(place, address)
+        if access:
+            access.value = value
+        return value
 
     def value_of(self, variable: ir.Variable) -> Value:
         if variable in self.state.values:
@@ -337,6 +344,12 @@ class Machine:
         version = self.versions.read(address.base.targets, part_of(place), self.depth)
         bits = place.field if isinstance(place, ir.Member) and place.field.bits else None
         key = (address.base, address.offset, types.unqualified(type_), bits, version)
+        table = self.row_tables.get((address.base, version.serial))
+        is_row = isinstance(type_, PointerType) and table and self.size_of(type_) == table.stride
+        if table and is_row and (row := table.row_at(address.offset, self.state.guard)):
+            if self.versions.last_assumed_apart(address.base.targets) > table.frame.stores_before:
+                self._keep_past_store(address.base.name)
+            return row
         if key not in self.remembered:
             depth = max(address.depth, version.depth)
             name = place.variable.name if isinstance(place, ir.Named) else None
@@ -395,7 +408,8 @@ class Machine:
 
     def store(self, place: ir.Place, address: Pointer, value: Value) -> None:
         variable = self._scalar_at(place, address)
-        access = self._touch(place, address, True, variable)
+        if access := self._touch(place, address, True, variable):
+            access.value = value
         if variable is None or is_exposed(variable):
             self.invalidate(address.base.targets, part_of(place))
         if variable is not None:

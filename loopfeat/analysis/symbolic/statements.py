@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, pairwise
 
 from loopfeat.analysis.access_info import Definition
 from loopfeat.analysis.addresses import Value
@@ -68,6 +68,10 @@ class StatementExecutor(ConditionExecutor):
             case ir.Evaluate():
                 self.discard(node.expression)
             case ir.Block():
+                for pair in pairwise(node.statements) if self.frame and self.is_recording else ():
+                    self.mark_reduction(
+                        self.facts.reductions.through_temporary(*pair, self.function)
+                    )
                 for inner in node.statements:
                     self.statement(inner)
             case ir.Declare():
@@ -78,7 +82,8 @@ class StatementExecutor(ConditionExecutor):
                 )
             case ir.If():
                 if self.frame and self.is_recording:
-                    self.mark_reduction(self.facts.reductions.in_branch(node))
+                    for reduction in self.facts.reductions.in_branch(node):
+                        self.mark_reduction(reduction)
                 self.branch(self.condition(node.condition), (node.if_true, node.if_false))
             case ir.Loop():
                 self.loop(node)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from loopfeat.analysis.access_info import Access, LoopFrame
-from loopfeat.analysis.accesses.scope import is_exact
 from loopfeat.analysis.dependence.carried import KINDS, WrittenSet, may_be_within, written_sets
 from loopfeat.analysis.dependence.conflicts import Conflict
 from loopfeat.analysis.dependence.iterations import Copy
@@ -115,7 +114,7 @@ def _has_affine_range(inner: LoopFrame, outermost: LoopFrame) -> bool:
     if index is None or inner.trips.count is None or inner.is_blurred:
         return False
     has_known_way = index.step.is_constant or max(index.start.depth, index.step.depth) < depth
-    return has_known_way and all(is_exact(part, depth) for part in _range_of(inner))
+    return has_known_way and all(fn.is_exact(part, depth) for part in _range_of(inner))
 
 
 class _Band:

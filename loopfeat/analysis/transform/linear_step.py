@@ -1,6 +1,7 @@
 """The step of an induction variable as C, for a `linear` clause."""
 
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.summaries.indices import redeclared
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.polyhedra import functions as fn
@@ -12,7 +13,7 @@ def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | No
     """None unless it is made of parameters that still hold the values that it means."""
     own = loop.program.facts.effects.own(loop.info.function)
     hidden = {variable.name for variable in own.declared}
-    hidden |= _redeclared(loop)
+    hidden |= redeclared(loop.info.function.body.span)
     parameters = {
         symbol: parameter
         for symbol, parameter in loop.info.parameters.items()
@@ -56,15 +57,3 @@ def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | No
         # clang may multiply the step by an unsigned count, which loses the sign of an `int`.
         return f"{text}L" if step.is_constant else f"(long){text}" if text.isidentifier() else text
     return text
-
-
-def _redeclared(loop: LoopAnalysis) -> set[str]:
-    """The names that a `static`, an `extern`, a typedef or an enum in the body may have taken."""
-    names: set[str] = set()
-    is_declaring = False
-    for token in loop.info.function.body.span.tokens:
-        is_declaring = token.value != ";" and (
-            is_declaring or token.value in ("static", "extern", "typedef", "enum")
-        )
-        names.update([token.value] if is_declaring else [])
-    return names

@@ -1,0 +1,1 @@
+"""Conditions under which the iterations of a loop are independent."""
