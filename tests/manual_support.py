@@ -1,0 +1,114 @@
+"""Reading the manual's pages, and following their examples as a reader would.
+
+| in a page                                | what happens                                       |
+| `<!-- file: NAME -->` before a block     | The block is saved under that name.                |
+| `<!-- patch: NAME -->` before a diff     | The diff is applied to that file.                  |
+| a `console` block                        | It runs on a terminal, and must print what it has. |
+| a `sh` block                             | Its `loopfeat` commands run, and must succeed.     |
+| a `python` or `pycon` block              | It runs, the second as a doctest.                  |
+"""
+
+import glob
+import multiprocessing
+import os
+import pty
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+from support import ROOT
+
+from loopfeat.cli import main
+
+PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+_BLOCK = re.compile(r"^(?:<!-- (file|patch): (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class Block(NamedTuple):
+    action: str
+    file: str
+    language: str
+    text: str
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def blocks_of(page):
+    return [Block(*found) for found in _BLOCK.findall(page.read_text("utf-8"))]
+
+
+def prose_of(page):
+    return _BLOCK.sub("", page.read_text("utf-8"))
+
+
+def commands_of(script):
+    """The words of each line of a `sh` block, after any variables that the line sets."""
+    for line in script.replace("\\\n", " ").splitlines():
+        if words := shlex.split(re.sub(r"^(\w+=\S+ )+", "", line), comments=True):
+            yield words
+
+
+def exchanges_of(transcript):
+    """Each command of a `console` block, with what it prints."""
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M)
+
+
+def patched(text, diff):
+    def side(sign):
+        return "".join(line[1:] for line in diff.splitlines(True) if line[0] in (" ", sign))
+
+    assert text.count(side("-")) == 1
+    return text.replace(side("-"), side("+"))
+
+
+def as_seen(output):
+    """Without what a page cannot show: colours, and white space at the ends."""
+    return "\n".join(line.rstrip() for line in _COLOUR.sub("", output).splitlines()).rstrip()
+
+
+def run_on_terminal(words):
+    """The exit status and all the output of a `loopfeat` command. A fork spares the imports."""
+    source = os.devnull
+    if "<" in words:
+        *words, _, source = words
+    words = [match for word in words for match in sorted(glob.glob(word)) or [word]]
+    screen, terminal = pty.openpty()
+    child = multiprocessing.get_context("fork").Process(
+        target=_become_command, args=(words, source, terminal)
+    )
+    child.start()
+    os.close(terminal)
+    output = b""
+    # Linux ends the reading with an error once the other side is closed.
+    with suppress(OSError):
+        while chunk := os.read(screen, 65536):
+            output += chunk
+    os.close(screen)
+    child.join()
+    return child.exitcode, output.decode()
+
+
+def _become_command(words, source, terminal):
+    streams = {"stdin": os.open(source, os.O_RDONLY), "stdout": terminal, "stderr": terminal}
+    for number, (name, descriptor) in enumerate(streams.items()):
+        os.dup2(descriptor, number)
+        mode = "w" if number else "r"
+        setattr(sys, name, os.fdopen(number, mode, buffering=1, encoding="utf-8", closefd=False))
+    os.environ.update(COLUMNS="100", TERM="xterm")
+    sys.argv = words
+    main()
+
+
+def run_line(line, last_status):
+    """The exit status and the output of one line of a `console` block."""
+    if line.startswith("loopfeat "):
+        return run_on_terminal(shlex.split(line))
+    script = f"(exit {last_status}); {line}"
+    result = subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True)
+    return 0, result.stdout
