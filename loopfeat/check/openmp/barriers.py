@@ -6,12 +6,12 @@ from itertools import pairwise, product
 from loopfeat import limits
 from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.check.openmp.directives import (
-    PRIVATISING,
-    REDUCING,
+    ON_ONE_THREAD,
     Directive,
     around,
     directives_of,
     from_team_down,
+    inside,
     loop_directive,
     may_end_in_wait,
 )
@@ -27,7 +27,6 @@ from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Poly
 
-_ON_ONE_THREAD = ("master", "masked", "single")
 # How many iterations apart two references to rows of a variable length are tried.
 _SHIFTS = (1, -1, 2, -2)
 
@@ -38,7 +37,7 @@ def barrier_faults(loop: LoopFeatures, own: Directive) -> Iterator[Fault]:
     if len(region) < 2 or not isinstance(block, ir.Block) or not own.has("for", "distribute"):
         return
     team = team_of(region[0], loop.function, loop.analysis.program.facts)
-    is_team = not region[0].is_on_one_thread and region[0].number("num_teams") != 1
+    is_team = not region[0].is_on_one_thread and not region[0].has_one_team
     if not is_team or not team.is_understood or team.has_lock or block in team.apart:
         return
     neighbours = _Neighbours(loop, own, team)
@@ -64,15 +63,15 @@ class _Neighbours:
     def _on(self, statement: ir.Statement) -> list[Directive]:
         return [d for d in directives_of(self.function) if d.statement is statement]
 
-    def _inside(self, statement: ir.Statement) -> list[Directive]:
-        return [d for d in directives_of(self.function) if statement.span.holds(d.statement.span)]
+    def _copied_by(self, statement: ir.Statement) -> set[str]:
+        return {name for directive in self._on(statement) for name in directive.copied}
 
     def _is_plain(self, statement: ir.Statement) -> bool:
         """Its only directive, if any, picks a thread or shares out a loop."""
-        inside = self._inside(statement)
-        return inside == self._on(statement)[:1] and all(
-            d.has(*_ON_ONE_THREAD, "for", "distribute") and not d.has("parallel", "ordered")
-            for d in inside
+        directives = inside(statement, self.function)
+        return directives == self._on(statement)[:1] and all(
+            d.has(*ON_ONE_THREAD, "for", "distribute") and not d.has("parallel", "ordered")
+            for d in directives
         )
 
     def with_earlier(self, statement: ir.Statement) -> Fault | None:
@@ -96,7 +95,7 @@ class _Neighbours:
         return None
 
     def _is_common(self, place: ir.Place, statement: ir.Statement) -> bool:
-        listed = {n for d in self._on(statement) for n in d.listed(*PRIVATISING, *REDUCING)}
+        listed = self._copied_by(statement)
         return (
             self.team.is_shared(place)
             and listed.isdisjoint(n.variable.name for n in walk(place) if isinstance(n, ir.Named))
@@ -114,14 +113,13 @@ class _Neighbours:
             spans = self._early_iteration(statement, comes_round)
         if spans is None:
             return None
-        return _race(
+        message = (
             f"a thread may reach `{spans[0].text}` on line {spans[0].line} "
-            f"while another is still at `{spans[1].text}`",
-            "remove `nowait`"
-            if self.own.has("nowait")
-            else "give each loop its own `teams` region",
-            *spans,
+            f"while another is still at `{spans[1].text}`"
         )
+        has_nowait = self.own.has("nowait")
+        remedy = "remove `nowait`" if has_nowait else "give each loop its own `teams` region"
+        return _race(message, remedy, *spans)
 
     def _early_total(self, statement: ir.Statement) -> tuple[Span, Span] | None:
         for name in self.own.reductions():
@@ -174,7 +172,7 @@ class _Neighbours:
 
     def _shared_accesses(self, frame: LoopFrame) -> list[Access]:
         scope = self.loop.analysis.program.analysis_of(self.loop.analysis.info, frame).scope
-        listed = {n for d in self._on(frame.node) for n in d.listed(*PRIVATISING, *REDUCING)}
+        listed = self._copied_by(frame.node)
         return [
             access
             for access in scope.accesses
@@ -196,20 +194,15 @@ def _array_of(place: ir.Place) -> ir.Variable | None:
 
 def _moves_outside(access: Access, frame: LoopFrame) -> bool:
     """Whether it may change from one iteration of the loops around the frame to the next."""
-    symbols = access.address.offset.symbols.union(
-        *[test.symbols for test in access.guard[len(frame.outer_guard) :]]
-    )
-    return access.address.base.depth > 0 or any(
-        0 < symbol.depth < frame.depth for symbol in symbols
-    )
+    tests = access.guard[len(frame.outer_guard) :]
+    symbols = access.address.offset.symbols.union(*[test.symbols for test in tests])
+    return access.address.base.depth > 0 or any(0 < s.depth < frame.depth for s in symbols)
 
 
 def _is_at_start(access: Access) -> bool:
     """Whether its offset counts from where the name that it goes by points."""
-    base = access.address.base
-    is_exact = fn.is_affine(access.address.offset, 0) and all(
-        symbol.depth for symbol in access.address.offset.symbols
-    )
+    base, offset = access.address.base, access.address.offset
+    is_exact = fn.is_affine(offset, 0) and all(symbol.depth for symbol in offset.symbols)
     return is_exact and access.place is not None and base.variable is _array_of(access.place)
 
 

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from loopfeat.analysis.dependence.reasons import Sharing
-from loopfeat.check.openmp.directives import (
-    PRIVATISING,
-    REDUCING,
-    Directive,
-    around,
-    from_team_down,
-    is_fully_seen,
-)
+from loopfeat.check.openmp.directives import Directive, around, from_team_down, is_fully_seen
 from loopfeat.check.openmp.faults import Fault, fault
 from loopfeat.check.openmp.mentions import Mention, is_always_reached, mentions, next_mention
 from loopfeat.check.rules import OPENMP_CLAUSE, Rule
@@ -19,7 +12,6 @@ from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.pragmas import constant_in
-from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk, without_conversions
 
 # For each operator of a body, those that combine its results. Flags may go by their truth alone.
@@ -41,7 +33,7 @@ def clause_faults(loop: LoopFeatures, own: Directive) -> Iterator[Fault]:
     """Of the loop's own directive and of its region's. The innermost to list a name decides."""
     seen: set[str] = set()
     for directive in reversed(from_team_down(around(loop.node.span, loop.function)) or [own]):
-        statement, listed = directive.statement, directive.listed(*PRIVATISING, *REDUCING)
+        statement, listed = directive.statement, directive.copied
         is_read_whole = not any(isinstance(node, ir.Unreadable) for node in walk(statement))
         if is_read_whole and is_fully_seen(statement, loop.function):
             for name in sorted(listed - seen):
@@ -77,9 +69,14 @@ class _Listed:
         return (self._unset(clause) or self._lost_result(clause)) if clause else None
 
     def _told(
-        self, message: str, remedy: str, at: Span, rule: Rule | None = OPENMP_CLAUSE
+        self,
+        message: str,
+        remedy: str,
+        at: Mention | None = None,
+        rule: Rule | None = OPENMP_CLAUSE,
     ) -> Fault:
-        return fault(rule, "wrong-clause", message, remedy, at)
+        """It points at the loop's first mention, unless another is given."""
+        return fault(rule, "wrong-clause", message, remedy, (at or self.in_loop[0]).place.span)
 
     def _is_always_reached(self, mention: Mention) -> bool:
         return is_always_reached(mention.place, self.directive.statement, self.loop.function)
@@ -114,7 +111,6 @@ class _Listed:
         return self._told(
             f"`{clause}({self.name})` gives each thread a copy with no value, which the loop reads",
             f"use {self._reduction_clause or other} instead",
-            first.place.span,
         )
 
     def _is_read_later(self) -> bool:
@@ -132,11 +128,8 @@ class _Listed:
             return None
         if not (self.in_loop[0].place.variable.is_shared or self._is_read_later()):
             return None
-        return self._told(
-            f"`{clause}({self.name})` never combines the threads' results",
-            f"use {self._reduction_clause} instead",
-            self.in_loop[0].place.span,
-        )
+        message = f"`{clause}({self.name})` never combines the threads' results"
+        return self._told(message, f"use {self._reduction_clause} instead")
 
     def _lost_count(self) -> Fault | None:
         if not self.sharing or self.sharing.role != "induction":
@@ -147,12 +140,8 @@ class _Listed:
         is_used = any(mention.place in in_subscripts for mention in self.in_loop)
         if not is_used or self.directive.statement is not self.loop.node:
             return None
-        return self._told(
-            f"`firstprivate({self.name})` starts every thread's count at the same value",
-            f"use `linear({self.name})` instead",
-            self.in_loop[0].place.span,
-            rule=None,
-        )
+        message = f"`firstprivate({self.name})` starts every thread's count at the same value"
+        return self._told(message, f"use `linear({self.name})` instead", rule=None)
 
     def _lost_result(self, clause: str) -> Fault | None:
         changes = [mention for mention in self.in_loop if mention.change]
@@ -160,12 +149,8 @@ class _Listed:
         is_kept = is_scratch or self.directive.named(self.name, "lastprivate")
         if is_kept or not changes or self.in_loop != self.mentions or not self._is_read_later():
             return None
-        return self._told(
-            f"`{clause}({self.name})` drops what the loop writes, which later code reads",
-            "use `lastprivate` or `shared` instead",
-            changes[0].place.span,
-            rule=None,
-        )
+        message = f"`{clause}({self.name})` drops what the loop writes, which later code reads"
+        return self._told(message, "use `lastprivate` or `shared` instead", changes[0], rule=None)
 
     def _wrong_reduction(self, operator: str) -> Fault | None:
         clause, first = f"`reduction({operator}:{self.name})`", self.in_loop[0]
@@ -176,17 +161,13 @@ class _Listed:
                 f"{clause} combines the threads' results with `{operator}`, "
                 f"but the loop folds them with `{self._folded_with}`",
                 f"use {self._reduction_clause} instead",
-                first.place.span,
             )
         is_value = isinstance(first.place.type, types.IntType | types.FloatType)
         if not is_value or self.in_loop != self.mentions:
             return None
         if all(mention.is_read and not mention.change for mention in self.mentions):
-            return self._told(
-                f"{clause} hides the value of `{self.name}`, which the loop only reads",
-                "use `shared` or `firstprivate` instead",
-                first.place.span,
-            )
+            message = f"{clause} hides the value of `{self.name}`, which the loop only reads"
+            return self._told(message, "use `shared` or `firstprivate` instead")
         if (
             isinstance(first.change, ir.Assign)
             and not first.is_read
@@ -194,11 +175,8 @@ class _Listed:
             and not isinstance(without_conversions(first.change.value), ir.Constant)
             and not any(isinstance(node, ir.Call) for node in walk(first.change.value))
         ):
-            return self._told(
-                f"{clause} combines only each thread's last value, as the loop overwrites it",
-                f"fold the values into `{self.name}`, or use `lastprivate`",
-                first.place.span,
-            )
+            message = f"{clause} combines only each thread's last value, as the loop overwrites it"
+            return self._told(message, f"fold the values into `{self.name}`, or use `lastprivate`")
         return None
 
     def _wrong_step(self) -> Fault | None:
@@ -211,9 +189,6 @@ class _Listed:
             stated = constant_in(text or "1")
             is_own = self.name in map(str.strip, names.split(","))
             if is_own and stated not in (None, step.as_int) and not self.directive.has("collapse"):
-                return self._told(
-                    f"`linear` steps `{self.name}` by {stated}, but the loop by {step.as_int}",
-                    f"use `linear({self.name}:{step.as_int})` instead",
-                    self.in_loop[0].place.span,
-                )
+                message = f"`linear` steps `{self.name}` by {stated}, but the loop by {step.as_int}"
+                return self._told(message, f"use `linear({self.name}:{step.as_int})` instead")
         return None

@@ -1,7 +1,7 @@
 """The OpenMP directives of a function, and the code that each one governs."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from loopfeat.check.openmp.skipped_text import is_written_in, skipped_in
 from loopfeat.ir import nodes as ir
@@ -12,6 +12,7 @@ from loopfeat.ir.walk import walk
 _WAITS = ("barrier", "taskwait")
 PRIVATISING = ("private", "firstprivate", "lastprivate", "linear")
 REDUCING = ("reduction", "in_reduction")
+ON_ONE_THREAD = ("master", "masked", "single")
 # The constructs that share a loop's iterations out among threads.
 SHARING = ("for", "taskloop", "distribute", "loop")
 LOOP_CONSTRUCTS = (*SHARING, "simd")
@@ -26,8 +27,20 @@ class Directive(Pragma):
     is_dormant: bool = False
 
     def governs(self, span: Span) -> bool:
-        own = self.statement.span
-        return span.source is own.source and own.first <= span.first <= own.last
+        return self.statement.span.holds(span)
+
+    @cached_property
+    def copied(self) -> set[str]:
+        """The names of which it gives each thread a copy."""
+        return self.listed(*PRIVATISING, *REDUCING)
+
+    @property
+    def is_private_by_default(self) -> bool:
+        return any("private" in kind for kind in self.words.get("default", []))
+
+    @property
+    def has_one_team(self) -> bool:
+        return self.number("num_teams") == 1
 
     @property
     def is_on_one_thread(self) -> bool:
@@ -37,7 +50,7 @@ class Directive(Pragma):
     def is_unclear(self) -> bool:
         """Whether it holds a macro, which only a build with OpenMP expands, or a choice."""
         macros = [w for w in self.words if w != w.lower() and w.lower() not in _COMBINING]
-        if capitals := {name for name in self.listed(*PRIVATISING, *REDUCING) if name.isupper()}:
+        if capitals := {name for name in self.copied if name.isupper()}:
             macros += capitals - {token.value for token in self.statement.span.tokens}
         return bool(macros) or self.has("metadirective")
 
@@ -67,6 +80,11 @@ def directives_of(function: ir.Function) -> list[Directive]:
 def around(span: Span, function: ir.Function) -> list[Directive]:
     """The directives that govern some code, outer ones first."""
     return [directive for directive in directives_of(function) if directive.governs(span)]
+
+
+def inside(statement: ir.Statement, function: ir.Function) -> list[Directive]:
+    """The directives on a statement and within it, outer ones first."""
+    return [d for d in directives_of(function) if statement.span.holds(d.statement.span)]
 
 
 def from_team_down(directives: list[Directive]) -> list[Directive]:

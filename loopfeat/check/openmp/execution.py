@@ -13,11 +13,13 @@ from loopfeat.check.openmp.call_contexts import (
 )
 from loopfeat.check.openmp.clauses import clause_faults
 from loopfeat.check.openmp.directives import (
+    ON_ONE_THREAD,
     SHARING,
     Directive,
     around,
     directives_of,
     from_team_down,
+    inside,
     loop_directive,
 )
 from loopfeat.check.openmp.faults import EVERY_THREAD, Fault, fault
@@ -75,11 +77,9 @@ class _Placed:
 
     @cached_property
     def _may_have_team(self) -> bool:
-        if self.region:
+        if self.region or may_be_in_own_region(self.node, self.function):
             return True
-        return may_be_in_own_region(self.node, self.function) or may_be_called_in_region(
-            self.function, self.facts
-        )
+        return may_be_called_in_region(self.function, self.facts)
 
     @cached_property
     def _team(self) -> Team:
@@ -87,21 +87,17 @@ class _Placed:
 
     @cached_property
     def _inner(self) -> list[Directive]:
-        body = self.node.body.span
-        return [d for d in directives_of(self.function) if body.holds(d.statement.span)]
+        return inside(self.node.body, self.function)
 
     def _replication_faults(self) -> list[Fault]:
-        if not self.region or self.region[0].is_on_one_thread or self.node in self._team.apart:
+        if not self.region or self.region[0].is_on_one_thread or self.region[0].has_one_team:
             return []
-        if self.region[0].number("num_teams") == 1:
+        if self.node in self._team.apart:
             return []
         # An inner loop answers for its own writes, where this one holds directives beside it.
         inner = [n.span for n in walk(self.node.body) if isinstance(n, ir.Loop) and self._inner]
-        writes = [
-            write
-            for write in self._team.common_writes(self.node)
-            if not any(span.holds(write.span) for span in inner)
-        ]
+        common = self._team.common_writes(self.node)
+        writes = [write for write in common if not any(span.holds(write.span) for span in inner)]
         if not writes:
             return []
         write = max(writes, key=lambda write: self.node.body.span.holds(write.span))
@@ -125,9 +121,7 @@ class _Placed:
             return Runs.LANES
         if any(d.statement is self.node and d.is_unclear for d in self.around):
             return Runs.THREADS
-        if self._is_inside_shared_work():
-            return Runs.INSIDE
-        if self._is_under_unread_directive():
+        if self._is_inside_shared_work() or self._is_under_unread_directive():
             return Runs.INSIDE
         if not self.region:
             return self._outside_regions()
@@ -142,8 +136,7 @@ class _Placed:
         return any(not any(n.body.span.holds(task.span) for n in nested) for task in tasks)
 
     def _is_under_unread_directive(self) -> bool:
-        hints = skipped_in(self.function).hints
-        is_hinted = any(other.span.holds(self.node.span) for other in hints)
+        is_hinted = skipped_in(self.function).is_under_hint(self.node.span)
         return is_hinted or any(directive.is_unclear for directive in self.around)
 
     def _is_inside_shared_work(self) -> bool:
@@ -165,7 +158,7 @@ class _Placed:
 
     def _in_region(self) -> Runs:
         team = self._team
-        if any(d.has("single", "master", "masked") for d in self.region):
+        if any(d.has(*ON_ONE_THREAD) for d in self.region):
             return Runs.ONE_THREAD
         if self.node in team.apart:
             return Runs.INSIDE
@@ -216,12 +209,10 @@ def _has_openmp(facts: ProgramFacts) -> bool:
 
 def _is_shared_work(call: ir.Call, caller: ir.Function, facts: ProgramFacts) -> bool:
     directives = around(call.span, caller)
-    if any(d.has(*_CONCURRENT) for d in directives):
-        return True
-    if any(other.span.holds(call.span) for other in skipped_in(caller).hints):
+    if any(d.has(*_CONCURRENT) for d in directives) or skipped_in(caller).is_under_hint(call.span):
         return True
     region = from_team_down(directives)
-    if not region or any(d.has("single", "master", "masked") for d in region):
+    if not region or any(d.has(*ON_ONE_THREAD) for d in region):
         return False
     team = team_of(region[0], caller, facts)
     return not team.is_understood or call in team.apart or bool(team.varying & set(call.arguments))

@@ -23,9 +23,13 @@ def parents_in(function: ir.Function) -> dict[ir.Node, ir.Node]:
     return {child: node for node in walk(function.body) for child in children(node)}
 
 
+def declared_in(statement: ir.Statement) -> set[ir.Variable]:
+    return {node.place.variable for node in walk(statement) if isinstance(node, ir.Declare)}
+
+
 def mentions(name: str, statement: ir.Statement, function: ir.Function) -> list[Mention]:
     """Of the variable that a clause on the statement would mean, in the order of the text."""
-    own = {node.place.variable for node in walk(statement) if isinstance(node, ir.Declare)}
+    own = declared_in(statement)
     named = [n for n in walk(statement) if isinstance(n, ir.Named) and n.variable.name == name]
     return _classified([place for place in named if place.variable not in own], function)
 
@@ -44,19 +48,16 @@ def _classified(places: list[ir.Named], function: ir.Function) -> list[Mention]:
         whole: ir.Node = place
         while isinstance(user := parents[whole], ir.Element | ir.Member):
             whole = user
+        outer = parents.get(user)
         if isinstance(user, ir.Assign):
             loaded = [n.place for n in walk(user.value) if isinstance(n, ir.Load)]
             is_read = any(isinstance(p, ir.Named) and p.variable is place.variable for p in loaded)
             found.append(Mention(place, is_read and whole is place, user))
         elif isinstance(user, ir.Update):
             found.append(Mention(place, True, user))
-        elif getattr(parents.get(user), "type", None) != types.VOID or _is_argument(user, parents):
+        elif isinstance(outer, ir.Call) or getattr(outer, "type", None) != types.VOID:
             found.append(Mention(place, isinstance(user, ir.Load)))
     return found
-
-
-def _is_argument(node: ir.Node, parents: dict[ir.Node, ir.Node]) -> bool:
-    return isinstance(parents[node], ir.Call)
 
 
 def is_always_reached(node: ir.Node, statement: ir.Statement, function: ir.Function) -> bool:

@@ -20,10 +20,12 @@ from loopfeat.check.openmp.directives import (
     Directive,
     directives_of,
     from_team_down,
+    inside,
     is_fully_seen,
     loop_directive,
     may_end_in_wait,
 )
+from loopfeat.check.openmp.mentions import declared_in
 from loopfeat.check.openmp.skipped_text import is_written_in
 from loopfeat.check.openmp.teams import team_of
 from loopfeat.features.loop import LoopFeatures
@@ -34,6 +36,7 @@ from loopfeat.polyhedra import solver
 
 _EXCLUSIVE = ("atomic", "critical", "ordered", "master", "masked")
 _MOST_PAIRS = 64
+_UNSEEN = (SideEffect.UNKNOWN_CALL, SideEffect.VOLATILE, SideEffect.ASSEMBLY)
 _ORDERING_TASKS = ("depend", "if", "final", "detach", "mergeable")
 _CLAUSES = {"private": "private", "induction": "linear", "reduction": "reduction"}
 
@@ -41,34 +44,31 @@ _CLAUSES = {"private": "private", "induction": "linear", "reduction": "reduction
 def races_of(loop: LoopFeatures) -> list[tuple[Obstacle, LoopFrame]]:
     """Each fault, with the loop that carries it: this one, or one that it collapses."""
     own = loop_directive(loop.node, loop.function) or _task_of(loop)
-    return _Audit(loop, own, directives_of(loop.function)).races() if own else []
+    return _Audit(loop, own).races() if own else []
 
 
 def _task_of(loop: LoopFeatures) -> Directive | None:
     """The one task that each iteration starts, if nothing can make it wait for another."""
     body, function = loop.node.body, loop.function
-    inner = [d for d in directives_of(function) if body.span.holds(d.statement.span)]
+    inner = inside(body, function)
     if not inner or not inner[0].has("task") or inner[0].has(*_ORDERING_TASKS):
         return None
     task = inner[0]
     is_alone = all(task.governs(d.statement.span) and d.has(*_EXCLUSIVE) for d in inner[1:])
-    may_wait = any(map(is_foreign, calls_under(body))) or any(
-        map(directives_of, reached_from(body))
-    )
-    is_plain = is_alone and not may_wait and not may_end_in_wait(body, loop.unit)
+    if any(map(is_foreign, calls_under(body))) or any(map(directives_of, reached_from(body))):
+        return None
+    is_plain = is_alone and not may_end_in_wait(body, loop.unit)
     return task if is_plain and is_fully_seen(loop.node, function) else None
 
 
 class _Audit:
-    def __init__(
-        self, loop: LoopFeatures, directive: Directive, directives: list[Directive]
-    ) -> None:
+    def __init__(self, loop: LoopFeatures, directive: Directive) -> None:
         self.loop = loop
         self.directive = directive
-        self.directives = directives
-        around = [
-            d for d in directives[: directives.index(directive) + 1] if d.governs(loop.node.span)
-        ]
+        self.directives = directives_of(loop.function)
+        end = self.directives.index(directive) + 1
+        self.later = self.directives[end:]
+        around = [d for d in self.directives[:end] if d.governs(loop.node.span)]
         self.is_task = directive.has("task")
         around += [directive] if self.is_task else []
         # The directives from the one that makes the threads, down to this one.
@@ -76,9 +76,7 @@ class _Audit:
         self.makes_threads = self.region[0].has(*TEAM_MAKERS)
         self.is_threaded = directive.has(*SHARING) or self.is_task
         # Critical sections and locks do not reach from one team to another.
-        self.spans_teams = directive.has("distribute") and not any(
-            d.number("num_teams") == 1 for d in around
-        )
+        self.spans_teams = directive.has("distribute") and not any(d.has_one_team for d in around)
         self.frames = [loop.analysis.frame]
         for _ in range(min(directive.number("collapse") or 1, limits.NEST_DEPTH) - 1):
             self.frames += self.frames[-1].children[:1]
@@ -98,7 +96,7 @@ class _Audit:
         is_serial = any(d.is_on_one_thread for d in self.region)
         if not directive.has("for", "simd"):
             # `loop` and tasks may be on one thread, and so is `distribute` in one team.
-            is_serial |= not self.makes_threads or self.region[0].number("num_teams") == 1
+            is_serial |= not self.makes_threads or self.region[0].has_one_team
         has_lock = not self.spans_teams and any(map(_may_lock, frame.effect_sites))
         limits = ("collapse",) if self.is_threaded else ("collapse", "safelen")
         is_unclear = any(directive.has(c) and directive.number(c) is None for c in limits)
@@ -172,11 +170,7 @@ class _Audit:
 
     def _governing(self, access: Access) -> list[Directive]:
         """The directives inside the loop, and inside its callees, that an access is under."""
-        found = [
-            d
-            for d in self.directives[self.directives.index(self.directive) + 1 :]
-            if d.governs(access.site)
-        ]
+        found = [d for d in self.later if d.governs(access.site)]
         spans = [*[call.span for call in access.calls[1:]], access.span]
         for call, span in zip(access.calls, spans, strict=False):
             callee = self.loop.analysis.program.facts.effects.callee(call)
@@ -213,9 +207,7 @@ class _Audit:
             return True
         if any(variable.name in d.listed(*PRIVATISING) for d in (*self.region, *inner)):
             return True
-        if any(
-            "private" in argument for d in self.region for argument in d.words.get("default", [])
-        ):
+        if any(d.is_private_by_default for d in self.region):
             return True
         return self._is_index(variable, inner) or self._is_each_threads_own(variable)
 
@@ -228,41 +220,25 @@ class _Audit:
     def _is_index(self, variable: ir.Variable, inner: list[Directive]) -> bool:
         nodes = [] if self.is_task else [frame.node for frame in self.frames]
         for directive in inner:
-            loops = [node for node in walk(directive.statement) if isinstance(node, ir.Loop)]
-            nodes += (
-                loops[: directive.number("collapse") or 1]
-                if directive.has(*LOOP_CONSTRUCTS)
-                else []
-            )
+            if directive.has(*LOOP_CONSTRUCTS):
+                loops = [node for node in walk(directive.statement) if isinstance(node, ir.Loop)]
+                nodes += loops[: directive.number("collapse") or 1]
         # In a `simd` loop, compilers keep the index of an inner loop in each lane.
         if not self.is_threaded or self.directive.has("loop"):
             nodes += [frame.node for frame in self.frames[0].nest()]
-        return any(
-            getattr(part, "variable", None) is variable
-            for node in nodes
-            for part in walk(node.step)
-        )
+        steps = walk(*[node.step for node in nodes])
+        return any(getattr(part, "variable", None) is variable for part in steps)
 
     def _is_each_threads_own(self, variable: ir.Variable) -> bool:
         """A local is, if it is declared inside the region, or the region is in a caller."""
         is_listed = variable.name in self.directive.listed("shared")
         if variable.is_shared or is_listed or not self.is_threaded:
             return False
-        if not self.makes_threads:
-            return True
-        declared = [
-            n.place.variable for n in walk(self.region[0].statement) if isinstance(n, ir.Declare)
-        ]
-        return variable in declared
+        return not self.makes_threads or variable in declared_in(self.region[0].statement)
 
 
 def _may_lock(effect: EffectSite) -> bool:
-    is_unseen = effect.side_effect in (
-        SideEffect.UNKNOWN_CALL,
-        SideEffect.VOLATILE,
-        SideEffect.ASSEMBLY,
-    )
-    return is_unseen and may_lock(effect.subject)
+    return effect.side_effect in _UNSEEN and may_lock(effect.subject)
 
 
 def _section_name(critical: Directive) -> str:
@@ -270,17 +246,11 @@ def _section_name(critical: Directive) -> str:
 
 
 def _missing_clause(sharing: Sharing, dependence: Dependence) -> Obstacle:
-    clause = (
-        "lastprivate"
-        if sharing.role == "private" and sharing.keeps_last_value
-        else _CLAUSES[sharing.role]
-    )
+    keeps_last = sharing.role == "private" and sharing.keeps_last_value
+    clause = "lastprivate" if keeps_last else _CLAUSES[sharing.role]
     listed = f"{sharing.operator}:{sharing.name}" if sharing.operator else sharing.name
-    is_scalar = dependence.source.scalar is not None and not dependence.source.calls
-    remedy = (
-        f"add `{clause}({listed})`"
-        if is_scalar
-        else "`loopfeat explain` gives a directive that works"
-    )
+    remedy = "`loopfeat explain` gives a directive that works"
+    if dependence.source.scalar is not None and not dependence.source.calls:
+        remedy = f"add `{clause}({listed})`"
     message = f"the threads share `{sharing.name}`, which needs a `{clause}` clause"
     return replace(obstacle_of(dependence), kind="missing-clause", message=message, remedy=remedy)

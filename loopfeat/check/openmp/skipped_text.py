@@ -28,6 +28,9 @@ class Skipped:
     # The lines that may do anything to the threads, in a build with OpenMP.
     doubtful_lines: set[int] = field(default_factory=set)
 
+    def is_under_hint(self, span: Span) -> bool:
+        return any(statement.span.holds(span) for statement in self.hints)
+
 
 @dataclass(frozen=True, slots=True)
 class _Line:

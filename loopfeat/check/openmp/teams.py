@@ -10,14 +10,8 @@ from loopfeat.analysis.library import Role, library_function, role_of
 from loopfeat.analysis.summaries.effects import is_volatile
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.check.openmp.call_contexts import calls_under, may_lock, reached_from
-from loopfeat.check.openmp.directives import (
-    PRIVATISING,
-    REDUCING,
-    SHARING,
-    Directive,
-    directives_of,
-    is_fully_seen,
-)
+from loopfeat.check.openmp.directives import SHARING, Directive, directives_of, is_fully_seen
+from loopfeat.check.openmp.mentions import declared_in
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, outermost, walk
@@ -45,8 +39,8 @@ class Team:
         self._divided = {d.statement for d in inner if next(iter(d.words), "") not in _TRANSPARENT}
         if region and region.has(*SHARING, "sections", "master", "masked"):
             self._divided.add(self.body)
-        self._declared = {n.place.variable for n in walk(self.body) if isinstance(n, ir.Declare)}
-        self._listed = region.listed(*PRIVATISING, *REDUCING) if region else set()
+        self._declared = declared_in(self.body)
+        self._listed = region.copied if region else set()
         # The values and the addresses that may differ between threads.
         self.varying: set[ir.Node] = set()
         # What only some threads reach, or reach one after another.
@@ -69,8 +63,7 @@ class Team:
         if variable.outlives_call and self.region.is_dormant:
             # Its `threadprivate` may have been left out as well.
             return True
-        by_default = any("private" in kind for kind in self.region.words.get("default", []))
-        if by_default and variable.name not in self.region.listed("shared"):
+        if self.region.is_private_by_default and variable.name not in self.region.listed("shared"):
             return True
         return variable in self._declared and not variable.outlives_call
 
@@ -234,15 +227,13 @@ class Team:
 
     def _holds_own_value(self, place: ir.Place) -> bool:
         whole = outermost(place)
-        variable = whole.variable if isinstance(whole, ir.Named) else None
-        return is_volatile(place) or (
-            variable is not None
-            and (
-                variable in self._differing
-                or variable in self._lent
-                or (variable.outlives_call and self.is_private(variable))
-            )
-        )
+        if is_volatile(place):
+            return True
+        if not isinstance(whole, ir.Named):
+            return False
+        variable = whole.variable
+        is_lasting_copy = variable.outlives_call and self.is_private(variable)
+        return is_lasting_copy or variable in self._differing or variable in self._lent
 
     def _store(self, place: ir.Place, varies: bool) -> None:
         whole = outermost(place)
