@@ -8,7 +8,7 @@ from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import header_declaring
 from loopfeat.frontend.lowering.scopes import Externals
 from loopfeat.frontend.lowering.unit import UnitLowering
-from loopfeat.frontend.parsing.lexer import Lexed, doubt_of, lex, token_span
+from loopfeat.frontend.parsing.lexer import Lexed, doubt_of, lex
 from loopfeat.frontend.parsing.library_types import doubts_of_library_types
 from loopfeat.frontend.parsing.recovery import RecoveringParser
 from loopfeat.frontend.parsing.syntax import AstNode
@@ -70,10 +70,10 @@ def _read(opened: Opened, externals: Externals | None) -> ir.Unit:
     guesses = []
     if known:
         headers = tuple(sorted(set(known.values())))
-        message = f"{_listed(list(known))} not declared; read {_bracketed(headers)} first"
-        guesses.append(
-            ir.Guess(attempt.undeclared[next(iter(known))].start, message, None, frozenset(known))
-        )
+        bracketed = ", ".join(f"<{header}>" for header in headers)
+        message = f"{_listed(list(known))} not declared; read {bracketed} first"
+        first = attempt.undeclared[next(iter(known))]
+        guesses.append(ir.Guess(first.start, message, None, frozenset(known)))
         parsed = _parse(opened, headers)
     if known or externals is not None:
         attempt = _lower(parsed, opened, {} if externals is None else externals)
@@ -91,11 +91,10 @@ def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
     parser = RecoveringParser(lexed)
     items = parser.parse_unit()
     if keyword := parser.guessed_types.get("namespace"):
-        raise SourceError(f"{token_span(lexed.source, keyword).start}: {IS_CPP}")
+        raise SourceError(f"{keyword.start}: {IS_CPP}")
     _refuse_other_languages(lexed, items, opened.main)
     lexed.guesses[:0] = [ir.Guess(*error, stops_preprocessor=True) for error in text.errors]
-    guessed = {name: token_span(lexed.source, at) for name, at in parser.guessed_types.items()}
-    return _Parsed(lexed, items, guessed)
+    return _Parsed(lexed, items, parser.guessed_types)
 
 
 def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> _Attempt:
@@ -134,7 +133,3 @@ def _listed(names: list[str]) -> str:
     shown = ", ".join(f"'{name}'" for name in names[:_NAMES_SHOWN])
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     return f"{shown}{more} {'is' if len(names) == 1 else 'are'}"
-
-
-def _bracketed(headers: tuple[str, ...]) -> str:
-    return ", ".join(f"<{header}>" for header in headers)

@@ -129,12 +129,9 @@ class CommandLine:
             self._unknown.append(f"{flag}={value}" if flag == "-std" else f"{flag} {value}")
 
     def _take_switch(self, word: str) -> None:
-        forms = [word] + [
-            short + word.removeprefix(start)
-            for start, short in known.LONG_STARTS.items()
-            if word.startswith(start)
-        ]
-        for form in forms:
+        starts = filter(word.startswith, known.LONG_STARTS)
+        short_forms = [known.LONG_STARTS[start] + word.removeprefix(start) for start in starts]
+        for form in (word, *short_forms):
             if form == "-ansi":
                 self._dialect = Dialect("c89")
             elif known.MEANINGFUL.fullmatch(form):

@@ -1,10 +1,11 @@
 """Turning the paths that a user gives into a list of inputs, each with a name of its own."""
 
 import os
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from itertools import combinations
 from pathlib import Path, PurePath
 
 from loopfeat.errors import UsageError
@@ -87,11 +88,8 @@ def _expand(path: Path, exclude: Sequence[str]) -> Iterator[Input]:
 def is_excluded(path: PurePath, patterns: Sequence[str]) -> bool:
     """A pattern may match any run of whole components of the path."""
     parts = path.parts
-    runs = (
-        ["/".join(parts[a:b]) for a in range(len(parts)) for b in range(a + 1, len(parts) + 1)]
-        if patterns
-        else []
-    )
+    ends = combinations(range(len(parts) + 1), 2)
+    runs = ["/".join(parts[start:end]) for start, end in ends] if patterns else []
     return any(fnmatchcase(run, os.path.normpath(pattern)) for pattern in patterns for run in runs)
 
 
@@ -103,12 +101,11 @@ def longer_name(name: str, path: Path) -> str:
 
 def _with_distinct_names(inputs: list[Input]) -> list[Input]:
     while True:
-        by_name = defaultdict(list)
-        for position, entry in enumerate(inputs):
-            by_name[entry.name].append(position)
-        clashing = [position for group in by_name.values() if len(group) > 1 for position in group]
-        if not clashing:
+        uses = Counter(entry.name for entry in inputs)
+        if len(uses) == len(inputs):
             return inputs
-        for position in clashing:
-            entry = inputs[position]
-            inputs[position] = replace(entry, name=longer_name(entry.name, entry.path or Path()))
+        for position, entry in enumerate(inputs):
+            if uses[entry.name] > 1:
+                inputs[position] = replace(
+                    entry, name=longer_name(entry.name, entry.path or Path())
+                )

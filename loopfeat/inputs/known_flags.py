@@ -66,13 +66,10 @@ LONG_STARTS = {
     "--no-standard-includes": "-nostdinc",
     "--": "-f",
 }
-ISO_NAMES = {
-    f"iso9899:{year}": name
-    for year, name in {
-        **{"1990": "c90", "199409": "c90", "1999": "c99", "199x": "c99", "2011": "c11"},
-        **{"2017": "c17", "2018": "c17", "2024": "c23"},
-    }.items()
-}
+# What follows `-std=iso9899:`.
+_ISO_YEARS = {"1990": "c90", "199409": "c90", "1999": "c99", "199x": "c99", "2011": "c11"}
+_ISO_YEARS |= {"2017": "c17", "2018": "c17", "2024": "c23"}
+ISO_NAMES = {f"iso9899:{year}": name for year, name in _ISO_YEARS.items()}
 
 
 def _any_of(patterns: str) -> str:

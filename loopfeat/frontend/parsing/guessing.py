@@ -10,33 +10,26 @@ from loopfeat.frontend.parsing.lexer import Lexed, move_aside, past_brackets
 from loopfeat.frontend.parsing.parser import DROPPED, NAMES
 from loopfeat.frontend.parsing.prototypes import SkippingParser
 from loopfeat.frontend.parsing.syntax import AstNode
-from loopfeat.frontend.parsing.vocabulary import looks_like_macro
+from loopfeat.frontend.parsing.vocabulary import looks_like_macro, word_set
 from loopfeat.ir.nodes import Guess
-from loopfeat.ir.source import Token
+from loopfeat.ir.source import Span, Token
 from loopfeat.ir.types import DOUBTFUL_WORD, HARMLESS_WORD
 
-# fmt: off
-_TYPE_WORDS = frozenset([
-    "VOID", "_BOOL", "CHAR", "SHORT", "INT", "LONG", "FLOAT", "DOUBLE", "_COMPLEX", "SIGNED",
-    "UNSIGNED", "__INT128", "TYPEID", "STRUCT", "UNION", "ENUM",
-])
-_OTHER_WORDS = frozenset([
-    "ID", "CONST", "VOLATILE", "RESTRICT", "STATIC", "EXTERN", "TYPEDEF", "REGISTER", "INLINE",
-    "_NORETURN", "_THREAD_LOCAL",
-])
-_OPERAND_STARTS = frozenset([
-    "ID", "INT_CONST_DEC", "CHAR_CONST", "STRING_LITERAL", "NOT", "LNOT", "LBRACE", "SIZEOF",
-])
-# fmt: on
+_TYPE_WORDS = word_set("""VOID _BOOL CHAR SHORT INT LONG FLOAT DOUBLE _COMPLEX SIGNED UNSIGNED
+__INT128 TYPEID STRUCT UNION ENUM""")
+_OTHER_WORDS = word_set("""ID CONST VOLATILE RESTRICT STATIC EXTERN TYPEDEF REGISTER INLINE
+_NORETURN _THREAD_LOCAL""")
+_OPERAND_STARTS = word_set("ID INT_CONST_DEC CHAR_CONST STRING_LITERAL NOT LNOT LBRACE SIZEOF")
+_AFTER_DECLARATOR = word_set("SEMI LBRACE EQUALS COMMA RPAREN")
 _AFTER_SPECIFIER = _TYPE_WORDS | _OTHER_WORDS | {"TIMES", "LPAREN"}
-_BEFORE_DECLARATION = frozenset(["SEMI", "LBRACE", "RBRACE"])
+_BEFORE_DECLARATION = word_set("SEMI LBRACE RBRACE")
 _LONGEST_SPECIFIER = 12
 
 
 class GuessingParser(SkippingParser):
     def __init__(self, lexed: Lexed) -> None:
         super().__init__(lexed)
-        self.guessed_types: dict[str, Token] = {}
+        self.guessed_types: dict[str, Span] = {}
         self._ignored_macros: set[str] = set()
         self._parameter_start = -1
         self._read_microsoft_words()
@@ -134,11 +127,8 @@ class GuessingParser(SkippingParser):
 
     def _opens_pointer(self, ahead: int) -> bool:
         """Whether `(*name)(` or `(*name)[` comes next."""
-        kinds = [self._peek_type(ahead + offset) for offset in range(5)]
-        return kinds[:4] == ["LPAREN", "TIMES", "ID", "RPAREN"] and kinds[4] in (
-            "LPAREN",
-            "LBRACKET",
-        )
+        *kinds, last = [self._peek_type(ahead + offset) for offset in range(5)]
+        return kinds == ["LPAREN", "TIMES", "ID", "RPAREN"] and last in ("LPAREN", "LBRACKET")
 
     def _star_declares(self) -> bool:
         """`T *x` is a product, except where a statement or a parameter starts."""
@@ -190,18 +180,16 @@ class GuessingParser(SkippingParser):
         """Ignore the macro in `void f(void) NORETURN;`."""
         declarator = super()._parse_decl_suffixes(decl)
         while (token := self._peek()) and looks_like_macro(token) and self._is_undeclared(token):
-            has_arguments = self._peek_type(2) == "LPAREN"
-            end = past_brackets(self.stream, self.at + 1) if has_arguments else self.at + 1
-            if self._peek_type(end - self.at + 1) not in (
-                "SEMI",
-                "LBRACE",
-                "EQUALS",
-                "COMMA",
-                "RPAREN",
-            ):
+            length = self._macro_length()
+            if self._peek_type(length + 1) not in _AFTER_DECLARATOR:
                 break
-            self.ignore_macro(token, self.at, end - self.at)
+            self.ignore_macro(token, self.at, length)
         return declarator
+
+    def _macro_length(self) -> int:
+        """The tokens of the next word, with its arguments if it has any."""
+        has_arguments = self._peek_type(2) == "LPAREN"
+        return past_brackets(self.stream, self.at + 1) - self.at if has_arguments else 1
 
     def _parse_primary_expression(self) -> AstNode:
         """Ignore the macros in `PREFIX "%" PRIu64 "\\n"`, which can only be strings."""
@@ -219,7 +207,7 @@ class GuessingParser(SkippingParser):
     def _take_for_type(self, token: Token) -> None:
         self._scope_stack[0][token.value] = True
         self.type_names.add(token.value)
-        self.guessed_types.setdefault(token.value, token)
+        self.guessed_types.setdefault(token.value, self._tok_coord(token))
 
     def _is_harmless(self, token: Token) -> bool:
         return vocabulary.is_harmless(token.value, at_file_scope=len(self._scope_stack) == 2)

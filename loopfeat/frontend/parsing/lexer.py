@@ -18,6 +18,7 @@ from loopfeat.frontend.parsing.keywords import (
     SPECIFIER_LIKE_KEYWORDS,
     token_types,
 )
+from loopfeat.frontend.parsing.vocabulary import word_set
 from loopfeat.frontend.preprocessing.preprocess import DOUBT_PRAGMA, MISSING_HEADER_PRAGMA
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.pragmas import Pragma
@@ -29,14 +30,15 @@ from loopfeat.ir.source import (
     Position,
     SourceFile,
     SourceMap,
-    Span,
     Token,
 )
 from loopfeat.settings import Dialect
 
-OPENERS = frozenset(["LPAREN", "LBRACKET", "LBRACE"])
-CLOSERS = frozenset(["RPAREN", "RBRACKET", "RBRACE"])
-_NOTABLE = OPENERS | CLOSERS | {"ATTRIBUTE", "IGNORED", "CONTEXTUAL"}
+# What each bracket adds to the depth.
+BRACKETS = {"LPAREN": 1, "LBRACKET": 1, "LBRACE": 1, "RPAREN": -1, "RBRACKET": -1, "RBRACE": -1}
+_NOTABLE = frozenset([*BRACKETS, "ATTRIBUTE", "IGNORED", "CONTEXTUAL"])
+_TYPE_STARTS = word_set("""ID CONTEXTUAL AUTO CHAR CONST DOUBLE ENUM EXTERN FLOAT INT LONG SHORT
+SIGNED STATIC STRUCT UNION UNSIGNED VOID VOLATILE _BOOL""")
 _TOKEN = re.compile(f"({LITERAL})|({NAME})|({NUMBER})|({PUNCTUATOR})")
 _TYPE_BY_GROUP = ("", "LITERAL", "ID", "INT_CONST_DEC", "STRAY")
 _WORD = re.compile(r"\w+")
@@ -265,15 +267,13 @@ def _set_attributes_aside(lexed: Lexed) -> None:
             continue
         if kind == "CONTEXTUAL":
             token.type = _keyword_in_context(token.value, following)
-        elif kind in OPENERS:
-            depth += 1
+        else:
+            depth = max(0, depth + BRACKETS[kind])
             if depth > limits.BRACKET_DEPTH:
                 raise SourceError(
                     f"{token.file.name}:{token.line}:{token.column}: brackets nest more than "
                     f"{limits.BRACKET_DEPTH:,} deep"
                 )
-        elif kind in CLOSERS:
-            depth = max(0, depth - 1)
         lexed.stream.append(token)
 
 
@@ -288,32 +288,18 @@ def move_aside(lexed: Lexed, start: int, end: int, attribute: list[Token]) -> No
 def _keyword_in_context(word: str, following: str) -> str:
     """These are keywords in C23 or GNU C, and ordinary names in older programs."""
     if word in CALL_LIKE_KEYWORDS:
-        opens = following == "LPAREN" or (
-            word == "asm" and following in ("VOLATILE", "GOTO", "INLINE")
-        )
-        return CALL_LIKE_KEYWORDS[word] if opens else "ID"
-    starts_type = following in ("ID", "CONTEXTUAL") or following in _TYPE_STARTS
-    return SPECIFIER_LIKE_KEYWORDS[word] if starts_type else "ID"
-
-
-_TYPE_STARTS = frozenset(
-    "AUTO CHAR CONST DOUBLE ENUM EXTERN FLOAT INT LONG SHORT SIGNED STATIC STRUCT UNION "  # noqa: SIM905
-    "UNSIGNED VOID VOLATILE _BOOL".split()
-)
+        qualifies_asm = word == "asm" and following in ("VOLATILE", "GOTO", "INLINE")
+        return CALL_LIKE_KEYWORDS[word] if following == "LPAREN" or qualifies_asm else "ID"
+    return SPECIFIER_LIKE_KEYWORDS[word] if following in _TYPE_STARTS else "ID"
 
 
 def past_brackets(tokens: list[Token], start: int) -> int:
     """The position after the bracket that closes the one at `start`."""
-    if start >= len(tokens) or tokens[start].type not in OPENERS:
+    if start >= len(tokens) or BRACKETS.get(tokens[start].type) != 1:
         return start
     depth = 0
     for index in range(start, len(tokens)):
-        kind = tokens[index].type
-        depth += (kind in OPENERS) - (kind in CLOSERS)
+        depth += BRACKETS.get(tokens[index].type, 0)
         if depth == 0:
             return index + 1
     return len(tokens)
-
-
-def token_span(source: SourceMap, token: Token) -> Span:
-    return Span(source, token.index, token.index)

@@ -5,9 +5,10 @@ import os
 from pycparser import c_ast
 
 from loopfeat.frontend.headers import HEADER_FOLDER
-from loopfeat.frontend.parsing.lexer import Lexed, token_span
+from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
 from loopfeat.settings import CompileFlags, quoted_flags
 
 # Headers whose types follow from the target's widths, or have a width in their names.
@@ -20,10 +21,6 @@ _FOLLOWING = (
 _HARMLESS = ("FILE", "DIR", "va_list", "sig_atomic_t")
 
 
-def _follows(header: str) -> bool:
-    return header in _FOLLOWING or "intrin" in header
-
-
 def doubts_of_library_types(
     lexed: Lexed, items: list[AstNode], flags: CompileFlags
 ) -> list[ir.Guess]:
@@ -33,7 +30,8 @@ def doubts_of_library_types(
     for item in items:
         file = item.coord.file.name if getattr(item, "coord", None) else ""
         header = os.path.basename(file)
-        if file.startswith(str(HEADER_FOLDER)) and not _follows(header):
+        follows = header in _FOLLOWING or "intrin" in header
+        if file.startswith(str(HEADER_FOLDER)) and not follows:
             if isinstance(item, c_ast.Typedef):
                 names.add(item.name)
             elif isinstance(tag := getattr(item, "type", None), c_ast.Struct | c_ast.Union):
@@ -47,4 +45,5 @@ def doubts_of_library_types(
         f"under {quoted_flags(causes or flags.options)} the C library may have another "
         f"{quoted_flags(token.value for token in used)}; took that of x86-64 Linux"
     )
-    return [ir.Guess(token_span(lexed.source, used[0]).start, message, is_everywhere=True)]
+    first = Span(lexed.source, used[0].index, used[0].index)
+    return [ir.Guess(first.start, message, is_everywhere=True)]

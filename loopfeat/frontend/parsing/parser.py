@@ -7,30 +7,25 @@ from pycparser.c_parser import CParser
 
 from loopfeat.frontend.builtins import PREDECLARED_TYPES
 from loopfeat.frontend.parsing import syntax
-from loopfeat.frontend.parsing.lexer import CLOSERS, OPENERS, Lexed, past_brackets
+from loopfeat.frontend.parsing.lexer import Lexed, past_brackets
 from loopfeat.frontend.parsing.syntax import AstNode, SyntaxProblem
-from loopfeat.frontend.parsing.vocabulary import KNOWN_ATTRIBUTES
+from loopfeat.frontend.parsing.vocabulary import KNOWN_ATTRIBUTES, word_set
 from loopfeat.ir.source import Span, Token
 
 NAMES = ("ID", "TYPEID")
 # The type of a token that stands among the attributes for a word that was left out.
 DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
-_ATTRIBUTES_WITH_VALUE = frozenset(
-    ["aligned", "vector_size", "mode", "cleanup", "alias", "weakref"]
-)
+_ATTRIBUTES_WITH_VALUE = word_set("aligned vector_size mode cleanup alias weakref")
 _PROMISES = ("const", "pure", "noreturn", "malloc")
-FLAG_ATTRIBUTES = frozenset(
-    [
-        *("const", "pure", "noreturn", "packed", "malloc", "weak", "constructor", "destructor"),
-        *("returns_twice", "section", "thread", "ms_struct"),
-    ]
-)
+FLAG_ATTRIBUTES = word_set("""const pure noreturn packed malloc weak constructor destructor
+returns_twice section thread ms_struct""")
 _AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])
 _PLAIN_OPERANDS = frozenset(["ID", "INT_CONST_DEC"])
 # Three times as quick as a named tuple's own constructor.
 _new_tuple = tuple.__new__
 _QUALIFIERS = {"CONST": "const", "VOLATILE": "volatile", "RESTRICT": "restrict"}
+_STANDARD_SPELLINGS = {**_QUALIFIERS, "_COMPLEX": "_Complex", "SIGNED": "signed"}
 
 
 class GnuParser(CParser):
@@ -43,12 +38,8 @@ class GnuParser(CParser):
         self._scope_stack = [dict.fromkeys(PREDECLARED_TYPES, True), {}]
         self.type_names = set(PREDECLARED_TYPES)
         for token in self.stream:
-            if token.type == "_COMPLEX":
-                token.value = "_Complex"
-            elif token.type == "SIGNED":
-                token.value = "signed"
-            elif token.type in _QUALIFIERS:
-                token.value = _QUALIFIERS[token.type]
+            if token.type in _STANDARD_SPELLINGS:
+                token.value = _STANDARD_SPELLINGS[token.type]
 
     def parse_unit(self) -> list[AstNode]:
         items: list[AstNode] = self._parse_translation_unit()
@@ -354,13 +345,15 @@ class GnuParser(CParser):
         return items
 
     def _parse_block_item(self) -> AstNode:
-        start = self.at
         if not self._starts_label() and (
             self._peek_type() == "_STATIC_ASSERT" or self._starts_declaration()
         ):
-            items = self._parse_declaration()
-            return syntax.Declarations(self.span_from(start), items)
+            return self._parse_declaration_statement()
         return self._parse_statement()
+
+    def _parse_declaration_statement(self) -> syntax.Declarations:
+        start, items = self.at, self._parse_declaration()
+        return syntax.Declarations(self.span_from(start), items)
 
     def _starts_label(self) -> bool:
         kind = self._peek_type()
@@ -381,15 +374,12 @@ class GnuParser(CParser):
                 return self._parse_asm(here)
             case "LABEL":
                 self._advance()
-                names = self._parse_names()
-                self._expect("SEMI")
-                return syntax.LocalLabels(here, names)
+                return syntax.LocalLabels(here, self._parse_label_names())
             case "GOTO":
                 self._advance()
                 if self._accept("TIMES"):
-                    jump: AstNode = syntax.ComputedGoto(here, self._parse_expression())
-                else:
-                    jump = c_ast.Goto(self._parse_identifier_or_typeid().name)
+                    return syntax.ComputedGoto(here, self._parse_expression_up_to("SEMI"))
+                jump = c_ast.Goto(self._parse_identifier_or_typeid().name)
                 self._expect("SEMI")
                 return jump
             case "SWITCH":
@@ -419,28 +409,27 @@ class GnuParser(CParser):
         start = self.at
         if self._accept("SEMI"):
             return c_ast.Compound([], self.span_from(start))
-        expression = self._parse_expression()
-        self._expect("SEMI")
+        expression = self._parse_expression_up_to("SEMI")
         return syntax.ExpressionStatement(self.span_from(start), expression)
+
+    def _parse_expression_up_to(self, closer: str, is_optional: bool = False) -> AstNode:
+        is_missing = is_optional and self._peek_type() == closer
+        expression = None if is_missing else self._parse_expression()
+        self._expect(closer)
+        return expression
 
     def parse_condition(self) -> AstNode:
         self._expect("LPAREN")
-        condition = self._parse_expression()
-        self._expect("RPAREN")
-        return condition
+        return self._parse_expression_up_to("RPAREN")
 
     def parse_for_header(self) -> tuple[AstNode, AstNode, AstNode]:
         self._expect("LPAREN")
-        start = self.at
         if self._starts_declaration():
-            items = self._parse_declaration()
-            initialiser: AstNode = syntax.Declarations(self.span_from(start), items)
+            initialiser: AstNode = self._parse_declaration_statement()
         else:
             initialiser = self._parse_expression_statement()
-        test = None if self._peek_type() == "SEMI" else self._parse_expression()
-        self._expect("SEMI")
-        step = None if self._peek_type() == "RPAREN" else self._parse_expression()
-        self._expect("RPAREN")
+        test = self._parse_expression_up_to("SEMI", is_optional=True)
+        step = self._parse_expression_up_to("RPAREN", is_optional=True)
         return initialiser, test, step
 
     def _parse_labelled(self, here: Span) -> syntax.Labelled:
@@ -457,10 +446,11 @@ class GnuParser(CParser):
         statement = None if self._peek_type() == "RBRACE" else self._parse_block_item()
         return syntax.Labelled(here, labels, statement)
 
-    def _parse_names(self) -> list[str]:
+    def _parse_label_names(self) -> list[str]:
         names = [self._parse_identifier_or_typeid().name]
         while self._accept("COMMA"):
             names.append(self._parse_identifier_or_typeid().name)
+        self._expect("SEMI")
         return names
 
     def _parse_asm(self, here: Span) -> syntax.Asm:
@@ -510,8 +500,7 @@ class GnuParser(CParser):
         condition = self._parse_binary_expression()
         if not self._accept("CONDOP"):
             return condition
-        if_true = None if self._peek_type() == "COLON" else self._parse_expression()
-        self._expect("COLON")
+        if_true = self._parse_expression_up_to("COLON", is_optional=True)
         if_false = self._parse_conditional_expression()
         return c_ast.TernaryOp(condition, if_true, if_false, condition.coord)
 
@@ -524,9 +513,7 @@ class GnuParser(CParser):
             return self._parse_unary_expression()
         if self._peek_type(2) == "LPAREN":
             self.at += 1
-            inner = self._parse_expression()
-            self._expect("RPAREN")
-            return self._parse_suffixes(start, inner)
+            return self._parse_suffixes(start, self._parse_expression_up_to("RPAREN"))
         if (type_name := self._parse_parenthesised_type()) is None:
             return self._parse_suffixes(start, self._parse_primary_expression())
         if self._peek_type() == "LBRACE":
@@ -634,11 +621,5 @@ def _names_tag(spec: Any) -> bool:
 
 
 def _implicit_int() -> dict[str, list[AstNode]]:
-    spec: dict[str, list[AstNode]] = {
-        key: [] for key in ("qual", "alignment", "storage", "function", "type_attributes")
-    }
-    return spec | {"type": [c_ast.IdentifierType(["int"])]}
-
-
-def bracket_change(token: Token) -> int:
-    return (token.type in OPENERS) - (token.type in CLOSERS)
+    empty = ("qual", "alignment", "storage", "function", "type_attributes")
+    return {key: [] for key in empty} | {"type": [c_ast.IdentifierType(["int"])]}

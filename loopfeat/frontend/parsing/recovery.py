@@ -1,20 +1,21 @@
 """Containing a syntax error to one statement, or to the head of one function."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from pycparser import c_ast
 from pycparser.c_parser import ParseError
 
 from loopfeat.frontend.parsing import syntax, vocabulary
 from loopfeat.frontend.parsing.guessing import GuessingParser
-from loopfeat.frontend.parsing.lexer import Lexed, past_brackets
-from loopfeat.frontend.parsing.parser import bracket_change
+from loopfeat.frontend.parsing.lexer import BRACKETS, Lexed, past_brackets
 from loopfeat.frontend.parsing.syntax import AstNode, SyntaxProblem
 from loopfeat.frontend.parsing.vocabulary import unknown_macro
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import Token
 from loopfeat.ir.types import DOUBTFUL_WORD, HARMLESS_WORD
 
+T = TypeVar("T")
 _STATEMENT_KEYWORDS = frozenset(["FOR", "WHILE", "DO", "IF", "SWITCH", "RETURN"])
 _LOOP_KEYWORDS = ("FOR", "WHILE", "DO")
 # pycparser raises these on some malformed declarations, and not through `_parse_error`.
@@ -27,7 +28,7 @@ class RecoveringParser(GuessingParser):
         # By its opening brace: each block read so far, its length in tokens, and its guesses.
         self._blocks: dict[Token, tuple[AstNode, int, list[Guess]]] = {}
 
-    def _attempt(self, parse: Callable[[], AstNode]) -> AstNode | SyntaxProblem:
+    def _attempt(self, parse: Callable[[], T]) -> T | SyntaxProblem:
         """On failure, go back to where the attempt began."""
         start, depth, guesses = self.at, len(self._scope_stack), len(self.lexed.guesses)
         try:
@@ -71,9 +72,8 @@ class RecoveringParser(GuessingParser):
     def _macro_before_loop(self) -> syntax.Unparsed | None:
         """A hint such as `UNROLL(4)` is dropped. Any other lone word may be a statement."""
         while (token := self._peek()) and self._is_undeclared(token):
-            has_arguments = self._peek_type(2) == "LPAREN"
-            end = past_brackets(self.stream, self.at + 1) if has_arguments else self.at + 1
-            following = self._peek(end - self.at + 1)
+            length = self._macro_length()
+            following = self._peek(length + 1)
             is_hint = vocabulary.is_loop_hint(token.value)
             if following is None or not (
                 following.type in _LOOP_KEYWORDS
@@ -81,9 +81,9 @@ class RecoveringParser(GuessingParser):
             ):
                 break
             if is_hint:
-                self._remove(self.at, end - self.at)
+                self._remove(self.at, length)
                 self.leave_mark(token, None, HARMLESS_WORD, "a hint to the compiler")
-            elif has_arguments or vocabulary.may_repeat_statement(token.value):
+            elif length > 1 or vocabulary.may_repeat_statement(token.value):
                 break
             else:
                 self.at += 1
@@ -132,8 +132,7 @@ class RecoveringParser(GuessingParser):
         result = self._attempt(super().parse_for_header)
         if isinstance(result, SyntaxProblem):
             return None, self._skip_header(result), None
-        header: tuple[AstNode, AstNode, AstNode] = result
-        return header
+        return result
 
     def _skip_header(self, problem: SyntaxProblem) -> syntax.Unparsed:
         start = self.at
@@ -184,8 +183,7 @@ class RecoveringParser(GuessingParser):
         start = self.at
         result = self._attempt(super()._parse_external_declaration)
         if not isinstance(result, SyntaxProblem):
-            items: list[AstNode] = result
-            return items
+            return result
         name = self._skip_external_declaration()
         skipped = self._skipped(start, result)
         return [self._headless_function(name, skipped)] if name else []
@@ -199,9 +197,8 @@ class RecoveringParser(GuessingParser):
                 # As in `__at(0x99) char port;`, it may belong to the declaration that follows.
                 macro = self.stream[start]
                 sign = HARMLESS_WORD if self._is_harmless(macro) else DOUBTFUL_WORD
-                self.leave_mark(
-                    macro, self._peek() if self._peek_type() != "SEMI" else None, sign, ""
-                )
+                following = self._peek() if self._peek_type() != "SEMI" else None
+                self.leave_mark(macro, following, sign, "")
                 return None
             self.at = start
         name = previous = None
@@ -215,7 +212,7 @@ class RecoveringParser(GuessingParser):
             if token.type == "LPAREN" and depth == 0 and previous and previous.type == "ID":
                 name = previous
             self.at += 1
-            depth = max(0, depth + bracket_change(token))
+            depth = max(0, depth + BRACKETS.get(token.type, 0))
             if token.type in ("SEMI", "RBRACE"):
                 break
             previous = token

@@ -14,20 +14,20 @@ _ANNOTATION = re.compile(r"_[A-Z][a-z]\w*_|__(in|out|inout|deref)(_\w+)?")
 _PIECE = re.compile(r"[a-z]+")
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_HARMLESS = _words("""align aligned api cdecl const deprecated dllexport dllimport export far
+_HARMLESS = word_set("""align aligned api cdecl const deprecated dllexport dllimport export far
 fastcall forceinline import in inline inout near noalias noinline nonnull noreturn nullable optional
 out ptr restrict sptr stdcall unaligned unused uptr vectorcall winapi""")
 # In a block, these would give a variable one copy for all iterations.
-_LINKAGE = _words("extern local private public static")
-_HARDWARE = _words("at atomic io mmio reg register sfr shared vol volatile")
-_HINTS = _words("""acc hint independent ivdep novector nounroll omp parallel pipeline pragma simd
+_LINKAGE = word_set("extern local private public static")
+_HARDWARE = word_set("at atomic io mmio reg register sfr shared vol volatile")
+_HINTS = word_set("""acc hint independent ivdep novector nounroll omp parallel pipeline pragma simd
 unroll vector vectorise vectorize""")
-_REPEATING = _words("each ever for foreach forever repeat times while")
-KNOWN_ATTRIBUTES = _words("""align annotate assume_aligned availability clang common counted_by
+_REPEATING = word_set("each ever for foreach forever repeat times while")
+KNOWN_ATTRIBUTES = word_set("""align annotate assume_aligned availability clang common counted_by
 deprecated designated_init dllexport dllimport externally_visible fallthrough gnu may_alias
 maybe_unused no_reorder no_sanitize_address nocommon nodiscard noescape noinit nonnull
 nonstring retain section selectany tls_model transparent_union unavailable uninitialized unused used

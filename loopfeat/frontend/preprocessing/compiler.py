@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from loopfeat import limits
-from loopfeat.errors import CompilerError, SourceError
+from loopfeat.errors import CompilerError, SourceError, how_to_install
 from loopfeat.parent_death import end_when_closed
 
 # What decides which preprocessor runs, and what it writes.
@@ -60,7 +60,7 @@ def _find_compiler(chosen: str, search_path: str | None) -> tuple[str, ...]:
         return (found, "clang")
     raise CompilerError(
         "no C preprocessor found (tried cc, gcc and clang): install a C compiler, set CC, or "
-        "install the extra loopfeat[compiler], with `pip install '.[compiler]'` in a checkout"
+        + how_to_install("compiler")
     )
 
 

@@ -35,14 +35,14 @@ def search_flags(flags: CompileFlags) -> list[str]:
     own: list[str] = []
     system: list[str] = []
     for flag, folder in _folders(flags, with_sysroot=not names_all):
-        if not names_all and _is_toolchain(folder):
+        if not names_all and any(_holds([folder], names) for names in _TOOLCHAIN_PARTS):
             system += [*_machine_parts(folder), folder]
         else:
             own.append(flag + folder)
     # Every -I comes before any -isystem. Where it can, -I serves, as gcc then writes less.
     ours = "-isystem" if any(flag.startswith("-isystem") for flag in own) else "-I"
     # glibc's other headers count on the standard ones for some inner names.
-    if all(any(os.path.exists(os.path.join(f, name)) for f in system) for name in _GLIBC):
+    if _holds(system, _GLIBC):
         own.append("-D__LF_WITH_GLIBC")
     return [*["-idirafter" + folder for folder in system], *own, f"{ours}{HEADER_FOLDER}"]
 
@@ -54,14 +54,9 @@ def reading_first(flag: str, file: str) -> list[str]:
 
 def environment_flags() -> CompileFlags:
     """The search paths of the environment, as the flags that they stand for."""
-    return CompileFlags(
-        tuple(
-            (flag, folder)
-            for variable, flag in _VARIABLES.items()
-            if os.environ.get(variable)
-            for folder in os.environ[variable].split(os.pathsep)
-        )
-    )
+    paths = {flag: os.environ.get(variable) for variable, flag in _VARIABLES.items()}
+    pairs = [(flag, f) for flag, path in paths.items() if path for f in path.split(os.pathsep)]
+    return CompileFlags(tuple(pairs))
 
 
 def _folders(flags: CompileFlags, with_sysroot: bool) -> Iterator[tuple[str, str]]:
@@ -74,11 +69,8 @@ def _folders(flags: CompileFlags, with_sysroot: bool) -> Iterator[tuple[str, str
                 yield "-isystem", folder
 
 
-def _is_toolchain(folder: str) -> bool:
-    return any(
-        all(os.path.exists(os.path.join(folder, name)) for name in names)
-        for names in _TOOLCHAIN_PARTS
-    )
+def _holds(folders: list[str], headers: tuple[str, ...]) -> bool:
+    return all(any(os.path.exists(os.path.join(f, name)) for f in folders) for name in headers)
 
 
 def _machine_parts(folder: str) -> list[str]:
