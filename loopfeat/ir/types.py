@@ -147,10 +147,9 @@ class Record:
         for member in self.fields or ():
             if member.name == name:
                 return (member,)
-            if member.name is None and isinstance(member.type, RecordType):
-                path = member.type.record.find(name)
-                if path:
-                    return (member, *path)
+            inner = member.type if member.name is None else None
+            if isinstance(inner, RecordType) and (path := inner.record.find(name)):
+                return (member, *path)
         return ()
 
 
@@ -187,6 +186,13 @@ def qualified(type_: Type, qualifiers: frozenset[str]) -> Type:
 
 def unqualified(type_: Type) -> Type:
     return replace(type_, qualifiers=frozenset()) if type_.qualifiers else type_
+
+
+def innermost_element(type_: Type) -> Type:
+    """What an array of any rank is made of. Any other type is its own."""
+    while isinstance(type_, ArrayType):
+        type_ = type_.element
+    return type_
 
 
 def dropped_words(type_: Type) -> set[str]:

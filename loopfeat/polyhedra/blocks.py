@@ -62,21 +62,18 @@ def _count(
             counts = []
             for shift in shifts:
                 context.reset_operations()
-                maps = [
-                    isl.Map.read_from_str(
-                        context, _to_blocks(strides, origin + shift, width, block)
-                    )
-                    for _, strides, origin, width in spreads
-                ]
+                texts = [_to_blocks(spread, shift, block) for spread in spreads]
+                maps = [isl.Map.read_from_str(context, text) for text in texts]
                 counts.append(_size(reduce(isl.Set.union, map(isl.Set.apply, cells, maps))))
             return tuple(counts)
     except OverBudgetError:
         return None
 
 
-def _to_blocks(strides: tuple[int, ...], origin: int, width: int, block: int) -> str:
+def _to_blocks(spread: _Written, shift: int, block: int) -> str:
+    _, strides, origin, width = spread
     names = [f"x{position}" for position in range(len(strides))]
-    address = " + ".join([str(origin), *map("{} * {}".format, strides, names)])
+    address = " + ".join([str(origin + shift), *map("{} * {}".format, strides, names)])
     touches = f"{block}b - {width} < {address} < {block}b + {block}" if width > 0 else "false"
     return f"{{ [{', '.join(names)}] -> [b] : {touches} }}"
 

@@ -136,19 +136,17 @@ class _Lines:
 
     def _limit(self, base_object: BaseObject, accesses: list[Access]) -> Poly | None:
         """The lines that narrow subscripts can reach, or else those of the declared array."""
-        if len(base_object.bases) == 1 and base_object.base is base_object.root:
-            low = min(fn.interval(self.bind(a.address.offset))[0] for a in accesses)
-            high = max(
-                fn.interval(self.bind(a.address.offset + (a.width or _NARROW_REACH)))[1]
-                for a in accesses
-            )
-            reach = None
-            if -_NARROW_REACH < low <= high < _NARROW_REACH:
-                reach = Poly.of(int((high - 1) // LINE - low // LINE) + 1)
-            size = base_object.base.declared_size
-            declared = size and self.footprint.named(line_of(self.bind(size) - 1) + 1)
-            return fn.minimum(reach, declared) if reach and declared else reach or declared
-        return None
+        if len(base_object.bases) != 1 or base_object.base is not base_object.root:
+            return None
+        low = min(fn.interval(self.bind(a.address.offset))[0] for a in accesses)
+        ends = [a.address.offset + (a.width or _NARROW_REACH) for a in accesses]
+        high = max(fn.interval(self.bind(end))[1] for end in ends)
+        reach = None
+        if -_NARROW_REACH < low <= high < _NARROW_REACH:
+            reach = Poly.of(int((high - 1) // LINE - low // LINE) + 1)
+        size = base_object.base.declared_size
+        declared = size and self.footprint.named(line_of(self.bind(size) - 1) + 1)
+        return fn.minimum(reach, declared) if reach and declared else reach or declared
 
 
 def _whole_offset(access: Access) -> Poly:

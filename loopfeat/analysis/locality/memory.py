@@ -78,9 +78,8 @@ class MemoryUse:
 
     @property
     def _has_goto_cycle(self) -> bool:
-        return any(
-            effect.side_effect is SideEffect.GOTO_CYCLE for effect in self.loop.frame.effect_sites
-        )
+        effects = self.loop.frame.effect_sites
+        return any(effect.side_effect is SideEffect.GOTO_CYCLE for effect in effects)
 
     @cached_property
     def _is_blind(self) -> bool:
@@ -90,9 +89,7 @@ class MemoryUse:
         kinds = {access.is_write for access in self.scope.accesses if access.is_memory}
         if kinds == {is_write} and not self._is_blind:
             return self.loop.data_size
-        base_objects = [
-            part for base_object in self._base_objects if (part := _only(base_object, is_write))
-        ]
+        base_objects = [part for whole in self._base_objects if (part := _only(whole, is_write))]
         # `data_size` leaves out the callees that are not visible. These columns do not.
         size = self._footprint.of(base_objects, self.overlaps, self._is_blind)
         return replace(size, is_exact=size.is_exact and not self._is_blind)

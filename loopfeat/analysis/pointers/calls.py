@@ -1,6 +1,5 @@
 """How pointers pass into and out of calls: of visible code, of allocators and of unseen code."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from loopfeat.analysis.library import (
@@ -8,12 +7,10 @@ from loopfeat.analysis.library import (
     PointerFlow,
     Result,
     SideEffect,
-    library_function,
     may_be_library,
     pointer_flow_of,
     points_at_counter,
 )
-from loopfeat.analysis.pointers.freshness import Freshness
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target
 from loopfeat.analysis.pointers.library_calls import LibraryFlows
 from loopfeat.ir import nodes as ir
@@ -24,38 +21,21 @@ from loopfeat.ir.walk import is_string
 _ALIASES = frozenset(["alias", "ifunc", "weakref"])
 
 
-class CallFlows(LibraryFlows, ABC):
+class CallFlows(LibraryFlows):
     def __init__(self, functions: Sequence[ir.Function]) -> None:
         super().__init__()
-        self.freshness = Freshness()
         self._address_taken = [f for f in functions if f.callable.address_taken]
         self._moved: set[Target] = set()
-
-    @abstractmethod
-    def _value(self, expression: ir.Expr) -> Node: ...
-
-    def _call(self, call: ir.Call) -> Node:
-        result = Node()
-        arguments = [self._value(argument) for argument in call.arguments]
-        is_fresh = self.freshness.is_allocation(call)
-        returned = Node() if is_fresh else result
-        if entry := library_function(call.function):
-            self._enter_library(call, entry, arguments, returned)
-        else:
-            callees = self._resolved(self._value(call.callee))
-            self._watch(callees, lambda callee: self._enter(call, callee, arguments, returned))
-        if is_fresh:
-            self._allocate(call, returned, result)
-        return result
 
     def _enter(self, call: ir.Call, callee: Target, arguments: list[Node], returned: Node) -> None:
         function = callee.origin if isinstance(callee.origin, ir.Callable) else None
         if function and function.definition:
             self._bind(function.definition, arguments, returned)
             # It may pass these on to `vprintf`.
-            extras = call.arguments[len(function.definition.parameters) :]
-            for extra in filter(points_at_counter, extras):
-                self._flow(self._value(extra), self._nodes["handed"])
+            extras = list(zip(call.arguments, arguments, strict=True))
+            for extra, node in extras[len(function.definition.parameters) :]:
+                if points_at_counter(extra):
+                    self._flow(node, self._nodes["handed"])
             return
         if types.may_hold_pointer(call.type):
             self._add(returned, self.outside(call))

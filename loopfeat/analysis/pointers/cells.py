@@ -46,15 +46,12 @@ class PointerCells(PointerGraph):
 
         def lend(holder: Target) -> None:
             if _may_be_shared(holder):
-                self._flow(self._cell(holder, None), self._filling(name))
-                self._flow(self._nodes["field", name], self._cell(holder, name))
-                self._watch(
-                    self._nodes["inward", name],
-                    lambda _: self._add(self._cell(holder, name), holder),
-                )
-                self._watch(
-                    self._cell(holder, None), lambda to: self._note_inward(name, holder, to)
-                )
+                unnamed = self._cell(holder, None)
+                self._flow(unnamed, self._filling(name))
+                named = self._cell(holder, name)
+                self._flow(self._nodes["field", name], named)
+                self._watch(self._nodes["inward", name], lambda _: self._add(named, holder))
+                self._watch(unnamed, lambda to: self._note_inward(name, holder, to))
 
         self._watch(self._resolved(holders), lend)
 

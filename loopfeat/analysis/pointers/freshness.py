@@ -76,16 +76,13 @@ class Freshness:
                 or max(label.target.sources, default=0) > label.span.first
                 for label in labels
             )
-        source = uses.sources[0][0] if len(uses.sources) == 1 else None
-        is_new_each_time = (
-            source is not None and uses.sources[0][1] is loop and _always_runs(source, loop.body)
-        )
+        source, sources_loop = uses.sources[0]
+        if len(uses.sources) != 1 or source is None or sources_loop is not loop or labels:
+            return False
         return (
-            is_new_each_time
-            and not labels
+            _always_runs(source, loop.body)
             and not any(isinstance(node, ir.Case) for node in walk(loop.body))
             and loop.body.span.holds(value.span)
-            and source is not None
             and source.span.first < value.span.first
         )
 
@@ -93,10 +90,8 @@ class Freshness:
         """A struct that is made on the spot, or that its maker returns, leaves no copy behind."""
         if isinstance(value, ir.Load):
             return isinstance(value.place, ir.Temporary)
-        function = (
-            value.function.definition if isinstance(value, ir.Call) and value.function else None
-        )
-        if function is None:
+        callee = value.function if isinstance(value, ir.Call) else None
+        if callee is None or (function := callee.definition) is None:
             return False
         self._scan(function)
         places = [v.place if isinstance(v, ir.Load) else None for v in self._returned[function]]
@@ -205,9 +200,8 @@ def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
         if node is expression:
             return True
         is_branching = isinstance(node, ir.If | ir.Switch | ir.Conditional | ir.Logical)
-        pending += (
-            [] if isinstance(node, ir.Once) else children(node)[: 1 if is_branching else None]
-        )
+        if not isinstance(node, ir.Once):
+            pending += children(node)[: 1 if is_branching else None]
     return False
 
 

@@ -39,7 +39,7 @@ class LibraryFlows(PointerCells):
         if old != new or not types.may_hold_pointer(new):
             self._scramble(destination, spares_unknown=True)
         for kind in kinds:
-            if types.may_hold_pointer(kind) or isinstance(kind, types.VoidType):
+            if _is_table(kind):
                 self._store_in(destination, None, self._load_typed(holders, None, kind), True)
         for name in pointer_fields(new):
             self._show_in_field(destination, name, self._load_from(holders, name))
@@ -64,9 +64,8 @@ class LibraryFlows(PointerCells):
                 if is_builtin or argument.type == types.VOID_POINTER:
                     self._scramble(holders, spares_unknown=True)
             pointee = _pointee_type(argument)
-            is_table = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
-            found = [holders, self._load_typed(holders, None, pointee)] if is_table else [holders]
-            for pointers in found:
+            loaded = [self._load_typed(holders, None, pointee)] if _is_table(pointee) else []
+            for pointers in (holders, *loaded):
                 if types.may_hold_pointer(call.type):
                     self._flow(pointers, result)
                 for other, destination in given:
@@ -75,9 +74,12 @@ class LibraryFlows(PointerCells):
 
 
 def _may_receive_pointer(argument: ir.Expr) -> bool:
-    declared, pointee = getattr(argument.type, "target", argument.type), _pointee_type(argument)
-    is_open = types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
-    return is_open and "const" not in declared.qualifiers
+    declared = getattr(argument.type, "target", argument.type)
+    return _is_table(_pointee_type(argument)) and "const" not in declared.qualifiers
+
+
+def _is_table(pointee: types.Type) -> bool:
+    return types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
 
 
 def _pointee_type(argument: ir.Expr) -> types.Type:

@@ -8,10 +8,13 @@ _IN_UNION = "a member of a union"
 
 
 def is_byte(place: ir.Place) -> bool:
-    is_one_byte = types.size_of(place.type) == 1
+    return types.size_of(place.type) == 1 and isinstance(_whole_array(place), ir.Pointee)
+
+
+def _whole_array(place: ir.Place) -> ir.Place:
     while isinstance(place, ir.Element):
         place = place.array
-    return is_one_byte and isinstance(place, ir.Pointee)
+    return place
 
 
 def is_bytes_in_struct(pointer: ir.Expr) -> bool:
@@ -45,8 +48,7 @@ def overlays_pointer(place: ir.Place) -> bool:
 
 
 def has_union_with_pointer(type_: types.Type) -> bool:
-    if isinstance(type_, types.ArrayType):
-        return has_union_with_pointer(type_.element)
+    type_ = types.innermost_element(type_)
     if not isinstance(type_, types.RecordType) or not types.may_hold_pointer(type_):
         return False
     members = type_.record.fields or ()
@@ -61,9 +63,7 @@ def is_register(place: ir.Place) -> bool:
 
 
 def innermost_field(place: ir.Place) -> str | None:
-    while isinstance(place, ir.Element):
-        place = place.array
-    if not isinstance(place, ir.Member):
+    if not isinstance(place := _whole_array(place), ir.Member):
         return None
     return _IN_UNION if _is_union(place.record.type) else place.field.name
 
@@ -77,10 +77,7 @@ def field_name(place: ir.Place) -> str | None:
     if types.is_aggregate(place.type):
         return None
     name = None
-    while isinstance(place, ir.Element | ir.Member):
-        if isinstance(place, ir.Element):
-            place = place.array
-            continue
+    while isinstance(place := _whole_array(place), ir.Member):
         record = place.record.type
         if not isinstance(record, types.RecordType) or record.record.is_union:
             return None if isinstance(record, types.RecordType) else place.field.name
@@ -89,8 +86,7 @@ def field_name(place: ir.Place) -> str | None:
 
 
 def pointer_fields(type_: types.Type) -> list[str]:
-    while isinstance(type_, types.ArrayType):
-        type_ = type_.element
+    type_ = types.innermost_element(type_)
     names = []
     for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
         if types.may_hold_pointer(member.type):

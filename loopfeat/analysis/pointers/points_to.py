@@ -5,14 +5,13 @@ outside points into an object of its own; that two such objects differ is the no
 assumption, which overlap.py records or drops.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from loopfeat.analysis.library import library_function
 from loopfeat.analysis.pointers.calls import CallFlows
+from loopfeat.analysis.pointers.freshness import Freshness
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targets
 from loopfeat.analysis.pointers.places import (
     field_name,
@@ -33,6 +32,7 @@ from loopfeat.ir.walk import outermost, walk
 class PointsTo(CallFlows):
     def __init__(self, functions: Sequence[ir.Function], statics: Iterable[ir.Variable]) -> None:
         super().__init__(functions)
+        self.freshness = Freshness()
         self._values: dict[ir.Node, Node] = {}
         self._resolutions: dict[Targets, Targets] = {}
         self.globals: list[Target] = []
@@ -195,10 +195,7 @@ class PointsTo(CallFlows):
 
     def _lend_fields(self, place: ir.Place) -> None:
         """Through its address a field is read without its name, so its cell must be filled."""
-        element = place.type
-        while isinstance(element, types.ArrayType):
-            element = element.element
-        if name := field_name(replace(place, type=element)):
+        if name := field_name(replace(place, type=types.innermost_element(place.type))):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
             self._lend_field(self._holders(place), name)
 
@@ -286,6 +283,20 @@ class PointsTo(CallFlows):
             self._values[expression] = self._evaluate(expression)
         return self._values[expression]
 
+    def _call(self, call: ir.Call) -> Node:
+        result = Node()
+        arguments = [self._value(argument) for argument in call.arguments]
+        is_fresh = self.freshness.is_allocation(call)
+        returned = Node() if is_fresh else result
+        if entry := library_function(call.function):
+            self._enter_library(call, entry, arguments, returned)
+        else:
+            callees = self._resolved(self._value(call.callee))
+            self._watch(callees, lambda callee: self._enter(call, callee, arguments, returned))
+        if is_fresh:
+            self._allocate(call, returned, result)
+        return result
+
     def _evaluate(self, node: ir.Expr) -> Node:
         if isinstance(node, ir.Call):
             return self._call(node)
@@ -302,9 +313,8 @@ class PointsTo(CallFlows):
             case ir.Constant():
                 return self._nodes[None] if node.value == 0 else self._holding(ANYTHING)
             case ir.Convert() | ir.Unary():
-                if types.may_hold_pointer(node.operand.type) or isinstance(
-                    node.type, types.UnknownType
-                ):
+                is_unknown = isinstance(node.type, types.UnknownType)
+                if is_unknown or types.may_hold_pointer(node.operand.type):
                     return self._value(node.operand)
                 return self._holding(ANYTHING)
             case ir.Assign():
