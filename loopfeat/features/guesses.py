@@ -10,7 +10,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import walk
 
 
-class _Traces(NamedTuple):
+class _Names(NamedTuple):
     """Names, each with the position of its first use in a function."""
 
     dropped: dict[str, int]
@@ -23,15 +23,12 @@ def guesses_behind(loop: LoopAnalysis, unit: ir.Unit) -> list[str]:
     own, end = loop.info.function, loop.frame.chain[0].node.span.last
     reaches = {own: end} | _callees(own, end, loop.program.facts.effects)
 
-    def before_end(kind: int) -> set[str]:
-        return {
-            name
-            for function, last in reaches.items()
-            for name, position in _traces(function)[kind].items()
-            if position <= last
-        }
-
-    dropped, undeclared, words = map(before_end, range(3))
+    dropped, undeclared, words = set[str](), set[str](), set[str]()
+    for function, last in reaches.items():
+        for names, first_uses in zip(
+            (dropped, undeclared, words), _names_in(function), strict=True
+        ):
+            names.update(name for name, position in first_uses.items() if position <= last)
     sources = {function.span.source for function in reaches}
     found = [
         f"flags: {guess.message}"
@@ -76,21 +73,21 @@ def _callees(function: ir.Function, end: int, effects: EffectAnalysis) -> dict[i
 
 
 @lru_cache(maxsize=1_000)
-def _traces(function: ir.Function) -> _Traces:
-    traces = _Traces({}, {}, {token.value: token.index for token in function.span.tokens[::-1]})
+def _names_in(function: ir.Function) -> _Names:
+    found = _Names({}, {}, {token.value: token.index for token in function.span.tokens[::-1]})
 
     def note(names: dict[str, int], name: str, position: int) -> None:
         names[name] = min(position, names.get(name, position))
 
     for word in types.dropped_words(function.callable.type.returns):
-        note(traces.dropped, word[1:], 0)
+        note(found.dropped, word[1:], 0)
     for node in walk(function.body):
         if isinstance(node, ir.Place | ir.Convert):
             for word in types.dropped_words(node.type):
-                note(traces.dropped, word[1:], node.span.first)
+                note(found.dropped, word[1:], node.span.first)
         if name := _undeclared_name(node):
-            note(traces.undeclared, name, node.span.first)
-    return traces
+            note(found.undeclared, name, node.span.first)
+    return found
 
 
 def _undeclared_name(node: ir.Node) -> str | None:

@@ -64,9 +64,8 @@ def quotient_of_means(loop: LoopFeatures, work: _Pick, per: _Pick) -> int | floa
 
 def _quotient(loop: LoopFeatures, work: _Pick, per: _Pick) -> tuple[Poly, Poly] | None:
     """Both terms come from the whole run, or else both from the loop's own function."""
-    top, bottom = [
-        loop.run.in_every_call(loop.analysis, p) if loop.run else None for p in (work, per)
-    ]
+    run = loop.run
+    top, bottom = [run.in_every_call(loop.analysis, p) if run else None for p in (work, per)]
     if top is None or bottom is None:
         top, bottom = work(loop.analysis), per(loop.analysis)
     if top is None or bottom is None or bottom.value == ZERO:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from loopfeat.features.columns import (
@@ -50,12 +51,9 @@ def _mean_certainty(loop: LoopFeatures) -> Cell:
 def _counts_certainty() -> Column:
     name = "counts_certainty"
     meaning = "Whether the counts are `exact`, or one is an `upper_bound`, or `unknown`."
-    executed = Column(
-        name, Kind.TEXT, meaning, _executed_certainty, choices=CERTAINTIES, numeric=_mean_certainty
-    )
-    return Column(
-        name, Kind.TEXT, meaning, _written_certainty, choices=CERTAINTIES, executed=executed
-    )
+    written = Column(name, Kind.TEXT, meaning, _written_certainty, choices=CERTAINTIES)
+    executed = replace(written, compute=_executed_certainty, numeric=_mean_certainty)
+    return replace(written, executed=executed)
 
 
 WORK: tuple[Column, ...] = (

@@ -1,7 +1,6 @@
 """Adding rows to a CSV or JSON Lines file, which many runs may do at once."""
 
 import csv
-import json
 import os
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -14,7 +13,7 @@ from loopfeat.files import as_output_errors
 from loopfeat.tables.cells import KNOWN
 from loopfeat.tables.csv_file import header_line, write_csv_rows
 from loopfeat.tables.formats import Format
-from loopfeat.tables.jsonl_file import write_jsonl
+from loopfeat.tables.jsonl_file import row_in, write_jsonl
 
 _CHUNK = 1 << 20
 _LONGEST_HEADER = 1 << 16
@@ -81,11 +80,7 @@ def _csv_cause(first: str, columns: Sequence[Column]) -> str | None:
 
 
 def _jsonl_cause(first: str, columns: Sequence[Column]) -> str | None:
-    try:
-        row = json.loads(first)
-    except (ValueError, RecursionError):
-        row = None
-    if not isinstance(row, dict) or "loop_id" not in row:
+    if (row := row_in(first)) is None or "loop_id" not in row:
         return "its first line is not a row of JSON Lines in UTF-8; check --format"
     if cause := _other_names(list(row), columns):
         return cause

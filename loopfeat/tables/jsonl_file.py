@@ -1,11 +1,20 @@
-"""Writing JSON Lines."""
+"""Writing JSON Lines, and reading one line of it."""
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from loopfeat.features.columns import Column, Kind, Row
 from loopfeat.tables.cells import as_text
+
+
+def row_in(line: str) -> dict[str, Any] | None:
+    """None unless the line is one whole object."""
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return row if isinstance(row, dict) else None
 
 
 def write_jsonl(stream: BinaryIO, columns: Sequence[Column], rows: Iterable[Row]) -> None:

@@ -13,6 +13,7 @@ from loopfeat.features.headings import BESIDE, FAILURES, INSTRUCTIONS, MEASURED,
 from loopfeat.features.rows import EXTENDED, SOURCE, RowSpec, params_column
 
 _KEY = ("application_name", "loop_id", "params")
+_MARKDOWN_TABLE = re.compile(r"\| # \| column .*\n(\|.*\n)*")
 _TYPES = {
     Kind.TEXT: "string",
     Kind.COUNT: "integer",
@@ -84,15 +85,9 @@ def _markdown_table(columns: Sequence[Column], first: int) -> str:
 
 def generated_files(root: Path) -> dict[Path, str]:
     manual = root / "docs" / "columns.md"
-    tables = iter(
-        [
-            _markdown_table(STANDARD, 1),
-            _markdown_table(EXTENDED[len(STANDARD) :], len(STANDARD) + 1),
-        ]
-    )
-    text = re.sub(
-        r"\| # \| column .*\n(\|.*\n)*", lambda _: next(tables), manual.read_text("utf-8")
-    )
+    extra = EXTENDED[len(STANDARD) :]
+    tables = iter([_markdown_table(STANDARD, 1), _markdown_table(extra, len(STANDARD) + 1)])
+    text = _MARKDOWN_TABLE.sub(lambda _: next(tables), manual.read_text("utf-8"))
     schemas = {root / "schema" / f"{name}.schema.json": schema for name, schema in _schemas()}
     return schemas | {manual: text}
 

@@ -15,6 +15,7 @@ from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Kind
 from loopfeat.tables.cells import KNOWN
 from loopfeat.tables.csv_file import without_apostrophe
+from loopfeat.tables.jsonl_file import row_in
 from loopfeat.tables.parquet_file import MAGIC, SETTINGS_KEY, require_pyarrow
 
 _BOM = "\ufeff"
@@ -87,11 +88,7 @@ def _read_jsonl(lines: Iterator[tuple[int, str]], stored: Stored) -> None:
     for number, line in lines:
         if not (line := line.removeprefix(_BOM).strip()):
             continue
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            row = None
-        if not isinstance(row, dict):
+        if (row := row_in(line)) is None:
             raise stored.damaged(number, "JSON Lines has one whole object on each line")
         if row.keys() != stored.cells.keys():
             if stored.lines and (odd := (row.keys() ^ stored.cells.keys()) & KNOWN.keys()):

@@ -86,16 +86,13 @@ def _ran(change: Change) -> Runs | None:
 def _reads_the_same(change: Change) -> bool:
     """Sharing a loop out by hand takes a new text, and more than dropping its directive."""
     old, new = change.old, change.new
-    return (
-        old is not None and bool(old.directive) and (old.header, old.body) == (new.header, new.body)
-    )
+    return bool(old and old.directive and (old.header, old.body) == (new.header, new.body))
 
 
 def _has_gained_directive(change: Change) -> bool:
-    now = change.new
-    had_it = change.old is not None and (
-        change.old.runs is now.runs if change.old.runs else change.old.directive == now.directive
-    )
-    was_vector = change.old is not None and "simd" in change.old.directive
-    had_it &= was_vector or "simd" not in now.directive
-    return now.runs in (*_IN_PARALLEL, Runs.WRONGLY) and not had_it
+    old, now = change.old, change.new
+    runs_in_parallel = now.runs in (*_IN_PARALLEL, Runs.WRONGLY)
+    if old is None or ("simd" in now.directive and "simd" not in old.directive):
+        return runs_in_parallel
+    had_it = old.runs is now.runs if old.runs else old.directive == now.directive
+    return runs_in_parallel and not had_it

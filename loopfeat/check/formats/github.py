@@ -16,11 +16,7 @@ def as_github(findings: Sequence[Finding]) -> str:
 
 def _command(finding: Finding) -> str:
     cause, loop = finding.cause, finding.loop
-    properties: dict[str, object] = {
-        "file": cause.file,
-        "line": cause.line,
-        "endLine": cause.end_line,
-    }
+    properties = {"file": cause.file, "line": cause.line, "endLine": cause.end_line}
     # GitHub takes columns only within one line.
     if cause.end_line == cause.line:
         properties |= {"col": cause.column, "endColumn": max(cause.column, cause.end_column - 1)}

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from loopfeat.errors import UsageError
 
@@ -17,22 +18,18 @@ class Repository:
     def __init__(self, folder: str, cleanup: ExitStack, git_dir: str | None = None) -> None:
         """`git_dir` is a submodule's own."""
         self.folder, self.cleanup = folder, cleanup
-        self._environment = dict(os.environ)
+        environment = dict(os.environ)
         if git_dir:
             # A hook sets these for the outer repository.
             for variable in ("GIT_INDEX_FILE", "GIT_COMMON_DIR"):
-                self._environment.pop(variable, None)
-            self._environment |= {"GIT_DIR": git_dir, "GIT_WORK_TREE": folder}
+                environment.pop(variable, None)
+            environment |= {"GIT_DIR": git_dir, "GIT_WORK_TREE": folder}
+        self._where: dict[str, Any] = {"cwd": folder, "env": environment}
 
     def run(self, *arguments: str) -> str:
         try:
             run = subprocess.run(
-                ["git", *arguments],
-                cwd=self.folder,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=False,
+                ["git", *arguments], stdin=subprocess.DEVNULL, capture_output=True, **self._where
             )
         except OSError:
             raise UsageError("--against needs git, which was not found") from None
@@ -60,15 +57,9 @@ class Repository:
 
     @cached_property
     def _reader(self) -> "subprocess.Popen[bytes]":
-        return self.cleanup.enter_context(
-            subprocess.Popen(
-                ["git", "cat-file", "--batch"],
-                cwd=self.folder,
-                env=self._environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-            )
-        )
+        command, pipe = ["git", "cat-file", "--batch"], subprocess.PIPE
+        reader = subprocess.Popen(command, stdin=pipe, stdout=pipe, **self._where)
+        return self.cleanup.enter_context(reader)
 
 
 @dataclass(frozen=True, slots=True)
