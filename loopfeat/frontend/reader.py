@@ -29,20 +29,14 @@ _CPP_SYNTAX = re.compile(
     r'template ?<|using namespace |namespace \w+ ?\{|class \w+ ?[:{]|\bstd ?::|extern "C"'
 )
 _NAMES_SHOWN = 5
+_Places = dict[str, Span]
 
 
 @dataclass(frozen=True, slots=True)
 class _Parsed:
     lexed: Lexed
     items: list[AstNode]
-    guessed_types: dict[str, Span]
-
-
-@dataclass(frozen=True, slots=True)
-class _Attempt:
-    unit: ir.Unit
-    undeclared: dict[str, Span]
-    lacks_header: bool
+    guessed_types: _Places
 
 
 def read_unit(main: SourceFile, flags: CompileFlags, externals: Externals | None = None) -> ir.Unit:
@@ -61,28 +55,25 @@ def read_opened(opened: Opened, externals: Externals | None) -> ir.Unit:
 def _read(opened: Opened, externals: Externals | None) -> ir.Unit:
     main, parsed = opened.main, _parse(opened, ())
     # Lowering changes the externals for good, so what the file lacks is found without them.
-    attempt = _lower(parsed, opened, {})
-    known = {
-        name: header
-        for name in ([] if opened.is_preprocessed else attempt.undeclared)
-        if (header := header_declaring(name))
-    }
+    unit, undeclared = _lower(parsed, opened, {})
+    names = [] if opened.is_preprocessed else undeclared
+    known = {name: header for name in names if (header := header_declaring(name))}
     guesses = []
     if known:
         headers = tuple(sorted(set(known.values())))
         bracketed = ", ".join(f"<{header}>" for header in headers)
         message = f"{_listed(list(known))} not declared; read {bracketed} first"
-        first = attempt.undeclared[next(iter(known))]
+        first = undeclared[next(iter(known))]
         guesses.append(ir.Guess(first.start, message, None, frozenset(known)))
         parsed = _parse(opened, headers)
     if known or externals is not None:
-        attempt = _lower(parsed, opened, {} if externals is None else externals)
-    if attempt.undeclared and not attempt.lacks_header:
-        first = next(iter(attempt.undeclared.values()))
-        guesses.append(ir.Guess(first.start, f"{_listed(list(attempt.undeclared))} not declared"))
+        unit, undeclared = _lower(parsed, opened, {} if externals is None else externals)
+    if undeclared and not parsed.lexed.lacks_header:
+        first = next(iter(undeclared.values()))
+        guesses.append(ir.Guess(first.start, f"{_listed(list(undeclared))} not declared"))
     doubts = [doubt_of(main, doubt) for doubt in opened.flags.doubts]
     doubts += doubts_of_library_types(parsed.lexed, parsed.items, opened.flags)
-    return replace(attempt.unit, guesses=(*doubts, *attempt.unit.guesses, *guesses))
+    return replace(unit, guesses=(*doubts, *unit.guesses, *guesses))
 
 
 def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
@@ -97,7 +88,8 @@ def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
     return _Parsed(lexed, items, parser.guessed_types)
 
 
-def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> _Attempt:
+def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> tuple[ir.Unit, _Places]:
+    """The unit, and the names that it uses and does not declare."""
     # Lowering takes pragmas and adds guesses, and a parse may be lowered twice.
     lexed = replace(parsed.lexed, pragmas={**parsed.lexed.pragmas}, guesses=[*parsed.lexed.guesses])
     pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
@@ -110,23 +102,21 @@ def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> _Attempt:
     guesses = tuple(dict.fromkeys(lexed.guesses))
     functions, statics = tuple(lowering.functions), tuple(lowering.statics)
     unit = ir.Unit(opened.main, functions, statics, pragmas, guesses)
-    ordered = sorted(undeclared.items(), key=lambda item: item[1].first)
-    return _Attempt(unit, dict(ordered), lexed.lacks_header)
+    return unit, dict(sorted(undeclared.items(), key=lambda item: item[1].first))
 
 
 def _refuse_other_languages(lexed: Lexed, items: list[object], main: SourceFile) -> None:
-    problems = [guess for guess in lexed.guesses if guess.span]
-    for file in dict.fromkeys(guess.span.file for guess in problems if guess.span):
+    problems = [(guess, guess.span) for guess in lexed.guesses if guess.span]
+    for file in dict.fromkeys(span.file for _, span in problems):
         if not file.is_main and "\0" in file.text:
             raise SourceError(f"{file.name}: {IS_NOT_TEXT}")
-    for guess in problems:
-        assert guess.span is not None
-        context = Span(lexed.source, max(0, guess.span.first - 3), guess.span.last + 1).tokens
+    for guess, span in problems:
+        context = Span(lexed.source, max(0, span.first - 3), span.last + 1).tokens
         if _CPP_SYNTAX.search(" ".join(token.value for token in context)):
             raise SourceError(f"{guess.position}: {IS_CPP}")
     is_own = [getattr(item, "coord", None) for item in items]
     if problems and not any(span and not span.file.is_system for span in is_own):
-        raise SourceError(f"{problems[0]}; nothing in {main.name} could be read as C")
+        raise SourceError(f"{problems[0][0]}; nothing in {main.name} could be read as C")
 
 
 def _listed(names: list[str]) -> str:

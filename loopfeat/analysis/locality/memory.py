@@ -1,20 +1,23 @@
 """All that is asked about one loop's use of memory, each worked out when first needed."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cached_property
 
 from loopfeat.analysis.accesses.alias_sets import AliasSet, BaseObject
+from loopfeat.analysis.addresses import Base, Origin, Selection
 from loopfeat.analysis.library import SideEffect
-from loopfeat.analysis.locality.arrays import count_arrays, runs_unseen_code
 from loopfeat.analysis.locality.lines import count_lines
 from loopfeat.analysis.locality.reuse import Reuse, find_reuse
 from loopfeat.analysis.locality.strides import Stride, count_strides
 from loopfeat.analysis.locality.window import middle_bytes
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.sizes.footprint import Footprint, may_overlap
+from loopfeat.analysis.sizes.footprint import Footprint, may_overlap, touches_unseen_memory
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.polyhedra.terms import ZERO
+
+_BLIND = (SideEffect.UNKNOWN_CALL, SideEffect.UNREADABLE, SideEffect.UNORDERED)
 
 
 class MemoryUse:
@@ -29,7 +32,10 @@ class MemoryUse:
 
     @cached_property
     def arrays(self) -> int | None:
-        return count_arrays(self.scope)
+        if self._runs_unseen_code:
+            return None
+        bases = {access.address.base for access in self.scope.accesses if access.is_memory}
+        return len({_identity(one) for b in bases for one in b.options or (b,) if one.targets})
 
     @cached_property
     def bytes_read(self) -> Size:
@@ -82,8 +88,17 @@ class MemoryUse:
         return any(effect.side_effect is SideEffect.GOTO_CYCLE for effect in effects)
 
     @cached_property
+    def _runs_unseen_code(self) -> bool:
+        """Code whose loads and stores are not known one by one."""
+        return (
+            any(effect.side_effect in _BLIND for effect in self.scope.frame.effect_sites)
+            or any(not work.is_library for work in self.scope.frame.hidden_work)
+            or touches_unseen_memory(self.scope)
+        )
+
+    @cached_property
     def _is_blind(self) -> bool:
-        return runs_unseen_code(self.scope) or self._has_goto_cycle
+        return self._runs_unseen_code or self._has_goto_cycle
 
     def _bytes(self, is_write: bool) -> Size:
         kinds = {access.is_write for access in self.scope.accesses if access.is_memory}
@@ -93,6 +108,14 @@ class MemoryUse:
         # `data_size` leaves out the callees that are not visible. These columns do not.
         size = self._footprint.of(base_objects, self.overlaps, self._is_blind)
         return replace(size, is_exact=size.is_exact and not self._is_blind)
+
+
+def _identity(base: Base) -> Hashable:
+    """The rows of one table are one array, as is all that one moving pointer points at."""
+    if base.source is None:
+        return base.variable or (base.name if base.origin is Origin.OTHER else base)
+    members = tuple(step for step in base.source.path if isinstance(step, Selection))
+    return _identity(base.source.base), members
 
 
 def _only(base_object: BaseObject, is_write: bool) -> BaseObject | None:

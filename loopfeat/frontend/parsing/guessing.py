@@ -36,11 +36,8 @@ class GuessingParser(SkippingParser):
 
     def _read_microsoft_words(self) -> None:
         """Unless the file declares them itself, as portable code does."""
-        special = {
-            word
-            for word in self._uses
-            if word in vocabulary.SIZED_INTEGERS or vocabulary.is_annotation(word)
-        }
+        special = set(filter(vocabulary.is_annotation, self._uses))
+        special |= vocabulary.SIZED_INTEGERS.keys() & self._uses.keys()
         if not special:
             return
         stream = self.stream
@@ -98,7 +95,7 @@ class GuessingParser(SkippingParser):
         unknown = [word for word in words if self._is_undeclared(word)]
         ahead = self.stream[self.at : self.at + length]
         signs = [token for token in ahead if token.type in _TYPE_WORDS]
-        doubtful = [word for word in unknown if not self._is_harmless(word)]
+        doubtful = [word for word in unknown if self._sign_of(word) == DOUBTFUL_WORD]
         if doubtful and len(signs) == 1 and signs[0].type in ("SIGNED", "UNSIGNED"):
             # In `unsigned WORD x` the word gives the width.
             self._remove(self.stream.index(signs[0], self.at), 1)
@@ -209,8 +206,9 @@ class GuessingParser(SkippingParser):
         self.type_names.add(token.value)
         self.guessed_types.setdefault(token.value, self._tok_coord(token))
 
-    def _is_harmless(self, token: Token) -> bool:
-        return vocabulary.is_harmless(token.value, at_file_scope=len(self._scope_stack) == 2)
+    def _sign_of(self, token: Token) -> str:
+        is_harmless = vocabulary.is_harmless(token.value, at_file_scope=len(self._scope_stack) == 2)
+        return HARMLESS_WORD if is_harmless else DOUBTFUL_WORD
 
     def _remove(self, position: int, length: int) -> Token | None:
         """Give the token that follows, which takes over their pragmas and attributes."""
@@ -222,8 +220,8 @@ class GuessingParser(SkippingParser):
         return following
 
     def ignore_macro(self, token: Token, position: int, length: int) -> None:
-        sign = HARMLESS_WORD if self._is_harmless(token) else DOUBTFUL_WORD
-        self.leave_mark(token, self._remove(position, length), sign, "a macro that adds nothing")
+        following = self._remove(position, length)
+        self.leave_mark(token, following, self._sign_of(token), "a macro that adds nothing")
 
     def leave_mark(self, token: Token, before: Token | None, sign: str, meaning: str) -> None:
         """The declaration that `before` is a part of keeps the word, as it keeps an attribute."""

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from loopfeat.frontend.parsing.vocabulary import word_set
 from loopfeat.settings import Dialect
 
 # fmt: off
@@ -16,14 +17,11 @@ _PUNCTUATORS = {
     "}": "RBRACE", ",": "COMMA", ".": "PERIOD", ";": "SEMI", ":": "COLON", "::": "COLONCOLON",
     "<:": "LBRACKET", ":>": "RBRACKET", "<%": "LBRACE", "%>": "RBRACE",
 }
-_STANDARD = (
-    "auto", "break", "case", "char", "const", "continue", "default", "do", "double", "else",
-    "enum", "extern", "float", "for", "goto", "if", "inline", "int", "long", "register",
-    "restrict", "return", "short", "signed", "sizeof", "static", "struct", "switch", "typedef",
-    "union", "unsigned", "void", "volatile", "while", "_Alignas", "_Alignof", "_Atomic", "_BitInt",
-    "_Bool", "_Complex", "_Generic", "_Noreturn", "_Static_assert", "_Thread_local", "_Decimal32",
-    "_Decimal64", "_Decimal128", "__int128", "__builtin_va_arg",
-)
+_STANDARD = word_set("""auto break case char const continue default do double else enum extern float
+for goto if inline int long register restrict return short signed sizeof static struct switch
+typedef union unsigned void volatile while _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic
+_Noreturn _Static_assert _Thread_local _Decimal32 _Decimal64 _Decimal128 __int128
+__builtin_va_arg""")
 # GNU C takes each of these as __word and __word__.
 _GNU = {
     "alignof": "_ALIGNOF", "asm": "ASM", "attribute": "ATTRIBUTE", "complex": "_COMPLEX",

@@ -7,16 +7,14 @@ from pycparser import c_ast
 from loopfeat.frontend.headers import HEADER_FOLDER
 from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.frontend.parsing.vocabulary import word_set
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.settings import CompileFlags, quoted_flags
 
 # Headers whose types follow from the target's widths, or have a width in their names.
-_FOLLOWING = (
-    *("stddef.h", "stdint.h", "stdatomic.h", "uchar.h", "math.h"),
-    *("size_t.h", "ssize_t.h", "intn.h", "uintn.h", "intptr_t.h"),
-    *("wchar_t.h", "pid_t.h", "arm_neon.h"),
-)
+_FOLLOWING = word_set("""stddef.h stdint.h stdatomic.h uchar.h math.h size_t.h ssize_t.h intn.h
+uintn.h intptr_t.h wchar_t.h pid_t.h arm_neon.h""")
 # Their size is of no use to a program, or is that of `int` everywhere.
 _HARMLESS = ("FILE", "DIR", "va_list", "sig_atomic_t")
 

@@ -13,7 +13,7 @@ from loopfeat.frontend.parsing.syntax import AstNode, SyntaxProblem
 from loopfeat.frontend.parsing.vocabulary import unknown_macro
 from loopfeat.ir.nodes import Guess
 from loopfeat.ir.source import Token
-from loopfeat.ir.types import DOUBTFUL_WORD, HARMLESS_WORD
+from loopfeat.ir.types import HARMLESS_WORD
 
 T = TypeVar("T")
 _STATEMENT_KEYWORDS = frozenset(["FOR", "WHILE", "DO", "IF", "SWITCH", "RETURN"])
@@ -196,9 +196,8 @@ class RecoveringParser(GuessingParser):
             if self._peek_type() != "LBRACE":
                 # As in `__at(0x99) char port;`, it may belong to the declaration that follows.
                 macro = self.stream[start]
-                sign = HARMLESS_WORD if self._is_harmless(macro) else DOUBTFUL_WORD
                 following = self._peek() if self._peek_type() != "SEMI" else None
-                self.leave_mark(macro, following, sign, "")
+                self.leave_mark(macro, following, self._sign_of(macro), "")
                 return None
             self.at = start
         name = previous = None

@@ -18,77 +18,71 @@ class Attribute:
 
 
 @dataclass(slots=True)
-class Unparsed:
+class Placed:
+    coord: Span
+
+
+@dataclass(slots=True)
+class Unparsed(Placed):
     """Tokens that were skipped, and the block that follows them if there is one."""
 
-    coord: Span
     why: str
     body: AstNode | None = None
 
 
 @dataclass(slots=True)
-class Asm:
-    coord: Span
+class Asm(Placed):
     outputs: list[AstNode]
     inputs: list[AstNode]
     labels: list[str]
 
 
 @dataclass(slots=True)
-class Range:
+class Range(Placed):
     """`low ... high`, in a case label or a designator."""
 
-    coord: Span
     low: AstNode
     high: AstNode
 
 
 @dataclass(slots=True)
-class CaseLabel:
-    coord: Span
+class CaseLabel(Placed):
     values: Range | None
 
 
 @dataclass(slots=True)
-class NamedLabel:
-    coord: Span
+class NamedLabel(Placed):
     name: str
 
 
 @dataclass(slots=True)
-class Labelled:
-    coord: Span
+class Labelled(Placed):
     labels: list[CaseLabel | NamedLabel]
     statement: AstNode | None
 
 
 @dataclass(slots=True)
-class LocalLabels:
-    coord: Span
+class LocalLabels(Placed):
     names: list[str]
 
 
 @dataclass(slots=True)
-class LabelAddress:
-    coord: Span
+class LabelAddress(Placed):
     name: str
 
 
 @dataclass(slots=True)
-class ComputedGoto:
-    coord: Span
+class ComputedGoto(Placed):
     target: AstNode
 
 
 @dataclass(slots=True)
-class ExpressionStatement:
-    coord: Span
+class ExpressionStatement(Placed):
     expression: AstNode
 
 
 @dataclass(slots=True)
-class Declarations:
-    coord: Span
+class Declarations(Placed):
     items: list[AstNode]
 
 
