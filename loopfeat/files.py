@@ -29,9 +29,8 @@ def as_output_errors(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        cause = (
-            "a part of the path is a file" if isinstance(error, FileExistsError) else error.strerror
-        )
+        is_blocked = isinstance(error, FileExistsError)
+        cause = "a part of the path is a file" if is_blocked else error.strerror
         raise OutputError(f"{path}: cannot be written: {cause}") from None
 
 

@@ -64,9 +64,8 @@ def lacks_declaration(function: ir.Function) -> bool:
 
 
 def _callees(function: ir.Function, end: int, effects: EffectAnalysis) -> dict[ir.Function, int]:
-    found = list(
-        dict.fromkeys(f for call, f in effects.own(function).calls if call.span.first <= end)
-    )
+    called = [callee for call, callee in effects.own(function).calls if call.span.first <= end]
+    found = list(dict.fromkeys(called))
     for callee in found:
         found += dict.fromkeys(f for _, f in effects.own(callee).calls if f not in found)
     return {callee: callee.span.last for callee in found}

@@ -57,9 +57,9 @@ def quotient_of_means(loop: LoopFeatures, work: _Pick, per: _Pick) -> int | floa
     calls = loop.in_each_call or [loop]
     top = _pooled([(call, work(call.analysis)) for call in calls], idle="same formula")
     bottom = _pooled([(call, per(call.analysis)) for call in calls], idle="zero")
-    return (
-        as_number(Fraction(top.value) / bottom.value) if top and bottom and bottom.value else None
-    )
+    if not (top and bottom and bottom.value):
+        return None
+    return as_number(Fraction(top.value) / bottom.value)
 
 
 def _quotient(loop: LoopFeatures, work: _Pick, per: _Pick) -> tuple[Poly, Poly] | None:

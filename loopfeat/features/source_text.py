@@ -42,11 +42,8 @@ def _macro_uses(span: Span, index: int) -> list[tuple[_Place, _Place]]:
     uses: list[tuple[_Place, _Place]] = []
     for position, word in enumerate(file.words.get(line, [])):
         place = (line, word.column)
-        if (
-            word.text.isidentifier()
-            and word.text not in kept
-            and (not uses or uses[-1][1] <= place)
-        ):
+        is_macro = word.text.isidentifier() and word.text not in kept
+        if is_macro and (not uses or uses[-1][1] <= place):
             uses.append((place, _end_of_use(file, line, position)))
     return uses
 

@@ -5,14 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from loopfeat.features.columns import (
-    CERTAINTIES,
-    Cell,
-    Column,
-    Kind,
-    count_column,
-    quotient_column,
-)
+from loopfeat.features.columns import CERTAINTIES, Cell, Column, Kind, count_column, quotient_column
 
 if TYPE_CHECKING:
     from loopfeat.analysis.sizes.size import Size
@@ -36,9 +29,8 @@ def _written_certainty(loop: LoopFeatures) -> Cell:
 
 def _executed_certainty(loop: LoopFeatures) -> str:
     sizes = [loop.executed(name) for name in loop.written]
-    return max(
-        [size.certainty.value if size else "unknown" for size in sizes], key=CERTAINTIES.index
-    )
+    certainties = [size.certainty.value if size else "unknown" for size in sizes]
+    return max(certainties, key=CERTAINTIES.index)
 
 
 def _mean_certainty(loop: LoopFeatures) -> Cell:

@@ -31,11 +31,10 @@ def contained(name: str, what: str = "this file") -> Iterator[None]:
 def open_input(entry: Input, settings: Settings) -> Opened | SourceError:
     try:
         with contained(entry.label):
-            main = (
-                open_source(entry.path)
-                if entry.path
-                else source_from_bytes(entry.name, entry.data or b"")
-            )
+            if entry.path:
+                main = open_source(entry.path)
+            else:
+                main = source_from_bytes(entry.name, entry.data or b"")
             opened = Opened(main, entry.flags.then(settings.compile_flags))
             opened.preprocessed()
     except SourceError as error:

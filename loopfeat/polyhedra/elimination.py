@@ -151,11 +151,9 @@ class _Search:
         if answer is False or not system.choices:
             return answer
         first, *rest = system.choices
-        options = (
-            first.parts
-            if first.kind == "or"
-            else (fn.at_least(first.poly, 1), fn.less(first.poly, 0))
-        )
+        options = first.parts
+        if first.kind != "or":
+            options = (fn.at_least(first.poly, 1), fn.less(first.poly, 0))
         system, is_unsure = system._replace(choices=rest), False
         for option in options:
             answer = self.branch(system.extended([option]))

@@ -55,9 +55,7 @@ class _Search:
 
     def meets_at_once(self, alias_set: AliasSet) -> bool:
         """Whether one iteration surely meets the next. Other meetings are kept for later."""
-        if self._keeps_to_own_cells(
-            [member for member in alias_set.members if member.access.is_memory]
-        ):
+        if self._keeps_to_own_cells([m for m in alias_set.members if m.access.is_memory]):
             return False
         members = [
             replace(member, coordinates=tuple(map(straight, member.coordinates)))

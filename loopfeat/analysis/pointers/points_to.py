@@ -10,20 +10,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from loopfeat.analysis.library import library_function
+from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
 from loopfeat.analysis.pointers.freshness import Freshness
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targets
-from loopfeat.analysis.pointers.places import (
-    field_name,
-    has_union_with_pointer,
-    have_pointers_alike,
-    innermost_field,
-    is_byte,
-    is_bytes_in_struct,
-    is_register,
-    overlays_pointer,
-    pointer_fields,
-)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk
@@ -145,7 +135,7 @@ class PointsTo(CallFlows):
         for node in walk(root):
             if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
                 if types.may_hold_pointer(node.place.type):
-                    copies = is_register(node.place) or is_copy(node.value)
+                    copies = places.is_register(node.place) or is_copy(node.value)
                     self._store(node.place, self._value(node.value), copies)
                     self._show_fields(node.place, node.value)
                 if not isinstance(node.value, ir.Constant):
@@ -156,7 +146,7 @@ class PointsTo(CallFlows):
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
             elif isinstance(node, ir.Load) and (
-                is_byte(node.place) or overlays_pointer(node.place)
+                places.is_byte(node.place) or places.overlays_pointer(node.place)
             ):
                 self._disguise_contents(self._holders(node.place))
             elif isinstance(node, ir.Temporary) and node.value is not None:
@@ -195,19 +185,19 @@ class PointsTo(CallFlows):
 
     def _lend_fields(self, place: ir.Place) -> None:
         """Through its address a field is read without its name, so its cell must be filled."""
-        if name := field_name(replace(place, type=types.innermost_element(place.type))):
+        if name := places.field_name(replace(place, type=types.innermost_element(place.type))):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
             self._lend_field(self._holders(place), name)
 
     def _show_fields(self, place: ir.Place, value: ir.Expr) -> None:
-        if is_register(place):
+        if places.is_register(place):
             return
         holders, pointers = self._holders(place), self._value(value)
         if not types.is_aggregate(place.type):
-            if name := innermost_field(place):
+            if name := places.innermost_field(place):
                 self._show_in_field(holders, name, pointers)
             return
-        for name in pointer_fields(place.type):
+        for name in places.pointer_fields(place.type):
             # A copy of a whole struct keeps each pointer in its own field.
             if isinstance(value, ir.Load):
                 pointers = self._load_from(self._holders(value.place), name)
@@ -215,9 +205,9 @@ class PointsTo(CallFlows):
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
-        if is_write and is_byte(place):
+        if is_write and places.is_byte(place):
             self._scramble(self._holders(place), spares_unknown=True)
-        if overlays_pointer(place):
+        if places.overlays_pointer(place):
             self._scramble(self._holders(place))
 
     def _reinterpret(self, cast: ir.Convert) -> None:
@@ -233,7 +223,7 @@ class PointsTo(CallFlows):
             return
         old, new = source.target, target.target
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
-        is_open = has_union_with_pointer(old) or is_bytes_in_struct(cast.operand)
+        is_open = places.has_union_with_pointer(old) or places.is_bytes_in_struct(cast.operand)
         if is_open and isinstance(new, types.VoidType):
             self._scramble(holders, spares_unknown=True)
         if has_pointers and isinstance(old, types.VoidType):
@@ -247,7 +237,7 @@ class PointsTo(CallFlows):
         elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
             self._scramble(holders, spares_unknown=True)
         elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
-            if not have_pointers_alike(old, new):
+            if not places.have_pointers_alike(old, new):
                 self._scramble(holders, spares_unknown=True)
             # One cell can now be read under two names.
             self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
@@ -264,17 +254,17 @@ class PointsTo(CallFlows):
         return self._holding(self.variable(place.variable))
 
     def _store(self, place: ir.Place, value: Node, is_copy: bool) -> None:
-        if isinstance(place, ir.Named) and is_register(place):
+        if isinstance(place, ir.Named) and places.is_register(place):
             self._flow(value, self._nodes[place.variable])
         else:
-            self._store_in(self._holders(place), field_name(place), value, is_copy)
+            self._store_in(self._holders(place), places.field_name(place), value, is_copy)
 
     def _contents(self, place: ir.Place) -> Node:
-        if isinstance(place, ir.Named) and is_register(place):
+        if isinstance(place, ir.Named) and places.is_register(place):
             return self._nodes[place.variable]
-        holders, name = self._holders(place), field_name(place)
+        holders, name = self._holders(place), places.field_name(place)
         result = self._load_typed(holders, name, place.type)
-        if name is None and (member := innermost_field(place)):
+        if name is None and (member := places.innermost_field(place)):
             self._flow(self._load_from(holders, member), result)
         return result
 
@@ -333,7 +323,7 @@ class PointsTo(CallFlows):
             case ir.Braced():
                 parts = node.items
                 is_number = any(not isinstance(item.type, types.PointerType) for item in parts)
-                if is_number and has_union_with_pointer(node.type):
+                if is_number and places.has_union_with_pointer(node.type):
                     return self._holding(ANYTHING)
             case _:
                 return self._holding(ANYTHING)

@@ -118,9 +118,7 @@ class _Writer:
                 return _form("object", self.text(value))
             case ir.Constant() | ir.Temporary() | ir.Braced() | ir.Assembly():
                 # The IR keeps no value for these, so their literals stand for it.
-                literals = [
-                    token.value for token in node.span.tokens if token.type not in _SPELLING
-                ]
+                literals = [t.value for t in node.span.tokens if t.type not in _SPELLING]
                 return _form("literal", *literals, *map(self.text, children(node)))
             case ir.Unreadable():
                 return _form("unreadable", *[token.value for token in node.span.tokens])
@@ -163,9 +161,8 @@ def _type(type_: types.Type) -> str:
         case types.PointerType():
             text = f"*{_type(type_.target)}"
         case types.ArrayType():
-            text = (
-                f"[{type_.length if isinstance(type_.length, int) else ''}]{_type(type_.element)}"
-            )
+            length = type_.length if isinstance(type_.length, int) else ""
+            text = f"[{length}]{_type(type_.element)}"
         case types.ComplexType():
             text = f"complex.{_type(type_.element)}"
         case types.VectorType():

@@ -204,9 +204,8 @@ class OperationCounter:
         right_class = self.value(right)
         if operator in ("<<", ">>"):
             return self.operation(operator, left_class)
-        return self.operation(
-            operator, self.common_class([(left, left_class), (right, right_class)])
-        )
+        common = self.common_class([(left, left_class), (right, right_class)])
+        return self.operation(operator, common)
 
     def value(self, expression: ir.Expr) -> ValueClass | None:
         """Count an expression, and give its class before any implicit conversion."""
@@ -233,9 +232,8 @@ class OperationCounter:
                 self.converted(node.value)
             case ir.Unary(operator=operator):
                 operand = self.value(node.operand)
-                return self.operation(
-                    "unary " + operator, ValueClass.INTEGER if operator == "!" else operand
-                )
+                result = ValueClass.INTEGER if operator == "!" else operand
+                return self.operation("unary " + operator, result)
             case ir.Logical():
                 self.value(node.left)
                 self.part(node.right)

@@ -77,9 +77,8 @@ def changes(
     """Old loops count if their file was read now, or is gone. `files` adds those without loops."""
     read = {record.file for record in records}.union(files)
     old = _with_paths(baseline.records, read) if baseline.is_feature_file else baseline.records
-    gone = {
-        file for file in {record.file for record in old} - read if not os.path.exists(root / file)
-    }
+    unread = {record.file for record in old} - read
+    gone = {file for file in unread if not os.path.exists(root / file)}
     old = [record for record in old if record.file in read or record.file in gone]
     matched = match(old, records)
     kept = set(matched.values())
@@ -90,10 +89,6 @@ def _with_paths(records: list[Record], files: set[str]) -> list[Record]:
     """A feature file has only the end of each path."""
     paths = {}
     for name in {record.file for record in records}:
-        fitting = [
-            file for file in files if f"/{file}".endswith(f"/{name}") or name.endswith(f"/{file}")
-        ]
-        paths[name] = min(
-            fitting, key=lambda file: (abs(len(file) - len(name)), file), default=name
-        )
+        fitting = [f for f in files if f"/{f}".endswith(f"/{name}") or name.endswith(f"/{f}")]
+        paths[name] = min(fitting, key=lambda f: (abs(len(f) - len(name)), f), default=name)
     return [replace(record, file=paths[record.file]) for record in records]

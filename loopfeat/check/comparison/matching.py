@@ -131,9 +131,8 @@ class _Pairing:
     def _take(self, was: Nest, now: Nest) -> None:
         pairs = [(was, now)]
         if was.header != now.header:
-            by_header = _with_equal(
-                lambda loop: loop.header, *map(self._left, (was.loops, now.loops))
-            )
+            old, new = self._left(was.loops), self._left(now.loops)
+            by_header = _with_equal(lambda loop: loop.header, old, new)
             # In a nest that was interchanged, each loop goes with its header.
             if {was, now} <= {loop for pair in by_header for loop in pair}:
                 pairs = by_header

@@ -62,9 +62,7 @@ class _Placed:
         self.region = from_team_down(self.around)
 
     def faults(self) -> list[Fault]:
-        found = [
-            Fault(OPENMP_RACE, explained(race, carrier)) for race, carrier in races_of(self.loop)
-        ]
+        found = [Fault(OPENMP_RACE, explained(race, frame)) for race, frame in races_of(self.loop)]
         if self.own is None:
             return found + self._replication_faults()
         if self.own.has("for") and not self._may_have_team:

@@ -105,24 +105,21 @@ class _Audit:
         judged = self.region[0].statement if is_dormant else frame.node
         is_unclear |= not is_fully_seen(judged, self.loop.function)
         is_doacross = bool(directive.words.get("ordered")) or self._waits_for_others()
-        is_blind = any(
-            o.kind in ("goto", "unreadable", "depth") for o in self.loop.analysis.verdict.obstacles
-        )
+        obstacles = self.loop.analysis.verdict.obstacles
+        is_blind = any(obstacle.kind in ("goto", "unreadable", "depth") for obstacle in obstacles)
         return is_serial or has_lock or is_unclear or is_doacross or is_blind
 
     def _waits_for_others(self) -> bool:
         """A `flush` in a `while` is a pipeline that is made by hand."""
         waits = [n for n in walk(self.loop.node.body) if isinstance(n, ir.Loop) and n.kind != "for"]
         flushes = [d.statement.span for d in self.directives if d.has("flush")]
-        return any(wait.span.holds(span) for wait in waits for span in flushes) or any(
-            is_written_in(wait.span, "flush") for wait in waits
-        )
+        is_flushed = any(wait.span.holds(span) for wait in waits for span in flushes)
+        return is_flushed or any(is_written_in(wait.span, "flush") for wait in waits)
 
     def _faults(self, analysis: LoopAnalysis) -> list[tuple[str, Obstacle]]:
         verdict, faults = analysis.verdict, []
-        for dependence in [
-            o.dependence for o in verdict.obstacles if o.dependence
-        ] + verdict.dependences:
+        blocking = [obstacle.dependence for obstacle in verdict.obstacles if obstacle.dependence]
+        for dependence in blocking + verdict.dependences:
             if not dependence.resolved_by and self._is_race(dependence, analysis.frame):
                 faults.append((dependence.source.address.base.name, obstacle_of(dependence)))
         for sharing in verdict.sharings:

@@ -31,10 +31,8 @@ def lasting_inputs(inputs: Sequence[Input], old: OldFiles) -> list[Input]:
                 f"--against: {entry.label} is outside the repository; leave it out with --exclude"
             )
         if not os.path.exists(path):
-            raise UsageError(
-                f"{entry.label}: No such file or directory"
-                + ("; is the compile database out of date?" if old.build else "")
-            )
+            hint = "; is the compile database out of date?" if old.build else ""
+            raise UsageError(f"{entry.label}: No such file or directory{hint}")
         included = included_sources(Path(path))
         sources = {path, os.path.realpath(path), *[os.path.realpath(file) for file in included]}
         known = {file for file in sources if old.is_tracked(file) or file in old.today.unadded}

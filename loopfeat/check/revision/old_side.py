@@ -72,11 +72,8 @@ class _OldSide:
         self.then: dict[str, _Reading | None] = {}
         self.now: dict[str, _Reading | None] = {}
         self.searched: set[str] = set()
-        self.settings = replace(
-            surveyor.settings,
-            compile_flags=self._moved(surveyor.settings.compile_flags.then(environment_flags())),
-            refuse_guesses=False,
-        )
+        flags = self._moved(surveyor.settings.compile_flags.then(environment_flags()))
+        self.settings = replace(surveyor.settings, compile_flags=flags, refuse_guesses=False)
 
     def choose(self, inputs: Sequence[Input], named: Sequence[str]) -> None:
         for entry in lasting_inputs(inputs, self.old):
@@ -157,9 +154,8 @@ class _OldSide:
             if len(holders) == 1:
                 folder = self.mirror.place(holders[0].removesuffix(header))
                 if (flag := ("-idirafter", folder)) not in entry.flags.flags:
-                    self.inputs[name] = replace(
-                        entry, flags=entry.flags.then(CompileFlags((flag,)))
-                    )
+                    flags = entry.flags.then(CompileFlags((flag,)))
+                    self.inputs[name] = replace(entry, flags=flags)
                     return True
         return False
 

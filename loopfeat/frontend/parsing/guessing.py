@@ -132,9 +132,8 @@ class GuessingParser(SkippingParser):
         if self.at in (0, self._parameter_start):
             return True
         before = self.stream[self.at - 1].type
-        if before in _BEFORE_DECLARATION or (
-            self.at > 1 and self.stream[self.at - 2].type == "FOR"
-        ):
+        starts_for = self.at > 1 and self.stream[self.at - 2].type == "FOR"
+        if before in _BEFORE_DECLARATION or starts_for:
             return True
         ahead = 2
         while self._peek_type(ahead) in ("TIMES", "CONST", "RESTRICT"):
@@ -231,6 +230,5 @@ class GuessingParser(SkippingParser):
         if meaning and token.value not in self._ignored_macros:
             self._ignored_macros.add(token.value)
             message = f"'{token.value}' is not declared; took it for {meaning}"
-            self.lexed.guesses.append(
-                Guess(self._tok_coord(token).start, message, word=token.value)
-            )
+            position = self._tok_coord(token).start
+            self.lexed.guesses.append(Guess(position, message, word=token.value))

@@ -13,11 +13,7 @@ from pathlib import Path
 from loopfeat import limits
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import HEADER_FOLDER, PROTOTYPE
-from loopfeat.frontend.parsing.keywords import (
-    CALL_LIKE_KEYWORDS,
-    SPECIFIER_LIKE_KEYWORDS,
-    token_types,
-)
+from loopfeat.frontend.parsing import keywords
 from loopfeat.frontend.parsing.vocabulary import word_set
 from loopfeat.frontend.preprocessing.preprocess import DOUBT_PRAGMA, MISSING_HEADER_PRAGMA
 from loopfeat.ir.nodes import Guess
@@ -66,7 +62,7 @@ class Lexed:
 def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
     lexed = Lexed(SourceMap([]))
     lines = _without_unused_declarations(_LineReader(main, lexed).read(text))
-    types = token_types(dialect)
+    types = keywords.token_types(dialect)
     tokens = lexed.source.tokens
     for line in lines:
         if line.is_pragma:
@@ -233,9 +229,8 @@ class _LineReader:
                 self.unplaced.append(header)
 
     def _warn_missing(self, header: str, line: int) -> None:
-        self.lexed.guesses.append(
-            Guess(Position(self.file.name, line, 1), f"header '{header}' was not found")
-        )
+        position = Position(self.file.name, line, 1)
+        self.lexed.guesses.append(Guess(position, f"header '{header}' was not found"))
 
 
 def _unescape(match: re.Match[bytes]) -> bytes:
@@ -287,10 +282,10 @@ def move_aside(lexed: Lexed, start: int, end: int, attribute: list[Token]) -> No
 
 def _keyword_in_context(word: str, following: str) -> str:
     """These are keywords in C23 or GNU C, and ordinary names in older programs."""
-    if word in CALL_LIKE_KEYWORDS:
+    if word in keywords.CALL_LIKE_KEYWORDS:
         qualifies_asm = word == "asm" and following in ("VOLATILE", "GOTO", "INLINE")
-        return CALL_LIKE_KEYWORDS[word] if following == "LPAREN" or qualifies_asm else "ID"
-    return SPECIFIER_LIKE_KEYWORDS[word] if following in _TYPE_STARTS else "ID"
+        return keywords.CALL_LIKE_KEYWORDS[word] if following == "LPAREN" or qualifies_asm else "ID"
+    return keywords.SPECIFIER_LIKE_KEYWORDS[word] if following in _TYPE_STARTS else "ID"
 
 
 def past_brackets(tokens: list[Token], start: int) -> int:

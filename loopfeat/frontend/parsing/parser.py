@@ -591,9 +591,8 @@ class GnuParser(CParser):
             if arguments:
                 self._expect("COMMA")
             is_type = CParser._starts_declaration(self)
-            arguments.append(
-                self._parse_type_name() if is_type else self._parse_assignment_expression()
-            )
+            parse = self._parse_type_name if is_type else self._parse_assignment_expression
+            arguments.append(parse())
         return c_ast.ExprList(arguments)
 
     def _parse_constant(self) -> AstNode:
