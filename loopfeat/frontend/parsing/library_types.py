@@ -5,23 +5,18 @@ import os
 from pycparser import c_ast
 
 from loopfeat.frontend.headers import HEADER_FOLDER
-from loopfeat.frontend.parsing.lexer import Lexed, token_span
+from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.frontend.parsing.vocabulary import word_set
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.source import Span
 from loopfeat.settings import CompileFlags, quoted_flags
 
 # Headers whose types follow from the target's widths, or have a width in their names.
-_FOLLOWING = (
-    *("stddef.h", "stdint.h", "stdatomic.h", "uchar.h", "math.h"),
-    *("size_t.h", "ssize_t.h", "intn.h", "uintn.h", "intptr_t.h"),
-    *("wchar_t.h", "pid_t.h", "arm_neon.h"),
-)
+_FOLLOWING = word_set("""stddef.h stdint.h stdatomic.h uchar.h math.h size_t.h ssize_t.h intn.h
+uintn.h intptr_t.h wchar_t.h pid_t.h arm_neon.h""")
 # Their size is of no use to a program, or is that of `int` everywhere.
 _HARMLESS = ("FILE", "DIR", "va_list", "sig_atomic_t")
-
-
-def _follows(header: str) -> bool:
-    return header in _FOLLOWING or "intrin" in header
 
 
 def doubts_of_library_types(
@@ -33,7 +28,8 @@ def doubts_of_library_types(
     for item in items:
         file = item.coord.file.name if getattr(item, "coord", None) else ""
         header = os.path.basename(file)
-        if file.startswith(str(HEADER_FOLDER)) and not _follows(header):
+        follows = header in _FOLLOWING or "intrin" in header
+        if file.startswith(str(HEADER_FOLDER)) and not follows:
             if isinstance(item, c_ast.Typedef):
                 names.add(item.name)
             elif isinstance(tag := getattr(item, "type", None), c_ast.Struct | c_ast.Union):
@@ -47,4 +43,5 @@ def doubts_of_library_types(
         f"under {quoted_flags(causes or flags.options)} the C library may have another "
         f"{quoted_flags(token.value for token in used)}; took that of x86-64 Linux"
     )
-    return [ir.Guess(token_span(lexed.source, used[0]).start, message, is_everywhere=True)]
+    first = Span(lexed.source, used[0].index, used[0].index)
+    return [ir.Guess(first.start, message, is_everywhere=True)]
