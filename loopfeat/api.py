@@ -28,7 +28,7 @@ Sweep = tuple[tuple[str, tuple[int, ...]], ...]
 
 
 class Options(TypedDict, total=False):
-    """Each means what the command-line option of the same name does."""
+    """Each means what the command-line option or the setting of the same name does."""
 
     include_dirs: Iterable[PathName]
     defines: Iterable[str] | Mapping[str, object]
@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     alias: Literal["assume", "strict"]
     whole_program: bool
     strict: bool
+    assume: Iterable[str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -158,7 +159,7 @@ def _as_loop(loop: LoopFeatures) -> Loop:
         parallelism=verdict.parallelism.value,
         dependence_free=verdict.is_free,
         reasons=tuple(dict.fromkeys(obstacle.message for obstacle in verdict.obstacles)),
-        assumptions=tuple(verdict.assumptions),
+        assumptions=tuple(loop.assumptions),
         graph=graph,
         features=row_of(loop, EXTENDED),
     )
@@ -230,6 +231,7 @@ def _settings(options: Options) -> Settings:
         include_headers=options.get("include_headers", False),
         only_for_loops=options.get("loops") == "for",
         functions=tuple(_strings(options.get("functions", ()))),
+        facts=tuple(_strings(options.get("assume", ()))),
     )
 
 

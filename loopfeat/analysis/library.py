@@ -61,9 +61,10 @@ class PointerFlow(enum.Enum):
 
 
 class Role(enum.Enum):
-    """What the function is for. No role supports a verdict."""
+    """What the function is for. The role of a row that is not modelled supports no verdict."""
 
     MATH = enum.auto()
+    PRINTS_TO_MEMORY = enum.auto()
     SETJMP = enum.auto()
     QUICK_EXIT = enum.auto()
     CONTEXT_SWITCH = enum.auto()
@@ -110,6 +111,14 @@ class LibraryFunction:
         counters = [position for position in later if points_at_counter(call.arguments[position])]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
 
+    def only_formats(self, call: ir.Call) -> bool:
+        """Whether all that it does is to write what it reads from its arguments into the first."""
+        formats = call.arguments[self.format_at or 0 :][:1]
+        is_plain = (
+            formats and not _may_count(formats[0]) and not _ERRNO.search(formats[0].span.text)
+        )
+        return self.role is Role.PRINTS_TO_MEMORY and bool(is_plain)
+
     def hides_access(self, call: ir.Call, position: int) -> bool:
         """Whether it may touch the program's memory through an argument, unrecorded."""
         argument = call.arguments[position]
@@ -152,6 +161,7 @@ def _may_count(format_: ir.Expr) -> bool:
     return not (is_string(format_) and strings and _PLAIN_FORMAT.fullmatch(text))
 
 
+_ERRNO = re.compile(r"%[^%diouxXeEfFgGaAcsp]*m")
 _PLAIN_FORMAT = re.compile(
     r"""(?:[^%\\]|\\[nrt"'\\]|%[-+ #\d.*$'hlLjzt]*+[diouxXeEfFgGaAcspm%])*+"""
 )
@@ -186,6 +196,9 @@ def _with_precisions(names: str) -> str:
 
 _Row, _Unmodelled = LibraryFunction, partial(LibraryFunction, is_modelled=False)
 _Filling = partial(_Row, writes=(0,), length=2, returns_into=0, result=Result.FIRST_ARGUMENT)
+_Printing = partial(
+    _Row, SideEffect.ENVIRONMENT, writes=(0,), role=Role.PRINTS_TO_MEMORY, sets_errno=True
+)
 _ENTRIES = {
     _with_precisions(_MATH) + " " + _ARITHMETIC: _Row(),
     _with_precisions("fabs floor ceil round trunc copysign"): _Row(sets_errno=False),
@@ -250,8 +263,10 @@ _ENTRIES = {
     "scanf": _Row(_IO, writes_from=1),
     "fscanf": _Row(_IO, writes_from=2),
     "fread fgets": _Row(_IO, writes=(0,), returns_into=0),
-    "sprintf vsprintf": _Row(SideEffect.ENVIRONMENT, writes=(0,), format_at=1),
-    "snprintf vsnprintf": _Row(SideEffect.ENVIRONMENT, writes=(0,), format_at=2),
+    "vsprintf": _Row(SideEffect.ENVIRONMENT, writes=(0,), format_at=1),
+    "sprintf": _Printing(format_at=1),
+    "vsnprintf": _Row(SideEffect.ENVIRONMENT, writes=(0,), format_at=2),
+    "snprintf": _Printing(format_at=2, length=1, may_stop_short=True),
     "sscanf": _Row(SideEffect.ENVIRONMENT, reads=(0,), writes_from=2),
     """rand srand random srandom drand48 lrand48 mrand48 srand48 clock omp_get_wtime
     omp_set_num_threads""": _Row(_STATE),

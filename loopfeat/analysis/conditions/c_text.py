@@ -86,9 +86,11 @@ class Speller:
             value, relation = -value, _TURNED[relation]
             left = Poly({m: c for m, c in value.terms.items() if m and c > 0})
         right = left - value
-        low, high = fn.interval(value)
+        farthest = max(fn.interval(value)[1], fn.interval(-value)[1])
         # Two unsigned factors can overflow a `long`. A `double` is exact near the limit.
-        is_huge = abs(value.offset) >= types.INT.highest and max(-low, high) > types.LONG.highest
+        is_huge = (
+            max(value.offset, -value.offset) >= types.INT.highest and farthest > types.LONG.highest
+        )
         wide = "double" if is_huge else "long"
         names = [self._name(atom) for atom in value.atoms]
         is_mixed = len({name.is_signed for name in names}) > 1 or (
@@ -98,7 +100,9 @@ class Speller:
         return f"{sides[0]} {relation} {sides[1]}"
 
     def _sum(self, value: Poly, wide: str, must_widen: bool = False) -> str:
-        if value.denominator != 1 or any(abs(c) > types.LONG.highest for c in value.terms.values()):
+        if value.denominator != 1 or any(
+            abs(int(c)) > types.LONG.highest for c in value.terms.values()
+        ):
             raise UnspeakableError
         if (atom := value.as_atom) and not must_widen:
             return self._name(atom).text

@@ -18,16 +18,19 @@ from loopfeat.analysis.conditions.c_text import Speller, UnspeakableError
 from loopfeat.analysis.conditions.data_facts import hypotheses, steady_loads
 from loopfeat.analysis.conditions.execution import (
     Check,
+    Hope,
     HopefulExecutor,
     Spelling,
-    is_real_in_memory,
+    holds_numbers,
+    holds_reals,
 )
 from loopfeat.analysis.conditions.premises import Condition, Kind, Premise
 from loopfeat.analysis.conditions.separation import Separation
 from loopfeat.analysis.conditions.slices import apart
 from loopfeat.analysis.dependence.conflicts import carried_conflicts
+from loopfeat.analysis.dependence.control import SETS_ERRNO
 from loopfeat.analysis.dependence.iterations import Iterations
-from loopfeat.analysis.dependence.reasons import Verdict
+from loopfeat.analysis.dependence.reasons import Obstacle, Verdict
 from loopfeat.analysis.dependence.verdict import decide
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.program import LoopAnalysis
@@ -38,16 +41,28 @@ from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 from loopfeat.polyhedra.terms import Cond
 
-_DEPENDENCES = ("flow", "anti", "output")
+_CURABLE = ("flow", "anti", "output", "overlap", "errno")
+_ERRNO = Premise(Kind.NO_ERROR, "no library call in it sets errno")
 
 
 def condition_of(loop: LoopAnalysis) -> Condition | None:
     """None where none is needed, or none is known."""
     loop = loop.original
     try:
-        return _condition(loop) if _is_worth_trying(loop) else None
+        for hope in _hopes(loop) if _is_worth_trying(loop) else ():
+            if condition := _condition(loop, hope):
+                return condition
     except (OverBudgetError, UnspeakableError):
-        return None
+        pass
+    return None
+
+
+def _hopes(loop: LoopAnalysis) -> list[Hope]:
+    """A store of integers is mostly to what the loop reads too, so that hope comes second."""
+    stores = [a.place for a in loop.frame.accesses if a.is_write and a.place]
+    has_integers = any(holds_numbers(place) and not holds_reals(place) for place in stores)
+    may_overlap = any(obstacle.kind == "overlap" for obstacle in loop.verdict.obstacles)
+    return [holds_reals, holds_numbers] if has_integers and may_overlap else [holds_reals]
 
 
 def _is_worth_trying(loop: LoopAnalysis) -> bool:
@@ -57,10 +72,10 @@ def _is_worth_trying(loop: LoopAnalysis) -> bool:
         return False
     if any(site.side_effect is SideEffect.EXIT for site in frame.effect_sites):
         return True
-    kinds = {obstacle.kind for obstacle in verdict.obstacles}
-    if not kinds <= {*_DEPENDENCES, "overlap", "trip-count"}:
+    kinds = set(map(_kind, verdict.obstacles))
+    if not kinds <= {*_CURABLE, "trip-count", "allocation", "budget"}:
         return False
-    if "overlap" in kinds or any(
+    if kinds & {"overlap", "allocation", "errno"} or any(
         o.dependence and not o.dependence.collision for o in verdict.obstacles
     ):
         return True
@@ -68,24 +83,30 @@ def _is_worth_trying(loop: LoopAnalysis) -> bool:
     return "trip-count" not in kinds and search.clears_sets() and bool(search.cleared)
 
 
+def _kind(obstacle: Obstacle) -> str:
+    return "errno" if obstacle.message == SETS_ERRNO else obstacle.kind
+
+
 @lru_cache(maxsize=8)
-def _executed(facts: ProgramFacts, function: ir.Function, depth: int) -> HopefulExecutor:
-    executor = HopefulExecutor(facts, function, depth)
+def _executed(
+    facts: ProgramFacts, function: ir.Function, depth: int, hope: Hope
+) -> HopefulExecutor:
+    executor = HopefulExecutor(facts, function, depth, hope)
     executor.run()
     return executor
 
 
-def _condition(original: LoopAnalysis) -> Condition | None:
+def _condition(original: LoopAnalysis, hope: Hope) -> Condition | None:
     program, node = original.program, original.node
-    executor = _executed(program.facts, original.info.function, original.frame.depth)
+    executor = _executed(program.facts, original.info.function, original.frame.depth, hope)
     frame = next(f for f in executor.info.frames if f.node is node and not f.calls)
     loop = LoopAnalysis(program, executor.info, frame)
     rows = _TrustedRows(loop)
     loop.base_objects = rows.base_objects(loop.scope)
     verdict = loop.verdict = decide(loop.scope, loop.base_objects, loop.info, program.overlaps)
-    is_curable = all(o.kind in (*_DEPENDENCES, "overlap") for o in verdict.obstacles)
+    is_curable = all(_kind(o) in _CURABLE for o in verdict.obstacles)
     search = _Search(loop)
-    if not is_curable or _reads_reals_as_more(loop) or not search.clears_sets():
+    if not is_curable or _may_meet_followed(executor.ignored, loop) or not search.clears_sets():
         return None
     owners = {access: each for each in loop.base_objects for access in each.accesses}
     overlaps = [o.dependence for o in verdict.obstacles if o.dependence and o.kind == "overlap"]
@@ -96,7 +117,8 @@ def _condition(original: LoopAnalysis) -> Condition | None:
     in_prose = Speller([*spellings, *search.spellings], facts, is_prose=True)
     premises = [
         *map(_passes, executor.checks[frame]),
-        *rows.premises(),
+        *rows.premises(executor.freed),
+        *[_ERRNO for obstacle in verdict.obstacles if _kind(obstacle) == "errno"],
         *search.facts,
         *[search.spoken(c, in_c, in_prose) for c in _shortest([*search.conditions, *signs], facts)],
         *slices,
@@ -106,17 +128,19 @@ def _condition(original: LoopAnalysis) -> Condition | None:
     return Condition(distinct, loop) if distinct else None
 
 
-def _reads_reals_as_more(loop: LoopAnalysis) -> bool:
+def _may_meet_followed(ignored: set[Access], loop: LoopAnalysis) -> bool:
     """Whether a store that was hoped to change nothing may meet a value that is followed."""
     for alias_set in [each for base_object in loop.base_objects for each in base_object.alias_sets]:
         accesses = [member.access for member in alias_set.members]
-        is_hoped = any(a.is_write and a.place and is_real_in_memory(a.place) for a in accesses)
-        if is_hoped and any(_is_followed(a) for a in accesses if not a.is_write):
+        is_plain = all(access.scalar for access in accesses)
+        reads = [access for access in accesses if not access.is_write]
+        if not is_plain and not ignored.isdisjoint(accesses) and any(map(_is_followed, reads)):
             return True
     return False
 
 
 def _is_followed(read: Access) -> bool:
+    """The result of `strlen` or `memcmp` is."""
     if read.place is None:
         return not read.is_certain
     return read.value is not None
@@ -267,11 +291,13 @@ class _TrustedRows(AliasSetBuilder):
     def names(self) -> set[str]:
         return {each.root.name for each in self._objects if each.root}
 
-    def premises(self) -> list[Premise]:
+    def premises(self, freed: set[Access]) -> list[Premise]:
+        """Rows that are freed are spoken of, even where the verdict would just assume it."""
+        objects = self.loop.base_objects
         return [
             Premise(
                 Kind.ROWS, f"the rows of {source.base.name} do not overlap", tuple(each.accesses)
             )
-            for each in self._objects
+            for each in (*self._objects, *[o for o in objects if not freed.isdisjoint(o.accesses)])
             if (source := each.base.source)
         ]

@@ -2,18 +2,20 @@
 
     for (i = 0; i < s->n; i++) { assert(k[i] >= 0); s->x[i] = 0; }
 
-In those loops a check that would end the program is taken to pass, and a floating-point store is
-taken to change no integer or pointer. Each hope becomes a premise, and none outlives its loop.
+In those loops a check that would end the program is taken to pass, and a store of numbers is taken
+to change no value that is followed. Each hope becomes a premise, and none outlives its loop.
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Value
-from loopfeat.analysis.library import SideEffect, never_returns
-from loopfeat.analysis.summaries.effects import EffectAnalysis, Effects
+from loopfeat.analysis.library import LibraryFunction, PointerFlow, SideEffect, never_returns
+from loopfeat.analysis.pointers.graph import Kind, Target
+from loopfeat.analysis.summaries.effects import EffectAnalysis, Effects, Part, filled_by
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.summaries.indices import redeclared
 from loopfeat.analysis.symbolic.inductions import Recurrences
@@ -49,20 +51,33 @@ class Check:
     callee: ir.Function | None
 
 
-def is_real_in_memory(place: ir.Place) -> bool:
+def holds_reals(place: ir.Place) -> bool:
+    """A static is left out, as its first value is trusted until a store to it is seen."""
     is_real = isinstance(place.type, types.FloatType | types.ComplexType)
-    return is_real and not isinstance(place, ir.Named | ir.Temporary)
+    return is_real and not (isinstance(place, ir.Named) and place.variable.outlives_call)
 
 
-@lru_cache(maxsize=1)
-def _without_real_stores(facts: ProgramFacts) -> EffectAnalysis:
-    return EffectAnalysis(facts.points_to, ignores=is_real_in_memory)
+def holds_numbers(place: ir.Place) -> bool:
+    is_integer = isinstance(place.type, types.IntType) and isinstance(place, ir.Pointee)
+    return is_integer or holds_reals(place)
+
+
+Hope = Callable[[ir.Place], bool]
+
+
+@lru_cache(maxsize=2)
+def _effects_with(facts: ProgramFacts, hope: Hope) -> EffectAnalysis:
+    return EffectAnalysis(facts.points_to, ignores=hope)
 
 
 class HopefulExecutor(Executor):
-    def __init__(self, facts: ProgramFacts, function: ir.Function, depth: int) -> None:
+    def __init__(self, facts: ProgramFacts, function: ir.Function, depth: int, hope: Hope) -> None:
         super().__init__(facts, function, Purpose.FUNCTION)
-        self.hoped_depth = depth
+        self.hoped_depth, self.hope = depth, hope
+        # The stores that were taken to change nothing, and the calls of `free` among them.
+        self.ignored: set[Access] = set()
+        self.freed: set[Access] = set()
+        self._is_ignoring = False
         self.spellings: dict[ir.Loop, list[Spelling]] = {}
         self.checks: dict[LoopFrame, list[Check]] = defaultdict(list)
         self._hoped_effects: dict[Effects, Effects] = {}
@@ -85,7 +100,7 @@ class HopefulExecutor(Executor):
         found = super()._open(node)
         frame, effects = found.frame, found.effects
         if frame.depth >= self.hoped_depth:
-            self._hoped_effects[effects] = _without_real_stores(self.facts).of_loop(node)
+            self._hoped_effects[effects] = _effects_with(self.facts, self.hope).of_loop(node)
             # An exit that is no such check is still noted, and stands in the way.
             frame.may_leave_early = (
                 bool(frame.exits) or SideEffect.UNREADABLE in effects.side_effects
@@ -100,12 +115,48 @@ class HopefulExecutor(Executor):
         hoped = self._hoped_effects.get(effects, effects)
         super().invalidate_all(hoped if self._is_hoping else effects)
 
+    def invalidate(self, targets: Collection[Target], part: Part) -> None:
+        if self._is_hoping:
+            reals = [target for target in targets if _is_real_local(target)]
+            for target in reals:
+                self.state.values.pop(target.origin, None)  # type: ignore[call-overload]
+            targets = [target for target in targets if target not in reals]
+        if targets and not self._is_ignoring:
+            super().invalidate(targets, part)
+
+    def record(
+        self, span: Span, is_write: bool, address: Pointer, width: Poly | None, is_memory: bool
+    ) -> Access | None:
+        access = super().record(span, is_write, address, width, is_memory)
+        if (
+            access
+            and is_write
+            and (self._is_ignoring or any(map(_is_real_local, address.base.targets)))
+        ):
+            self.ignored.add(access)
+        return access
+
     def store(self, place: ir.Place, address: Pointer, value: Value) -> None:
-        if self._is_hoping and is_real_in_memory(place) and not self._scalar_at(place, address):
-            if access := self._touch(place, address, True, None):
-                access.value = value
-        else:
-            super().store(place, address, value)
+        is_hoped = self._is_hoping and self.hope(place)
+        self._is_ignoring = is_hoped and not self._scalar_at(place, address)
+        super().store(place, address, value)
+        self._is_ignoring = False
+
+    def _library_call(
+        self, node: ir.Call, name: str, entry: LibraryFunction, arguments: list[Value]
+    ) -> Value:
+        block = arguments[0] if self._is_hoping and arguments else None
+        is_row = isinstance(block, Pointer) and block.base.origin is Origin.LOADED
+        if isinstance(block, Pointer) and is_row and entry.pointer_flow is PointerFlow.FREES:
+            if access := self.record(node.span, True, block, None, is_memory=False):
+                access.is_certain = False
+                self.freed.add(access)
+            return None
+        filled = filled_by(node, entry)
+        self._is_ignoring = self._is_hoping and filled is not None and self.hope(filled)
+        result = super()._library_call(node, name, entry, arguments)
+        self._is_ignoring = False
+        return result
 
     def branch(
         self, condition: Cond, arms: tuple[ir.Node | None, ir.Node | None], as_truth: bool = False
@@ -172,6 +223,13 @@ class HopefulExecutor(Executor):
             if not variable.is_hidden and variable not in self.state.spared
             if "volatile" not in variable.type.qualifiers
         ]
+
+
+def _is_real_local(target: Target) -> bool:
+    variable = target.origin
+    if target.kind is not Kind.VARIABLE or not isinstance(variable, ir.Variable):
+        return False
+    return isinstance(variable.type, types.FloatType) and not variable.outlives_call
 
 
 def _is_path(node: ir.Node, changed: set[ir.Variable | None], taken: set[str]) -> bool:

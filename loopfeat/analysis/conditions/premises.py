@@ -16,6 +16,7 @@ class Kind(enum.Enum):
     APART = enum.auto()
     ROWS = enum.auto()
     NO_EXIT = enum.auto()
+    NO_ERROR = enum.auto()
 
 
 @dataclass(frozen=True, slots=True)

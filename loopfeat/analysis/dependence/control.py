@@ -17,6 +17,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import UnknownType
 from loopfeat.polyhedra.terms import Role
 
+SETS_ERRNO = "its library calls may set `errno`, which the program may read after the loop"
 _KINDS = {
     SideEffect.INPUT_OUTPUT: (
         "io",
@@ -83,8 +84,7 @@ def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
 def errno_obstacles(frame: LoopFrame, facts: ProgramFacts) -> list[Obstacle]:
     if not (facts.effects.of_loop(frame.node).sets_errno and facts.may_read_errno_of_loop):
         return []
-    message = "its library calls may set `errno`, which the program may read after the loop"
-    return [Obstacle("library-state", message, False, (frame.node.span,))]
+    return [Obstacle("library-state", SETS_ERRNO, False, (frame.node.span,))]
 
 
 def register_obstacles(scope: LoopScope) -> list[Obstacle]:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from loopfeat.analysis.library import (
+    LibraryFunction,
+    Result,
     SideEffect,
     is_errno,
     library_function,
@@ -116,6 +118,15 @@ def parts_overlap(first: Part, second: Part) -> bool:
         return True
     one, other = sorted((first[1], second[1]), key=lambda member: member.offset)
     return not one.size or one.may_overrun or other.offset < one.offset + one.size
+
+
+def filled_by(call: ir.Call, entry: LibraryFunction) -> ir.Place | None:
+    """An element of what `memset` or `memcpy` writes, with the type that the caller gives it."""
+    if entry.result is not Result.FIRST_ARGUMENT or not call.arguments:
+        return None
+    pointer = without_conversions(call.arguments[0])
+    target = getattr(pointer.type, "target", None)
+    return target and ir.Pointee(target, call.span, pointer, ir.Constant(types.INT, call.span, 0))
 
 
 def declared_pure(function: ir.Callable | None) -> bool:
@@ -337,7 +348,10 @@ class EffectAnalysis:
                 effects.side_effects.add(entry.side_effect)
             if entry.has_state:
                 effects.writes |= {(target, None) for target in self.points_to.kept_by_library}
-            for position in entry.written(call):
+            filled = self._ignores and filled_by(call, entry)
+            for position in (
+                [] if filled and self._ignores and self._ignores(filled) else entry.written(call)
+            ):
                 effects.writes |= {
                     (t, None) for t in self.points_to.of_value(call.arguments[position])
                 }

@@ -165,7 +165,8 @@ class CallExecutor(StatementExecutor):
     def _library_call(
         self, node: ir.Call, name: str, entry: LibraryFunction, arguments: list[Value]
     ) -> Value:
-        if entry.side_effect not in (None, SideEffect.EXIT):
+        only_formats = entry.only_formats(node)
+        if entry.side_effect not in (None, SideEffect.EXIT) and not only_formats:
             self.note(entry.side_effect, node.span, name, self._loops_spared(entry, arguments))
         if entry.side_effect is SideEffect.UNKNOWN_CALL:
             self.invalidate([ANYTHING], None)
@@ -175,6 +176,7 @@ class CallExecutor(StatementExecutor):
         length = arguments[entry.length or 0] if has_length else None
         length = self._length(entry, length) if isinstance(length, Poly) else None
         reads = [position for position in entry.reads if position < len(arguments)]
+        reads += range((entry.format_at or 0) + 1, len(arguments)) if only_formats else ()
         touched = [(p, False) for p in reads] + [(p, True) for p in entry.written(node)]
         # Code that is not visible may change the locale, and with it a result.
         seen: list[object] = [name, self.versions.read([BEHIND_POINTERS], None, self.depth)]
@@ -187,7 +189,7 @@ class CallExecutor(StatementExecutor):
                 continue
             address = self.as_pointer(arguments[position], argument)
             seen.append(self.versions.read(address.base.targets, None, self.depth))
-            width = length
+            width = None if only_formats and not is_write else length
             if entry.touches_one and isinstance(argument.type, PointerType):
                 is_typed = not isinstance(argument.type.target, types.VoidType)
                 width = self.size_of(argument.type.target) if is_typed else None
@@ -195,7 +197,7 @@ class CallExecutor(StatementExecutor):
                 entry.side_effect is SideEffect.INPUT_OUTPUT
                 and position in entry.reads + entry.writes
             )
-            if (entry.side_effect is None or is_buffer) and address.base.targets:
+            if (entry.side_effect is None or is_buffer or only_formats) and address.base.targets:
                 is_memory = not is_string(argument)
                 if access := self.record(node.span, is_write, address, width, is_memory):
                     access.is_certain = not entry.may_stop_short

@@ -15,7 +15,7 @@ from loopfeat.analysis.access_info import AccessInfo, Definition, Index, LoopFra
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Real
 from loopfeat.analysis.library import SideEffect, returns_twice
 from loopfeat.analysis.pointers.graph import Kind
-from loopfeat.analysis.summaries.effects import Effects, is_scalar, jumps_out
+from loopfeat.analysis.summaries.effects import Effects, is_exposed, is_scalar, jumps_out
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.inductions import (
@@ -135,6 +135,13 @@ class Executor(InductionFinder):
         for variable in effects.assigned:
             if variable.is_shared and variable not in entry.values:
                 entry.values[variable] = self.value_of(variable)
+        for variable, definition in entry.definitions.items():
+            # One that only some paths have set holds one unknown value throughout the loop.
+            if definition.merged and variable not in entry.values and not is_exposed(variable):
+                is_steady = (
+                    isinstance(variable.type, types.IntType) and variable not in effects.assigned
+                )
+                entry.values |= {variable: self.unknown_value(variable)} if is_steady else {}
         frame.kept_past_stores = dict(self.kept_past_stores)
         frame.known_reals = {v for v in effects.assigned if isinstance(entry.values.get(v), Real)}
         entry.guard += (fn.at_least(counter.poly, 0),)
