@@ -9,28 +9,27 @@ is also held against itself, which shows how much of that is the machine's noise
 import argparse
 import shlex
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median, quantiles
 
 from loopfeat.errors import LoopfeatError
 from loopfeat.inputs.discovery import find_inputs
-from loopfeat.runtime.build import Builder, Recipe
+from loopfeat.runtime.build import Recipe
+from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.timing import choose_loops
-from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_program
 from loopfeat.settings import CompileFlags, Settings
 
 
-def compare(experiment: Experiment, turns: int) -> None:
-    experiment.run_plain()
+def compare(harness: Harness, turns: int) -> None:
+    experiment = Experiment(harness)
+    harness.run_plain()
     counted = experiment.count()
     chosen, _ = choose_loops(experiment, counted)
     runs = {
-        "plain": lambda: experiment.run_plain().seconds,
+        "plain": lambda: harness.run_plain().seconds,
         "timed": lambda: experiment.clock(chosen)[1],
-        "plain again": lambda: experiment.run_plain().seconds,
+        "plain again": lambda: harness.run_plain().seconds,
     }
     seconds: dict[str, list[float]] = {name: [] for name in runs}
     for turn in range(turns):
@@ -63,10 +62,8 @@ def main() -> None:
     try:
         inputs = find_inputs(options.files, (), None)
         recipe = Recipe(inputs, CompileFlags(), tuple(options.cflags), tuple(options.ldflags))
-        with tempfile.TemporaryDirectory() as scratch:
-            builder = Builder(recipe, Path(scratch))
-            runner = Runner(options.arguments, None, Path(scratch))
-            compare(Experiment(read_program(builder, Settings()), builder, runner), options.turns)
+        with Harness.open(recipe, Settings(), options.arguments, None) as harness:
+            compare(harness, options.turns)
     except LoopfeatError as error:
         sys.exit(str(error))
 

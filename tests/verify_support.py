@@ -4,6 +4,20 @@ import json
 from typer.testing import CliRunner
 
 from loopfeat.cli import app
+from loopfeat.inputs.discovery import find_inputs
+from loopfeat.runtime.build import Builder, Recipe
+from loopfeat.runtime.harness import Harness
+from loopfeat.runtime.process import Runner
+from loopfeat.settings import CompileFlags, Settings
+
+
+def harness_on(scratch, source, cflags=(), arguments=(), **settings):
+    """`source` is a file, or the text of one. What is built stays in `scratch`."""
+    if isinstance(source, str):
+        (scratch / "main.c").write_text(source)
+        source = scratch / "main.c"
+    recipe = Recipe(find_inputs([source], (), None), CompileFlags(), tuple(cflags))
+    return Harness(Builder(recipe, scratch), Settings(**settings), Runner(arguments, 60, scratch))
 
 
 def invoke(*arguments):

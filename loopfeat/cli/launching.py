@@ -1,7 +1,6 @@
-"""The options of the two commands that build and run the user's program."""
+"""The options of the commands that build and run the user's program."""
 
 import shlex
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,9 +17,7 @@ from loopfeat.files import refuse_unwritable
 from loopfeat.inputs.compile_database import read_code_generation_flags
 
 if TYPE_CHECKING:
-    from loopfeat.runtime.build import Builder
-    from loopfeat.runtime.process import Runner
-    from loopfeat.runtime.program import ProgramUnderTest
+    from loopfeat.runtime.harness import Harness
 
 Files = Annotated[
     list[Path] | None,
@@ -43,13 +40,6 @@ class ProgramCommand(TyperCommand):
 
 
 @dataclass(frozen=True, slots=True)
-class Harness:
-    program: "ProgramUnderTest"
-    builder: "Builder"
-    runner: "Runner"
-
-
-@dataclass(frozen=True, slots=True)
 class Launch:
     cflags: tuple[str, ...]
     ldflags: tuple[str, ...]
@@ -59,11 +49,9 @@ class Launch:
     @contextmanager
     def harness(
         self, files: Sequence[Path], common: Common, output: Path | None
-    ) -> Iterator[Harness]:
-        """All that is built and recorded is gone when the block ends."""
-        from loopfeat.runtime.build import Builder, Recipe
-        from loopfeat.runtime.process import Runner
-        from loopfeat.runtime.program import read_program
+    ) -> Iterator["Harness"]:
+        from loopfeat.runtime.build import Recipe
+        from loopfeat.runtime.harness import Harness
 
         if shared.STANDARD_STREAM in files:
             raise UsageError("standard input goes to the program, so the source must be a file")
@@ -72,12 +60,10 @@ class Launch:
             refuse_unwritable(output)
         own = read_code_generation_flags(common.build_dir) if common.build_dir else {}
         recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags, own)
-        with tempfile.TemporaryDirectory(prefix="loopfeat-") as scratch:
-            builder = Builder(recipe, Path(scratch))
-            program = read_program(builder, common.settings)
-            for warning in program.warnings:
+        with Harness.open(recipe, common.settings, self.arguments, self.timeout) as harness:
+            for warning in harness.program.warnings:
                 shared.warn(warning)
-            yield Harness(program, builder, Runner(self.arguments, self.timeout, Path(scratch)))
+            yield harness
 
 
 def _launch(

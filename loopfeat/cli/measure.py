@@ -71,12 +71,12 @@ def measure(
     with launch.harness(files or (), common, output) as harness:
         for warning in shifted_ids(harness.program, harness.builder.recipe, common.settings):
             shared.warn(warning)
-        experiment = Experiment(harness.program, harness.builder, harness.runner)
-        plain = experiment.run_plain()
+        experiment = Experiment(harness)
+        plain = harness.run_plain()
         if show_output:
             _show(plain)
         measurement = measure_loops(experiment, repeat, instructions)
-        for kind in experiment.runs_with_other_output():
+        for kind in harness.runs_with_other_output():
             shared.warn(
                 f"loopfeat: the {kind} run's output differs from the plain program's, so its "
                 "figures may be those of another path through the program"

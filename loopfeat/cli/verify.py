@@ -58,7 +58,7 @@ def verify(
         keys = {(loop.application, loop.node.id) for loop in harness.program.loops}
         if stored is not None and keys.isdisjoint(stored):
             raise UsageError(f"{features}: no row is for a loop of these files")
-        found = run.verify(harness.program, harness.builder, harness.runner, max_events, stored)
+        found = run.verify(harness, max_events, stored)
     if form is Format.JSON:
         lines = [json.dumps(report.as_data(found), indent=2)]
     else:

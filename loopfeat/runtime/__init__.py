@@ -1,1 +1,1 @@
-"""Instrumenting, building and running a program. Only `measure` and `verify` come here."""
+"""Instrumenting, building and running a program: a base, and a folder for each command on it."""

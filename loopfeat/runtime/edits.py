@@ -1,6 +1,9 @@
-"""Inserting C into preprocessed text, at its tokens. No line of the user's changes its number."""
+"""Changing preprocessed text, at its tokens. No line of the user's changes its number."""
+
+from math import inf
 
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Span
 
 
@@ -8,12 +11,9 @@ class Edits:
     """Add wrappers from the outside in: of two around the same tokens, the first is the outer."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self._insertions: list[tuple[int, int, str]] = []
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._insertions
+        self.text = text
+        # Where each starts, its rank among those that start there, where it ends, and its text.
+        self.changes: list[tuple[int, float, int, str]] = []
 
     def wrap(self, span: Span, before: str, after: str) -> None:
         """Around an expression, or right at the first and last token of anything else."""
@@ -36,20 +36,36 @@ class Edits:
             self._open(end, before)
         self._close(span, after)
 
+    def replace(self, span: Span, text: str) -> None:
+        """Token by token, so that the line ends and line markers between them stay."""
+        for index in range(span.first, span.last + 1):
+            new = f" {text} " if index == span.first else ""
+            self.replace_between(span.source.offset(index), span.source.end_offset(index), new)
+
+    def replace_pragma(self, pragma: Pragma, text: str) -> None:
+        """`text` takes the place of its whole line."""
+        assert pragma.offset is not None
+        self.replace_between(pragma.offset, self.text.index("\n", pragma.offset), text)
+
+    def replace_between(self, start: int, end: int, text: str) -> None:
+        self.changes.append((start, inf, end, text))
+
     def applied(self, prelude: str = "") -> str:
         """The prelude comes after the first line marker, which names the file."""
-        pieces, done = [], 0
-        for offset, _, text in sorted(self._insertions):
-            pieces += [self._text[done:offset], text]
-            done = offset
-        first, _, rest = "".join([*pieces, self._text[done:]]).partition("\n")
+        parts, done = [], 0
+        for start, _, end, text in sorted(self.changes):
+            if start < done:
+                raise ValueError(f"two edits overlap at {self.text[start:done]!r}")
+            parts += [self.text[done:start], text]
+            done = end
+        first, _, rest = "".join([*parts, self.text[done:]]).partition("\n")
         return f"{first}\n{prelude}\n{first}\n{rest}"
 
     def _open(self, offset: int, text: str) -> None:
         # A directive's `#` must stay in the first column.
         spaced = f" {text}" if text.endswith("\n") else f" {text} "
-        self._insertions.append((offset, len(self._insertions) + 1, spaced))
+        self.changes.append((offset, len(self.changes) + 1, offset, spaced))
 
     def _close(self, span: Span, text: str) -> None:
         end = span.source.end_offset(span.last)
-        self._insertions.append((end, -len(self._insertions), f" {text} "))
+        self.changes.append((end, -len(self.changes), end, f" {text} "))

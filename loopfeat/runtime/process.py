@@ -6,7 +6,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from pathlib import Path
 from loopfeat.errors import ProgramError
 from loopfeat.parent_death import end_when_closed
 from loopfeat.runtime.orphans import ending_orphans
+from loopfeat.runtime.setup import Setup
 
 _SHOWN_BYTES = 2_000
 
@@ -22,7 +23,6 @@ _SHOWN_BYTES = 2_000
 class Finished:
     seconds: float
     output: Path
-    # Until the next run.
     errors: Path
 
 
@@ -38,17 +38,10 @@ class Runner:
         # A crash must leave no core file in the user's folder.
         resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
-    def run(
-        self,
-        binary: Path,
-        environment: Mapping[str, str] | None = None,
-        launcher: Sequence[str] = (),
-        pass_fds: Sequence[int] = (),
-        whole_environment: bool = False,
-    ) -> Finished:
-        """`environment` adds to our own, unless it is whole. A bad end is a `ProgramError`."""
+    def run(self, binary: Path, setup: Setup | None = None) -> Finished:
+        """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1
-        output, errors = self.scratch / f"output-{self._runs}", self.scratch / "errors"
+        output, errors = (self.scratch / f"{name}-{self._runs}" for name in ("output", "errors"))
         parent_pipe, held = os.pipe()
         with (
             ending_orphans(),
@@ -60,13 +53,13 @@ class Runner:
         ):
             started = time.perf_counter()
             process = subprocess.Popen(
-                [*launcher, str(binary), *self.arguments],
+                [*(setup.launcher if setup else ()), str(binary), *self.arguments],
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
-                env={**({} if whole_environment else os.environ), **(environment or {})},
+                env=setup.environment if setup else os.environ,
                 start_new_session=True,
-                pass_fds=[parent_pipe, *pass_fds],
+                pass_fds=[parent_pipe],
             )
             timed_out = threading.Event()
 

@@ -16,7 +16,6 @@ from loopfeat.inputs.discovery import Input, longer_name
 from loopfeat.inputs.sources import contained
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.build import Builder
-from loopfeat.runtime.edits import Edits
 from loopfeat.settings import Settings
 
 
@@ -27,9 +26,6 @@ class Translation:
     entry: Input
     text: str
     unit: ir.Unit
-
-    def edits(self) -> Edits:
-        return Edits(self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,108 +1,73 @@
-"""The file that the probes write their figures to, as `probes/board.h` sees it."""
+"""The file that a sink writes its figures to, as `probes/core.h` sees it."""
 
 import os
+import re
 import struct
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from loopfeat.errors import ProgramError
+from loopfeat.runtime.build import PROBES
 
-_SLOTS = 4096
-_PAGE = 4096
-_SETTINGS, _RESULTS = struct.Struct("5Q"), struct.Struct("4Q")
-_CACHE_LINE = 64
-_FIRST_LOOP_TOTAL = 2 * _CACHE_LINE + _SLOTS
-_LOOP_TOTAL, _COUNTS = struct.Struct("QqQqQ24x"), struct.Struct("3Q")
-_SPARE_LOOP_TOTALS = 2
-_STACK_BYTES = 1 << 16
-_TOO_MANY_THREADS, _NO_COUNTER = 1, 2
-
-
-class PerfCounter(NamedTuple):
-    """A counter, as `perf_event_open` names it."""
-
-    type: int
-    config: int
-
-
-@dataclass(slots=True)
-class LoopCounts:
-    # Each thread of a team enters a worksharing loop, for one execution.
-    entries: int = 0
-    executions: int = 0
-    iterations: int = 0
-    off_main_thread: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Clocked:
-    """In nanoseconds, or in the counter's events."""
-
-    # Inclusive and exclusive; None for a loop that was still open at the end.
-    loops: list[tuple[int, int] | None]
-    # 0 if the program ended unseen.
-    elapsed: int
-    probe_cost: int
-    counter_failed: bool
+_SLOTS, _PAGE = 4096, 4096
+_SETTINGS, _RESULTS = struct.Struct("5Q"), struct.Struct("2Q")
+CACHE_LINE = 64
+# Where the part starts that all threads share.
+COMMON = CACHE_LINE + _SLOTS
+_TOO_MANY_THREADS, _SINK_FAILED = 1, 2
+_RECORDS_PER_READ = 1 << 14
+_HEADER = re.compile(r'#include "(.*)"')
+_STRUCT = re.compile(r"^struct __loopfeat_.*;", re.MULTILINE)
+_PROBE = re.compile(r"^(?:__attribute__\S+ )?(\w[\w *]+__loopfeat_\w+\(.*?\))\s\{", re.MULTILINE)
 
 
 class SharedBuffer:
-    def __init__(self, scratch: Path, loops: int) -> None:
-        self.path, self.loops = scratch / "buffer", loops
-        self._first_slot = _whole_pages(
-            _FIRST_LOOP_TOTAL + (loops + _SPARE_LOOP_TOTALS) * _LOOP_TOTAL.size
-        )
-        self._slot_bytes = max(_STACK_BYTES, _whole_pages(loops * _COUNTS.size))
+    """Each sink has one reader, a subclass, which names its C file and what room it needs."""
 
-    @property
+    sink: str
+
+    def __init__(self, scratch: Path, length: int, common_bytes: int, slot_bytes: int) -> None:
+        self.path, self.length = scratch / "buffer", length
+        self.first_slot = _whole_pages(COMMON + common_bytes)
+        self.slot_bytes = _whole_pages(slot_bytes)
+
+    def declarations(self) -> str:
+        """Of all that the sink calls `__loopfeat_`, on one line. They are read off its C."""
+        text = (PROBES / self.sink).read_text()
+        text += "".join((PROBES / header).read_text() for header in _HEADER.findall(text))
+        # `leaf` lets the compiler keep what it knows of a file's static variables across a probe.
+        probes = [f"{p} __attribute__((__nothrow__, __leaf__));" for p in _PROBE.findall(text)]
+        return " ".join([*_STRUCT.findall(text), *probes]).replace("size_t", "unsigned long")
+
     def definition(self) -> str:
-        """The C that tells the probes where it is."""
+        """The C that tells the sink where the buffer is."""
         path = "".join(f"\\{byte:03o}" for byte in os.fsencode(self.path.absolute()))
         return f'const char __loopfeat_buffer[] = "{path}";'
 
-    def clear(self, event: PerfCounter | None = None) -> None:
-        size = self._first_slot + _SLOTS * self._slot_bytes
-        counter = (event.type + 1) << 32 | event.config if event else 0
+    def clear(self, option: int = 0) -> None:
+        size = self.first_slot + _SLOTS * self.slot_bytes
         with self.path.open("wb") as file:
-            file.write(
-                _SETTINGS.pack(size, self._first_slot, self._slot_bytes, self.loops, counter)
-            )
+            file.write(_SETTINGS.pack(size, self.first_slot, self.slot_bytes, self.length, option))
             file.truncate(size)
 
-    def counts(self) -> list[LoopCounts]:
-        totals = [LoopCounts() for _ in range(self.loops)]
-        for slot in range(self._results()[0]):
-            data = self._read(self._first_slot + slot * self._slot_bytes, _COUNTS, self.loops)
-            for total, (entries, executions, iterations) in zip(totals, data, strict=True):
-                total.entries += entries
-                total.executions += executions
-                total.iterations += iterations
-                total.off_main_thread |= bool(slot and entries)
-        return totals
-
-    def clocked(self) -> Clocked:
-        _, failure, elapsed, probe_cost = self._results()
-        loop_totals = self._read(_FIRST_LOOP_TOTAL, _LOOP_TOTAL, self.loops)
-        loops = [
-            None if holders or is_lost else (inclusive, max(0, min(inclusive, exclusive)))
-            for holders, inclusive, _, exclusive, is_lost in loop_totals
-        ]
-        return Clocked(loops, elapsed, probe_cost, failure == _NO_COUNTER)
-
-    def _results(self) -> tuple[int, ...]:
-        (results,) = self._read(_SETTINGS.size, _RESULTS, 1)
-        if results[1] == _TOO_MANY_THREADS:
+    def outcome(self) -> tuple[int, bool]:
+        """How many slots the run used, and whether the sink gave up."""
+        slots, failure = next(self.records(_SETTINGS.size, _RESULTS))
+        if failure == _TOO_MANY_THREADS:
             raise ProgramError(
                 f"the program ran loops in more than {_SLOTS:,} processes or simultaneous threads"
             )
-        return results
+        return slots, failure == _SINK_FAILED
 
-    def _read(self, offset: int, record: struct.Struct, number: int) -> list[tuple[int, ...]]:
+    def records(
+        self, offset: int, record: struct.Struct, number: int = 1
+    ) -> Iterator[tuple[int, ...]]:
         with self.path.open("rb") as file:
             file.seek(offset)
-            return list(record.iter_unpack(file.read(record.size * number)))
+            for done in range(0, number, _RECORDS_PER_READ):
+                size = min(_RECORDS_PER_READ, number - done) * record.size
+                yield from record.iter_unpack(file.read(size))
 
 
 def _whole_pages(size: int) -> int:
-    return size + -size % _PAGE
+    return max(_PAGE, size + -size % _PAGE)

@@ -68,7 +68,7 @@ static void duff(int count) {
   }
 }
 
-static void sideways(void) {
+static void side_entry(void) {
   int i = 0, j = 0;
   goto inside;
   for (; i < 2; i++)          /* 1 2 */
@@ -128,7 +128,7 @@ int main(int argc, char **argv) {
   by_break_and_goto();
   duff(10);
   duff(8);
-  sideways();
+  side_entry();
   computed();
   recursive(3);
   if (!setjmp(back)) by_longjmp();

@@ -5,17 +5,13 @@ import subprocess
 from collections import Counter
 
 import pytest
+from verify_support import harness_on
 
 from loopfeat.errors import ProgramError
-from loopfeat.inputs.discovery import Input
-from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.measure.profile.callgrind import Frame
 from loopfeat.runtime.measure.profile.cycles import with_whole_cycles
-from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_program
 from loopfeat.runtime.setup import held_still
-from loopfeat.settings import CompileFlags, Settings
 
 needs_valgrind = pytest.mark.skipif(
     not valgrind.is_available() or platform.machine() != "x86_64", reason="needs Valgrind on x86-64"
@@ -24,17 +20,14 @@ needs_valgrind = pytest.mark.skipif(
 
 class Program:
     def __init__(self, scratch, source, *cflags):
-        file = scratch / "main.c"
-        file.write_text(source)
-        self.builder = Builder(Recipe([Input(file.name, file)], CompileFlags(), cflags), scratch)
-        self.program = read_program(self.builder, Settings())
+        self.harness = harness_on(scratch, source, cflags)
 
     def count(self, *arguments):
-        runner = Runner([*map(str, arguments)], None, self.builder.scratch)
-        counts = valgrind.count_instructions(self.program, self.builder, runner)
+        self.harness.runner.arguments = [*map(str, arguments)]
+        counts = valgrind.count_instructions(self.harness)
         return {
             (loop.function.name, loop.node.id): count
-            for loop, count in zip(self.program.loops, counts, strict=True)
+            for loop, count in zip(self.harness.program.loops, counts, strict=True)
         }
 
 

@@ -7,33 +7,24 @@ import subprocess
 
 import pytest
 from support import ROOT, SAMPLES
+from verify_support import harness_on
 
-from loopfeat.inputs.discovery import find_inputs
-from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.measure import instructions
 from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.labels import measure_loops
 from loopfeat.runtime.measure.layouts import LAYOUTS
+from loopfeat.runtime.measure.readers import Clocked, PerfCounter
 from loopfeat.runtime.measure.timing import time_loops
-from loopfeat.runtime.process import Finished, Runner
-from loopfeat.runtime.program import read_program
-from loopfeat.runtime.shared_buffer import Clocked, PerfCounter
-from loopfeat.settings import CompileFlags, Settings
+from loopfeat.runtime.process import Finished
 
 PROGRAMS = ROOT / "tests" / "programs"
 PAGE_FAULTS, NO_SUCH_EVENT = PerfCounter(1, 2), PerfCounter(1, 9999)
 
 
 def experiment_on(scratch, source, cflags="-O1", arguments=()):
-    if isinstance(source, str):
-        (scratch / "main.c").write_text(source)
-        source = scratch / "main.c"
-    recipe = Recipe(find_inputs([source], (), None), CompileFlags(), tuple(cflags.split()))
-    builder = Builder(recipe, scratch)
-    program = read_program(builder, Settings(include_headers=True))
-    experiment = Experiment(program, builder, Runner(arguments, 30, scratch))
-    experiment.run_plain()
-    return experiment
+    harness = harness_on(scratch, source, cflags.split(), arguments, include_headers=True)
+    harness.run_plain()
+    return Experiment(harness)
 
 
 def by_id(experiment, values):
@@ -65,16 +56,16 @@ def test_every_way_into_and_out_of_a_loop(tmp_path, monkeypatch, compiler, argum
     seconds, whole = seconds_with_every_probe(experiment)
     milliseconds_asleep = {
         **{"by_return#0": 2, "by_break_and_goto#0": 2, "by_break_and_goto#1": 5, "duff#w0": 5},
-        **{"sideways#0": 5, "computed#0": 3, "recursive#0": 16, "by_longjmp#0": 8},
+        **{"side_entry#0": 5, "computed#0": 3, "recursive#0": 16, "by_longjmp#0": 8},
         **{"forking#0": 12, "main#3": 80},
     }
     for loop, slept in milliseconds_asleep.items():
         assert seconds[loop][0] >= slept / 1000, loop
     # These follow one another, so one that was left open or counted twice would overfill the run.
     assert sum(seconds[loop][0] for loop in milliseconds_asleep) <= whole
-    for outer in ("by_break_and_goto#1", "sideways#0"):
+    for outer in ("by_break_and_goto#1", "side_entry#0"):
         assert seconds[outer][1] == pytest.approx(seconds[outer][0] - seconds[outer + "#0"][0])
-    assert experiment.runs_with_other_output() == []
+    assert experiment.harness.runs_with_other_output() == []
 
 
 def test_openmp_and_pthreads(tmp_path, monkeypatch):
@@ -85,7 +76,7 @@ def test_openmp_and_pthreads(tmp_path, monkeypatch):
     # Four threads sleep for 20 ms side by side, between the loops that start and join them.
     assert 0.02 <= seconds["worker#1"][0] <= whole - seconds["main#0"][0]
     assert None not in seconds.values()
-    assert experiment.runs_with_other_output() == []
+    assert experiment.harness.runs_with_other_output() == []
 
 
 def test_a_pragma_that_the_compiler_ignores_hides_nothing(tmp_path):
@@ -163,6 +154,7 @@ class Scripted:
         self.loops, self.layout = [iter(times) for times in loops], LAYOUTS[0]
         self.seconds = dict(zip(LAYOUTS, by_layout, strict=True))
         self.plain_seconds, self.usual_seconds, self.probed = [1.0], 1.0, []
+        self.harness = self
 
     def run_plain(self):
         return Finished(1.0, None, None)
@@ -215,7 +207,7 @@ def test_a_layout_moves_the_programs_code(tmp_path):
     experiment, places = experiment_on(tmp_path, source, "-O2"), []
     for experiment.layout in (LAYOUTS[0], LAYOUTS[2]):
         experiment.clock([])
-        places.append(int((tmp_path / "errors").read_text()))
+        places.append(int(max(tmp_path.glob("errors-*")).read_text()))
     assert (places[1] - places[0]) % 64 == LAYOUTS[2].shift
 
 
@@ -238,7 +230,7 @@ def test_a_kernel_counter_as_the_clock(tmp_path, monkeypatch):
     experiment = experiment_on(tmp_path, TOUCHING, "-O1 -fopenmp")
     counted = experiment.count()
     assert instructions.counter_runs(experiment, counted, 1, NO_SUCH_EVENT) == []
-    assert experiment.runs_with_other_output() == []
+    assert experiment.harness.runs_with_other_output() == []
     runs = instructions.counter_runs(experiment, counted, 2, PAGE_FAULTS)
     if not runs:
         pytest.skip("the kernel refuses perf_event_open")

@@ -1,19 +1,13 @@
 import random
-import subprocess
 
 import pytest
 from support import CASES, SAMPLES
-from verify_support import falsified, invoke, verified
+from verify_support import falsified, harness_on, invoke, verified
 
 from loopfeat.errors import UsageError
-from loopfeat.inputs.discovery import find_inputs
-from loopfeat.runtime.build import Builder, Recipe
-from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_program
 from loopfeat.runtime.verify import run
 from loopfeat.runtime.verify.claims import REUSE, REUSE_DISTANCE, STRIDES
 from loopfeat.runtime.verify.replay.shadow import Shadow
-from loopfeat.settings import CompileFlags, Settings
 
 # One iteration shows no stride and no reuse.
 NEED_REPEATS = {*STRIDES.values(), REUSE, REUSE_DISTANCE}
@@ -128,12 +122,9 @@ def test_threads_are_kept_apart_and_openmp_runs_in_order(tmp_path):
 
 
 def test_awkward_c_keeps_its_results(tmp_path):
-    source, flags = CASES / "awkward.c", CompileFlags()
-    builder = Builder(Recipe(find_inputs([source], (), None), flags), tmp_path)
-    program = read_program(builder, Settings())
-    found = run.verify(program, builder, Runner((), None, tmp_path), 100_000)
-    plain = builder.build("plain", [program.translations[0].text])
-    assert found.output == subprocess.run([plain], capture_output=True, check=True).stdout
+    harness = harness_on(tmp_path, CASES / "awkward.c")
+    found = run.verify(harness, 100_000)
+    assert found.finished.output.read_bytes() == harness.run_plain().output.read_bytes()
     assert not any(result.mismatches for result in found.results)
     # A library's macros are beyond the probes.
     assert {

@@ -3,20 +3,16 @@
 from dataclasses import replace
 
 import pytest
+from verify_support import harness_on
 
 from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Sharing
-from loopfeat.inputs.discovery import find_inputs
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.runtime.build import Builder, Recipe
-from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_program
 from loopfeat.runtime.verify import run
 from loopfeat.runtime.verify.claims import Group
 from loopfeat.runtime.verify.judges.freedom import follows_rule
 from loopfeat.runtime.verify.recording import names
 from loopfeat.runtime.verify.sites import InductionSite
-from loopfeat.settings import CompileFlags, Settings
 
 PROGRAM = """\
 #define _GNU_SOURCE
@@ -138,17 +134,15 @@ RIGHT = {
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("verdicts")
     (folder / "p.c").write_text(PROGRAM)
-    builder = Builder(Recipe(find_inputs([folder / "p.c"], (), None), CompileFlags()), folder)
-    program = read_program(builder, Settings())
+    harness = harness_on(folder, folder / "p.c")
     changes = RIGHT | {name: falsify for name, (falsify, _) in WRONG.items()}
-    for loop in program.loops:
+    for loop in harness.program.loops:
         if falsify := changes.get(loop.node.id):
             falsify(loop.analysis)
-    runner = Runner((), None, folder)
     with pytest.MonkeyPatch.context() as patch:
         # Every induction variable is called linear.
         patch.setattr(names, "InductionSite", lambda variable, degree: InductionSite(variable, 1))
-        found = run.verify(program, builder, runner, 100_000, groups=[Group.VERDICT])
+        found = run.verify(harness, 100_000, groups=[Group.VERDICT])
     return {result.loop.node.id: result for result in found.results}
 
 

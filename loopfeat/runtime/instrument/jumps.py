@@ -1,4 +1,4 @@
-"""The jumps of a function, and the statements that they enter or leave sideways."""
+"""The jumps of a function, and the statements that they enter or leave by a label."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ class Jump(NamedTuple):
     runs_cleanup: bool = True
 
 
-def holds(span: Span, token: int) -> bool:
+def _holds(span: Span, token: int) -> bool:
     return span.first <= token <= span.last
 
 
@@ -37,17 +37,17 @@ class Jumps:
 
     def ways_in(self, span: Span) -> set[int]:
         """The labels inside that are jumped to from outside."""
-        return {j.target for j in self._jumps if holds(span, j.target) > holds(span, j.source)}
+        return {j.target for j in self._jumps if _holds(span, j.target) > _holds(span, j.source)}
 
     def ways_out(self, span: Span) -> set[int]:
-        return {j.target for j in self._jumps if holds(span, j.source) > holds(span, j.target)}
+        return {j.target for j in self._jumps if _holds(span, j.source) > _holds(span, j.target)}
 
     def is_closed(self, span: Span) -> bool:
         """Whether a variable declared around it is always initialised and cleaned up."""
         return not self.ways_in(span) and all(
-            jump.runs_cleanup or holds(span, jump.target)
+            jump.runs_cleanup or _holds(span, jump.target)
             for jump in self._jumps
-            if holds(span, jump.source)
+            if _holds(span, jump.source)
         )
 
     def closed_around(self, loop: ir.Loop) -> ir.Statement:
@@ -56,7 +56,7 @@ class Jumps:
             node
             for node in walk(self._body)
             if isinstance(node, ir.Switch | ir.Block)
-            and holds(node.span, loop.span.first)
+            and node.span.holds(loop.span)
             and node.span.source.tokens[node.span.first].value in ("switch", "{")
             and node.span.source.tokens[node.span.first - 1].value != "("
         ]

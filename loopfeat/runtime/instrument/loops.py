@@ -1,116 +1,72 @@
-"""Putting the probes of `probes/counts.c` and `probes/clocks.c` into the program's text."""
+"""Probes that tell when a loop is entered and left."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from loopfeat.analysis.library import Role, role_of
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
 from loopfeat.runtime.edits import Edits
-from loopfeat.runtime.instrument.jumps import Jumps, holds
+from loopfeat.runtime.instrument.jumps import Jumps
 from loopfeat.runtime.instrument.placement import Placement
-from loopfeat.runtime.program import ProgramUnderTest
-from loopfeat.runtime.shared_buffer import SharedBuffer
+from loopfeat.runtime.instrument.probes import Probes
+from loopfeat.runtime.instrument.tokens import with_colon
 
-# `leaf` lets the compiler keep what it knows of the file's static variables across a probe.
-_DECLARATIONS = " ".join(
-    f"extern {declaration} __attribute__((__nothrow__, __leaf__));"
-    for declaration in (
-        "int __loopfeat_enter(int)",
-        "int __loopfeat_enter_as_team(int)",
-        "void __loopfeat_iterate(int)",
-        "void __loopfeat_leave(int *)",
-        "int __loopfeat_depth(void)",
-        "void __loopfeat_unwind(int)",
-        "void __loopfeat_end(void)",
-        "void __loopfeat_abandon(void)",
-    )
-)
 _CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
 # These leave loops with no cleanup and no destructor.
 _BEFORE_CALL = {Role.QUICK_EXIT: "__loopfeat_end", Role.CONTEXT_SWITCH: "__loopfeat_abandon"}
 
 
-def counting_texts(
-    program: ProgramUnderTest, sites: Mapping[ir.Loop, Placement], buffer: SharedBuffer
-) -> list[str]:
-    return _texts(program, sites, buffer, range(len(program.loops)), counts=True)
-
-
-def clocking_texts(
-    program: ProgramUnderTest,
-    sites: Mapping[ir.Loop, Placement],
-    buffer: SharedBuffer,
-    chosen: Collection[int],
-) -> list[str]:
-    """Only the chosen loops get probes, and none gets one in its body."""
-    return _texts(program, sites, buffer, chosen, counts=False)
-
-
-def _texts(
-    program: ProgramUnderTest,
-    sites: Mapping[ir.Loop, Placement],
-    buffer: SharedBuffer,
-    chosen: Collection[int],
-    counts: bool,
-) -> list[str]:
-    texts: list[str] = []
-    numbers = {loop: number for loop, number in program.positions.items() if number in chosen}
-    for translation in program.translations:
-        edits = translation.edits()
-        for function in translation.unit.functions:
-            _Function(function, edits, sites, numbers, counts).instrument()
-        # A file with no probes stays the plain program's, and is not compiled again.
-        is_plain = bool(texts) and edits.is_empty
-        prelude = _DECLARATIONS + ("" if texts else buffer.definition)
-        texts.append(translation.text if is_plain else edits.applied(prelude))
-    return texts
-
-
-class _Function:
+class LoopProbes(Probes):
     """A loop is open while its guard is not 0, and the guard's cleanup sees any way out.
 
     No jump may pass a guard's declaration, and a computed one runs no cleanup. A loop with such
     jumps has its guard further out, and probes at the labels that they go to.
+
+    A sink that `counts` is told of each iteration. Any other has `probes/open_loops.h`.
     """
+
+    rewrites_expressions = False
 
     def __init__(
         self,
         function: ir.Function,
         edits: Edits,
-        sites: Mapping[ir.Loop, Placement],
+        placements: Mapping[ir.Loop, Placement],
         numbers: Mapping[ir.Loop, int],
         counts: bool,
     ) -> None:
-        self.function, self.edits, self.sites, self.counts = function, edits, sites, counts
+        self.function, self.edits, self.placements, self.counts = (
+            function,
+            edits,
+            placements,
+            counts,
+        )
         self.numbers = {loop: numbers[loop] for loop in function.loops if loop in numbers}
         self.side_entries: set[ir.Loop] = set()
         self.guards: dict[ir.Node, str] = defaultdict(str)
         self.at_labels: dict[int, str] = defaultdict(str)
-
-    def instrument(self) -> None:
+        # Nodes that are directly in braces, where a statement can be added beside them.
+        self.in_braces: set[ir.Node] = set()
         if self.numbers:
             self._plan_jumps()
-        nodes = dict.fromkeys(walk(self.function.body))
-        if not self.counts:
-            self._plan_setjmps(nodes)
-        # Nodes that are directly in braces, where a statement can be added beside them.
-        in_braces: set[ir.Node] = set()
-        for node in nodes:
-            if node in self.guards:
-                self.edits.wrap(node.span, "{" + self.guards[node], "}")
-            if isinstance(node, ir.Loop) and node in self.numbers:
-                self._loop(node, self.sites[node])
-            elif isinstance(node, ir.Block):
-                if node.span.source.tokens[node.span.first].value == "{":
-                    in_braces.update(node.statements)
-                else:
-                    self._labels(node, node in in_braces)
-            elif isinstance(node, ir.Directed) and node in in_braces:
-                in_braces.add(node.body)
-            elif isinstance(node, ir.Call) and not self.counts:
-                self._call(node, role_of(node.function))
+        if not counts:
+            self._plan_setjmps(list(walk(function.body)))
+
+    def insert(self, node: ir.Node) -> None:
+        if node in self.guards:
+            self.edits.wrap(node.span, "{" + self.guards[node], "}")
+        if isinstance(node, ir.Loop) and node in self.numbers:
+            self._loop(node, self.placements[node])
+        elif isinstance(node, ir.Block):
+            if node.span.source.tokens[node.span.first].value == "{":
+                self.in_braces.update(node.statements)
+            else:
+                self._labels(node)
+        elif isinstance(node, ir.Directed) and node in self.in_braces:
+            self.in_braces.add(node.body)
+        elif isinstance(node, ir.Call) and not self.counts:
+            self._call(node, role_of(node.function))
 
     def _plan_jumps(self) -> None:
         jumps = Jumps(self.function)
@@ -136,38 +92,40 @@ class _Function:
                     for node in nodes
                     if isinstance(node, ir.Directed | ir.Loop)
                     and any(pragma.starts_threads for pragma in node.pragmas)
-                    and holds(node.body.span, call.span.first)
+                    and node.body.span.holds(call.span)
                 ]
                 scope = regions[-1] if regions else self.function.body
                 self.guards[scope] += f" volatile int {_kept_depth(call)};"
 
-    def _loop(self, loop: ir.Loop, site: Placement) -> None:
+    def _loop(self, loop: ir.Loop, placement: Placement) -> None:
         number = self.numbers[loop]
         guard = _guard(number)
-        enter = f"__loopfeat_enter{'_as_team' * (site.is_shared_out and self.counts)}({number});"
+        enter = (
+            f"__loopfeat_enter{'_as_team' * (placement.is_shared_out and self.counts)}({number});"
+        )
         if loop in self.side_entries:
             around = f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}"
         else:
             around = "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}"
-        if loop in self.side_entries or site.can_wrap:
-            if site.wraps_all_pragmas:
+        if loop in self.side_entries or placement.can_wrap:
+            if placement.wraps_all_pragmas:
                 self.edits.wrap_statement(loop.span, *around)
             else:
                 self.edits.wrap_loop(loop, *around)
-        if self.counts and site.can_count_iterations:
+        if self.counts and placement.can_count_iterations:
             body, iterate = loop.body.span, f"__loopfeat_iterate({number});"
-            if site.has_scan:
+            if placement.has_scan:
                 self.edits.wrap(body._replace(last=body.first), "", iterate)
             else:
                 self.edits.wrap_statement(body, "{ " + iterate, "}")
 
-    def _labels(self, labelled: ir.Block, is_in_braces: bool) -> None:
+    def _labels(self, labelled: ir.Block) -> None:
         labels = [s for s in labelled.statements if isinstance(s, ir.Label | ir.Case)]
         probed = [label for label in labels if label.span.first in self.at_labels]
-        if probed and not is_in_braces:
+        if probed and labelled not in self.in_braces:
             self.edits.wrap(labelled.span, "{", "}")
         for label in probed:
-            self.edits.wrap(_with_colon(label.span), "", self.at_labels[label.span.first])
+            self.edits.wrap(with_colon(label.span), "", self.at_labels[label.span.first])
 
     def _call(self, call: ir.Call, role: Role | None) -> None:
         if role is Role.SETJMP:
@@ -180,14 +138,6 @@ class _Function:
             )
         elif role in _BEFORE_CALL:
             self.edits.wrap(call.span, f"({_BEFORE_CALL[role]}(),", ")")
-
-
-def _with_colon(label: Span) -> Span:
-    tokens, last, open_conditions = label.source.tokens, label.first, 0
-    while open_conditions >= 0:
-        last += 1
-        open_conditions += (tokens[last].value == "?") - (tokens[last].value == ":")
-    return label._replace(last=last)
 
 
 def _kept_depth(call: ir.Call) -> str:

@@ -24,16 +24,16 @@ class Placement:
     has_scan: bool = False
 
 
-def sites_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Placement]:
-    sites: dict[ir.Loop, Placement] = {}
+def placements_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Placement]:
+    placements: dict[ir.Loop, Placement] = {}
     for loop in function.loops:
-        if loop in sites:
+        if loop in placements:
             continue
         pragmas = [pragma for pragma in loop.pragmas if _is_obeyed(pragma, cflags)]
         has_teams = _starts(pragmas, "teams")
         nest = list(_perfect_nest(loop))[: max(map(_depth, pragmas), default=1)]
         for member in nest:
-            sites[member] = Placement(
+            placements[member] = Placement(
                 can_wrap=member is loop and (not has_teams or _starts(pragmas, "target")),
                 can_count_iterations=member is nest[-1],
                 is_shared_out=_starts(pragmas, "for") and not has_teams,
@@ -41,7 +41,7 @@ def sites_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop, Plac
                 wraps_all_pragmas=has_teams,
                 has_scan=any("(inscan," in "".join(pragma.clauses) for pragma in pragmas),
             )
-    return sites
+    return placements
 
 
 def _starts(pragmas: Sequence[Pragma], *constructs: str) -> bool:

@@ -10,9 +10,9 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.profile import valgrind
+from loopfeat.runtime.measure.readers import PerfCounter
 from loopfeat.runtime.measure.timing import lasts, variation
 from loopfeat.runtime.program import ProgramUnderTest
-from loopfeat.runtime.shared_buffer import PerfCounter
 
 HARDWARE, VALGRIND = "hardware", "valgrind"
 INSTRUCTIONS = PerfCounter(type=0, config=1)
@@ -35,14 +35,11 @@ def count_instructions(
     experiment: Experiment, counted: Sequence[Counted], repeat: int
 ) -> dict[str, list[Instructions | None]]:
     """By source, for those that work here, with the preferred one first."""
-    program, sources = experiment.program, {}
+    sources = {}
     if runs := counter_runs(experiment, counted, repeat, INSTRUCTIONS):
         sources[HARDWARE] = runs
     if valgrind.is_available():
-        sources[VALGRIND] = [
-            valgrind.count_instructions(program, experiment.builder, experiment.runner)
-            for _ in range(repeat)
-        ]
+        sources[VALGRIND] = [valgrind.count_instructions(experiment.harness) for _ in range(repeat)]
     if not sources:
         raise UsageError(
             "--instructions: no hardware counter can be used for this program here, and Valgrind "

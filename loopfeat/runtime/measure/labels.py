@@ -12,6 +12,7 @@ from loopfeat.features.columns import FILE, STANDARD, Cell, Column
 from loopfeat.features.headings import BESIDE, INSTRUCTIONS, MEASURED, SETUP, Heading
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.features.rows import SIZES_DEFAULTED
+from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.instructions import VALGRIND, Instructions, count_instructions
 from loopfeat.runtime.measure.profile import valgrind
@@ -71,14 +72,14 @@ def measure_loops(experiment: Experiment, repeat: int, with_instructions: bool) 
         )
         for number, loop in enumerate(experiment.program.loops)
     }
-    setup = _setup(experiment, repeat)
+    setup = _setup(experiment.harness, repeat)
     if VALGRIND in sources:
         setup[VALGRIND] = valgrind.version()
     return Measurement(labels, tuple(sources), setup, times.seconds)
 
 
-def _setup(experiment: Experiment, repeat: int) -> dict[str, object]:
-    builder = experiment.builder
+def _setup(harness: Harness, repeat: int) -> dict[str, object]:
+    builder = harness.builder
     processor = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return {
         "loopfeat": __version__,
@@ -87,12 +88,12 @@ def _setup(experiment: Experiment, repeat: int) -> dict[str, object]:
         "preprocessor": [flag + value for flag, value in builder.recipe.flags.flags],
         "std": builder.recipe.flags.dialect.name,
         "ldflags": builder.recipe.ldflags,
-        "arguments": experiment.runner.arguments,
+        "arguments": harness.runner.arguments,
         "repeat": repeat,
         "cpu": processor[1] if processor else platform.machine(),
         "cores": len(os.sched_getaffinity(0)),
         **{name: value for name, value in os.environ.items() if name.startswith("OMP_")},
-        **experiment.setup.description,
+        **harness.setup.description,
     }
 
 

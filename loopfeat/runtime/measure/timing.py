@@ -8,7 +8,7 @@ from statistics import fmean, median, stdev
 from loopfeat.features.headings import Timing
 from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.layouts import LAYOUTS, Layout
-from loopfeat.runtime.shared_buffer import Clocked
+from loopfeat.runtime.measure.readers import Clocked
 
 NANOSECONDS = 1e9
 # All probes together may take this share of the run.
@@ -54,8 +54,8 @@ def choose_loops(
     experiment: Experiment, counted: Sequence[Counted]
 ) -> tuple[set[int], tuple[Clocked, float] | None]:
     """The loops to time, and a run with just their probes if there is one to keep."""
-    experiment.run_plain()
-    cost, seconds = _LIKELY_COST, min(experiment.plain_seconds)
+    experiment.harness.run_plain()
+    cost, seconds = _LIKELY_COST, min(experiment.harness.plain_seconds)
     left = {number: counts for number, counts in enumerate(counted) if counts.entries}
     tried = _affordable(left, cost, seconds)
     # A loop that proves too short gives its part of the budget to those not yet tried.
@@ -72,7 +72,7 @@ def choose_loops(
 
 def _tries_layouts(experiment: Experiment, chosen: set[int], seconds: float) -> bool:
     """Whether layouts were tried. The timed copy gets the one nearest the plain one's speed."""
-    plain = min(experiment.plain_seconds)
+    plain = min(experiment.harness.plain_seconds)
     turns = min(_MOST_TURNS, ceil(_SECONDS_A_LAYOUT / plain))
     # One short run may be alike by chance.
     is_alike = turns == 1 and abs(seconds - plain) <= _ALIKE * plain
@@ -83,7 +83,8 @@ def _tries_layouts(experiment: Experiment, chosen: set[int], seconds: float) -> 
         experiment.layout = layout
         # A machine's speed drifts, so each run is held against the plain one after it.
         ratios = [
-            experiment.clock(chosen)[1] / experiment.run_plain().seconds for _ in range(turns)
+            experiment.clock(chosen)[1] / experiment.harness.run_plain().seconds
+            for _ in range(turns)
         ]
         gaps[layout] = abs(median(ratios) - 1)
         if gaps[layout] <= _ALIKE:
@@ -140,13 +141,13 @@ def _is_disturbed(experiment: Experiment, chosen: set[int], seconds: list[float]
     """A probe may cost an optimisation. An odd run may also be chance, so it is tried again."""
 
     def is_apart() -> bool:
-        plain = experiment.plain_seconds
+        plain = experiment.harness.plain_seconds
         pairs = [(min(seconds), experiment.usual_seconds), (min(plain), max(seconds))]
         return any(slow > _DISTURBED * fast + _START_UP_SECONDS for slow, fast in pairs)
 
     for _ in range(_SECOND_LOOKS):
         if is_apart():
-            experiment.run_plain()
+            experiment.harness.run_plain()
             seconds.append(experiment.clock(chosen)[1])
     return is_apart()
 

@@ -1,8 +1,8 @@
 /* Timing, by the monotonic clock or by a counter of the kernel's.
 
    A stopwatch runs while at least one execution holds it, so neither recursion nor threads count
-   a moment twice. A thread's slot is its stack of open loops, and a guard holds a depth in it. */
-#include "board.h"
+   a moment twice. The buffer's option is the counter, or 0, and its length is in loops. */
+#include "open_loops.h"
 
 #include <linux/perf_event.h>
 #include <time.h>
@@ -17,17 +17,15 @@ struct loop_total {
     word is_lost, unused[3];
 };
 
-#define LOOP_TOTALS ((struct loop_total *)buffer->loop_totals)
-#define STACK ((int *)slot)
-#define CAPACITY ((int)(buffer->slot_bytes / sizeof(int)))
+/* The first line is the whole run's. */
+#define ELAPSED (buffer->common[0])
+#define PROBE_COST (buffer->common[1])
+#define LOOP_TOTALS ((struct loop_total *)buffer->common + 1)
 #define CALIBRATION_ROUNDS 8
 #define PAIRS_A_ROUND 8
 /* Out of the way of the numbers that the program's own files get. */
 #define COUNTER_FILE 512
 
-THREAD_LOCAL int depth;
-/* A signal handler's loop must not break into a probe. */
-THREAD_LOCAL volatile int is_busy;
 static long counter = -1, process, first_process;
 static word started, readings, pair_cost;
 
@@ -37,7 +35,7 @@ static word now(void)
     struct timespec time;
     word value = 0;
     int saved;
-    if (!buffer->counter) {
+    if (!buffer->option) {
         clock_gettime(CLOCK_MONOTONIC, &time);
         return time.tv_sec * (word)1000000000 + time.tv_nsec;
     }
@@ -48,7 +46,7 @@ static word now(void)
         if (syscall(SYS_read, counter, reading, sizeof reading) == sizeof reading && reading[1] == reading[2])
             value = reading[0];
         else
-            buffer->failure = NO_COUNTER;
+            buffer->failure = SINK_FAILED;
     }
     errno = saved;
     return value - ++readings * pair_cost / 2;
@@ -66,62 +64,29 @@ static void let_go(struct stopwatch *watch, word time)
         __atomic_fetch_add(&watch->total, time, RELAXED);
 }
 
-__attribute__((noinline)) int __loopfeat_enter(int loop)
+static void on_enter(int loop)
 {
-    word time;
-    if (!slot && !claim_slot())
-        return 0;
-    if (is_busy || depth == CAPACITY) {
-        LOOP_TOTALS[loop].is_lost = 1;
-        return 0;
-    }
-    is_busy = 1;
-    STACK[depth] = loop;
-    time = now();
+    word time = now();
     hold(&LOOP_TOTALS[loop].inclusive, time);
     hold(&LOOP_TOTALS[loop].exclusive, time);
     if (depth)
         let_go(&LOOP_TOTALS[STACK[depth - 1]].exclusive, time);
-    depth++;
-    is_busy = 0;
-    return depth;
 }
 
-int __loopfeat_depth(void)
+static void on_unwind(int kept)
 {
-    return depth;
-}
-
-/* Closes every loop above this depth: after a longjmp there may be several. */
-void __loopfeat_unwind(int kept)
-{
-    word time;
-    if (depth <= kept)
-        return;
-    is_busy = 1;
-    time = now();
+    word time = now();
+    int level = depth;
     if (kept)
         hold(&LOOP_TOTALS[STACK[kept - 1]].exclusive, time);
-    let_go(&LOOP_TOTALS[STACK[depth - 1]].exclusive, time);
-    while (depth > kept)
-        let_go(&LOOP_TOTALS[STACK[--depth]].inclusive, time);
-    is_busy = 0;
+    let_go(&LOOP_TOTALS[STACK[level - 1]].exclusive, time);
+    while (level > kept)
+        let_go(&LOOP_TOTALS[STACK[--level]].inclusive, time);
 }
 
-__attribute__((noinline)) void __loopfeat_leave(int *guard)
+static void on_lost(int loop)
 {
-    if (*guard)
-        __loopfeat_unwind(*guard - 1);
-    *guard = 0;
-}
-
-/* The thread goes on with another stack, where its open loops are not seen. */
-void __loopfeat_abandon(void)
-{
-    int level;
-    for (level = 0; level < depth; level++)
-        LOOP_TOTALS[STACK[level]].is_lost = 1;
-    __loopfeat_unwind(0);
+    LOOP_TOTALS[loop].is_lost = 1;
 }
 
 __attribute__((destructor(101))) void __loopfeat_end(void)
@@ -131,12 +96,7 @@ __attribute__((destructor(101))) void __loopfeat_end(void)
         return;
     __loopfeat_unwind(0);
     if (process == first_process)
-        buffer->elapsed = now() - started;
-}
-
-static void on_thread_end(void)
-{
-    __loopfeat_unwind(0);
+        ELAPSED = now() - started;
 }
 
 /* The loops that were open are the parent's to close. */
@@ -152,15 +112,15 @@ static void open_counter(void)
     struct perf_event_attr event = {0};
     long file;
     event.size = sizeof event;
-    event.type = (buffer->counter >> 32) - 1;
-    event.config = (uint32_t)buffer->counter;
+    event.type = (buffer->option >> 32) - 1;
+    event.config = (uint32_t)buffer->option;
     event.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     event.inherit = event.exclude_kernel = event.exclude_hv = 1;
     file = syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
     counter = syscall(SYS_fcntl, file, F_DUPFD_CLOEXEC, COUNTER_FILE);
     syscall(SYS_close, file);
     if (counter < 0) {
-        buffer->failure = NO_COUNTER;
+        buffer->failure = SINK_FAILED;
         _exit(0);
     }
 }
@@ -168,7 +128,7 @@ static void open_counter(void)
 /* The least that entering and leaving a nested loop costs, tried on a spare total. */
 static word calibrated(void)
 {
-    int spare = buffer->loops, outer = __loopfeat_enter(spare + 1), round, pair;
+    int spare = buffer->length, outer = __loopfeat_enter(spare + 1), round, pair;
     word least = -1;
     for (round = 0; round < CALIBRATION_ROUNDS; round++) {
         word first = now(), second = now(), cost;
@@ -188,10 +148,10 @@ static void on_attach(void)
     word loop;
     process = first_process = syscall(SYS_getpid);
     /* A page's first write is slow, and must not fall within a loop. */
-    for (loop = 0; loop < buffer->loops; loop++)
+    for (loop = 0; loop < buffer->length; loop++)
         __atomic_fetch_add(&LOOP_TOTALS[loop].unused[0], 1, RELAXED);
-    if (buffer->counter)
+    if (buffer->option)
         open_counter();
-    buffer->probe_cost = pair_cost = calibrated();
+    PROBE_COST = pair_cost = calibrated();
     started = now();
 }

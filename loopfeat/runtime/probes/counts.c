@@ -1,5 +1,5 @@
 /* Counting. A thread adds to its own slot, so counts are exact and need no lock. */
-#include "board.h"
+#include "core.h"
 
 struct counts {
     word entries, executions, iterations;

@@ -1,15 +1,8 @@
-/* Writes the records that events.py reads, into a shared mapping that outlives any exit. */
-#define _DEFAULT_SOURCE
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <stdint.h>
-#include <stdio.h>
+/* Writes the records that verify/events.py reads. The buffer's length is in records. */
+#include "core.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     NOTHING, READ, WRITE, LIFETIME_START, REGION, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN,
@@ -18,38 +11,28 @@ enum {
 enum { BYTES_PER_EVENT = 16, ERRNO_SITE = 0 };
 
 struct event { uint32_t site; uint16_t kind, thread; uint64_t value, width; };
-struct log { uint64_t count, threads, unused; struct event events[]; };
-struct scope { int site, is_open, has_failed; };
+struct log { word count, threads; struct event events[]; };
+struct __loopfeat_scope { int site, is_open, has_failed; };
 
-static struct log *shared;
-static uint64_t capacity;
-static __thread uint16_t thread;
-static __thread long open_loops;
-static __thread int has_looped, known_errno;
+#define LOG ((struct log *)buffer->common)
 
-static void forget_thread(void) { thread = 0; }
+/* A slot's number would not do: a later thread gets it again, and would seem to be the same. */
+THREAD_LOCAL uint16_t thread;
+THREAD_LOCAL long open_loops;
+THREAD_LOCAL int has_looped, known_errno;
 
-__attribute__((constructor(101))) static void open_log(void) {
-    const char *path = getenv("LOOPFEAT_EVENTS");
-    struct stat status;
-    int file = path ? open(path, O_RDWR) : -1;
-    if (file < 0 || fstat(file, &status) ||
-        (shared = mmap(0, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) == MAP_FAILED) {
-        perror("loopfeat: the log of events");
-        _exit(1);
-    }
-    close(file);
-    capacity = (status.st_size - sizeof *shared) / sizeof(struct event);
-    pthread_atfork(0, 0, forget_thread);
-}
+/* Unlike the slots, the log is written from end to end. */
+static void on_attach(void) { madvise(buffer, buffer->first_slot, MADV_NORMAL); }
+static void on_thread_end(void) {}
+static void on_fork(void) { thread = 0; }
 
 __attribute__((noinline)) static void emit(int kind, int site, uint64_t value, uint64_t width) {
-    if (!shared || __atomic_load_n(&shared->count, __ATOMIC_RELAXED) > capacity) return;
-    if (!thread) thread = __atomic_add_fetch(&shared->threads, 1, __ATOMIC_RELAXED);
+    if (!buffer || __atomic_load_n(&LOG->count, RELAXED) > buffer->length) return;
+    if (!thread) thread = __atomic_add_fetch(&LOG->threads, 1, RELAXED);
     /* A long reference costs its reader more, so it takes more of the budget. */
-    uint64_t cost = kind == LIFETIME_START ? 1 : 1 + width / BYTES_PER_EVENT;
-    uint64_t slot = __atomic_fetch_add(&shared->count, cost, __ATOMIC_RELAXED);
-    if (slot + cost <= capacity) shared->events[slot] = (struct event){site, kind, thread, value, width};
+    word cost = kind == LIFETIME_START ? 1 : 1 + width / BYTES_PER_EVENT;
+    word at = __atomic_fetch_add(&LOG->count, cost, RELAXED);
+    if (at + cost <= buffer->length) LOG->events[at] = (struct event){site, kind, thread, value, width};
 }
 
 /* A change that the program did not make is the library's. It is told before it can matter. */
@@ -86,19 +69,19 @@ void *__loopfeat_unnamed(int site, void *home, const volatile void *value, size_
 }
 
 /* A loop is entered once its initialiser has run, so at the top of its first pass. */
-void __loopfeat_pass(struct scope *loop, long index) {
+void __loopfeat_pass(struct __loopfeat_scope *loop, long index) {
     notice_errno();
     emit(loop->is_open ? PASS : ENTRY, loop->site, index, 0);
     open_loops += !loop->is_open;
     has_looped = loop->is_open = 1;
 }
 
-int __loopfeat_test(struct scope *loop, int holds) {
+int __loopfeat_test(struct __loopfeat_scope *loop, int holds) {
     loop->has_failed = !holds;
     return holds;
 }
 
-void __loopfeat_exit(struct scope *loop) {
+void __loopfeat_exit(struct __loopfeat_scope *loop) {
     notice_errno();
     if (loop->is_open) emit(EXIT, loop->site, loop->has_failed, 0);
     open_loops -= loop->is_open;

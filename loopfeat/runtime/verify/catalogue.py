@@ -1,24 +1,25 @@
 """Finding a program's sites and loops from the IR, or from what the analysis says."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from loopfeat.analysis.access_info import Access
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import repeated
+from loopfeat.runtime.instrument.sites import Reference, Sites, Spelling, spelling
 from loopfeat.runtime.verify.sharings import Sharings
-from loopfeat.runtime.verify.sites import Reference, Site, Spelling, spelling
+from loopfeat.runtime.verify.sites import FunctionSite
 
 
 class Catalogue:
-    def __init__(self, sites: Sequence[Site], loops: Mapping[ir.Loop, LoopFeatures]) -> None:
+    def __init__(self, sites: Sites, loops: Mapping[ir.Loop, LoopFeatures]) -> None:
         """`loops` are keyed by the nodes of the text that is built."""
-        # Where a site is used tells its type.
-        self.sites: Sequence[Any] = sites
+        self.sites = sites
         self.sharings = {node: Sharings(loop) for node, loop in loops.items()}
+        functions = [site for site in sites if isinstance(site, FunctionSite)]
+        self.other_uses = {node: use for f in functions for node, use in f.other_uses.items()}
 
     @cached_property
     def _by_node(self) -> dict[ir.Node, list[int]]:

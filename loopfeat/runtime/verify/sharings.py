@@ -10,7 +10,7 @@ from loopfeat.analysis.dependence.reasons import Sharing
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
-from loopfeat.runtime.verify.sites import Reference, Spelling, spelling
+from loopfeat.runtime.instrument.sites import Reference, Spelling, spelling
 
 
 def kind_of(source: Reference, sink: Reference) -> str:

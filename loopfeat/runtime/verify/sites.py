@@ -1,29 +1,15 @@
-"""What the site of an event stands for."""
+"""What the site of an event stands for, where it is not a reference."""
 
 import enum
-import os
-import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.source import Span
 from loopfeat.polyhedra.terms import Symbol
 
-# The same reference under our headers and under the real ones.
-Spelling = tuple[str, int, str]
 # A symbol of the analysis, or the name of an index or a pointer.
 Name = Symbol | str
 # What each name in a formula may stand for.
 Names = dict[str, list[Name]]
-
-_ERRNO = re.compile(r"\(*(errno|\*\s*__errno_location\(\))\)*")
-
-
-def spelling(span: Span) -> Spelling:
-    text = span.text
-    text = "errno" if _ERRNO.fullmatch(text) else text
-    return os.path.basename(span.file.name), span.line, text
 
 
 class Aspect(enum.Enum):
@@ -38,35 +24,6 @@ class Aspect(enum.Enum):
 
 # What cannot be observed in full, and why.
 Gaps = dict[Aspect, str]
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    """A read, a write or the start of a lifetime."""
-
-    # None for the library's write of `errno`.
-    span: Span | None
-    is_write: bool
-    # Whether it is a load or store as the columns count them.
-    is_memory: bool = False
-    # The load, assignment or call that makes it.
-    node: ir.Expr | None = None
-    # Whether it is a scalar that only its name can reach, and where that is declared.
-    is_local: bool = False
-    declared_at: int = -1
-    is_volatile: bool = False
-    # The array that it lies in, or the parameter that leads to it, where the text shows one.
-    root: ir.Variable | None = None
-    # What depends on its value, other than the next value of the same place.
-    other_use: str | None = None
-
-    @cached_property
-    def spelling(self) -> Spelling:
-        return spelling(self.span) if self.span else ("", 0, "errno")
-
-    def __str__(self) -> str:
-        _, line, text = self.spelling
-        return f"`{text}` (line {line})" if self.span else "a library call's write of `errno`"
 
 
 @dataclass(eq=False)
@@ -89,8 +46,10 @@ class LoopSite:
 class FunctionSite:
     function: ir.Function
     unit: ir.Unit
+    gaps: Gaps
+    # For a reference, what depends on its value, other than the next value of the same place.
+    other_uses: dict[ir.Node, str]
     loops: list[LoopSite] = field(default_factory=list)
-    gaps: Gaps = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,16 +98,3 @@ class EffectSite:
 @dataclass(frozen=True, slots=True)
 class ResumeSite:
     call: ir.Call
-
-
-Site = (
-    Reference
-    | LoopSite
-    | FunctionSite
-    | ValueSite
-    | RegionSite
-    | InductionSite
-    | OriginSite
-    | EffectSite
-    | ResumeSite
-)

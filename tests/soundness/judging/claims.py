@@ -6,8 +6,8 @@ from pathlib import Path
 
 from loopfeat.inputs.discovery import Input
 from loopfeat.runtime.build import PROBES, Builder, Recipe
+from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import read_program
 from loopfeat.runtime.verify.run import verify
 from loopfeat.settings import CompileFlags, Settings
 
@@ -32,20 +32,19 @@ class Reading:
     """One program as loopfeat reads it."""
 
     def __init__(self, workshop, program, scratch):
-        self.program, self.scratch = program, scratch
+        self.program = program
         self.input = Input(SOURCE_NAME, scratch / SOURCE_NAME)
         self.input.path.write_text(program.text, errors="replace")
         linked = (*workshop.linked_with(program), *workshop.linker_flags)
         recipe = Recipe([self.input], CompileFlags(), program.cflags, linked)
-        self.builder = _Builder(recipe, scratch, workshop)
-        self.program = read_program(self.builder, Settings())
+        runner = Runner(program.quiet_arguments, _SECONDS, scratch)
+        self.harness = Harness(_Builder(recipe, scratch, workshop), Settings(), runner)
 
     def is_own(self, loop):
         return self.program.locate(loop.node.span.line)[0] is not None
 
     def results(self, groups):
-        runner = Runner(self.program.quiet_arguments, _SECONDS, self.scratch)
-        found = verify(self.program, self.builder, runner, _MOST_EVENTS, groups=groups)
+        found = verify(self.harness, _MOST_EVENTS, groups=groups)
         return [result for result in found.results if self.is_own(result.loop)]
 
 

@@ -24,7 +24,7 @@ _PRAGMAS = (
 
 
 def survey(reading):
-    for loop in reading.program.loops:
+    for loop in reading.harness.program.loops:
         _WRITTEN(loop), _EXECUTED(loop), _BOUND(loop)
         explain(loop, with_graph=True)
     program = reading.program

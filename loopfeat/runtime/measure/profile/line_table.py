@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
+from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.program import ProgramUnderTest
 
 # Positions in `ProgramUnderTest.loops`, from the outside in.
@@ -23,7 +24,7 @@ class LineTable:
         self.texts: list[str] = []
         self._nests: list[list[Nest]] = []
         for translation in program.translations:
-            edits = translation.edits()
+            edits = Edits(translation.text)
             for function in translation.unit.functions:
                 for loop in function.loops:
                     if (position := program.positions.get(loop)) is not None:

@@ -3,16 +3,15 @@
 import shutil
 import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
 from loopfeat.frontend.preprocessing.compiler import run_preprocessor
 from loopfeat.runtime.build import Builder
+from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.measure.profile.callgrind import Frame, read_profile
 from loopfeat.runtime.measure.profile.line_table import LineTable, binutil
-from loopfeat.runtime.process import Runner
-from loopfeat.runtime.program import ProgramUnderTest
-from loopfeat.runtime.setup import held_still
 
 _OPTIONS = (
     *("--tool=callgrind", "--command-line-only=yes", "--vgdb=no", "--fair-sched=try"),
@@ -31,24 +30,22 @@ def version() -> str:
     return run.stdout.strip().removeprefix("valgrind-")
 
 
-def count_instructions(
-    program: ProgramUnderTest, builder: Builder, runner: Runner
-) -> list[tuple[int, int | None] | None]:
+def count_instructions(harness: Harness) -> list[tuple[int, int | None] | None]:
     """Each loop's inclusive and exclusive count. A loop of which no instruction ran has neither."""
     # networkx is slow to import, and most measurements count no instructions.
     from loopfeat.runtime.measure.profile.attribution import Attribution
     from loopfeat.runtime.measure.profile.cycles import with_whole_cycles
 
-    table = LineTable(program)
-    binary, stripped = _build(table, builder)
-    frames = _profile(stripped, runner)
+    table = LineTable(harness.program)
+    binary, stripped = _build(table, harness.builder)
+    frames = _profile(stripped, harness)
     addresses = {at for frame in frames.values() for at in frame.executed if at is not None}
     shares = Attribution(frames, with_whole_cycles(table.nests(binary, addresses), frames.values()))
     return [
         None
         if (inclusive := shares.inclusive(loop)) is None
         else (inclusive, shares.exclusive(loop))
-        for loop in range(len(program.loops))
+        for loop in range(len(harness.program.loops))
     ]
 
 
@@ -67,14 +64,13 @@ def _build(table: LineTable, builder: Builder) -> tuple[Path, Path]:
     return binary, stripped
 
 
-def _profile(binary: Path, runner: Runner) -> dict[str, Frame]:
-    setup = held_still()
+def _profile(binary: Path, harness: Harness) -> dict[str, Frame]:
     with tempfile.TemporaryDirectory(dir=binary.parent) as folder:
         stem = folder.replace("%", "%%") + "/%p"
         files = [f"--log-file={stem}.log", f"--callgrind-out-file={stem}.out"]
-        launcher = [*setup.launcher, "valgrind", *_OPTIONS, *files]
+        launcher = (*harness.setup.launcher, "valgrind", *_OPTIONS, *files)
         try:
-            runner.run(binary, setup.environment, launcher, whole_environment=True)
+            harness.runner.run(binary, replace(harness.setup, launcher=launcher))
         except ProgramError as error:
             logs = Path(folder).glob("*.log")
             if any(b"Unrecognised instruction" in log.read_bytes() for log in logs):

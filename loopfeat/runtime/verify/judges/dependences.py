@@ -1,21 +1,20 @@
 """Holding the claims that deny dependences against those that a loop carried."""
 
-from collections.abc import Sequence
-from typing import Any
-
+from loopfeat.runtime.instrument.sites import Reference
+from loopfeat.runtime.verify.catalogue import Catalogue
 from loopfeat.runtime.verify.claims import CARRIED, VERDICT, Claims
 from loopfeat.runtime.verify.replay.executions import Execution, Pair
 from loopfeat.runtime.verify.results import Mismatch, Result
 from loopfeat.runtime.verify.sharings import Sharings, described, is_no_dependence, kind_of
-from loopfeat.runtime.verify.sites import Aspect, Gaps, Reference
+from loopfeat.runtime.verify.sites import Aspect, Gaps
 
 
 class Dependences:
     def __init__(
-        self, result: Result, row: Claims, sharings: Sharings, sites: Sequence[Any]
+        self, result: Result, row: Claims, sharings: Sharings, catalogue: Catalogue
     ) -> None:
-        self.result, self.row, self.sites = result, row, sites
-        self.sharings = sharings
+        self.result, self.row, self.sharings = result, row, sharings
+        self.sites, self.other_uses = catalogue.sites, catalogue.other_uses
         self.has_any = False
         self._judged: set[Pair] = set()
 
@@ -43,8 +42,8 @@ class Dependences:
     def _judge_pair(self, source: Reference, sink: Reference, gaps: Gaps) -> None:
         kind, seen = kind_of(source, sink), f"{described(source, sink)} in a later iteration"
         roles = self.sharings.roles(source, sink)
-        if roles == {"reduction"} and kind == "flow" and sink.other_use:
-            seen += f", where {sink.other_use}"
+        if roles == {"reduction"} and kind == "flow" and sink.node in self.other_uses:
+            seen += f", where {self.other_uses[sink.node]}"
         elif self.sharings.removes(source, sink):
             return
         self.has_any = True

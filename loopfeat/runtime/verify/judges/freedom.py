@@ -1,11 +1,10 @@
 """What else makes a dependence-free verdict wrong: exits, effects, lost values and inductions."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from loopfeat.ir import types
+from loopfeat.runtime.instrument.sites import Sites
 from loopfeat.runtime.verify.claims import VERDICT
 from loopfeat.runtime.verify.replay.executions import Execution, Loss
 from loopfeat.runtime.verify.replay.shadow import Shadow
@@ -26,7 +25,7 @@ def disorder_of(execution: Execution) -> str | None:
 class Freedom:
     """For a loop that is called dependence-free."""
 
-    def __init__(self, result: Result, sharings: Sharings, sites: Sequence[Any]) -> None:
+    def __init__(self, result: Result, sharings: Sharings, sites: Sites) -> None:
         self.result, self.sharings, self.sites = result, sharings, sites
 
     def judge(self, execution: Execution, shadow: Shadow) -> None:

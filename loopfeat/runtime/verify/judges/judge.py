@@ -69,7 +69,7 @@ class _SiteJudge:
         row, result, sharings = figures.row, figures.result, catalogue.sharings[site.node]
         self.groups = row.groups
         self.sizes = Sizes(site, figures, catalogue)
-        self.dependences = Dependences(result, row, sharings, catalogue.sites)
+        self.dependences = Dependences(result, row, sharings, catalogue)
         self.freedom = Freedom(result, sharings, catalogue.sites) if row.get(VERDICT) else None
         self.serial = Serial(result, catalogue) if row.get(PARALLELISM) == "serial" else None
         self.legality = Legality(site, self.dependences, catalogue)

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import cached_property
 
 from loopfeat.ir import nodes as ir
+from loopfeat.runtime.instrument.sites import Reference
 from loopfeat.runtime.verify.catalogue import Catalogue
 from loopfeat.runtime.verify.claims import CARRIED, DISTANCE, INTERCHANGE, TILING, VECTORISATION
 from loopfeat.runtime.verify.judges.dependences import Dependences
@@ -13,7 +14,7 @@ from loopfeat.runtime.verify.judges.text_order import Position, positions_in
 from loopfeat.runtime.verify.replay.executions import Execution
 from loopfeat.runtime.verify.results import Mismatch
 from loopfeat.runtime.verify.sharings import described, is_no_dependence, kind_of
-from loopfeat.runtime.verify.sites import Aspect, LoopSite, Reference
+from loopfeat.runtime.verify.sites import Aspect, LoopSite
 from loopfeat.runtime.verify.syntax import band_of, index_of
 
 _VECTOR_LENGTH = 4

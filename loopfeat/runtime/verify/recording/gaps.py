@@ -7,10 +7,10 @@ from loopfeat.analysis.summaries.effects import declared_pure, is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, repeated, walk, written_places
-from loopfeat.runtime.events import STAND_INS
+from loopfeat.runtime.instrument.calls import library_name
+from loopfeat.runtime.instrument.places import is_homeless, is_volatile
 from loopfeat.runtime.verify.recording import libc
 from loopfeat.runtime.verify.sites import Aspect, Gaps
-from loopfeat.runtime.verify.syntax import is_volatile
 
 _UNSEEN = (Aspect.FOOTPRINT, Aspect.EVIDENCE)
 _MEMORY = (*_UNSEEN, Aspect.DEPENDENCES)
@@ -41,10 +41,10 @@ def _gap_at(node: ir.Node, defined: Collection[str]) -> tuple[Iterable[Aspect], 
 def _gap_of_call(call: ir.Call, defined: Collection[str]) -> tuple[Iterable[Aspect], str] | None:
     if call.function is None:
         return _UNSEEN, "calls through a pointer"
-    if (name := libc.name_of(call, defined)) is None:
+    if (name := library_name(call, defined)) is None:
         return None
     reason, entry = f"calls {call.function.name}", library_function(call.function)
-    if name in STAND_INS:
+    if name in libc.STAND_INS:
         return ((Aspect.EVIDENCE,), reason) if name in libc.ALLOCATORS else None
     if name.endswith(("setjmp", "fork")):
         return Aspect, reason
@@ -66,11 +66,6 @@ def _gap_of_call(call: ir.Call, defined: Collection[str]) -> tuple[Iterable[Aspe
         return _UNSEEN, reason
     is_harmless = entry.is_pure if entry else declared_pure(call.function)
     return None if is_harmless else ((Aspect.EVIDENCE,), reason)
-
-
-def is_homeless(place: ir.Place) -> bool:
-    """Whether it is an unnamed object that cannot be given room in its function's frame."""
-    return isinstance(place, ir.Temporary) and bool(place.value) and not types.size_of(place.type)
 
 
 def quiet_variables(function: ir.Function) -> set[ir.Variable]:

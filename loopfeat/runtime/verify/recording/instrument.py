@@ -3,29 +3,27 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import accumulate
 
 from loopfeat.analysis.shape.operations import count_operations
 from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.pragmas import Pragma
-from loopfeat.ir.source import Span
-from loopfeat.ir.walk import children, repeated, walk
+from loopfeat.ir.source import LITERAL
+from loopfeat.ir.walk import repeated, walk
 from loopfeat.runtime.edits import Edits
-from loopfeat.runtime.events import PRELUDE
-from loopfeat.runtime.program import Translation
+from loopfeat.runtime.instrument.calls import CallProbes, library_name
+from loopfeat.runtime.instrument.probes import Probed, Probes, rewritable
+from loopfeat.runtime.instrument.references import ReferenceProbes, holding
+from loopfeat.runtime.instrument.sites import Reference, Sites
+from loopfeat.runtime.instrument.tokens import balanced, condition_of, next_outer, token_at
+from loopfeat.runtime.program import ProgramUnderTest, Translation
 from loopfeat.runtime.verify.claims import Group
-from loopfeat.runtime.verify.recording.gaps import gaps_in, uses_of_plain_index
+from loopfeat.runtime.verify.events import ERRNO_SITE
+from loopfeat.runtime.verify.recording import libc
+from loopfeat.runtime.verify.recording.gaps import gaps_in, quiet_variables, uses_of_plain_index
 from loopfeat.runtime.verify.recording.names import NameFinder, index_key, named_in
-from loopfeat.runtime.verify.recording.references import (
-    NESTING,
-    ReferenceProbes,
-    balanced,
-    holding,
-    token_at,
-)
+from loopfeat.runtime.verify.recording.uses import other_uses
 from loopfeat.runtime.verify.sites import (
     Aspect,
     FunctionSite,
@@ -35,7 +33,7 @@ from loopfeat.runtime.verify.sites import (
     Name,
     OriginSite,
     RegionSite,
-    Site,
+    ResumeSite,
     ValueSite,
 )
 from loopfeat.runtime.verify.syntax import (
@@ -45,8 +43,8 @@ from loopfeat.runtime.verify.syntax import (
     whole_body,
 )
 
-_PRAGMA = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(.*)$", re.MULTILINE)
-_REGISTER = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b(register)\b(?![^;]*asm)""")
+# A directive or a literal is matched so as to be passed over.
+_REGISTER = re.compile(rf"\n#.*|{LITERAL}|\b(register)\b(?![^;]*\b_*asm)")
 _IMPLICIT_INT = re.compile(r"\s+\w+\s*(,\s*\w+\s*)*[;=]")
 
 
@@ -54,52 +52,53 @@ def own_functions(unit: ir.Unit) -> list[ir.Function]:
     return [function for function in unit.functions if not function.span.file.is_system]
 
 
-def instrument(
-    translation: Translation, defined: Collection[str], sites: list[Site], groups: Collection[Group]
-) -> str:
-    """The new sites are added to `sites`, where an event's site is a position."""
-    unit, edits = translation.unit, Edits(_serial(translation.text))
-    facts = ProgramFacts([unit], strict_aliasing=False, is_whole=False)
-    finders = {f: NameFinder(facts, f) for f in own_functions(unit) if f.loops}
-    meanings: dict[ir.Node, list[Meaning]] = defaultdict(list)
-    for finder in finders.values():
-        for node, meaning in finder.probes.items():
-            meanings[node].append(meaning)
-    for function in own_functions(unit):
-        site = FunctionSite(function, unit, gaps=gaps_in(walk(function.body), defined))
-        probes = _FunctionProbes(site, facts, defined, groups, edits, sites)
-        probes.insert(finders.get(function), meanings)
-    return edits.applied(PRELUDE)
+class Recording:
+    """The plan of a program's probes. An event's site is a position in `sites`."""
+
+    def __init__(self, program: ProgramUnderTest, groups: Collection[Group]) -> None:
+        self.groups, self.sites = groups, Sites()
+        self.sites.insert(ERRNO_SITE, Reference(None, is_write=True))
+        self.defined = {f.name for t in program.translations for f in own_functions(t.unit)}
+        self.meanings: dict[ir.Node, list[Meaning]] = defaultdict(list)
+
+    def plan(self, translation: Translation, edits: Edits) -> Iterator[Probed]:
+        unit = translation.unit
+        _serialise(unit, edits)
+        facts = ProgramFacts([unit], strict_aliasing=False, is_whole=False)
+        finders = {f: NameFinder(facts, f) for f in own_functions(unit) if f.loops}
+        for finder in finders.values():
+            for node, meaning in finder.probes.items():
+                self.meanings[node].append(meaning)
+        for function in own_functions(unit):
+            uses = other_uses(function) if function.loops else {}
+            site = FunctionSite(function, unit, gaps_in(walk(function.body), self.defined), uses)
+            own = _FunctionProbes(self, site, edits, finders.get(function))
+            calls = CallProbes(edits, self.sites, libc.STAND_INS, self.defined)
+            yield function, [own, own.references, calls]
 
 
-def _serial(text: str) -> str:
+def _serialise(unit: ir.Unit, edits: Edits) -> None:
     """Without the pragmas that reorder loops, and with an address for every variable."""
-
-    def pragma(found: re.Match[str]) -> str:
-        reorders = found[1].startswith(("omp", "acc")) or Pragma(found[1]).binds_to_loop
-        return " " * len(found[0]) if reorders else found[0]
-
-    def register(found: re.Match[str]) -> str:
-        lacks_type = found[1] and _IMPLICIT_INT.match(found.string, found.end())
-        return ("int" if lacks_type else "").ljust(len(found[0])) if found[1] else found[0]
-
-    return _REGISTER.sub(register, _PRAGMA.sub(pragma, text))
+    for pragma in unit.pragmas:
+        if pragma.text.startswith(("omp", "acc")) or pragma.binds_to_loop:
+            edits.replace_pragma(pragma, "")
+    for found in _REGISTER.finditer(edits.text):
+        if found[1]:
+            lacks_type = _IMPLICIT_INT.match(edits.text, found.end())
+            edits.replace_between(*found.span(), ("int" if lacks_type else "").ljust(len(found[0])))
 
 
-class _FunctionProbes:
+class _FunctionProbes(Probes):
+    """Those that only `verify` has. OpenMP would reject the one in a loop's test."""
+
     def __init__(
-        self,
-        site: FunctionSite,
-        facts: ProgramFacts,
-        defined: Collection[str],
-        groups: Collection[Group],
-        edits: Edits,
-        sites: list[Site],
+        self, recording: Recording, site: FunctionSite, edits: Edits, finder: NameFinder | None
     ) -> None:
-        self.site, self.function, self.edits, self.sites = site, site.function, edits, sites
-        self.is_pure = facts.effects.is_pure
-        self.defined, self.groups = defined, groups
-        self.references = ReferenceProbes(self.function, defined, edits, self._add)
+        self.site, self.function, self.edits, self.finder = site, site.function, edits, finder
+        self.sites, self.meanings = recording.sites, recording.meanings
+        self.defined, self.groups = recording.defined, recording.groups
+        quiet = quiet_variables(self.function)
+        self.references = ReferenceProbes(self.function, edits, self.sites, quiet)
         self.anchors: dict[ir.Node, list[int]] = defaultdict(list)
         self.gaps: Gaps = {}
         self.in_headers = {
@@ -108,37 +107,39 @@ class _FunctionProbes:
             if isinstance(loop.initialiser, ir.Block)
             for node in loop.initialiser.statements
         }
-
-    def insert(self, finder: NameFinder | None, meanings: dict[ir.Node, list[Meaning]]) -> None:
-        body = self.function.body
         self._on_entry(finder)
-        if Group.COUNTS in self.groups and self.function.loops:
-            for region in count_regions(body, self.is_pure).with_all_parts():
+        if Group.COUNTS in self.groups and finder:
+            regions = count_regions(self.function.body, finder.facts.effects.is_pure)
+            for region in regions.with_all_parts():
                 self._place_region(region)
-        for node in _probed(body):
-            if node.span.first < body.span.first:
-                continue
-            if isinstance(node, ir.Loop) and finder and not is_entered_from_outside(node):
-                self._loop(node, finder, gaps_in(repeated(node), self.defined))
-            if isinstance(node, ir.Declare):
-                self._declaration(node)
-            if isinstance(node, ir.Expr) and node in meanings:
-                site = self._add(ValueSite(meanings[node], getattr(node.type, "signed", True)))
-                self.edits.wrap(
-                    balanced(node.span), *holding(site, f"__loopfeat_value({site}, {{}})")
-                )
-            for site in self.anchors.pop(node, ()):
-                tell = f"__loopfeat_region({site}),"
-                around = (f"(*({tell} &", "))") if isinstance(node, ir.Named) else (f"({tell}", ")")
-                self.edits.wrap(balanced(node.span), *around)
-            self.references.probe(node)
-        self.site.gaps |= self.gaps
-        for loop in self.site.loops:
-            loop.gaps |= self.gaps
+        site.gaps |= self.gaps
 
-    def _add(self, site: Site) -> int:
-        self.sites.append(site)
-        return len(self.sites) - 1
+    def insert(self, node: ir.Node) -> None:
+        if isinstance(node, ir.Loop) and self.finder and not is_entered_from_outside(node):
+            self._loop(node, self.finder, gaps_in(repeated(node), self.defined) | self.gaps)
+        if isinstance(node, ir.Declare):
+            self._declaration(node)
+        if isinstance(node, ir.Expr) and node in self.meanings:
+            site = self.sites.add(
+                ValueSite(self.meanings[node], getattr(node.type, "signed", True))
+            )
+            self.edits.wrap(balanced(node.span), *holding(site, f"__loopfeat_value({site}, {{}})"))
+        for site in self.anchors.pop(node, ()):
+            tell = f"__loopfeat_region({site}),"
+            around = (f"(*({tell} &", "))") if isinstance(node, ir.Named) else (f"({tell}", ")")
+            self.edits.wrap(balanced(node.span), *around)
+        if isinstance(node, ir.Call) and (name := library_name(node, self.defined)):
+            self._library_call(node, name)
+
+    def _library_call(self, call: ir.Call, name: str) -> None:
+        if name.endswith("setjmp"):
+            site = self.sites.add(ResumeSite(call))
+            resume = f"__loopfeat_resume({site}, &__loopfeat_frame)"
+            self.edits.wrap(balanced(call.span), *holding(site, resume))
+        elif name not in libc.STAND_INS and (effect := libc.effect_of(call, name)):
+            self.edits.wrap(
+                balanced(call.span), f"(__loopfeat_effect({self.sites.add(effect)}),", ")"
+            )
 
     def _tell_value(self, variable: ir.Variable, name: Name) -> str:
         """A pointer's value is its position, in elements."""
@@ -146,15 +147,15 @@ class _FunctionProbes:
         if isinstance(type_, types.PointerType):
             value += f" / {types.size_of(type_.target)}"
         site = ValueSite([Meaning(self.function, name)], getattr(type_, "signed", True))
-        return f"__loopfeat_value({self._add(site)}, {value})"
+        return f"__loopfeat_value({self.sites.add(site)}, {value})"
 
     def _tell_origin(self, variable: ir.Variable, address: str) -> str:
-        return f"__loopfeat_origin({self._add(OriginSite(variable))}, {address})"
+        return f"__loopfeat_origin({self.sites.add(OriginSite(variable))}, {address})"
 
     def _on_entry(self, finder: NameFinder | None) -> None:
         function = self.function
         guard = "__attribute__((cleanup(__loopfeat_return))) int __loopfeat_frame"
-        steps = [f"{guard} = __loopfeat_call({self._add(self.site)}, &__loopfeat_frame)"]
+        steps = [f"{guard} = __loopfeat_call({self.sites.add(self.site)}, &__loopfeat_frame)"]
         steps += self.references.declare_homes()
         for parameter in function.parameters:
             place = ir.Named(parameter.type, function.span, parameter)
@@ -170,15 +171,15 @@ class _FunctionProbes:
         """A region is told at a name, call or constant in it, as each runs as often as it does."""
         counts = {name: amount for name, amount in region.named_counts.items() if amount}
         span = region.node.span
-        if not counts or not any(_encloses(loop, span.first) for loop in self.function.loops):
+        if not counts or not any(loop.span.holds(span) for loop in self.function.loops):
             return
-        own = list(_probed(region.node, {part.node for part in region.parts}))
+        own = list(rewritable(region.node, {part.node for part in region.parts}))
         names = [n for n in own if isinstance(n, ir.Named) and not n.variable.is_hidden]
         calls = [node for node in own if isinstance(node, ir.Call)]
         constants = [node for node in own if isinstance(node, ir.Constant)]
         anchors: list[ir.Node] = [*names, *calls, *constants]
         if anchors:
-            self.anchors[anchors[0]].append(self._add(RegionSite(counts)))
+            self.anchors[anchors[0]].append(self.sites.add(RegionSite(counts)))
         else:
             self.gaps[Aspect.COUNTS] = f"line {span.line} has no place for a probe"
 
@@ -186,9 +187,9 @@ class _FunctionProbes:
         if (probe := self.references.lifetime_start(node.place)) is None:
             return
         # One more declarator fits in a `for` too, and comes before those that may use this one.
-        comma = _next_outer(node.span, ",", after=node.place.span.first)
+        comma = next_outer(node.span, ",", after=node.place.span.first)
         if comma or node in self.in_headers:
-            end = comma or _next_outer(node.span, ";") or node.span.last + 1
+            end = comma or next_outer(node.span, ";") or node.span.last + 1
             extra = f", *__loopfeat_alive{len(self.sites)} = ({probe}, (void *)0)"
             self.edits.wrap(node.span._replace(last=end - 1), "", extra)
         else:
@@ -196,12 +197,12 @@ class _FunctionProbes:
 
     def _loop(self, node: ir.Loop, finder: NameFinder, gaps: Gaps) -> None:
         nested = frozenset(frame.node for frame in finder.frames[node].nest())
-        written = count_operations(node, self.is_pure).by_name()
+        written = count_operations(node, finder.facts.effects.is_pure).by_name()
         index, names = index_of(node), finder.names_in(node)
         self.site.loops.append(
             LoopSite(node, written, *names, nested, gaps, index, whole_body(node))
         )
-        site = self._add(self.site.loops[-1])
+        site = self.sites.add(self.site.loops[-1])
         scope = f"__loopfeat_loop{site}"
         guard = f"__attribute__((cleanup(__loopfeat_exit))) struct __loopfeat_scope {scope}"
         self.edits.wrap(node.span, f"{{ {guard} = {{{site}, 0, 0}};", "}")
@@ -211,14 +212,14 @@ class _FunctionProbes:
             starts += [self._tell_origin(v, f"&{v.name}") for v in _lasting_objects(node)]
         starts = [f"{scope}.is_open ? (void)0 : {start}" for start in starts]
         values += [
-            f"__loopfeat_top({self._add(induction)}, (long){induction.variable.name})"
+            f"__loopfeat_top({self.sites.add(induction)}, (long){induction.variable.name})"
             for induction in finder.inductions.get(node, ())
             if Group.VERDICT in self.groups
             and not (induction.variable is index and uses_of_plain_index(node))
         ]
         position = f"(long){index.name}" if index else "0"
         at_top = ", ".join([*starts, f"__loopfeat_pass(&{scope}, {position})", *values])
-        in_body, test = f"__loopfeat_iteration({site});", _test_of(node)
+        in_body, test = f"__loopfeat_iteration({site});", condition_of(node)
         if node.kind == "do":
             in_body = f"{at_top}; {in_body}"
         else:
@@ -229,46 +230,6 @@ class _FunctionProbes:
         self.edits.wrap(node.body.span, f"{{ {in_body}", "}")
 
 
-def _encloses(loop: ir.Loop, position: int) -> bool:
-    return loop.span.first <= position <= loop.span.last
-
-
 def _lasting_objects(loop: ir.Loop) -> list[ir.Variable]:
     declared = declared_in(loop)
     return [v for v in named_in(loop) if types.is_aggregate(v.type) and v not in declared]
-
-
-def _test_of(loop: ir.Loop) -> Span:
-    """By its tokens, which may be none, as the IR's test may be folded."""
-    span, body = loop.span, loop.body.span
-    if loop.kind == "do":
-        tail = span._replace(first=body.last + 2)
-        return span._replace(first=tail.first + 1, last=(_next_outer(tail, ")") or 0) - 1)
-    closing = _next_outer(span._replace(first=span.first + 1, last=body.first), ")") or 0
-    header = span._replace(first=span.first + 2, last=closing - 1)
-    if loop.kind == "while":
-        return header
-    start = _next_outer(header, ";") or 0
-    return span._replace(first=start + 1, last=(_next_outer(header, ";", after=start) or 0) - 1)
-
-
-def _next_outer(span: Span, value: str, after: int = -1) -> int | None:
-    """The position of the first such token that leaves no bracket of the span open."""
-    tokens = span.tokens
-    depths = accumulate(NESTING.get(token.value, 0) for token in tokens)
-    outer = (token for token, depth in zip(tokens, depths, strict=True) if not depth)
-    return next((t.index for t in outer if t.value == value and t.index > after), None)
-
-
-def _probed(root: ir.Node, without: Collection[ir.Node] = ()) -> Iterator[ir.Node]:
-    """Parents first, and nothing that must stay as it is written."""
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        if node in without or isinstance(node, ir.Assembly):
-            continue
-        yield node
-        if isinstance(node, ir.Declare):
-            stack += [node.value] if node.value else []
-        elif not (isinstance(node, ir.Call) and node.callee.span.text.endswith("_va_start")):
-            stack += children(node)[::-1]

@@ -1,7 +1,6 @@
 """What library functions do. This is kept apart from the analysis's table, which it tests."""
 
 import re
-from collections.abc import Collection
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -10,6 +9,10 @@ from loopfeat.runtime.verify.sites import EffectSite
 _ALLOCATORS = """malloc calloc realloc reallocarray aligned_alloc memalign posix_memalign valloc
 alloca strdup strndup mmap"""
 ALLOCATORS = frozenset(_ALLOCATORS.split())
+# probes/events.c stands in for these, so as to record what they touch.
+_STAND_INS = """memcpy memmove mempcpy memset bzero memcmp memchr strlen strnlen strchr strcpy
+stpcpy strncpy strcat strcmp strncmp malloc calloc"""
+STAND_INS = frozenset(_STAND_INS.split())
 _PRINTING = r"v?[fd]?w?printf|f?put(s|w?c|w?char)(_unlocked)?|perror|fflush|f?write"
 _ORDERED = {
     "does I/O": rf"""{_PRINTING}|(__isoc\d+_)?v?f?w?scanf|f?get(s|w?c|w?char)(_unlocked)?|ungetc
@@ -20,14 +23,6 @@ _ORDERED = {
 }
 _PATTERNS = {what: re.compile(names, re.VERBOSE) for what, names in _ORDERED.items()}
 _ONLY_READS = re.compile(f"{_PRINTING}|free|prefetch")
-
-
-def name_of(call: ir.Call, defined: Collection[str]) -> str | None:
-    """None unless it calls, by name, a function that has no probes."""
-    function = call.function
-    if function is None or function.name in defined:
-        return None
-    return function.name.removeprefix("__builtin_")
 
 
 def effect_of(call: ir.Call, name: str) -> EffectSite | None:

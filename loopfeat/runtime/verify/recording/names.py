@@ -13,7 +13,6 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import loaded_variable, repeated
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
 from loopfeat.runtime.verify.sites import InductionSite, Meaning, Name, Names
-from loopfeat.runtime.verify.syntax import is_inside
 
 
 class NameFinder(Executor):
@@ -129,7 +128,7 @@ def named_in(loop: ir.Loop) -> list[ir.Variable]:
     reached = [
         node.variable
         for node in named
-        if not (may_declare and node.variable.outlives_call and is_inside(node.span, body))
+        if not (may_declare and node.variable.outlives_call and body.holds(node.span))
     ]
     return [variable for variable in dict.fromkeys(reached) if not variable.is_hidden]
 

@@ -13,14 +13,7 @@ from typing import NamedTuple
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.verify.replay.footprints import Run
 from loopfeat.runtime.verify.replay.objects import Objects
-from loopfeat.runtime.verify.sites import (
-    FunctionSite,
-    Gaps,
-    InductionSite,
-    LoopSite,
-    Name,
-    Names,
-)
+from loopfeat.runtime.verify.sites import FunctionSite, Gaps, InductionSite, LoopSite, Name, Names
 
 # The sites of the source and the sink of a dependence.
 Pair = tuple[int, int]

@@ -1,9 +1,10 @@
 """From events to what each execution of each loop did, in one pass."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable
+from typing import Protocol
 
-from loopfeat.runtime.events import Event, Kind
+from loopfeat.runtime.instrument.sites import Reference, Sites
+from loopfeat.runtime.verify.events import EventLog, Kind
 from loopfeat.runtime.verify.replay.executions import (
     OUTSIDE,
     Activation,
@@ -15,16 +16,7 @@ from loopfeat.runtime.verify.replay.executions import (
 )
 from loopfeat.runtime.verify.replay.objects import Objects
 from loopfeat.runtime.verify.replay.shadow import Shadow, Touch
-from loopfeat.runtime.verify.sites import (
-    Aspect,
-    EffectSite,
-    FunctionSite,
-    LoopSite,
-    Reference,
-    Site,
-    ValueSite,
-)
-from loopfeat.runtime.verify.syntax import is_inside
+from loopfeat.runtime.verify.sites import Aspect, EffectSite, FunctionSite, LoopSite, ValueSite
 
 # More reads of one cell than this are thinned to the latest for each loop that they may cross.
 _MOST_READS = 256
@@ -36,10 +28,10 @@ class Observer(Protocol):
     def call_ended(self, call: Activation) -> None: ...
 
 
-def replay(events: Iterable[Event], sites: Sequence[Site], observer: Observer) -> None:
+def replay(log: EventLog, sites: Sites, observer: Observer) -> None:
     """Each thread is followed by itself."""
     threads: dict[int, _Thread] = {}
-    for site, kind, number, value, width in events:
+    for site, kind, number, value, width in log.events():
         thread = threads.get(number) or threads.setdefault(number, _Thread(sites, observer))
         if thread.calls or kind == Kind.CALL:
             thread.handlers[kind](site, value, width)
@@ -48,9 +40,8 @@ def replay(events: Iterable[Event], sites: Sequence[Site], observer: Observer) -
 
 
 class _Thread:
-    def __init__(self, sites: Sequence[Site], observer: Observer) -> None:
-        # An event's kind tells the type of its site.
-        self.sites: Sequence[Any] = sites
+    def __init__(self, sites: Sites, observer: Observer) -> None:
+        self.sites = sites
         self.observer = observer
         self.shadow, self.trace, self.objects = Shadow(), Trace(), Objects()
         self.calls: list[Activation] = []
@@ -261,7 +252,7 @@ class _Thread:
         for depth, call in enumerate(self.calls):
             if call.frame == value:
                 self.unwind(depth + 1)
-                self._leave_all_but(lambda loop: is_inside(span, loop.node.span))
+                self._leave_all_but(lambda loop: loop.node.span.holds(span))
                 break
 
     def unwind(self, depth: int) -> None:
@@ -277,7 +268,7 @@ class _Thread:
 
 
 def _encloses(outer: LoopSite, inner: LoopSite) -> bool:
-    return is_inside(inner.node.span, outer.node.span)
+    return outer.node.span.holds(inner.node.span)
 
 
 def _region(read: Touch) -> tuple[Course, bool, int]:

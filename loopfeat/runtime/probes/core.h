@@ -1,5 +1,6 @@
 /* The buffer: a file that every process of a run maps, so that no way of ending loses a figure.
-   shared_buffer.py lays it out. Each running thread holds one slot of it for itself.
+   shared_buffer.py lays it out. Each running thread holds one slot of it for itself. A sink
+   includes this once, and defines the three hooks.
 
    The program may define names such as `open` and `read`, so system calls are made directly. */
 #define _GNU_SOURCE
@@ -18,13 +19,14 @@ typedef uint64_t word;
 #define THREAD_LOCAL static __thread __attribute__((tls_model("initial-exec")))
 
 struct buffer {
-    word bytes, first_slot, slot_bytes, loops, counter;
-    word slots_used, failure, elapsed, probe_cost;
+    word bytes, first_slot, slot_bytes;
+    word length, option; /* from the sink's reader */
+    word slots_used, failure;
     unsigned char is_held[SLOTS];
-    word loop_totals[] __attribute__((aligned(64)));
+    word common[] __attribute__((aligned(64)));
 };
 
-enum failure { TOO_MANY_THREADS = 1, NO_COUNTER };
+enum { TOO_MANY_THREADS = 1, SINK_FAILED };
 
 extern const char __loopfeat_buffer[];
 static struct buffer *buffer;

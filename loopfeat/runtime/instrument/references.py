@@ -1,6 +1,6 @@
 """Probes around the reads and writes of one function."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from loopfeat.analysis.library import is_errno
 from loopfeat.analysis.summaries.effects import is_exposed, is_scalar
@@ -9,35 +9,10 @@ from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import goes_through_memory, outermost, walk
 from loopfeat.runtime.edits import Edits
-from loopfeat.runtime.events import STAND_INS
-from loopfeat.runtime.verify.recording import libc
-from loopfeat.runtime.verify.recording.gaps import is_homeless, quiet_variables
-from loopfeat.runtime.verify.recording.uses import other_uses
-from loopfeat.runtime.verify.sites import Reference, ResumeSite, Site
-from loopfeat.runtime.verify.syntax import fixed_pointers, is_volatile, root_of
-
-NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
-
-
-def token_at(span: Span, index: int) -> Span:
-    return Span(span.source, index, index)
-
-
-def balanced(span: Span) -> Span:
-    """A span may start or end inside the parentheses of its first or last operand."""
-    depth = lowest = 0
-    for token in span.tokens:
-        depth += NESTING.get(token.value, 0)
-        lowest = min(lowest, depth)
-    tokens, first, last = span.source.tokens, span.first, span.last
-    unopened, unclosed = -lowest, depth - lowest
-    while unopened:
-        first -= 1
-        unopened -= NESTING.get(tokens[first].value, 0)
-    while unclosed:
-        last += 1
-        unclosed += NESTING.get(tokens[last].value, 0)
-    return Span(span.source, first, last)
+from loopfeat.runtime.instrument.places import fixed_pointers, is_homeless, is_volatile, root_of
+from loopfeat.runtime.instrument.probes import Probes
+from loopfeat.runtime.instrument.sites import Reference, Sites
+from loopfeat.runtime.instrument.tokens import balanced
 
 
 def holding(number: int, then: str) -> tuple[str, str]:
@@ -46,18 +21,14 @@ def holding(number: int, then: str) -> tuple[str, str]:
     return f"({{ __auto_type {held} = ((void)0,", f"); {then.format(held)}; {held}; }})"
 
 
-class ReferenceProbes:
+class ReferenceProbes(Probes):
+    """`quiet` variables get none. The function must begin with `declare_homes`."""
+
     def __init__(
-        self,
-        function: ir.Function,
-        defined: Collection[str],
-        edits: Edits,
-        add: Callable[[Site], int],
+        self, function: ir.Function, edits: Edits, sites: Sites, quiet: Collection[ir.Variable]
     ) -> None:
-        self.defined, self.edits, self.add = defined, edits, add
-        self.quiet = quiet_variables(function)
+        self.edits, self.add, self.quiet = edits, sites.add, quiet
         self.pointers = fixed_pointers(function)
-        self.other_uses = other_uses(function) if function.loops else {}
         self.homes = {
             node: f"__loopfeat_home{number}"
             for number, node in enumerate(walk(function.body))
@@ -69,7 +40,7 @@ class ReferenceProbes:
             if isinstance(node, ir.Declare)
         }
 
-    def probe(self, node: ir.Node) -> None:
+    def insert(self, node: ir.Node) -> None:
         match node:
             case ir.Load() if self._is_watched(node.place):
                 site = self._site(node, is_write=False)
@@ -78,8 +49,6 @@ class ReferenceProbes:
                 self._store(node)
             case ir.Temporary() if node in self.homes:
                 self._move_home(node)
-            case ir.Call() if name := libc.name_of(node, self.defined):
-                self._library_call(node, name)
 
     def declare_homes(self) -> list[str]:
         return [
@@ -117,7 +86,6 @@ class ReferenceProbes:
                 declared_at=self.declared.get(local, -1) if local else -1,
                 is_volatile=is_volatile(place),
                 root=root_of(place, self.pointers),
-                other_use=self.other_uses.get(node),
             )
         )
 
@@ -166,26 +134,6 @@ class ReferenceProbes:
             f"(*({{ __auto_type {held} = {taking}(",
             f"); (__typeof__({address})){moved}; }}))",
         )
-
-    def _library_call(self, call: ir.Call, name: str) -> None:
-        if name in STAND_INS:
-            self._stand_in(call, name)
-        elif name.endswith("setjmp"):
-            site = self.add(ResumeSite(call))
-            resume = f"__loopfeat_resume({site}, &__loopfeat_frame)"
-            self.edits.wrap(balanced(call.span), *holding(site, resume))
-        elif effect := libc.effect_of(call, name):
-            self.edits.wrap(balanced(call.span), f"(__loopfeat_effect({self.add(effect)}),", ")")
-
-    def _stand_in(self, call: ir.Call, name: str) -> None:
-        callee = call.callee.span
-        opening = callee.last + 1
-        while callee.source.tokens[opening].value != "(":
-            opening += 1
-        site = self.add(Reference(call.span, False, True, call))
-        self.add(Reference(call.span, True, True, call))
-        self.edits.wrap(callee, "/*", f"*/ __loopfeat_{name}")
-        self.edits.wrap(token_at(callee, opening), "", f"{site},")
 
 
 def _is_local(variable: ir.Variable) -> bool:

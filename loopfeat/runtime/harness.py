@@ -1,0 +1,104 @@
+"""One program, and the means to build and run copies of it. Every run-time command starts here."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from loopfeat.errors import ProgramError
+from loopfeat.inputs.sources import contained
+from loopfeat.runtime.build import Builder, Recipe
+from loopfeat.runtime.instrument.probes import Plan, instrument
+from loopfeat.runtime.process import Finished, Runner
+from loopfeat.runtime.program import read_program
+from loopfeat.runtime.setup import Setup, held_still
+from loopfeat.runtime.shared_buffer import SharedBuffer
+from loopfeat.settings import Settings
+
+
+class Harness:
+    def __init__(self, builder: Builder, settings: Settings, runner: Runner) -> None:
+        self.builder, self.runner, self.scratch = builder, runner, builder.scratch
+        self.program = read_program(builder, settings)
+        self.plain_seconds: list[float] = []
+        # What each kind of run wrote to its standard output, as digests.
+        self.outputs: dict[str, set[bytes]] = {}
+        self._kept: list[Finished] = []
+
+    @classmethod
+    @contextmanager
+    def open(
+        cls, recipe: Recipe, settings: Settings, arguments: Sequence[str], timeout: float | None
+    ) -> Iterator[Self]:
+        """All that is built and recorded is gone when the block ends."""
+        with tempfile.TemporaryDirectory(prefix="loopfeat-") as folder:
+            scratch = Path(folder)
+            yield cls(Builder(recipe, scratch), settings, Runner(arguments, timeout, scratch))
+
+    @cached_property
+    def setup(self) -> Setup:
+        return held_still()
+
+    @cached_property
+    def plain(self) -> Path:
+        return self.builder.build("plain", [t.text for t in self.program.translations])
+
+    def build(
+        self, name: str, plan: Plan, reader: SharedBuffer, flags: Sequence[str] = (), tail: str = ""
+    ) -> Path:
+        """A copy with the plan's probes and the reader's sink. `tail` ends its first file."""
+        texts: list[str] = []
+        declarations = reader.declarations()
+        for translation in self.program.translations:
+            with contained(translation.entry.label):
+                edits = instrument(translation, plan)
+                if not texts:
+                    texts.append(edits.applied(declarations + reader.definition()) + tail)
+                else:
+                    # A file with no probes stays the plain program's, and is not compiled again.
+                    texts.append(edits.applied(declarations) if edits.changes else edits.text)
+        try:
+            return self.builder.build(name, texts, [reader.sink], flags)
+        except ProgramError as error:
+            # If the fault is the program's, building it plain tells that without probes in the way.
+            if not self.plain_seconds and self.plain:
+                raise ProgramError(f"{error} with probes in it, though it builds without") from None
+            raise
+
+    def run_plain(self) -> Finished:
+        finished = self.run(self.plain, "plain")
+        self.plain_seconds.append(finished.seconds)
+        return finished
+
+    def run(self, binary: Path, kind: str) -> Finished:
+        """Under the set-up. What it wrote lasts until the next run, unless it is the first."""
+        # A program may write much, and there are many runs.
+        if len(self._kept) > 1:
+            previous = self._kept.pop()
+            previous.output.unlink()
+            previous.errors.unlink()
+        # Every copy runs under one name, which a program may print.
+        name = self.scratch / "program"
+        name.unlink(missing_ok=True)
+        name.symlink_to(binary)
+        try:
+            finished = self.runner.run(name, self.setup)
+        except ProgramError as error:
+            if kind == "plain" or not self.plain_seconds:
+                raise
+            raise ProgramError(f"{error} (in the {kind} run; the plain one ended well)") from None
+        with finished.output.open("rb") as output:
+            self.outputs.setdefault(kind, set()).add(hashlib.file_digest(output, "sha256").digest())
+        self._kept.append(finished)
+        return finished
+
+    def runs_with_other_output(self) -> list[str]:
+        """None are named for a program whose output varies by itself."""
+        plain = self.outputs["plain"]
+        odd = [kind for kind, outputs in self.outputs.items() if outputs != plain]
+        if odd and len(plain) == 1:
+            self.run_plain()
+        return odd if len(plain) == 1 else []

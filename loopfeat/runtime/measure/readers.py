@@ -1,0 +1,75 @@
+"""Reading what `probes/counts.c` and `probes/clocks.c` summed up."""
+
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from loopfeat.runtime.shared_buffer import CACHE_LINE, COMMON, SharedBuffer
+
+_RUN, _LOOP_TOTAL, _COUNTS = struct.Struct("2Q"), struct.Struct("QqQqQ24x"), struct.Struct("3Q")
+_SPARE_LOOP_TOTALS = 2
+_STACK_BYTES, _STACK_BYTES_A_LOOP = 1 << 16, 24
+
+
+class PerfCounter(NamedTuple):
+    """A counter, as `perf_event_open` names it."""
+
+    type: int
+    config: int
+
+
+@dataclass(slots=True)
+class LoopCounts:
+    # Each thread of a team enters a worksharing loop, for one execution.
+    entries: int = 0
+    executions: int = 0
+    iterations: int = 0
+    off_main_thread: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Clocked:
+    """In nanoseconds, or in the counter's events."""
+
+    # Inclusive and exclusive; None for a loop that was still open at the end.
+    loops: list[tuple[int, int] | None]
+    # 0 if the program ended unseen.
+    elapsed: int
+    probe_cost: int
+    counter_failed: bool
+
+
+class CountReader(SharedBuffer):
+    sink = "counts.c"
+
+    def __init__(self, scratch: Path, loops: int) -> None:
+        super().__init__(scratch, loops, 0, loops * _COUNTS.size)
+
+    def read(self) -> list[LoopCounts]:
+        totals = [LoopCounts() for _ in range(self.length)]
+        for slot in range(self.outcome()[0]):
+            data = self.records(self.first_slot + slot * self.slot_bytes, _COUNTS, self.length)
+            for total, (entries, executions, iterations) in zip(totals, data, strict=True):
+                total.entries += entries
+                total.executions += executions
+                total.iterations += iterations
+                total.off_main_thread |= bool(slot and entries)
+        return totals
+
+
+class ClockReader(SharedBuffer):
+    sink = "clocks.c"
+
+    def __init__(self, scratch: Path, loops: int) -> None:
+        totals = CACHE_LINE + (loops + _SPARE_LOOP_TOTALS) * _LOOP_TOTAL.size
+        super().__init__(scratch, loops, totals, max(_STACK_BYTES, loops * _STACK_BYTES_A_LOOP))
+
+    def read(self) -> Clocked:
+        elapsed, probe_cost = next(self.records(COMMON, _RUN))
+        loop_totals = self.records(COMMON + CACHE_LINE, _LOOP_TOTAL, self.length)
+        loops = [
+            None if holders or is_lost else (inclusive, max(0, min(inclusive, exclusive)))
+            for holders, inclusive, _, exclusive, is_lost in loop_totals
+        ]
+        return Clocked(loops, elapsed, probe_cost, counter_failed=self.outcome()[1])
