@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from loopfeat.features.columns import Cell, Row
-from loopfeat.ir import nodes as ir
 from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.process import Finished
 from loopfeat.runtime.verify.catalogue import Catalogue
@@ -12,9 +11,7 @@ from loopfeat.runtime.verify.claims import ALL_GROUPS, Claims, Group
 from loopfeat.runtime.verify.events import EventLog
 from loopfeat.runtime.verify.judges.judge import LoopJudge
 from loopfeat.runtime.verify.recording.instrument import Recording
-from loopfeat.runtime.verify.replay.executions import Activation, Execution
 from loopfeat.runtime.verify.replay.replayer import replay
-from loopfeat.runtime.verify.replay.shadow import Shadow
 from loopfeat.runtime.verify.results import Result
 from loopfeat.runtime.verify.sites import LoopSite
 
@@ -51,24 +48,10 @@ def verify(
             row = Claims(loop, None if stored is None else stored[key], groups)
             judges[position] = LoopJudge(row, catalogue)
     by_node = {node: judges[p] for node, p in program.positions.items() if p in judges}
-    replay(log, sites, _Dispatcher(by_node))
+    replay(log, sites, by_node)
     probed = {by_node.get(site.node) for site in sites if isinstance(site, LoopSite)}
     results = [judge.finish(is_cut) for judge in judges.values()]
     for judge in set(judges.values()) - probed:
         reason = "a jump lands inside it, or the real headers leave it out"
         judge.result.not_checked["no_iterations"] = reason
     return Verification(results, min(wanted, max_events), is_cut, finished)
-
-
-@dataclass(frozen=True, slots=True)
-class _Dispatcher:
-    judges: Mapping[ir.Loop, LoopJudge]
-
-    def loop_ended(self, execution: Execution, shadow: Shadow) -> None:
-        if judge := self.judges.get(execution.site.node):
-            judge.loop_ended(execution, shadow)
-
-    def call_ended(self, call: Activation) -> None:
-        for site in call.site.loops:
-            if judge := self.judges.get(site.node):
-                judge.call_ended(site, call)

@@ -1,4 +1,7 @@
-"""What the site of an event stands for, where it is not a reference."""
+"""What the site of an event stands for.
+
+An origin's is just its variable, a region's its counts, and a `setjmp`'s its span.
+"""
 
 import enum
 from dataclasses import dataclass, field
@@ -67,11 +70,6 @@ class ValueSite:
     is_signed: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class RegionSite:
-    counts: dict[str, int]
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class InductionSite:
     """A polynomial of the pass number of this degree at most, or else geometric by `ratio`."""
@@ -81,20 +79,8 @@ class InductionSite:
     ratio: int = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class OriginSite:
-    """Where an object starts, or where a parameter points."""
-
-    variable: ir.Variable
-
-
 @dataclass(frozen=True, slots=True)
 class EffectSite:
     # What it does that ties iterations to their order.
     ordered_by: str | None
     may_write: bool
-
-
-@dataclass(frozen=True, slots=True)
-class ResumeSite:
-    call: ir.Call

@@ -1,5 +1,7 @@
 """Holding the claims that deny dependences against those that a loop carried."""
 
+from collections.abc import Iterable
+
 from loopfeat.runtime.instrument.sites import Reference
 from loopfeat.runtime.verify.catalogue import Catalogue
 from loopfeat.runtime.verify.claims import CARRIED, VERDICT, Claims
@@ -24,18 +26,22 @@ class Dependences:
             return [VERDICT]
         return [CARRIED[kind] for kind in kinds if self.row.get(CARRIED[kind]) == 0]
 
-    def judge(self, execution: Execution) -> None:
-        gaps = execution.gaps
-        gap = gaps.get(Aspect.DEPENDENCES) or gaps.get(Aspect.LIVES)
-        for column in self.claims(*CARRIED):
+    def note(self, columns: Iterable[str], execution: Execution) -> str | None:
+        """Count them as compared, or else give the gap that may hide a dependence."""
+        gap = execution.gaps.get(Aspect.DEPENDENCES) or execution.gaps.get(Aspect.LIVES)
+        for column in columns:
             if gap:
                 self.result.not_checked.setdefault(column, gap)
             else:
                 self.result.compared.add(column)
+        return gap
+
+    def judge(self, execution: Execution) -> None:
+        gap = self.note(self.claims(*CARRIED), execution)
         for pair in sorted(execution.carried.keys() - self._judged):
             source, sink = self.sites[pair[0]], self.sites[pair[1]]
             if not is_no_dependence(execution.site.node, source, sink):
-                self._judge_pair(source, sink, gaps)
+                self._judge_pair(source, sink, execution.gaps)
         if not gap:
             self._judged.update(execution.carried)
 

@@ -14,7 +14,7 @@ from loopfeat.runtime.verify.judges.text_order import Position, positions_in
 from loopfeat.runtime.verify.replay.executions import Execution
 from loopfeat.runtime.verify.results import Mismatch
 from loopfeat.runtime.verify.sharings import described, is_no_dependence, kind_of
-from loopfeat.runtime.verify.sites import Aspect, LoopSite
+from loopfeat.runtime.verify.sites import LoopSite
 from loopfeat.runtime.verify.syntax import band_of, index_of
 
 _VECTOR_LENGTH = 4
@@ -31,14 +31,7 @@ class Legality:
         self._pairs: dict[str, set[Hashable]] = defaultdict(set)
 
     def judge(self, execution: Execution) -> None:
-        result, gaps = self.result, execution.gaps
-        gap = gaps.get(Aspect.DEPENDENCES) or gaps.get(Aspect.LIVES)
-        for column in self.claims:
-            if gap:
-                result.not_checked.setdefault(column, gap)
-            else:
-                result.compared.add(column)
-        if gap or not self.claims:
+        if self.dependences.note(self.claims, execution):
             return
         for pair, distance in sorted(execution.carried.items()):
             source, sink = self.sites[pair[0]], self.sites[pair[1]]

@@ -52,7 +52,7 @@ class Sizes:
             gap = f"{_MACRO} operations"
         counts: Counter[str] = Counter()
         for region, times in execution.regions.items():
-            for name, amount in self.sites[region].counts.items():
+            for name, amount in self.sites[region].items():
                 counts[name] += times * amount
         for column, name in COUNTS.items():
             if gap:

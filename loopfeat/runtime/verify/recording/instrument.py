@@ -31,9 +31,6 @@ from loopfeat.runtime.verify.sites import (
     LoopSite,
     Meaning,
     Name,
-    OriginSite,
-    RegionSite,
-    ResumeSite,
     ValueSite,
 )
 from loopfeat.runtime.verify.syntax import (
@@ -133,7 +130,7 @@ class _FunctionProbes(Probes):
 
     def _library_call(self, call: ir.Call, name: str) -> None:
         if name.endswith("setjmp"):
-            site = self.sites.add(ResumeSite(call))
+            site = self.sites.add(call.span)
             resume = f"__loopfeat_resume({site}, &__loopfeat_frame)"
             self.edits.wrap(balanced(call.span), *holding(site, resume))
         elif name not in libc.STAND_INS and (effect := libc.effect_of(call, name)):
@@ -150,7 +147,7 @@ class _FunctionProbes(Probes):
         return f"__loopfeat_value({self.sites.add(site)}, {value})"
 
     def _tell_origin(self, variable: ir.Variable, address: str) -> str:
-        return f"__loopfeat_origin({self.sites.add(OriginSite(variable))}, {address})"
+        return f"__loopfeat_origin({self.sites.add(variable)}, {address})"
 
     def _on_entry(self, finder: NameFinder | None) -> None:
         function = self.function
@@ -179,7 +176,7 @@ class _FunctionProbes(Probes):
         constants = [node for node in own if isinstance(node, ir.Constant)]
         anchors: list[ir.Node] = [*names, *calls, *constants]
         if anchors:
-            self.anchors[anchors[0]].append(self.sites.add(RegionSite(counts)))
+            self.anchors[anchors[0]].append(self.sites.add(counts))
         else:
             self.gaps[Aspect.COUNTS] = f"line {span.line} has no place for a probe"
 

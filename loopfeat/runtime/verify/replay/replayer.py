@@ -1,8 +1,9 @@
 """From events to what each execution of each loop did, in one pass."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
+from loopfeat.ir import nodes as ir
 from loopfeat.runtime.instrument.sites import Reference, Sites
 from loopfeat.runtime.verify.events import EventLog, Kind
 from loopfeat.runtime.verify.replay.executions import (
@@ -25,14 +26,14 @@ _MOST_READS = 256
 class Observer(Protocol):
     def loop_ended(self, execution: Execution, shadow: Shadow) -> None: ...
 
-    def call_ended(self, call: Activation) -> None: ...
+    def call_ended(self, site: LoopSite, call: Activation) -> None: ...
 
 
-def replay(log: EventLog, sites: Sites, observer: Observer) -> None:
+def replay(log: EventLog, sites: Sites, observers: Mapping[ir.Loop, Observer]) -> None:
     """Each thread is followed by itself."""
     threads: dict[int, _Thread] = {}
     for site, kind, number, value, width in log.events():
-        thread = threads.get(number) or threads.setdefault(number, _Thread(sites, observer))
+        thread = threads.get(number) or threads.setdefault(number, _Thread(sites, observers))
         if thread.calls or kind == Kind.CALL:
             thread.handlers[kind](site, value, width)
     for thread in threads.values():
@@ -40,9 +41,8 @@ def replay(log: EventLog, sites: Sites, observer: Observer) -> None:
 
 
 class _Thread:
-    def __init__(self, sites: Sites, observer: Observer) -> None:
-        self.sites = sites
-        self.observer = observer
+    def __init__(self, sites: Sites, observers: Mapping[ir.Loop, Observer]) -> None:
+        self.sites, self.observers = sites, observers
         self.shadow, self.trace, self.objects = Shadow(), Trace(), Objects()
         self.calls: list[Activation] = []
         self.loops: list[Execution] = []
@@ -159,7 +159,7 @@ class _Thread:
                     call.values[meaning.name] = value if told.is_signed else value % (1 << 64)
 
     def _on_origin(self, site: int, value: int, width: int) -> None:
-        self.calls[-1].origins[self.sites[site].variable] = value
+        self.calls[-1].origins[self.sites[site]] = value
 
     def _on_top(self, site: int, value: int, width: int) -> None:
         if self.loops:
@@ -213,7 +213,8 @@ class _Thread:
         loop.call.totals[loop.site] += loop.iterations
         if loop.iterations:
             loop.ran.add(loop.site.node)
-        self.observer.loop_ended(loop, self.shadow)
+        if observer := self.observers.get(loop.site.node):
+            observer.loop_ended(loop, self.shadow)
         loop.course.is_open, self.now = False, loop.course.outer
         if not self.loops:
             self.trace.clear()
@@ -248,7 +249,7 @@ class _Thread:
                 break
 
     def _on_resume(self, site: int, value: int, width: int) -> None:
-        span = self.sites[site].call.span
+        span = self.sites[site]
         for depth, call in enumerate(self.calls):
             if call.frame == value:
                 self.unwind(depth + 1)
@@ -264,7 +265,9 @@ class _Thread:
                 self.shadow.forget(address, width)
             if self.loops and call.site.unit is not self.calls[-1].site.unit:
                 self.loops[-1].foreign.append((call.began, len(self.trace.passes)))
-            self.observer.call_ended(call)
+            for site in call.site.loops:
+                if observer := self.observers.get(site.node):
+                    observer.call_ended(site, call)
 
 
 def _encloses(outer: LoopSite, inner: LoopSite) -> bool:
