@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from loopfeat.errors import SourceError
@@ -44,12 +45,8 @@ def _place(loop: ir.Loop) -> Position:
 def _loops(inputs: Sequence[Input], settings: Settings) -> Iterator[ir.Loop]:
     """A file that cannot be read without the flags has none."""
     for entry in inputs:
-        source = open_input(entry, settings)
-        if isinstance(source, SourceError):
-            continue
-        try:
-            with contained(entry.label):
-                unit = read_opened(source, None)
-        except SourceError:
-            continue
-        yield from (loop for function in unit.functions for loop in function.loops)
+        functions: Sequence[ir.Function] = ()
+        if not isinstance(source := open_input(entry, settings), SourceError):
+            with suppress(SourceError), contained(entry.label):
+                functions = read_opened(source, None).functions
+        yield from (loop for function in functions for loop in function.loops)

@@ -21,8 +21,7 @@ class Attribution:
         self._frames = frames
         self._nests: dict[int | None, Nest] = {None: ()}
         self._nests.update(nests.items())
-        self._graph: nx.DiGraph[str] = nx.DiGraph()
-        self._graph.add_nodes_from(frames)
+        self._graph: nx.DiGraph[str] = nx.empty_graph(frames, nx.DiGraph)
         self._entries: Counter[str] = Counter()
         # For each loop and frame: what ran in the loop there, callees included.
         self._within: dict[int, Counter[str]] = defaultdict(Counter)
@@ -65,8 +64,7 @@ class Attribution:
         return None if loop in self._unsure or loop not in self._within else self._exclusive[loop]
 
     def _reached_outside(self, loop: int) -> set[str]:
-        graph: nx.DiGraph[str] = nx.DiGraph()
-        graph.add_nodes_from(self._frames)
+        graph: nx.DiGraph[str] = nx.empty_graph(self._frames, nx.DiGraph)
         for name in self._leads_to_loop:
             calls = self._frames[name].calls
             graph.add_edges_from(
@@ -96,8 +94,7 @@ class Attribution:
         exclusive: Counter[int] = Counter()
         loose: Counter[str] = Counter()
         entered_from: dict[int, set[str]] = defaultdict(set, {_OUTSIDE: self._roots})
-        passes_on: nx.DiGraph[str] = nx.DiGraph()
-        passes_on.add_nodes_from(self._frames)
+        passes_on: nx.DiGraph[str] = nx.empty_graph(self._frames, nx.DiGraph)
         for name in self._leads_to_loop:
             frame = self._frames[name]
             costs = list(frame.executed.items())

@@ -6,7 +6,7 @@ before. Yet all that runs in a cycle belongs to the loops that hold the cycle's 
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import networkx as nx
 
@@ -50,9 +50,5 @@ def _flow(frames: Iterable[Frame]) -> tuple["nx.DiGraph[int]", set[tuple[int, in
 
 
 def _shared(nests: list[Nest]) -> Nest:
-    shared: list[int] = []
-    for loops in zip(*nests, strict=False):
-        if len(set(loops)) > 1:
-            break
-        shared.append(loops[0])
-    return tuple(shared)
+    levels = takewhile(lambda loops: len(set(loops)) == 1, zip(*nests, strict=False))
+    return tuple(loops[0] for loops in levels)
