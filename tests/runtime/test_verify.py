@@ -124,7 +124,8 @@ def test_threads_are_kept_apart_and_openmp_runs_in_order(tmp_path):
 def test_awkward_c_keeps_its_results(tmp_path):
     harness = harness_on(tmp_path, CASES / "awkward.c")
     found = run.verify(harness, 100_000)
-    assert found.finished.output.read_bytes() == harness.run_plain().output.read_bytes()
+    (output,) = tmp_path.glob("output-*")
+    assert output.read_bytes() == harness.run_plain().output.read_bytes()
     assert not any(result.mismatches for result in found.results)
     # A library's macros are beyond the probes.
     assert {

@@ -12,6 +12,9 @@ from loopfeat.runtime.instrument.placement import Placement
 from loopfeat.runtime.instrument.probes import Probes
 from loopfeat.runtime.instrument.tokens import with_colon
 
+# The number that each loop reports, and where it can take probes.
+Chosen = Mapping[ir.Loop, tuple[int, Placement]]
+
 _CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
 # These leave loops with no cleanup and no destructor.
 _BEFORE_CALL = {Role.QUICK_EXIT: "__loopfeat_end", Role.CONTEXT_SWITCH: "__loopfeat_abandon"}
@@ -28,27 +31,15 @@ class LoopProbes(Probes):
 
     rewrites_expressions = False
 
-    def __init__(
-        self,
-        function: ir.Function,
-        edits: Edits,
-        placements: Mapping[ir.Loop, Placement],
-        numbers: Mapping[ir.Loop, int],
-        counts: bool,
-    ) -> None:
-        self.function, self.edits, self.placements, self.counts = (
-            function,
-            edits,
-            placements,
-            counts,
-        )
-        self.numbers = {loop: numbers[loop] for loop in function.loops if loop in numbers}
+    def __init__(self, function: ir.Function, edits: Edits, chosen: Chosen, counts: bool) -> None:
+        self.function, self.edits, self.counts = function, edits, counts
+        self.chosen = {loop: chosen[loop] for loop in function.loops if loop in chosen}
         self.side_entries: set[ir.Loop] = set()
         self.guards: dict[ir.Node, str] = defaultdict(str)
         self.at_labels: dict[int, str] = defaultdict(str)
         # Nodes that are directly in braces, where a statement can be added beside them.
         self.in_braces: set[ir.Node] = set()
-        if self.numbers:
+        if self.chosen:
             self._plan_jumps()
         if not counts:
             self._plan_setjmps(list(walk(function.body)))
@@ -56,8 +47,8 @@ class LoopProbes(Probes):
     def insert(self, node: ir.Node) -> None:
         if node in self.guards:
             self.edits.wrap(node.span, "{" + self.guards[node], "}")
-        if isinstance(node, ir.Loop) and node in self.numbers:
-            self._loop(node, self.placements[node])
+        if isinstance(node, ir.Loop) and node in self.chosen:
+            self._loop(node, *self.chosen[node])
         elif isinstance(node, ir.Block):
             if node.span.source.tokens[node.span.first].value == "{":
                 self.in_braces.update(node.statements)
@@ -70,7 +61,7 @@ class LoopProbes(Probes):
 
     def _plan_jumps(self) -> None:
         jumps = Jumps(self.function)
-        for loop, number in self.numbers.items():
+        for loop, (number, _) in self.chosen.items():
             if jumps.is_closed(loop.span):
                 continue
             self.side_entries.add(loop)
@@ -97,12 +88,10 @@ class LoopProbes(Probes):
                 scope = regions[-1] if regions else self.function.body
                 self.guards[scope] += f" volatile int {_kept_depth(call)};"
 
-    def _loop(self, loop: ir.Loop, placement: Placement) -> None:
-        number = self.numbers[loop]
+    def _loop(self, loop: ir.Loop, number: int, placement: Placement) -> None:
         guard = _guard(number)
-        enter = (
-            f"__loopfeat_enter{'_as_team' * (placement.is_shared_out and self.counts)}({number});"
-        )
+        as_team = "_as_team" if placement.is_shared_out and self.counts else ""
+        enter = f"__loopfeat_enter{as_team}({number});"
         if loop in self.side_entries:
             around = f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}"
         else:

@@ -75,9 +75,10 @@ class Experiment:
         return clocked, finished.seconds
 
     def _plan(self, chosen: Collection[int], counts: bool) -> Plan:
-        numbers = {loop: n for loop, n in self.program.positions.items() if n in chosen}
+        positions = self.program.positions.items()
+        loops = {loop: (n, self._placements[loop]) for loop, n in positions if n in chosen}
         return lambda translation, edits: (
-            (function, [LoopProbes(function, edits, self._placements, numbers, counts)])
+            (function, [LoopProbes(function, edits, loops, counts)])
             for function in translation.unit.functions
         )
 

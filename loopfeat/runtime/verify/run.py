@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from loopfeat.features.columns import Cell, Row
 from loopfeat.runtime.harness import Harness
-from loopfeat.runtime.process import Finished
 from loopfeat.runtime.verify.catalogue import Catalogue
 from loopfeat.runtime.verify.claims import ALL_GROUPS, Claims, Group
 from loopfeat.runtime.verify.events import EventLog
@@ -21,7 +20,6 @@ class Verification:
     results: list[Result]
     events: int
     is_cut: bool
-    finished: Finished
 
 
 def verify(
@@ -37,7 +35,7 @@ def verify(
     binary = harness.build("verified", recording.plan, log, ["-O0"])
     log.clear()
     # Nothing is timed, so it runs in the environment as it is.
-    finished = harness.runner.run(binary)
+    harness.runner.run(binary)
     wanted = log.wanted()
     is_cut = wanted > max_events
     catalogue = Catalogue(sites, {node: program.loops[p] for node, p in program.positions.items()})
@@ -54,4 +52,4 @@ def verify(
     for judge in set(judges.values()) - probed:
         reason = "a jump lands inside it, or the real headers leave it out"
         judge.result.not_checked["no_iterations"] = reason
-    return Verification(results, min(wanted, max_events), is_cut, finished)
+    return Verification(results, min(wanted, max_events), is_cut)

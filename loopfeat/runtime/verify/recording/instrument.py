@@ -41,7 +41,7 @@ from loopfeat.runtime.verify.syntax import (
 )
 
 # A directive or a literal is matched so as to be passed over.
-_REGISTER = re.compile(rf"\n#.*|{LITERAL}|\b(register)\b(?![^;]*\b_*asm)")
+_REGISTER = re.compile(rf"\n[ \t]*#.*|{LITERAL}|\b(register)\b(?![^;]*\b_*asm)")
 _IMPLICIT_INT = re.compile(r"\s+\w+\s*(,\s*\w+\s*)*[;=]")
 
 
@@ -117,9 +117,8 @@ class _FunctionProbes(Probes):
         if isinstance(node, ir.Declare):
             self._declaration(node)
         if isinstance(node, ir.Expr) and node in self.meanings:
-            site = self.sites.add(
-                ValueSite(self.meanings[node], getattr(node.type, "signed", True))
-            )
+            is_signed = getattr(node.type, "signed", True)
+            site = self.sites.add(ValueSite(self.meanings[node], is_signed))
             self.edits.wrap(balanced(node.span), *holding(site, f"__loopfeat_value({site}, {{}})"))
         for site in self.anchors.pop(node, ()):
             tell = f"__loopfeat_region({site}),"
@@ -134,9 +133,8 @@ class _FunctionProbes(Probes):
             resume = f"__loopfeat_resume({site}, &__loopfeat_frame)"
             self.edits.wrap(balanced(call.span), *holding(site, resume))
         elif name not in libc.STAND_INS and (effect := libc.effect_of(call, name)):
-            self.edits.wrap(
-                balanced(call.span), f"(__loopfeat_effect({self.sites.add(effect)}),", ")"
-            )
+            site = self.sites.add(effect)
+            self.edits.wrap(balanced(call.span), f"(__loopfeat_effect({site}),", ")")
 
     def _tell_value(self, variable: ir.Variable, name: Name) -> str:
         """A pointer's value is its position, in elements."""
