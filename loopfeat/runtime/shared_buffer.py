@@ -9,11 +9,10 @@ from pathlib import Path
 from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import PROBES
 
-_SLOTS, _PAGE = 4096, 4096
+_SLOTS, _PAGE, _CACHE_LINE = 4096, 4096, 64
 _SETTINGS, _RESULTS = struct.Struct("5Q"), struct.Struct("2Q")
-CACHE_LINE = 64
 # Where the part starts that all threads share.
-COMMON = CACHE_LINE + _SLOTS
+COMMON = _CACHE_LINE + _SLOTS
 _TOO_MANY_THREADS, _SINK_FAILED = 1, 2
 _RECORDS_PER_READ = 1 << 14
 _HEADER = re.compile(r'#include "(.*)"')

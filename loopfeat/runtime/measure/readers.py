@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from loopfeat.runtime.shared_buffer import CACHE_LINE, COMMON, SharedBuffer
+from loopfeat.runtime.shared_buffer import COMMON, SharedBuffer
 
 _RUN, _LOOP_TOTAL, _COUNTS = struct.Struct("2Q"), struct.Struct("QqQqQ24x"), struct.Struct("3Q")
 _SPARE_LOOP_TOTALS = 2
@@ -62,12 +62,13 @@ class ClockReader(SharedBuffer):
     sink = "clocks.c"
 
     def __init__(self, scratch: Path, loops: int) -> None:
-        totals = CACHE_LINE + (loops + _SPARE_LOOP_TOTALS) * _LOOP_TOTAL.size
-        super().__init__(scratch, loops, totals, max(_STACK_BYTES, loops * _STACK_BYTES_A_LOOP))
+        self._totals_bytes = (loops + _SPARE_LOOP_TOTALS) * _LOOP_TOTAL.size
+        stack_bytes = max(_STACK_BYTES, loops * _STACK_BYTES_A_LOOP)
+        super().__init__(scratch, loops, self._totals_bytes + _RUN.size, stack_bytes)
 
     def read(self) -> Clocked:
-        elapsed, probe_cost = next(self.records(COMMON, _RUN))
-        loop_totals = self.records(COMMON + CACHE_LINE, _LOOP_TOTAL, self.length)
+        elapsed, probe_cost = next(self.records(COMMON + self._totals_bytes, _RUN))
+        loop_totals = self.records(COMMON, _LOOP_TOTAL, self.length)
         loops = [
             None if holders or is_lost else (inclusive, max(0, min(inclusive, exclusive)))
             for holders, inclusive, _, exclusive, is_lost in loop_totals

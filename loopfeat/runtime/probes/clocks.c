@@ -17,10 +17,9 @@ struct loop_total {
     word is_lost, unused[3];
 };
 
-/* The first line is the whole run's. */
-#define ELAPSED (buffer->common[0])
-#define PROBE_COST (buffer->common[1])
-#define LOOP_TOTALS ((struct loop_total *)buffer->common + 1)
+/* The loops' totals, two spare ones, and then the figures of the whole run. */
+#define LOOP_TOTALS ((struct loop_total *)buffer->common)
+#define RUN ((struct { word elapsed, probe_cost; } *)&LOOP_TOTALS[buffer->length + 2])
 #define CALIBRATION_ROUNDS 8
 #define PAIRS_A_ROUND 8
 /* Out of the way of the numbers that the program's own files get. */
@@ -76,12 +75,11 @@ static void on_enter(int loop)
 static void on_unwind(int kept)
 {
     word time = now();
-    int level = depth;
     if (kept)
         hold(&LOOP_TOTALS[STACK[kept - 1]].exclusive, time);
-    let_go(&LOOP_TOTALS[STACK[level - 1]].exclusive, time);
-    while (level > kept)
-        let_go(&LOOP_TOTALS[STACK[--level]].inclusive, time);
+    let_go(&LOOP_TOTALS[STACK[depth - 1]].exclusive, time);
+    while (depth > kept)
+        let_go(&LOOP_TOTALS[STACK[--depth]].inclusive, time);
 }
 
 static void on_lost(int loop)
@@ -96,7 +94,7 @@ __attribute__((destructor(101))) void __loopfeat_end(void)
         return;
     __loopfeat_unwind(0);
     if (process == first_process)
-        ELAPSED = now() - started;
+        RUN->elapsed = now() - started;
 }
 
 /* The loops that were open are the parent's to close. */
@@ -152,6 +150,6 @@ static void on_attach(void)
         __atomic_fetch_add(&LOOP_TOTALS[loop].unused[0], 1, RELAXED);
     if (buffer->option)
         open_counter();
-    PROBE_COST = pair_cost = calibrated();
+    RUN->probe_cost = pair_cost = calibrated();
     started = now();
 }

@@ -9,7 +9,8 @@ THREAD_LOCAL int depth;
 /* A signal handler's loop must not break into a probe. */
 THREAD_LOCAL volatile int is_busy;
 
-/* They run before `depth` changes. A loop is lost if its start or its end goes unseen. */
+/* `on_enter` runs before `depth` grows, and `on_unwind` must bring it down to `kept`.
+   A loop is lost if its start or its end goes unseen. */
 static void on_enter(int loop), on_unwind(int kept), on_lost(int loop);
 
 __attribute__((noinline)) int __loopfeat_enter(int loop)
@@ -40,7 +41,6 @@ void __loopfeat_unwind(int kept)
         return;
     is_busy = 1;
     on_unwind(kept);
-    depth = kept;
     is_busy = 0;
 }
 
