@@ -1,17 +1,16 @@
 """Surveying the loops of many files, for `check`. A file that fails is never a pass."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
-from loopfeat.driver.run import Extraction, Runner, run_plainly
+from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
+from loopfeat.driver.run import Run
 from loopfeat.errors import SourceError
-from loopfeat.features.guesses import lacks_declaration
-from loopfeat.features.loop import LoopFeatures
 from loopfeat.frontend.preprocessing.opening import Opened
 from loopfeat.frontend.preprocessing.other_entries import means_the_same
 from loopfeat.frontend.preprocessing.target import settled
@@ -27,10 +26,7 @@ class Build:
     file: str
     input_name: str
     is_included: bool
-    has_guesses: bool
     loops: list[Surveyed] = field(default_factory=list)
-    # The loops that are unknown, and use a name without which no compiler would take them.
-    misread: list[Record] = field(default_factory=list)
 
     @property
     def records(self) -> list[Record]:
@@ -42,8 +38,8 @@ class Surveyor:
     settings: Settings
     root: Path
     exclude: Sequence[str] = ()
-    runner: Runner = run_plainly
-    warn: Callable[[str], None] = lambda _: None
+    options: RunOptions | None = None
+    listener: Listener = SILENT
     # Finding two iterations that collide takes half the time, and only a finding shows them.
     with_examples: bool = False
 
@@ -63,9 +59,8 @@ class Surveyor:
     def builds(self, inputs: Sequence[Input], allows_syntax_errors: bool = False) -> list[Build]:
         twins = self._twins(inputs)
         by_input = defaultdict(list)
-        for build in self._analyse(
-            [e for e in inputs if e.name not in twins], allows_syntax_errors
-        ):
+        distinct = [entry for entry in inputs if entry.name not in twins]
+        for build in self._analyse(distinct, allows_syntax_errors):
             by_input[build.input_name].append(build)
         return [
             replace(build, input_name=entry.name)
@@ -79,7 +74,7 @@ class Surveyor:
         """The same builds, with examples in those of these files."""
         names = {build.input_name for build in builds if build.file in files}
         again = [entry for entry in inputs if entry.name in names or self.settings.whole_program]
-        surveyor = replace(self, warn=lambda _: None, with_examples=True)
+        surveyor = replace(self, listener=replace(self.listener, warn=ignore), with_examples=True)
         detailed = {(b.input_name, b.file): b for b in surveyor.builds(again)}
         return [detailed.get((build.input_name, build.file), build) for build in builds]
 
@@ -105,18 +100,17 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        describe = partial(_build_of_one_loop, self.root, self.with_examples)
-        extraction = Extraction(inputs, settings, describe, self.warn, lambda _: None, self.runner)
+        query = partial(look_at, self.root, with_examples=self.with_examples)
+        run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}
-        for part in (found.value for found in extraction.every_version()):
-            if (whole := builds.setdefault((part.file, part.input_name), part)) is not part:
-                whole.loops.extend(part.loops)
-                whole.misread.extend(part.misread)
+        for found in run.every_version():
+            key = found.value.record.file, found.application
+            builds.setdefault(key, Build(*key, found.header is not None)).loops.append(found.value)
         included = {build.file for build in builds.values() if build.is_included}
         # A file that is made to be included need not be C on its own.
         causes = [
             failure.message
-            for failure in extraction.failures
+            for failure in run.failures
             if not (failure.is_malformed and relative_to(self.root, failure.file) in included)
         ]
         if causes:
@@ -131,17 +125,3 @@ class Surveyor:
 def survey(inputs: Sequence[Input], settings: Settings, root: Path) -> list[Surveyed]:
     builds = Surveyor(settings, root, with_examples=True).builds(inputs)
     return [loop for build in builds for loop in build.loops]
-
-
-def _build_of_one_loop(root: Path, with_examples: bool, loop: LoopFeatures) -> Build:
-    surveyed = look_at(root, loop, with_examples)
-    record = surveyed.record
-    is_misread = record.parallelism == "unknown" and lacks_declaration(loop.function)
-    return Build(
-        record.file,
-        loop.application,
-        not loop.function.span.file.is_main,
-        bool(loop.unit.guesses),
-        [surveyed],
-        [record] if is_misread else [],
-    )
