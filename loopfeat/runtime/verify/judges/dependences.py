@@ -1,21 +1,22 @@
 """Holding the claims that deny dependences against those that a loop carried."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
+from loopfeat.runtime.instrument.sites import Reference
+from loopfeat.runtime.verify.catalogue import Catalogue
 from loopfeat.runtime.verify.claims import CARRIED, VERDICT, Claims
 from loopfeat.runtime.verify.replay.executions import Execution, Pair
 from loopfeat.runtime.verify.results import Mismatch, Result
 from loopfeat.runtime.verify.sharings import Sharings, described, is_no_dependence, kind_of
-from loopfeat.runtime.verify.sites import Aspect, Gaps, Reference
+from loopfeat.runtime.verify.sites import Aspect, Gaps
 
 
 class Dependences:
     def __init__(
-        self, result: Result, row: Claims, sharings: Sharings, sites: Sequence[Any]
+        self, result: Result, row: Claims, sharings: Sharings, catalogue: Catalogue
     ) -> None:
-        self.result, self.row, self.sites = result, row, sites
-        self.sharings = sharings
+        self.result, self.row, self.sharings = result, row, sharings
+        self.sites, self.other_uses = catalogue.sites, catalogue.other_uses
         self.has_any = False
         self._judged: set[Pair] = set()
 
@@ -25,26 +26,30 @@ class Dependences:
             return [VERDICT]
         return [CARRIED[kind] for kind in kinds if self.row.get(CARRIED[kind]) == 0]
 
-    def judge(self, execution: Execution) -> None:
-        gaps = execution.gaps
-        gap = gaps.get(Aspect.DEPENDENCES) or gaps.get(Aspect.LIVES)
-        for column in self.claims(*CARRIED):
+    def note(self, columns: Iterable[str], execution: Execution) -> str | None:
+        """Count them as compared, or else give the gap that may hide a dependence."""
+        gap = execution.gaps.get(Aspect.DEPENDENCES) or execution.gaps.get(Aspect.LIVES)
+        for column in columns:
             if gap:
                 self.result.not_checked.setdefault(column, gap)
             else:
                 self.result.compared.add(column)
+        return gap
+
+    def judge(self, execution: Execution) -> None:
+        gap = self.note(self.claims(*CARRIED), execution)
         for pair in sorted(execution.carried.keys() - self._judged):
             source, sink = self.sites[pair[0]], self.sites[pair[1]]
             if not is_no_dependence(execution.site.node, source, sink):
-                self._judge_pair(source, sink, gaps)
+                self._judge_pair(source, sink, execution.gaps)
         if not gap:
             self._judged.update(execution.carried)
 
     def _judge_pair(self, source: Reference, sink: Reference, gaps: Gaps) -> None:
         kind, seen = kind_of(source, sink), f"{described(source, sink)} in a later iteration"
         roles = self.sharings.roles(source, sink)
-        if roles == {"reduction"} and kind == "flow" and sink.other_use:
-            seen += f", where {sink.other_use}"
+        if roles == {"reduction"} and kind == "flow" and sink.node in self.other_uses:
+            seen += f", where {self.other_uses[sink.node]}"
         elif self.sharings.removes(source, sink):
             return
         self.has_any = True
