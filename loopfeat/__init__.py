@@ -1,13 +1,7 @@
 """Static loop features and parallelism verdicts for C."""
 
 from loopfeat.api import Loop, analyze, extract, read_features
-from loopfeat.errors import (
-    CompilerError,
-    LoopfeatError,
-    LoopfeatWarning,
-    SourceError,
-    UsageError,
-)
+from loopfeat.errors import CompilerError, LoopfeatError, LoopfeatWarning, SourceError, UsageError
 from loopfeat.version import __version__
 
 __all__ = [

@@ -36,6 +36,9 @@ class SideEffect(enum.Enum):
     GOTO_CYCLE = "is jumped to from later code, or from outside the loop"
 
 
+WITH_STATE = (SideEffect.INPUT_OUTPUT, SideEffect.HIDDEN_STATE, SideEffect.ENVIRONMENT)
+
+
 class Result(enum.Enum):
     """What it returns, where the analysis follows that."""
 
@@ -123,11 +126,7 @@ class LibraryFunction:
     @property
     def has_state(self) -> bool:
         """Whether it may write through a pointer that the library was handed earlier."""
-        return self.side_effect in (
-            SideEffect.INPUT_OUTPUT,
-            SideEffect.HIDDEN_STATE,
-            SideEffect.ENVIRONMENT,
-        )
+        return self.side_effect in WITH_STATE
 
     @property
     def is_pure(self) -> bool:

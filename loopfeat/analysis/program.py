@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from loopfeat.analysis.access_info import AccessInfo, LoopFrame
-from loopfeat.analysis.accesses.alias_sets import AliasSetBuilder, BaseObject
+from loopfeat.analysis.accesses.alias_sets import AliasSet, AliasSetBuilder, BaseObject
 from loopfeat.analysis.accesses.overlap import OverlapAnalysis
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.reasons import EARLIER_STORES, Verdict
-from loopfeat.analysis.dependence.verdict import decide
+from loopfeat.analysis.dependence.verdict import Judge
 from loopfeat.analysis.shape.operations import Counts, count_operations
 from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.sizes.executed import ExecutedCounts
@@ -121,6 +121,10 @@ class LoopAnalysis:
             return self.original.base_objects
         return self.program.alias_sets.base_objects(self.scope)
 
+    @property
+    def alias_sets(self) -> list[AliasSet]:
+        return [each for base_object in self.base_objects for each in base_object.alias_sets]
+
     @cached_property
     def counts(self) -> Counts:
         if self.original is not self:
@@ -131,7 +135,7 @@ class LoopAnalysis:
     def verdict(self) -> Verdict:
         if self.original is not self:
             return self.original.verdict
-        verdict = decide(self.scope, self.base_objects, self.info, self.program.overlaps)
+        verdict = Judge(self.scope, self.base_objects, self.info, self.program.overlaps).decide()
         # A value that outlasts a store is noted whether or not the verdict needs it.
         others = {other for _, other in verdict.assumed_apart}
         if verdict.is_free and others == {EARLIER_STORES} and self._is_free_without_assumption():
@@ -154,9 +158,8 @@ class LoopAnalysis:
 
     @cached_property
     def data_size(self) -> Size:
-        return footprint(
-            self.scope, self.base_objects, self.program.executions, self.program.overlaps
-        )
+        program = self.program
+        return footprint(self.scope, self.base_objects, program.executions, program.overlaps)
 
     @cached_property
     def executed(self) -> ExecutedCounts:

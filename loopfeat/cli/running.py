@@ -16,12 +16,10 @@ if TYPE_CHECKING:
     from loopfeat.driver.outcomes import Failure
 
 Timeout = Annotated[
-    float,
-    typer.Option(min=0, metavar="SECONDS", help="Give up on a file after this; 0 for never."),
+    float, typer.Option(min=0, metavar="SECONDS", help="Give up on a file after this; 0 for never.")
 ]
 MaxMemory = Annotated[
-    int,
-    typer.Option(min=0, metavar="MB", help="Give up on a file that needs more; 0 for never."),
+    int, typer.Option(min=0, metavar="MB", help="Give up on a file that needs more; 0 for never.")
 ]
 
 

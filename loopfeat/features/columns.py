@@ -89,21 +89,21 @@ def quotient_column(
     return Column(name, Kind.SIZE, meaning, compute, may_be_empty=True, numeric=numeric)
 
 
-def certainty_column(name: str, pick: Callable[[LoopFeatures], Size]) -> Column:
+def certainty_column(
+    name: str, pick: Callable[[LoopFeatures], Size | None], may_be_empty: bool = False
+) -> Column:
+    def compute(loop: LoopFeatures) -> Cell:
+        return size.certainty.value if (size := pick(loop)) else None
+
     def numeric(loop: LoopFeatures) -> Cell:
         from loopfeat.features.quantities import mean_of
 
         mean = mean_of(loop, pick)
-        return "unknown" if mean and not mean.is_certain else pick(loop).certainty.value
+        return "unknown" if mean and not mean.is_certain else compute(loop)
 
-    return Column(
-        f"{name}_certainty",
-        Kind.TEXT,
-        f"Whether `{name}` is `exact`, an `upper_bound`, or `unknown`.",
-        lambda loop: pick(loop).certainty.value,
-        choices=CERTAINTIES,
-        numeric=numeric,
-    )
+    meaning = f"Whether `{name}` is `exact`, an `upper_bound`, or `unknown`."
+    title = f"{name}_certainty"
+    return Column(title, Kind.TEXT, meaning, compute, may_be_empty, CERTAINTIES, numeric)
 
 
 def count_column(name: str, meaning: str, count: str) -> Column:

@@ -85,15 +85,8 @@ class Explanation:
 def mark(span: Span, label: str = "", text: str | None = None) -> Mark:
     start, end = span.start, span.end
     end = end if end.file == start.file and end > start else start
-    return Mark(
-        start.file,
-        start.line,
-        start.column,
-        end.line,
-        end.column,
-        span.text if text is None else text,
-        label,
-    )
+    text = span.text if text is None else text
+    return Mark(start.file, start.line, start.column, end.line, end.column, text, label)
 
 
 def explain(loop: LoopFeatures, with_graph: bool) -> Explanation:
@@ -159,17 +152,11 @@ def part_of_graph(part: Graph, whole: Graph) -> tuple[list[Reference], list[Grap
         references.append(
             Reference(ids[access], access.span.text, kind, start.file, start.line, start.column)
         )
-    edges = [
-        GraphEdge(
-            ids[d.source],
-            ids[d.sink],
-            d.kind,
-            edge.carried_by,
-            edge.distance,
-            not d.doubt,
-            d.resolved_by or None,
+    edges = []
+    for edge in part.edges:
+        own = edge.dependence
+        ends, way_out = (ids[own.source], ids[own.sink]), own.resolved_by or None
+        edges.append(
+            GraphEdge(*ends, own.kind, edge.carried_by, edge.distance, not own.doubt, way_out)
         )
-        for edge in part.edges
-        for d in [edge.dependence]
-    ]
     return references, edges

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from loopfeat.features.columns import CERTAINTIES, Cell, Column, Kind, certainty_column, size_column
+from loopfeat.features.columns import Cell, Column, Kind, certainty_column, size_column
 
 if TYPE_CHECKING:
     from loopfeat.analysis.locality.memory import MemoryUse
@@ -67,22 +67,6 @@ def _distance(loop: LoopFeatures) -> Size | None:
     return agreed or _memory(loop.analysis).reuse_distance
 
 
-def _distance_certainty() -> Column:
-    def compute(loop: LoopFeatures) -> Cell:
-        distance = _distance(loop)
-        return distance.certainty.value if distance else None
-
-    def numeric(loop: LoopFeatures) -> Cell:
-        from loopfeat.features.quantities import mean_of
-
-        mean = mean_of(loop, _distance)
-        return "unknown" if mean and not mean.is_certain else compute(loop)
-
-    name = "reuse_distance_bytes"
-    meaning = f"Whether `{name}` is `exact`, an `upper_bound`, or `unknown`."
-    return Column(f"{name}_certainty", Kind.TEXT, meaning, compute, True, CERTAINTIES, numeric)
-
-
 LOCALITY: tuple[Column, ...] = (
     _references("zero", "whose address stays the same from one iteration to the next"),
     _references("unit", "that move by one element, up or down"),
@@ -117,5 +101,5 @@ LOCALITY: tuple[Column, ...] = (
         _distance,
         may_be_empty=True,
     ),
-    _distance_certainty(),
+    certainty_column("reuse_distance_bytes", _distance, may_be_empty=True),
 )

@@ -410,3 +410,4 @@ class Unit:
 
 
 Node = Place | Expr | Statement
+Jump = Goto | Break | Continue | Return

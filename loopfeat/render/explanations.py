@@ -84,14 +84,8 @@ def evidence(
     if obstacle.collision and obstacle.kind in _EDGE_COLOURS:
         steps = obstacle.distance
         yield _plain(f"    distance: {'varies' if steps is None else steps}")
-        source, sink, sizes = (
-            _values(part)
-            for part in (
-                obstacle.collision.source,
-                obstacle.collision.sink,
-                obstacle.collision.sizes,
-            )
-        )
+        found = obstacle.collision
+        source, sink, sizes = map(_values, (found.source, found.sink, found.sizes))
         condition = ", if the data lets both references run" if obstacle.conditional else ""
         yield _plain(
             f"    collide: ({source}) and ({sink}){f' with {sizes}' if sizes else ''}{condition}"
@@ -133,12 +127,8 @@ def as_dot(explanations: Sequence[Explanation]) -> str:
             shape = "box" if reference.access == "write" else "ellipse"
             lines.append(f"    r{number}_{reference.id} [label={label}, shape={shape}];")
         for edge in loop.dependences:
-            words = [
-                edge.kind,
-                edge.carried_by,
-                edge.distance and f"distance {edge.distance}",
-                edge.resolved_by,
-            ]
+            distance = edge.distance and f"distance {edge.distance}"
+            words = [edge.kind, edge.carried_by, distance, edge.resolved_by]
             colour = (
                 "grey55" if edge.resolved_by or not edge.carried_by else _EDGE_COLOURS[edge.kind]
             )

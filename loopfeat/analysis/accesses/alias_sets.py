@@ -90,10 +90,7 @@ class AliasSetBuilder:
             base_object.bases[base] = None
             base_object.root = rows[base][1]
         for base_object in base_objects.values():
-            members = [
-                IndexedReference(access, rows[access.address.base][2])
-                for access in base_object.accesses
-            ]
+            members = [IndexedReference(a, rows[a.address.base][2]) for a in base_object.accesses]
             if all(access.scalar for access in base_object.accesses):
                 base_object.alias_sets = [AliasSet(members, members[0].access.width or ONE)]
                 continue
@@ -101,12 +98,9 @@ class AliasSetBuilder:
             for position in range(len(members[0].coordinates)):
                 groups = [part for group in groups for part in _by_residue(group, position)]
             base_object.alias_sets = [
-                AliasSet(
-                    delinearised(alias_set.members, scope.depth, needs_proof=True),
-                    alias_set.cell_bytes,
-                )
+                replace(each, members=delinearised(each.members, scope.depth, needs_proof=True))
                 for group in groups
-                for alias_set in self._sets(group, 0, scope.depth)
+                for each in self._sets(group, 0, scope.depth)
             ]
         return list(base_objects.values())
 
@@ -137,11 +131,8 @@ class AliasSetBuilder:
                 IndexedReference(member.access, (*member.coordinates, step.index))
                 for member, step in zip(members, subscripts, strict=True)
             ]
-            return [
-                alias_set
-                for part in _by_residue(deeper, -1)
-                for alias_set in self._sets(part, level + 1, depth)
-            ]
+            parts = _by_residue(deeper, -1)
+            return [each for part in parts for each in self._sets(part, level + 1, depth)]
         selections = [step[0] for step in steps if step and isinstance(step[0], Selection)]
         if len(selections) < len(members):
             return self._flat_sets(members, level, depth)
@@ -177,18 +168,11 @@ class AliasSetBuilder:
         )
         flat = []
         for member, place, offset in zip(members, places, offsets, strict=True):
-            coordinates = member.coordinates + (
-                () if is_plain else (in_elements(offset, cell) or offset,)
-            )
+            last = () if is_plain else (in_elements(offset, cell) or offset,)
+            coordinates = member.coordinates + last
             span = in_elements(place.width, cell) or place.width
-            flat.append(
-                IndexedReference(
-                    member.access,
-                    coordinates,
-                    span,
-                    place.is_whole_width and member.access.is_certain,
-                )
-            )
+            is_whole = place.is_whole_width and member.access.is_certain
+            flat.append(IndexedReference(member.access, coordinates, span, is_whole))
         if is_plain or not all(member.span == ONE and member.is_whole for member in flat):
             return [AliasSet(flat, cell)]
         return [AliasSet(part, cell) for part in _by_residue(flat, -1)]
@@ -200,9 +184,8 @@ def _by_residue(members: list[IndexedReference], position: int) -> list[list[Ind
     modulus = gcd(*[value.stride for value in values])
     groups: dict[object, list[IndexedReference]] = defaultdict(list)
     for member, value in zip(members, values, strict=True):
-        groups[0 if modulus == 1 else value.offset % modulus if modulus else value.offset].append(
-            member
-        )
+        residue = 0 if modulus == 1 else value.offset % modulus if modulus else value.offset
+        groups[residue].append(member)
     return list(groups.values())
 
 

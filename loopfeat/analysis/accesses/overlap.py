@@ -12,7 +12,7 @@ from itertools import combinations, product
 from math import inf
 
 from loopfeat.analysis.access_info import AccessInfo
-from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Step, Subscript
+from loopfeat.analysis.addresses import Base, Origin, Pointer, Selection, Step
 from loopfeat.analysis.pointers.graph import ANYTHING, BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
@@ -95,11 +95,8 @@ class OverlapAnalysis:
         gap = (first.offset - second.offset).as_int
         is_steady = max(first.depth, second.depth) < depth
         is_apart = is_steady and gap is not None and abs(gap) >= POINTER_BYTES
-        return (
-            Overlap.NO
-            if is_apart or _in_different_members(first, second, POINTER_BYTES, POINTER_BYTES)
-            else Overlap.MAYBE
-        )
+        is_apart = is_apart or _in_different_members(first, second, POINTER_BYTES, POINTER_BYTES)
+        return Overlap.NO if is_apart else Overlap.MAYBE
 
     def _parameters(self, first: Base, second: Base) -> Overlap:
         """Look at each call, as `f(a, b); f(b, a);` shares targets and yet shows no overlap."""
@@ -169,10 +166,8 @@ def _in_different_members(first: Pointer, second: Pointer, *widths: int) -> bool
                 are_apart = low.size is not None and low.start + low.size <= high.start
                 paths = first.path[at:], second.path[at:]
                 return are_apart and all(map(_stays_in_member, paths, widths))
-        elif not (
-            isinstance(one, Subscript)
-            and isinstance(other, Subscript)
-            and one.stride == other.stride
+        elif (
+            isinstance(one, Selection) or isinstance(other, Selection) or one.stride != other.stride
         ):
             return False
         elif one.index != other.index:

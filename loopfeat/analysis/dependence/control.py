@@ -11,58 +11,39 @@ from loopfeat.analysis.access_info import Access, EffectSite, LoopFrame
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.reasons import Obstacle
-from loopfeat.analysis.library import SideEffect
+from loopfeat.analysis.library import WITH_STATE, SideEffect
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import UnknownType
 from loopfeat.polyhedra.terms import Role
 
+_ADD_HEADER = "give the missing header's folder with -I"
+_SHOW_BODY = "declare it __attribute__((pure)) or ((const)), or show its body with --whole-program"
+_ALLOCATE_ONCE = "allocate before the loop, or use an array declared inside it"
+_PRINT_LATER = "collect the results in an array, and do the I/O in another loop"
+# The kind of each obstacle, whether it is proven, and its remedy.
 _KINDS = {
-    SideEffect.INPUT_OUTPUT: (
-        "io",
-        True,
-        "collect the results in an array, and do the I/O in another loop",
-    ),
+    SideEffect.INPUT_OUTPUT: ("io", True, _PRINT_LATER),
     SideEffect.HIDDEN_STATE: ("library-state", True, ""),
     SideEffect.ENVIRONMENT: ("library-state", False, ""),
     SideEffect.ERRNO: ("library-state", False, ""),
-    SideEffect.PERHAPS_VOLATILE: ("guess", False, "give the missing header's folder with -I"),
+    SideEffect.PERHAPS_VOLATILE: ("guess", False, _ADD_HEADER),
     SideEffect.UNORDERED: ("evaluation-order", False, "make the call a statement of its own"),
-    SideEffect.ALLOCATION: (
-        "allocation",
-        False,
-        "allocate before the loop, or use an array declared inside it",
-    ),
+    SideEffect.ALLOCATION: ("allocation", False, _ALLOCATE_ONCE),
     SideEffect.EXIT: ("early-exit", True, "for an assert, analyse with -DNDEBUG"),
     SideEffect.VOLATILE: ("volatile", True, ""),
     SideEffect.ASSEMBLY: ("assembly", False, ""),
-    SideEffect.UNKNOWN_CALL: (
-        "unknown-call",
-        False,
-        "declare it __attribute__((pure)) or ((const)), or show its body with --whole-program",
-    ),
-    SideEffect.UNREADABLE: (
-        "unreadable",
-        False,
-        "give the missing header's folder with -I, or fix the syntax",
-    ),
+    SideEffect.UNKNOWN_CALL: ("unknown-call", False, _SHOW_BODY),
+    SideEffect.UNREADABLE: ("unreadable", False, f"{_ADD_HEADER}, or fix the syntax"),
     SideEffect.GOTO_CYCLE: ("goto", False, ""),
 }
-_CALLS = (
-    SideEffect.INPUT_OUTPUT,
-    SideEffect.HIDDEN_STATE,
-    SideEffect.ENVIRONMENT,
-    SideEffect.ALLOCATION,
-    SideEffect.EXIT,
-)
+_CALLS = (*WITH_STATE, SideEffect.ALLOCATION, SideEffect.EXIT)
 
 
 def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
     obstacles = [
-        Obstacle(
-            "early-exit", f"`{jump.span.tokens[0].value}` leaves the loop early", True, (jump.span,)
-        )
-        for jump in frame.exits
+        Obstacle("early-exit", f"`{span.tokens[0].value}` leaves the loop early", True, (span,))
+        for span in [jump.span for jump in frame.exits]
     ]
     obstacles += [_of_effect(effect) for effect in frame.effect_sites]
     obstacles += [
@@ -95,19 +76,13 @@ def register_obstacles(scope: LoopScope) -> list[Obstacle]:
         if access.place and isinstance(access.place.type, UnknownType)
         if access.address.depth < scope.depth and not _is_own_local(access)
     ]
-    return [
-        _of_effect(
-            EffectSite(SideEffect.PERHAPS_VOLATILE, access.span, access.span.text, access.calls)
-        )
-        for access in polled[:1]
-    ]
+    sites = [EffectSite(SideEffect.PERHAPS_VOLATILE, a.span, a.span.text, a.calls) for a in polled]
+    return list(map(_of_effect, sites[:1]))
 
 
 def _is_own_local(access: Access) -> bool:
-    base = access.address.base
-    return base.origin is Origin.VARIABLE and bool(
-        base.variable and not base.variable.outlives_call
-    )
+    base, variable = access.address.base, access.address.base.variable
+    return base.origin is Origin.VARIABLE and bool(variable and not variable.outlives_call)
 
 
 def _has_no_test(loop: ir.Loop) -> bool:

@@ -75,9 +75,7 @@ def dependence_graph(loop: LoopAnalysis) -> Graph:
     ]
     iterations = Iterations(loop.scope)
     with suppress(OverBudgetError):
-        for alias_set in (
-            alias_set for base_object in loop.base_objects for alias_set in base_object.alias_sets
-        ):
+        for alias_set in loop.alias_sets:
             members = [member for member in alias_set.members if member.access in shown]
             edges += (Edge(found, None) for found in _within_iteration(members, iterations))
     return Graph(references, edges)

@@ -102,16 +102,11 @@ class SetVerdict:
         ]
 
     def _share(
-        self,
-        role: str,
-        accesses: list[Access],
-        operator: str = "",
-        first: bool = False,
-        last: bool = False,
+        self, role: str, accesses: list[Access], operator: str = "", **kept: bool
     ) -> Sharing:
         base = self.base_object.base
         variable = base.variable if base.origin in (Origin.VARIABLE, Origin.PARAMETER) else None
-        return Sharing(base.name, role, variable, tuple(accesses), operator, first, last)
+        return Sharing(base.name, role, variable, tuple(accesses), operator, **kept)
 
     def _decide_scalar(self, flow: ScalarFlow) -> bool:
         """The common cases, which need no arithmetic. False leaves it to the general method."""
@@ -121,26 +116,22 @@ class SetVerdict:
         if reduction and variable not in frame.tested:
             self.sharing = reduction
         elif variable in frame.inductions:
-            self.sharing = self._share("induction", self.accesses, last=is_live)
+            self.sharing = self._share("induction", self.accesses, keeps_last_value=is_live)
             return True
         elif not flow.exposed_reads and (flow.is_always_written or not is_live):
-            self.sharing = self._share("private", self.accesses, last=is_live)
+            self.sharing = self._share("private", self.accesses, keeps_last_value=is_live)
         else:
             return False
         # Each write and each read may meet, but one edge of each kind says as much.
         write = next(access for access in self.accesses if access.is_write)
-        pairs = [
-            (write, write),
-            *[pair for read in flow.reads[:1] for pair in ((write, read), (read, write))],
-        ]
+        pairs = [(write, write), *[p for r in flow.reads[:1] for p in ((write, r), (r, write))]]
         self.dependences = [Dependence(a, b, resolved_by=self.sharing.role) for a, b in pairs]
         return True
 
     def _wandering_conflicts(self) -> list[Conflict]:
         groups = alike(self.alias_set.members)
-        doubt = (
-            f"`{self.base_object.base.name}` may point at the same memory in different iterations"
-        )
+        name = self.base_object.base.name
+        doubt = f"`{name}` may point at the same memory in different iterations"
         self.iterations.spend(len(groups) ** 2 // 50)
         return [
             Conflict(sources, sinks, doubt, False, ())
@@ -219,7 +210,9 @@ class SetVerdict:
                 return None
             if not all(dataflow.is_rewritten_last(group[0]) for group in alike(dataflow.writes)):
                 return None
-        return self._share("private", self.accesses, first=is_live, last=is_live)
+        return self._share(
+            "private", self.accesses, keeps_first_value=is_live, keeps_last_value=is_live
+        )
 
     def _is_live_after(self) -> bool:
         base, frame = self.base_object.base, self.iterations.scope.frame
@@ -232,15 +225,9 @@ class SetVerdict:
         if self.scalar and not is_exposed(variable) and not self.info.has_goto_cycle:
             return frame.after.get(variable) in self.info.live
         # Sets that are apart for one stride may meet in a later execution, for another.
-        sizes = [
-            getattr(step, "stride", ONE)
-            for a in self.base_object.accesses
-            for step in a.address.path
-        ]
-        if (
-            any(size.depth for size in (*sizes, self.alias_set.cell_bytes))
-            and self.base_object.alias_sets[1:]
-        ):
+        steps = [step for access in self.base_object.accesses for step in access.address.path]
+        sizes = [self.alias_set.cell_bytes, *[getattr(step, "stride", ONE) for step in steps]]
+        if any(size.depth for size in sizes) and self.base_object.alias_sets[1:]:
             return True
         if self.facts.points_to.is_stored(next(iter(base.targets))):
             return True

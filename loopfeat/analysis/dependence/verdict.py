@@ -8,7 +8,7 @@ obstacle too, an unproven one, so it gives `unknown`.
 """
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from loopfeat.analysis.access_info import Access, AccessInfo, LoopFrame
 from loopfeat.analysis.accesses.alias_sets import BaseObject, is_local_to_iteration
@@ -31,15 +31,10 @@ from loopfeat.polyhedra.context import OverBudgetError
 
 # With one of these the loop's own index is not understood, so its dependences prove nothing.
 _BLINDING = ("goto", "unreadable", "depth", "evaluation-order")
+_ESTIMATED = "the share of flow dependences ran out of its work budget, and is an estimate"
 
 
-def decide(
-    scope: LoopScope, base_objects: list[BaseObject], info: AccessInfo, overlaps: OverlapAnalysis
-) -> Verdict:
-    return _Judge(scope, base_objects, info, overlaps).decide()
-
-
-class _Judge:
+class Judge:
     def __init__(
         self,
         scope: LoopScope,
@@ -89,9 +84,7 @@ class _Judge:
             alias_set.sharing = None
             self.undecided.add(alias_set)
             message = f"testing `{alias_set.base_object.base.name}` is over the loop's work budget"
-            verdict.obstacles.append(
-                Obstacle("budget", message, False, (alias_set.accesses[0].site,))
-            )
+            self._note_budget(message, alias_set)
             return
         verdict.dependences += alias_set.dependences
         if alias_set.sharing is not None:
@@ -100,9 +93,11 @@ class _Judge:
             if alias_set.sharing.role == "reduction" and reduction and reduction.reorders_floats:
                 verdict.reordered.append(alias_set.sharing.name)
         else:
-            verdict.obstacles += [
-                obstacle_of(dependence) for dependence in _worth_showing(alias_set)
-            ]
+            verdict.obstacles += map(obstacle_of, _worth_showing(alias_set))
+
+    def _note_budget(self, message: str, alias_set: SetVerdict) -> None:
+        spans = (alias_set.accesses[0].site,)
+        self.verdict.obstacles.append(Obstacle("budget", message, False, spans))
 
     def _doubt_disguised_sets(self) -> None:
         obstacles = self.verdict.obstacles
@@ -118,9 +113,7 @@ class _Judge:
 
     def _compare_base_objects(self) -> None:
         depth = self.scope.depth
-        reachable = [
-            base_object for base_object in self.base_objects if _can_be_pointed_at(base_object.base)
-        ]
+        reachable = [each for each in self.base_objects if _can_be_pointed_at(each.base)]
         for base_object in self.base_objects:
             is_table = len(base_object.bases) > 1 or (
                 base_object.root is not base_object.base and base_object.base.depth >= depth
@@ -145,15 +138,10 @@ class _Judge:
             return Overlap.NO
         for local, other in ((first, second), (second, first)):
             # What an iteration makes anew is beyond the reach of a pointer that is older.
-            if is_local_to_iteration(local, depth) and all(
-                base.depth < depth for base in other.bases
-            ):
+            if is_local_to_iteration(local, depth) and all(b.depth < depth for b in other.bases):
                 return Overlap.NO
-        return max(
-            self.overlaps.between(one, other, depth)
-            for one in first.bases
-            for other in second.bases
-        )
+        pairs = product(first.bases, second.bases)
+        return max(self.overlaps.between(one, other, depth) for one, other in pairs)
 
     def _take_overlap(self, first: BaseObject, second: BaseObject) -> None:
         writer, other = (first, second) if first.is_written else (second, first)
@@ -162,10 +150,10 @@ class _Judge:
         dependence = Dependence(write, touch, doubt)
         self.verdict.dependences += [dependence, Dependence(touch, write, doubt)]
         are_parameters = Origin.PARAMETER in (writer.base.origin, other.base.origin)
-        remedy = (
-            "if they never overlap, declare the pointers `restrict`"
+        remedy = "if they never overlap, " + (
+            "declare the pointers `restrict`"
             if are_parameters
-            else ("if they never overlap, reach them through `restrict` pointers")
+            else "reach them through `restrict` pointers"
         )
         spans = _spans(write, touch)
         self.verdict.obstacles.append(Obstacle("overlap", doubt, False, spans, remedy, dependence))
@@ -195,14 +183,9 @@ class _Judge:
         everything = crossing = self.doubtful_pairs
         for alias_set in self.alias_sets:
             base = alias_set.base_object.base
-            is_callees_own = alias_set.is_local and all(
-                access.calls for access in alias_set.accesses
-            )
-            if (
-                (alias_set.scalar and base.variable in indices)
-                or is_callees_own
-                or _is_hidden(base.variable)
-            ):
+            is_callees_own = alias_set.is_local and all(a.calls for a in alias_set.accesses)
+            is_index = alias_set.scalar and base.variable in indices
+            if is_index or is_callees_own or (base.variable and base.variable.is_hidden):
                 continue
             pairs, across = self._flow_pairs(alias_set)
             everything, crossing = everything + pairs, crossing + across
@@ -215,17 +198,8 @@ class _Judge:
             return (pairs, pairs) if alias_set in self.undecided else alias_set.flow_pairs()
         except OverBudgetError:
             if not any(obstacle.kind == "budget" for obstacle in self.verdict.obstacles):
-                message = (
-                    "the share of flow dependences ran out of its work budget, and is an estimate"
-                )
-                self.verdict.obstacles.append(
-                    Obstacle("budget", message, False, (alias_set.accesses[0].site,))
-                )
+                self._note_budget(_ESTIMATED, alias_set)
             return pairs, pairs if alias_set.stands_in_the_way else 0
-
-
-def _is_hidden(variable: ir.Variable | None) -> bool:
-    return variable is not None and variable.is_hidden
 
 
 def _can_be_pointed_at(base: Base) -> bool:
@@ -239,10 +213,8 @@ def _rows_assumed(base_object: BaseObject, depth: int) -> list[tuple[str, str]]:
     if any(base.depth >= depth for base in base_object.bases):
         return [(base_object.root.name, base_object.root.name)]
     written = {access.address.base for access in base_object.accesses if access.is_write}
-    pairs = [
-        sorted((a.name, b.name)) for a, b in combinations(base_object.bases, 2) if written & {a, b}
-    ]
-    return [(one, other) for one, other in pairs]
+    names = [(a.name, b.name) for a, b in combinations(base_object.bases, 2) if written & {a, b}]
+    return [(min(pair), max(pair)) for pair in names]
 
 
 def _keeps_apart(promised: BaseObject, other: BaseObject, frame: LoopFrame) -> bool:

@@ -12,8 +12,7 @@ from loopfeat.ir.types import UnknownType, ValueClass
 from loopfeat.ir.walk import as_written, children, goes_through_memory, loaded_variable
 
 _FLOPS = frozenset("+-*/")
-_COUNTED_STATEMENTS = (ir.Evaluate, ir.If, ir.Switch, ir.Loop)
-JUMPS = (ir.Goto, ir.Break, ir.Continue, ir.Return)
+_COUNTED_STATEMENTS = ir.Evaluate | ir.If | ir.Switch | ir.Loop | ir.Jump
 
 
 @dataclass(slots=True)
@@ -120,7 +119,7 @@ class OperationCounter:
 
     def own_work(self, node: ir.Statement) -> None:
         counts = self.counts
-        counts.statements += isinstance(node, _COUNTED_STATEMENTS + JUMPS)
+        counts.statements += isinstance(node, _COUNTED_STATEMENTS)
         match node:
             case ir.Loop():
                 if node.initialiser is not None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from loopfeat.analysis.shape.operations import JUMPS, Counts, OperationCounter
+from loopfeat.analysis.shape.operations import Counts, OperationCounter
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 
@@ -67,5 +67,5 @@ class _Splitter(OperationCounter):
 
     def parts(self, node: ir.Node) -> None:
         if isinstance(node, ir.StatementExpr):
-            self.region.may_stop_short |= any(isinstance(inner, JUMPS) for inner in walk(node))
+            self.region.may_stop_short |= any(isinstance(inner, ir.Jump) for inner in walk(node))
         super().parts(node)

@@ -12,7 +12,6 @@ from loopfeat.ir.walk import children, walk
 
 # More operands than this are not compared pair by pair.
 _MOST_OPERANDS = 32
-_JUMPS = (ir.Break, ir.Continue, ir.Goto, ir.Return)
 
 
 def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.Node]:
@@ -79,7 +78,7 @@ class _Uses:
         effects: Effects = analysis.of_nodes(nodes)
         self.analysis, self.nodes, self.calls = analysis, nodes, effects.calls
         self.assigned = effects.assigned.keys() - effects.declared
-        self.may_jump = any(isinstance(node, _JUMPS) for node in nodes)
+        self.may_jump = any(isinstance(node, ir.Jump) for node in nodes)
         self.named = {node.variable for node in nodes if isinstance(node, ir.Named)}
         own = {points_to.variable(variable) for variable in effects.declared}
         written = [target for target, _ in effects.writes]

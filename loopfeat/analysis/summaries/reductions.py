@@ -8,12 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from loopfeat.analysis.intrinsics import summands_of
-from loopfeat.analysis.library import (
-    Result,
-    is_arithmetic,
-    library_name,
-    result_of,
-)
+from loopfeat.analysis.library import Result, is_arithmetic, library_name, result_of
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span

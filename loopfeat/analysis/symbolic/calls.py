@@ -83,9 +83,7 @@ class CallExecutor(StatementExecutor):
             self.frame.skips_callee |= self.is_recording
             if effects.clobbers_all:
                 self.note_unseen_accesses()
-            for side_effect in sorted(
-                effects.side_effects, key=lambda side_effect: side_effect.name
-            ):
+            for side_effect in sorted(effects.side_effects, key=lambda effect: effect.name):
                 self.note(side_effect, node.span, function.name)
             self._touch_unseen(node, frozenset(effects.reads), is_write=False)
             self._touch_unseen(
@@ -101,10 +99,8 @@ class CallExecutor(StatementExecutor):
         running = [self.info.function, *[callee for _, callee in self.names.callees]]
         if summary.is_recursive or function in running:
             return False
-        if (
-            self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION
-            or self.depth > limits.NEST_DEPTH
-        ):
+        is_spent = self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION
+        if is_spent or self.depth > limits.NEST_DEPTH:
             return False
         if self.purpose is Purpose.WHOLE_PROGRAM:
             return True
@@ -188,10 +184,8 @@ class CallExecutor(StatementExecutor):
             if entry.touches_one and isinstance(argument.type, PointerType):
                 is_typed = not isinstance(argument.type.target, types.VoidType)
                 width = self.size_of(argument.type.target) if is_typed else None
-            is_buffer = (
-                entry.side_effect is SideEffect.INPUT_OUTPUT
-                and position in entry.reads + entry.writes
-            )
+            is_io = entry.side_effect is SideEffect.INPUT_OUTPUT
+            is_buffer = is_io and position in entry.reads + entry.writes
             if (entry.side_effect is None or is_buffer) and address.base.targets:
                 is_memory = not is_string(argument)
                 if access := self.record(node.span, is_write, address, width, is_memory):
@@ -212,12 +206,8 @@ class CallExecutor(StatementExecutor):
         self, node: ir.Call, entry: LibraryFunction, arguments: list[Value], seen: list[object]
     ) -> Value:
         first = arguments[0] if arguments else None
-        if (
-            isinstance(first, Pointer)
-            and first.base.targets
-            and entry.returns_into == 0
-            and isinstance(node.type, PointerType)
-        ):
+        gives_first = entry.returns_into == 0 and isinstance(node.type, PointerType)
+        if isinstance(first, Pointer) and first.base.targets and gives_first:
             return first if entry.result is Result.FIRST_ARGUMENT else self.somewhere_in(first)
         if isinstance(first, Poly) and entry.result is Result.ABS:
             return integers.magnitude(first, node.type, self.known)

@@ -67,11 +67,9 @@ class ConditionExecutor(ExpressionExecutor):
         if isinstance(left, Real) or isinstance(right, Real):
             return self._real_comparison(node, left, right) or unknown_truth(self.depth)
         type_ = node.left.type
-        if (
-            isinstance(left, Pointer)
-            and isinstance(right, Pointer)
-            and isinstance(type_, PointerType)
-        ):
+        if not isinstance(type_, PointerType):
+            return unknown_truth(self.depth)
+        if isinstance(left, Pointer) and isinstance(right, Pointer):
             is_ordered = node.operator[0] in "<>" or (left.offset - right.offset).depth > 0
             if distance := self._distance(left, right, self.size_of(type_.target), is_ordered):
                 return integers.compared(node.operator, distance, ZERO)

@@ -32,16 +32,7 @@ from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, FloatType, IntType, PointerType, Type
 from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import (
-    FALSE,
-    ONE,
-    TRUE,
-    ZERO,
-    Cond,
-    Poly,
-    Role,
-    Symbol,
-)
+from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol
 
 
 class ExpressionExecutor(OffsetReader, ABC):
@@ -89,11 +80,8 @@ class ExpressionExecutor(OffsetReader, ABC):
             return None if isinstance(result, Poly) else result
         if not isinstance(result, Poly):
             return self.unknown_integer(node.type, self.depth)
-        return (
-            result
-            if integers.is_manageable(result)
-            else self.unknown_integer(node.type, result.depth)
-        )
+        is_small = integers.is_manageable(result)
+        return result if is_small else self.unknown_integer(node.type, result.depth)
 
     def _forget_if_unordered(self, node: ir.Expr) -> bool:
         """It is executed in one order, and the compiler may choose another."""
@@ -295,13 +283,10 @@ class ExpressionExecutor(OffsetReader, ABC):
         return address
 
     def _extent(self, array: ir.Place) -> Poly | None:
-        if not isinstance(array.type, ArrayType):
+        may_overrun = isinstance(array, ir.Member) and array.field.may_overrun
+        if may_overrun or not isinstance(array.type, ArrayType):
             return None
-        return (
-            None
-            if isinstance(array, ir.Member) and array.field.may_overrun
-            else self.length_of(array.type)
-        )
+        return self.length_of(array.type)
 
     def address(self, place: ir.Place) -> Pointer:
         match place:
@@ -340,11 +325,8 @@ class ExpressionExecutor(OffsetReader, ABC):
 
     def restricted(self, variable: ir.Variable, value: Value) -> Value:
         """A callee's own promise says nothing about the caller's other iterations."""
-        if (
-            not isinstance(value, Pointer)
-            or "restrict" not in variable.type.qualifiers
-            or self.calls
-        ):
+        is_promised = "restrict" in variable.type.qualifiers and not self.calls
+        if not isinstance(value, Pointer) or not is_promised:
             return value
         # If it is set again or becomes an integer, any pointer may come to be based on it.
         is_set_again = any(
@@ -358,11 +340,7 @@ class ExpressionExecutor(OffsetReader, ABC):
 
 def _has_guessed_layout(member: ir.Member) -> bool:
     """The offsets in a struct of unknown size keep its members apart, and say no more."""
-    is_overlaid = (
-        isinstance(member.record.type, types.RecordType) and member.record.type.record.is_union
-    )
-    return (
-        is_overlaid
-        and isinstance(member.type, types.RecordType | ArrayType)
-        and types.unknown_part(member.type) is not None
-    )
+    whole = member.record.type
+    is_overlaid = isinstance(whole, types.RecordType) and whole.record.is_union
+    is_aggregate = isinstance(member.type, types.RecordType | ArrayType)
+    return is_overlaid and is_aggregate and types.unknown_part(member.type) is not None

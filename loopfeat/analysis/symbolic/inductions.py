@@ -22,11 +22,7 @@ from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import IntType, PointerType
-from loopfeat.ir.walk import (
-    loaded_variable,
-    walk,
-    written_places,
-)
+from loopfeat.ir.walk import loaded_variable, walk, written_places
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, TRUE, ZERO, Cond, Derived, Poly, Role, Symbol

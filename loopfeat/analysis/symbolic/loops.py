@@ -107,16 +107,8 @@ class Executor(InductionFinder):
         counter = Symbol(Role.COUNTER, self.depth + 1, None, 0, _MOST_ITERATIONS)
         may_stop = not effects.side_effects.isdisjoint((SideEffect.EXIT, SideEffect.UNREADABLE))
         may_repeat = node.span.first <= self.jumps.repeats_until
-        frame = LoopFrame(
-            node,
-            self.frame,
-            counter,
-            self.state.guard,
-            self.calls,
-            exits,
-            bool(exits) or may_stop,
-            may_repeat,
-        )
+        where = node, self.frame, counter, self.state.guard, self.calls
+        frame = LoopFrame(*where, exits, bool(exits) or may_stop, may_repeat)
         if self.is_recording:
             self.info.frames.append(frame)
             if self.frame:
@@ -295,11 +287,8 @@ class Executor(InductionFinder):
         frame, node = found.frame, found.frame.node
         found.entry.guard = frame.outer_guard
         broken = self.jumps.waiting.pop(node, [])
-        left = [
-            s
-            for target, states in self.jumps.waiting.items()
-            for s in states[waiting.get(target, 0) :]
-        ]
+        pending = self.jumps.waiting.items()
+        left = [state for target, states in pending for state in states[waiting.get(target, 0) :]]
         definitions = dict(found.entry.definitions)
         for variable in frame.heads:
             ends = [failed or {}, *[state.definitions for state in (*broken, *left)]]

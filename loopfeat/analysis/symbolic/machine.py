@@ -311,11 +311,8 @@ class Machine:
             at_start and not self.versions.read(address.base.targets, None, 0).serial
         ):
             initial = variable.initialiser
-            if (
-                initial
-                and not is_constant
-                and self.versions.last_assumed_apart(address.base.targets)
-            ):
+            is_spared = not is_constant and self.versions.last_assumed_apart(address.base.targets)
+            if initial and is_spared:
                 self._keep_past_store(variable.name)
             if isinstance(initial, ir.Constant) and isinstance(variable.type, IntType):
                 if isinstance(initial.value, int):
@@ -411,18 +408,12 @@ class Machine:
             return self.unknown_value(variable)
         if not isinstance(value, Poly) or not isinstance(variable.type, IntType):
             return value
-        if (
-            self.frame
-            or variable.is_hidden
-            or variable in self.facts.changed_in_loops(self.function)
-        ):
+        is_index = self.frame or variable in self.facts.changed_in_loops(self.function)
+        if is_index or variable.is_hidden:
             return value
         if value.is_constant:
-            return (
-                value
-                if self.calls and variable.storage is ir.Storage.PARAMETER
-                else self._size_value(variable, value)
-            )
+            is_passed = self.calls and variable.storage is ir.Storage.PARAMETER
+            return value if is_passed else self._size_value(variable, value)
         atom = value.as_atom
         if isinstance(atom, Symbol) and self.names.may_rename(atom):
             self.names.give(atom, variable)

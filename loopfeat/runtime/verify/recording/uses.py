@@ -6,8 +6,6 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, walk, without_conversions
 
-_JUMPS = (ir.Break, ir.Continue, ir.Goto, ir.Return)
-
 
 def other_uses(function: ir.Function) -> dict[ir.Node, str]:
     nodes = list(walk(function.body))
@@ -96,4 +94,4 @@ def _is_hazard(node: ir.Node) -> bool:
     if isinstance(node, ir.Binary) and node.operator in ("/", "%"):
         is_fixed = isinstance(without_conversions(node.right), ir.Constant)
         return isinstance(node.type, types.IntType) and not is_fixed
-    return isinstance(node, (ir.Assign, ir.Update, *_JUMPS))
+    return isinstance(node, ir.Assign | ir.Update | ir.Jump)
