@@ -7,6 +7,8 @@ A bare word is the `parallelism`, and `free`, `not free` and `not serial` allow 
 `data_size allows 64` wants that value, a bound above it, or `unknown`.
 `safe pragma` runs the program with the directive that `explain` calls complete, if there is one.
 `working pragma` also wants one.
+`holds at n=8,k=0` and `fails at n=8,k=1` compile the C in `parallel_if`, and run it at those.
+`no condition` wants that column empty.
 """
 
 import json
@@ -20,8 +22,12 @@ from pragma_support import output_of, with_pragmas
 from support import CASES, loops_of
 
 from loopfeat.api import _run
+from loopfeat.features.columns import DESCRIPTIVE, STANDARD
 from loopfeat.features.explanation import explain
+from loopfeat.features.rows import EXTENDED
 
+USUAL = (*STANDARD, *DESCRIPTIVE)
+ON_CONDITION = re.compile("holds at|fails at|no condition")
 SIZES = ("data_size", "no_iterations", "total_iterations")
 HEADERS = "".join(
     f"#include <{name}.h>\n" for name in ("assert", "math", "stdio", "stdlib", "string")
@@ -45,6 +51,8 @@ def expanded(formula):
 def check(row, expectation):
     if expectation in ("free", "not free"):
         assert row["data_dependence_free"] == (expectation == "free"), row["reason"]
+    elif expectation == "no condition":
+        assert not row["parallel_if"]
     elif expectation == "not serial":
         assert row["parallelism"] != "serial", row["reason"]
     elif " allows " in expectation:
@@ -70,6 +78,13 @@ def check(row, expectation):
             assert str(row[column]) == value
 
 
+def check_condition(condition, expectation, folder):
+    outcome, _, values = expectation.partition(" at ")
+    assert condition
+    program = f'int printf(); int main() {{ long {values}; printf("%d", {condition}); }}'
+    assert "".join(output_of(program, folder, threads=1)) == str(int(outcome == "holds")), condition
+
+
 def check_pragma(source, loop_id, is_wanted, folder):
     found = _run((), source, {}, lambda loop: asdict(explain(loop, with_graph=False)))
     (loop,) = [loop for _, loop in found if loop["loop_id"] == loop_id]
@@ -85,7 +100,12 @@ def check_pragma(source, loop_id, is_wanted, folder):
 @pytest.mark.filterwarnings("ignore::loopfeat.LoopfeatWarning")
 @pytest.mark.parametrize(("source", "options"), list(read_cases()))
 def test_case(source, options, tmp_path):
-    rows = loops_of(source, **options).values()
+    words = set(re.findall(r"\w+", source)) | (
+        {"parallel_if"} if ON_CONDITION.search(source) else set()
+    )
+    rows = loops_of(
+        source, *[c for c in EXTENDED if c.name in words and c not in USUAL], **options
+    ).values()
     lines = {
         n: text.partition("//:")[2] for n, text in enumerate(source.split("\n"), 1) if "//:" in text
     }
@@ -95,5 +115,7 @@ def test_case(source, options, tmp_path):
         for expectation in expectations.split(" | "):
             if expectation.endswith(" pragma") and " ~ " not in expectation:
                 check_pragma(source, row["loop_id"], "working" in expectation, tmp_path)
+            elif expectation.strip().startswith(("holds at ", "fails at ")):
+                check_condition(row["parallel_if"], expectation.strip(), tmp_path)
             else:
                 check(row, expectation.strip())

@@ -31,7 +31,7 @@ from loopfeat.analysis.dependence.conflicts import carried_conflicts
 from loopfeat.analysis.dependence.control import SETS_ERRNO
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import Obstacle, Verdict
-from loopfeat.analysis.dependence.verdict import decide
+from loopfeat.analysis.dependence.verdict import Judge
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.summaries.facts import ProgramFacts
@@ -103,7 +103,9 @@ def _condition(original: LoopAnalysis, hope: Hope) -> Condition | None:
     loop = LoopAnalysis(program, executor.info, frame)
     rows = _TrustedRows(loop)
     loop.base_objects = rows.base_objects(loop.scope)
-    verdict = loop.verdict = decide(loop.scope, loop.base_objects, loop.info, program.overlaps)
+    verdict = loop.verdict = Judge(
+        loop.scope, loop.base_objects, loop.info, program.overlaps
+    ).decide()
     is_curable = all(_kind(o) in _CURABLE for o in verdict.obstacles)
     search = _Search(loop)
     if not is_curable or _may_meet_followed(executor.ignored, loop) or not search.clears_sets():
@@ -130,7 +132,7 @@ def _condition(original: LoopAnalysis, hope: Hope) -> Condition | None:
 
 def _may_meet_followed(ignored: set[Access], loop: LoopAnalysis) -> bool:
     """Whether a store that was hoped to change nothing may meet a value that is followed."""
-    for alias_set in [each for base_object in loop.base_objects for each in base_object.alias_sets]:
+    for alias_set in loop.alias_sets:
         accesses = [member.access for member in alias_set.members]
         is_plain = all(access.scalar for access in accesses)
         reads = [access for access in accesses if not access.is_write]
@@ -177,6 +179,10 @@ def _shortest(conditions: list[Cond], facts: tuple[Cond, ...]) -> list[Cond]:
         others = [other for other in kept if other != condition]
         if holds(condition, (*facts, *others)):
             kept = others
+    for unequal in [condition for condition in kept if condition.kind == "!="]:
+        for side in (unequal.poly, -unequal.poly):
+            if (weak := fn.at_least(side, 0)) in kept:
+                kept = [fn.at_least(side, 1) if c == weak else c for c in kept if c != unequal]
     choices = [condition for condition in kept if condition.kind == "or"]
     if len(choices) == 2:
         both = [_both(one, other, facts) for one in choices[0].parts for other in choices[1].parts]

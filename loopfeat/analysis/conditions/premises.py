@@ -51,7 +51,9 @@ class Condition:
     def text(self) -> str:
         if not self.facts:
             return self.expression
-        return "provided " + " and ".join(filter(None, [*self.facts, self.expression]))
+        return "provided " + " and ".join(
+            filter(None, [*self.facts, self.expression.replace("(long)", "")])
+        )
 
 
 def _conjunction(parts: list[str]) -> str:

@@ -57,8 +57,8 @@ class Separation:
             self.iterations.spend(4)
             if any(self._varying(condition) - data for condition in assumed):
                 continue
-            facts = (*self.reached, *given, *assumed, *map(self.later.of, assumed))
-            if (clauses := self._unless_solvable((*equations, *facts), data)) is not None:
+            granted = (*given, *assumed, *map(self.later.of, assumed))
+            if (clauses := self._unless_solvable(equations, granted, data)) is not None:
                 needed = [c for c in dict.fromkeys(assumed) if not self._is_implied(c)]
                 return [*needed, *clauses]
         return None
@@ -71,8 +71,12 @@ class Separation:
         return frozenset(symbol for symbol in condition.symbols if symbol.depth >= self.depth)
 
     def _is_plausible(self, conditions: Sequence[Cond]) -> bool:
-        is_refuted = any(holds(fn.negate(condition), self.typical) for condition in conditions)
-        return not is_refuted and solver.may_hold((*conditions, *self.typical))
+        """Whether they can hold in a long loop, where what is multiplied is a positive size."""
+        products = [m for c in conditions for poly in c.polys for m in poly.terms if len(m) > 1]
+        sizes = [fn.at_least(atom.poly, 1) for monomial in products for atom in monomial]
+        facts = (*sizes, *self.typical)
+        is_refuted = any(holds(fn.negate(condition), facts) for condition in conditions)
+        return not is_refuted and solver.may_hold((*conditions, *facts))
 
     def _readings(self) -> Iterator[tuple[list[Cond], list[Cond]]]:
         """The equations of a meeting, and what they assume. The first assumes nothing."""
@@ -166,8 +170,9 @@ class Separation:
         return assumed
 
     def _unless_solvable(
-        self, system: tuple[Cond, ...], data: frozenset[Symbol]
+        self, equations: list[Cond], granted: tuple[Cond, ...], data: frozenset[Symbol]
     ) -> list[Cond] | None:
+        system = (*equations, *self.reached, *granted)
         if not solver.may_hold(system):
             return []
         earlier = {symbol.primed: symbol.poly for symbol in data}
@@ -175,7 +180,10 @@ class Separation:
         clauses = []
         for piece in pieces or ():
             ways = [
-                way for bound in piece for way in _negations(bound) if self._is_plausible([way])
+                way
+                for bound in piece
+                for way in _negations(bound)
+                if self._is_plausible([way, *granted])
             ]
             steady = [way for way in ways if way.depth < self.depth]
             # What holds each time holds in either iteration, but says nothing of the two together.
@@ -186,7 +194,7 @@ class Separation:
             if clause == FALSE:
                 return None
             clauses.append(clause)
-        return clauses if pieces is not None and self._is_plausible(clauses) else None
+        return clauses if pieces is not None and self._is_plausible([*clauses, *granted]) else None
 
     @property
     def loaded(self) -> frozenset[Symbol]:

@@ -14,7 +14,6 @@ from loopfeat.analysis.addresses import Pointer
 from loopfeat.analysis.conditions.bounds import Bounds, UnboundedError, is_natural
 from loopfeat.analysis.conditions.c_text import Speller, UnspeakableError
 from loopfeat.analysis.conditions.premises import Kind, Premise
-from loopfeat.analysis.dependence.conflicts import alike
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.ir import types
 from loopfeat.polyhedra import functions as fn
@@ -22,7 +21,7 @@ from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ZERO, Cond, Poly
 
 # Past these a test is too long to read.
-_MOST_PAIRS, _MOST_ENDS = 12, 2
+_MOST_PAIRS, _MOST_CHARACTERS = 12, 400
 
 Pair = tuple[BaseObject, BaseObject]
 
@@ -55,13 +54,15 @@ def apart(
         _test(stretches[one], stretches[other], _may_be_one(one, other, loop, speller))
         for one, other in pairs
     ]
+    if sum(map(len, tests)) > _MOST_CHARACTERS:
+        return _sentences(pairs), []
     return [Premise(Kind.EXPRESSION, test) for test in tests], assumed
 
 
 def _test(one: _Stretch, other: _Stretch, may_be_one: bool) -> str:
     ends = [one.end, other.start, other.end, one.start]
     if one.element != other.element:
-        ends = [f"(char *){end}" if end.isidentifier() else f"(char *)({end})" for end in ends]
+        ends = [f"(char *){end}" if " " not in end else f"(char *)({end})" for end in ends]
     ways = [f"{ends[0]} <= {ends[1]}", f"{ends[2]} <= {ends[3]}"]
     is_same = may_be_one and one.element == other.element
     return " || ".join([f"{one.pointer} == {other.pointer}"] * is_same + ways)
@@ -83,31 +84,36 @@ def _stretch(
     pointer, element, origin = _origin(base_object, speller)
     if not (size := types.size_of(element)) or isinstance(element, types.VoidType):
         raise UnspeakableError
-    starts: list[Poly] = []
-    ends: list[Poly] = []
+    reaches: dict[int, Poly] = {}
     for access in {(a.address, a.width, a.guard): a for a in base_object.accesses}.values():
         if access.width is None:
             raise UnboundedError
-        bounds, offset = Bounds(access, loop.frame.depth, assumed), access.address.offset - origin
-        offset = bounds.unwrapped(offset)
-        for found, reach in ((starts, -offset), (ends, offset + access.width)):
-            farthest = bounds.highest(reach)
-            if not any(is_natural(known - farthest, access.guard) for known in found):
-                found[:] = [known for known in found if not is_natural(farthest - known, ())]
-                found.append(farthest)
-    if max(len(starts), len(ends)) > _MOST_ENDS:
-        raise UnboundedError
+        bounds = Bounds(access, loop.frame.depth, assumed)
+        offset = bounds.unwrapped(access.address.offset - origin)
+        for sign, reach in ((-1, -offset), (1, offset + access.width)):
+            own = bounds.highest(reach)
+            reaches[sign] = _greater(reaches.get(sign, own), own, bounds)
 
-    def moved(candidates: list[Poly], sign: int) -> str:
-        elements = [fn.ceiling_quotient(candidate, Poly.of(size)) for candidate in candidates]
-        count = fn.maximum(elements[0], elements[-1]) * sign
-        if count == ZERO:
-            return pointer
+    def moved(sign: int) -> str:
+        count = fn.ceiling_quotient(reaches[sign], Poly.of(size)) * sign
         text = speller.number(solver.simplified(count, speller.facts))
-        is_term = " + " not in text and " - " not in text and text[0] != "-"
-        return f"{pointer} + {text}" if is_term else f"{pointer} + ({text})"
+        return pointer if count == ZERO else f"{pointer} + {text}".replace("+ -", "- ")
 
-    return _Stretch(pointer, element, moved(starts, -1), moved(ends, 1))
+    return _Stretch(pointer, element, moved(-1), moved(1))
+
+
+def _greater(known: Poly, own: Poly, bounds: Bounds) -> Poly:
+    """Where they differ by sizes, as `i - n` and `i + n` do, those are assumed not negative."""
+    if is_natural(known - own, bounds.access.guard):
+        return known
+    for greater, gap in ((known, known - own), (own, own - known)):
+        if is_natural(gap, ()):
+            return greater
+    for greater, gap in ((known, known - own), (own, own - known)):
+        if not gap.is_constant and all(c > 0 for monomial, c in gap.terms.items() if monomial):
+            bounds.assumed.append(fn.at_least(gap, 0))
+            return greater
+    raise UnboundedError
 
 
 def _may_be_one(one: BaseObject, other: BaseObject, loop: LoopAnalysis, speller: Speller) -> bool:
@@ -119,12 +125,11 @@ def _may_be_one(one: BaseObject, other: BaseObject, loop: LoopAnalysis, speller:
         for access in each.accesses
     }
     is_shared = any(sharing.accesses[0] in accesses for sharing in loop.verdict.sharings)
-    groups = [group for alias_set in one.alias_sets for group in alike(alias_set.members)]
     is_clear = not any(d.source in accesses for d in loop.verdict.dependences if d.collision)
     is_plain = all(
         access.place and isinstance(access.place.type, types.FloatType) for access in accesses
     )
-    return len(cells) == 1 and bool(groups) and is_plain and is_clear and not is_shared
+    return len(cells) == 1 and is_plain and is_clear and not is_shared
 
 
 def _sentences(pairs: list[Pair]) -> list[Premise]:

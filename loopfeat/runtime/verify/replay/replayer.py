@@ -1,9 +1,11 @@
 """From events to what each execution of each loop did, in one pass."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping
+from typing import Protocol
 
-from loopfeat.runtime.events import Event, Kind
+from loopfeat.ir import nodes as ir
+from loopfeat.runtime.instrument.sites import Reference, Sites
+from loopfeat.runtime.verify.events import EventLog, Kind
 from loopfeat.runtime.verify.replay.executions import (
     OUTSIDE,
     Activation,
@@ -15,16 +17,7 @@ from loopfeat.runtime.verify.replay.executions import (
 )
 from loopfeat.runtime.verify.replay.objects import Objects
 from loopfeat.runtime.verify.replay.shadow import Shadow, Touch
-from loopfeat.runtime.verify.sites import (
-    Aspect,
-    EffectSite,
-    FunctionSite,
-    LoopSite,
-    Reference,
-    Site,
-    ValueSite,
-)
-from loopfeat.runtime.verify.syntax import is_inside
+from loopfeat.runtime.verify.sites import Aspect, EffectSite, FunctionSite, LoopSite, ValueSite
 
 # More reads of one cell than this are thinned to the latest for each loop that they may cross.
 _MOST_READS = 256
@@ -33,14 +26,14 @@ _MOST_READS = 256
 class Observer(Protocol):
     def loop_ended(self, execution: Execution, shadow: Shadow) -> None: ...
 
-    def call_ended(self, call: Activation) -> None: ...
+    def call_ended(self, site: LoopSite, call: Activation) -> None: ...
 
 
-def replay(events: Iterable[Event], sites: Sequence[Site], observer: Observer) -> None:
+def replay(log: EventLog, sites: Sites, observers: Mapping[ir.Loop, Observer]) -> None:
     """Each thread is followed by itself."""
     threads: dict[int, _Thread] = {}
-    for site, kind, number, value, width in events:
-        thread = threads.get(number) or threads.setdefault(number, _Thread(sites, observer))
+    for site, kind, number, value, width in log.events():
+        thread = threads.get(number) or threads.setdefault(number, _Thread(sites, observers))
         if thread.calls or kind == Kind.CALL:
             thread.handlers[kind](site, value, width)
     for thread in threads.values():
@@ -48,10 +41,8 @@ def replay(events: Iterable[Event], sites: Sequence[Site], observer: Observer) -
 
 
 class _Thread:
-    def __init__(self, sites: Sequence[Site], observer: Observer) -> None:
-        # An event's kind tells the type of its site.
-        self.sites: Sequence[Any] = sites
-        self.observer = observer
+    def __init__(self, sites: Sites, observers: Mapping[ir.Loop, Observer]) -> None:
+        self.sites, self.observers = sites, observers
         self.shadow, self.trace, self.objects = Shadow(), Trace(), Objects()
         self.calls: list[Activation] = []
         self.loops: list[Execution] = []
@@ -168,7 +159,7 @@ class _Thread:
                     call.values[meaning.name] = value if told.is_signed else value % (1 << 64)
 
     def _on_origin(self, site: int, value: int, width: int) -> None:
-        self.calls[-1].origins[self.sites[site].variable] = value
+        self.calls[-1].origins[self.sites[site]] = value
 
     def _on_top(self, site: int, value: int, width: int) -> None:
         if self.loops:
@@ -222,7 +213,8 @@ class _Thread:
         loop.call.totals[loop.site] += loop.iterations
         if loop.iterations:
             loop.ran.add(loop.site.node)
-        self.observer.loop_ended(loop, self.shadow)
+        if observer := self.observers.get(loop.site.node):
+            observer.loop_ended(loop, self.shadow)
         loop.course.is_open, self.now = False, loop.course.outer
         if not self.loops:
             self.trace.clear()
@@ -257,11 +249,11 @@ class _Thread:
                 break
 
     def _on_resume(self, site: int, value: int, width: int) -> None:
-        span = self.sites[site].call.span
+        span = self.sites[site]
         for depth, call in enumerate(self.calls):
             if call.frame == value:
                 self.unwind(depth + 1)
-                self._leave_all_but(lambda loop: is_inside(span, loop.node.span))
+                self._leave_all_but(lambda loop: loop.node.span.holds(span))
                 break
 
     def unwind(self, depth: int) -> None:
@@ -273,11 +265,13 @@ class _Thread:
                 self.shadow.forget(address, width)
             if self.loops and call.site.unit is not self.calls[-1].site.unit:
                 self.loops[-1].foreign.append((call.began, len(self.trace.passes)))
-            self.observer.call_ended(call)
+            for site in call.site.loops:
+                if observer := self.observers.get(site.node):
+                    observer.call_ended(site, call)
 
 
 def _encloses(outer: LoopSite, inner: LoopSite) -> bool:
-    return is_inside(inner.node.span, outer.node.span)
+    return outer.node.span.holds(inner.node.span)
 
 
 def _region(read: Touch) -> tuple[Course, bool, int]:
