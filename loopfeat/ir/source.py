@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from loopfeat.ir.alignment import is_lost_name, origins
 
 NUMBER = r"\.?\d(?:[eEpP][+-]|'\w|[\w.])*"
 LITERAL = r"""(?:u8|[uUL])?(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)++')"""
@@ -16,8 +18,8 @@ NAME = r"(?:[^\W\d]|\$|\\[uU])(?:[\w$]++|\\[uU])*+"
 PUNCTUATOR = r"\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||[-+*/%&|^<>=!]=|::|<:|:>|<%|%>|\S"
 _COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)|//(?:\\\n|[^\n])*+"
 _WRITTEN_TOKEN = re.compile(f"(\n|{_COMMENT})|{LITERAL}|{NAME}|{NUMBER}|{PUNCTUATOR}")
-# Aligning a line is quadratic, so a huge one is matched by its ends alone.
-_LONGEST_ALIGNED_LINE = 1_000
+_MOST_LINES_OF_ARGUMENTS = 200
+_LONGEST_EXPANSION = 1_000
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -35,6 +37,13 @@ class Word(NamedTuple):
 
     text: str
     column: int
+
+
+class _Origin(NamedTuple):
+    """Where a token is written: the line and column of its start, and just past its end."""
+
+    start: tuple[int, int]
+    end: tuple[int, int]
 
 
 @dataclass(eq=False)
@@ -82,6 +91,9 @@ class Token:
     line: int
     column: int
 
+    def is_beside(self, other: Token) -> bool:
+        return self.line == other.line and self.file is other.file
+
 
 @dataclass(eq=False)
 class SourceMap:
@@ -90,7 +102,7 @@ class SourceMap:
     line_starts: list[tuple[int, int]] = field(default_factory=list)
     # The preprocessor writes `ü` as `\U000000fc`, so such a name is longer there than its token.
     escaped_lengths: dict[int, int] = field(default_factory=dict)
-    _columns: dict[int, tuple[int, int]] = field(default_factory=dict)
+    _origins: dict[int, _Origin] = field(default_factory=dict)
 
     def offset(self, index: int) -> int:
         """Where a token starts in the preprocessed text."""
@@ -101,48 +113,63 @@ class SourceMap:
         return self.offset(index) + self.escaped_lengths.get(index, len(self.tokens[index].value))
 
     def columns(self, index: int) -> tuple[int, int]:
-        """Where a token starts and ends in its file. A macro's tokens lie at the macro's use."""
-        if index not in self._columns:
-            self._align_line(index)
-        return self._columns[index]
+        """Where a token starts and ends in its file."""
+        (_, start), (_, end) = self.origin(index)
+        return start, end
 
-    def _align_line(self, index: int) -> None:
+    def origin(self, index: int) -> _Origin:
+        """A token of a macro's argument lies at the argument, and one of its body at the use."""
+        if index not in self._origins:
+            self._align(self._line_of(index))
+        return self._origins[index]
+
+    def _line_of(self, index: int) -> range:
+        """The tokens that the preprocessor puts on a line with this one."""
         token = self.tokens[index]
 
         def on_line(other: int) -> bool:
-            return (
-                0 <= other < len(self.tokens)
-                and self.tokens[other].line == token.line
-                and self.tokens[other].file is token.file
-            )
+            return 0 <= other < len(self.tokens) and self.tokens[other].is_beside(token)
 
         first = last = index
         while on_line(first - 1):
             first -= 1
         while on_line(last + 1):
             last += 1
-        expanded = self.tokens[first : last + 1]
-        written = token.file.words.get(token.line) or [Word(t.value, t.column) for t in expanded]
-        origins = _origins([t.value for t in expanded], [word.text for word in written])
-        for offset, (start, end) in enumerate(origins):
-            past_end = written[end].column + len(written[end].text)
-            self._columns[first + offset] = (written[start].column, past_end)
+        return range(first, last + 1)
 
+    def _align(self, line: range) -> None:
+        tokens = self.tokens[line.start : line.stop]
+        written = self._words_behind(line)
+        if line.start and self.tokens[line.start - 1].file is tokens[0].file:
+            # The end of a macro's use may begin this line, and its tokens are on an earlier one.
+            taken = set(self._words_behind(self._line_of(line.start - 1)))
+            written = [word for word in written if word not in taken] or written
+        written = written or [(t.line, Word(t.value, t.column)) for t in tokens]
+        found = origins([t.value for t in tokens], [word.text for _, word in written])
+        for index, (first, last) in zip(line, found, strict=True):
+            (start_line, start), (end_line, end) = written[first], written[last]
+            self._origins[index] = _Origin(
+                (start_line, start.column), (end_line, end.column + len(end.text))
+            )
 
-def _origins(expanded: list[str], written: list[str]) -> list[tuple[int, int]]:
-    """For each expanded token, the first and last written token that it came from."""
-    if expanded == written:
-        return [(index, index) for index in range(len(written))]
-    is_huge = len(expanded) + len(written) > _LONGEST_ALIGNED_LINE
-    matcher = SequenceMatcher(None, expanded, written, autojunk=is_huge)
-    origins: list[tuple[int, int]] = []
-    for tag, start, end, written_start, written_end in matcher.get_opcodes():
-        if tag == "equal":
-            origins += [(index, index) for index in range(written_start, written_end)]
-        else:
-            first = min(written_start, len(written) - 1)
-            origins += [(first, max(first, written_end - 1))] * (end - start)
-    return origins
+    def _words_behind(self, line: range) -> list[tuple[int, Word]]:
+        """Those of the line, and on to the end of a macro's arguments, each with its line."""
+        token = self.tokens[line.start]
+        expanded = {self.tokens[index].value for index in line}
+        words = token.file.words
+        found: list[tuple[int, Word]] = []
+        depth, previous = 0, ""
+        for number in range(token.line, token.line + _MOST_LINES_OF_ARGUMENTS):
+            for word in words.get(number, []):
+                if number > token.line and not depth:
+                    return found
+                found.append((number, word))
+                if depth or (word.text == "(" and is_lost_name(previous, expanded)):
+                    depth += (word.text == "(") - (word.text == ")")
+                previous = word.text
+            if not depth:
+                return found
+        return [(number, word) for number, word in found if number == token.line]
 
 
 class Span(NamedTuple):
@@ -162,13 +189,24 @@ class Span(NamedTuple):
 
     @property
     def start(self) -> Position:
-        return Position(self.file.name, self.line, self.source.columns(self.first)[0])
+        """A later token may be written earlier, as in `AT(a, i)` for `a[i]`."""
+        return Position(self.file.name, *min(o.start for o in self._origins_near(self.first)))
 
     @property
     def end(self) -> Position:
         """The position just past the last token."""
-        token = self.source.tokens[self.last]
-        return Position(token.file.name, token.line, self.source.columns(self.last)[1])
+        file = self.source.tokens[self.last].file
+        return Position(file.name, *max(o.end for o in self._origins_near(self.last)))
+
+    def _origins_near(self, index: int) -> Iterator[_Origin]:
+        """Of the token at one end, and of the span's others on its line."""
+        tokens = self.source.tokens
+        yield self.source.origin(index)
+        step = 1 if index == self.first else -1
+        for other in range(index + step, index + step * _LONGEST_EXPANSION, step):
+            if not self.first <= other <= self.last or not tokens[other].is_beside(tokens[index]):
+                return
+            yield self.source.origin(other)
 
     def holds(self, other: Span) -> bool:
         """Whether the other starts inside it."""
