@@ -33,6 +33,13 @@ def report_command(
     baseline: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Show what has changed since this baseline.")
     ] = None,
+    labels: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="Show the columns of this table, such as measure's, beside each loop. Repeatable.",
+        ),
+    ] = None,
 ) -> None:
     """Write one HTML page of the loops, their source and their dependences."""
     if shared.is_terminal(output):
@@ -40,15 +47,19 @@ def report_command(
     inputs = shared.gather_inputs(paths or (), common, output)
     if baseline is None and os.path.isfile(common.config.baseline):
         baseline = Path(common.config.baseline)
-    if baseline and output:
-        refuse_to_overwrite(output, [baseline])
+    if output:
+        refuse_to_overwrite(output, [path for path in (baseline, *(labels or ())) if path])
 
-    from loopfeat.check.comparison.changes import changes, growth_rate
+    from loopfeat.check.comparison.changes import changes
     from loopfeat.cli.baselines import files_of, stored_baseline
+    from loopfeat.cli.label_files import read_label_file
     from loopfeat.driver.run import Run
+    from loopfeat.render.report.labels import joined
     from loopfeat.render.report.page import Report, render_page
+    from loopfeat.render.report.title import title_of
 
     before = stored_baseline(baseline, common)
+    tables = {path: read_label_file(path) for path in labels or ()}
     warned: list[str] = []
     listener = on_terminal(Listener(warn=warned.append))
     query = partial(_describe, root=common.root, with_record=baseline is not None)
@@ -59,16 +70,21 @@ def report_command(
         if not run.files:
             raise typer.Exit(shared.EXIT_FAILED)
         entries, records = [entry for entry, _ in found], [record for _, record in found if record]
+        locate = partial(_locate, common.root)
         comparison = None
         if baseline:
-            # A file that failed has no loops either, and those were not removed.
-            read = set() if run.failures else files_of(inputs, common)
-            comparison = _comparison(baseline, changes(before, records, common.root, read), common)
-        growths = sorted({str(entry.row["bigo_notation"]) for entry in entries})
-        growths.sort(key=growth_rate)
+            since = changes(before, records, common.root, files_of(inputs, common))
+            failed = {locate(failure.file) for failure in run.failures}
+            comparison = _comparison(baseline, since, failed, common)
+        results = [joined(path.name, cells, entries, locate) for path, cells in tables.items()]
+        for path, result in zip(tables, results, strict=True):
+            if result.unmatched:
+                rows = shared.counted(result.unmatched, "row")
+                listener.warn(f"{path}: no loop of this report has the file and id of {rows}")
         failures = [_without_root(failure.message, common.root) for failure in run.failures]
         notes = [_without_root(warning, common.root) for warning in warned]
-        report = Report(common.root.name, run.files, entries, growths, failures, notes, comparison)
+        title = title_of([entry.path for entry in inputs if entry.path])
+        report = Report(title, run.files, entries, failures, notes, comparison, results)
         stream.write(render_page(report).encode())
     shared.summarise(run, output)
     raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
@@ -78,27 +94,30 @@ def _without_root(message: str, root: Path) -> str:
     return message if root == root.parent else message.replace(f"{root}{os.sep}", "")
 
 
+def _locate(root: Path, name: str) -> str:
+    from loopfeat.check.records import relative_to
+
+    return name if name == "<stdin>" else relative_to(root, name)
+
+
 def _describe(
     loop: "LoopFeatures", root: Path, with_record: bool
 ) -> tuple["Entry", "Record | None"]:
-    from loopfeat.check.records import record_of, relative_to
+    from loopfeat.check.records import record_of
     from loopfeat.render.report.entries import entry_of
 
-    @cache
-    def locate(name: str) -> str:
-        return name if name == "<stdin>" else relative_to(root, name)
-
+    locate = cache(partial(_locate, root))
     return entry_of(loop, locate), record_of(loop, root) if with_record else None
 
 
-def _comparison(baseline: Path, found: "Changes", common: Common) -> "Comparison":
+def _comparison(baseline: Path, found: "Changes", failed: set[str], common: Common) -> "Comparison":
     from loopfeat.render.report.page import Change, Comparison, RemovedLoop
 
     return Comparison(
         baseline.name,
         [Change(c.status, c.was, c.was_big_o, c.needs_assumption) for c in found.of_record],
         [
-            RemovedLoop(old.file, old.loop_id, old.parallelism)
+            RemovedLoop(old.file, old.loop_id, old.parallelism, old.file in failed)
             for old in found.removed
             if common.settings.selects(old.function)
         ],

@@ -10,7 +10,7 @@ async function readBlock(name) {
 const report = await readBlock("index");
 
 const loops = report.rows.map((cells, number) => {
-  const loop = { number, change: report.comparison?.changes[number] };
+  const loop = { number, ...report.derived[number], change: report.comparison?.changes[number] };
   report.columns.forEach((column, place) => (loop[column.name] = cells[place]));
   return loop;
 });
@@ -29,7 +29,7 @@ function withFile(name, draw) {
   const panes = document.querySelector("main");
   panes.ariaBusy = "true";
   const drawing = lastDrawing
-    .then(() => openFile(name))
+    .then(() => name && openFile(name))
     .then(draw)
     .catch(reportError)
     .then(() => (panes.ariaBusy = String(drawing !== lastDrawing)));
@@ -38,8 +38,12 @@ function withFile(name, draw) {
 
 const explanationOf = (loop) => openFiles.get(loop.file).explanations[loop.number];
 
+const leadingTerms = new Map(report.leading_terms);
+
 function sizeText(loop, column) {
-  return (loop[`${column}_certainty`] === "upper_bound" ? "≤ " : "") + (loop[column] ?? "");
+  const size = loop[column] ?? "";
+  const bound = loop[`${column}_certainty`] === "upper_bound" ? "≤ " : "";
+  return bound + (leadingTerms.get(size) ?? (typeof size === "number" ? grouped(size) : size));
 }
 
 function changeText({ change, parallelism, bigo_notation }) {

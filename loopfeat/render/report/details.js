@@ -8,20 +8,8 @@ const GRAPH_KEY =
   "A thick arrow stands in the way; a dashed one is not ruled out.";
 // These are shown in other parts of the pane.
 const NOT_FEATURES = new Set(
-  "application_name loop_id file line column parallelism reason assumptions guesses".split(" "),
+  "application_name loop_id file line column parallelism parallel_if reason assumptions guesses".split(" "),
 );
-
-const note = (...text) => html("p", { class: "quiet" }, text);
-const bullets = (items) => html("ul", {}, items.map((item) => html("li", {}, withCode(item))));
-
-function part(id, title, ...content) {
-  return html("section", { id }, html("h3", {}, title), content);
-}
-
-function placeLink(mark, loop, goTo) {
-  const text = mark.file === loop.file ? `line ${mark.line}` : `${mark.file}:${mark.line}`;
-  return html("button", { type: "button", class: "link", click: () => goTo(mark) }, text);
-}
 
 function markItem(mark, loop, goTo) {
   const label = html("span", { class: "quiet" }, mark.label);
@@ -67,18 +55,6 @@ function reasons({ obstacles, obstacles_left_out: leftOut }, loop, goTo) {
   ];
 }
 
-function openMp({ pragma, changes, protected: guarded }, loop, goTo) {
-  const guard = (mark) =>
-    html("li", {}, html("code", {}, mark.label), " before ", placeLink(mark, loop, goTo));
-  return part(
-    "openmp",
-    "OpenMP",
-    changes.length > 0 && bullets(changes.map((change) => `First ${change}`)),
-    html("pre", {}, pragma),
-    guarded.length > 0 && html("ul", {}, guarded.map(guard)),
-  );
-}
-
 // A large graph would bury the few edges that matter, so it opens on those alone.
 function narrowableGraph(whole, goTo) {
   const dependences = whole.dependences.filter((edge) => standsInTheWay(edge, whole.loop_id));
@@ -108,29 +84,37 @@ function graphPart(explanation, loop, goTo) {
   );
 }
 
+function featureValue(value) {
+  return leadingTerms.has(value) ? unfoldable(leadingTerms.get(value), value) : String(value ?? "–");
+}
+
 function features(loop) {
   const rows = report.columns
     .filter(({ name }) => !NOT_FEATURES.has(name))
     .map(({ name, meaning }) => [
       html("dt", { title: meaning.replaceAll("`", "") }, name),
-      html("dd", {}, String(loop[name] ?? "–")),
+      html("dd", {}, featureValue(loop[name])),
     ]);
   return part("features", "Features", html("dl", {}, rows));
 }
 
-function showDetails(loop, goTo) {
+// `caution` is about the link that led here.
+function showDetails(loop, goTo, caution) {
   const explanation = explanationOf(loop);
   const { assumptions, guesses, openmp } = explanation;
   fill(
     byId("details"),
+    caution && html("p", { id: "caution", role: "alert" }, withCode(caution)),
     html("h2", {}, html("code", {}, loop.loop_id), " ", verdictBadge(loop.parallelism)),
     note(`${loop.loop_kind} loop at `, placeLink(loop, {}, goTo), ` · ${loop.bigo_notation}`),
     loop.change &&
       html("p", { class: `change ${loop.change.status}` }, `Since the baseline: ${changeText(loop)}`),
+    loop.parallel_if && conditionPart(loop.parallel_if),
+    openmp && advicePart(explanation, loop, goTo),
     reasons(explanation, loop, goTo),
     assumptions.length > 0 && part("assumptions", "Assumes", bullets(assumptions)),
     guesses.length > 0 && part("guesses", "Guessed", bullets(guesses)),
-    openmp && openMp(openmp, loop, goTo),
+    labelParts(loop),
     graphPart(explanation, loop, goTo),
     features(loop),
   ).scrollTop = 0;

@@ -34,10 +34,40 @@ function svg(tag, attributes, ...children) {
   return fill(configure(node, attributes), children);
 }
 
+const note = (...text) => html("p", { class: "quiet" }, text);
+const bullets = (items) => html("ul", {}, items.map((item) => html("li", {}, withCode(item))));
+const link = (click, ...text) => html("button", { type: "button", class: "link", click }, text);
+
+function part(id, title, ...content) {
+  return html("section", { id }, html("h3", {}, title), content);
+}
+
+function placeLink(mark, loop, goTo) {
+  const text = mark.file === loop.file ? `line ${mark.line}` : `${mark.file}:${mark.line}`;
+  return link(() => goTo(mark), text);
+}
+
+// `short` stands in until the reader asks for the whole.
+function unfoldable(short, whole) {
+  const node = html("span", {});
+  const draw = (isWhole) => {
+    const click = () => draw(!isWhole).focus();
+    const button = configure(link(click, isWhole ? "less" : "whole"), { "aria-expanded": `${isWhole}` });
+    fill(node, isWhole ? whole : short, " ", button);
+    return button;
+  };
+  draw(false);
+  return node;
+}
+
 function verdictBadge(verdict) {
   const sign = html("span", { class: "sign", "aria-hidden": "true" }, VERDICT_SIGNS[verdict]);
   return html("span", { class: `verdict ${verdict}` }, sign, verdict);
 }
+
+const conditionBadge = (text) => html("span", { class: "verdict conditional" }, text);
+
+const loopBadge = (loop) => [verdictBadge(loop.parallelism), loop.parallel_if && conditionBadge(" · if")];
 
 // Messages put C between backticks.
 function withCode(message) {

@@ -1,5 +1,6 @@
 """What the page knows of one loop, as plain data that a worker can send back."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
@@ -12,6 +13,7 @@ from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Row
 from loopfeat.features.explanation import explain, part_of_graph
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.features.rows import row_of
+from loopfeat.features.source_text import written_text
 from loopfeat.ir.source import SourceFile
 
 # Past these a drawing cannot be read, and the edges grow as the square of the references.
@@ -26,11 +28,15 @@ COLUMNS = (*STANDARD, *DESCRIPTIVE)
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """`sources` has the text of each file that is pointed at."""
+    """`sources` has the text of each file that is pointed at.
+
+    `fingerprint` lets a link know its loop again once the ids have shifted.
+    """
 
     row: Row
     explanation: dict[str, Any]
     sources: dict[str, str]
+    fingerprint: str = ""
 
 
 def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
@@ -53,7 +59,12 @@ def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
             locate(name): main.text if name == main.name else _text_of(Path(name).absolute())
             for name in sorted(names)
         },
+        _fingerprint(written_text(loop.node.span)),
     )
+
+
+def _fingerprint(text: str) -> str:
+    return f"{zlib.crc32(''.join(text.split()).encode(errors='replace')):08x}"
 
 
 def _drawable_part(whole: Graph, loop_id: str) -> Graph:
@@ -85,9 +96,11 @@ def _for_page(value: Any, locate: Callable[[str], str]) -> Any:
         }
     if isinstance(value, list):
         return [_for_page(part, locate) for part in value]
-    if isinstance(value, int) and abs(value) > _LARGEST_JAVASCRIPT_INTEGER:
-        return str(value)
-    return value
+    return for_javascript(value) if isinstance(value, int) else value
+
+
+def for_javascript(number: int) -> int | str:
+    return str(number) if abs(number) > _LARGEST_JAVASCRIPT_INTEGER else number
 
 
 @lru_cache(maxsize=64)

@@ -11,9 +11,26 @@ from string import Template
 from typing import Any
 
 from loopfeat.render.report.entries import COLUMNS, Entry
+from loopfeat.render.report.labels import Labels
+from loopfeat.render.report.magnitudes import TYPICAL_SIZE, growth_magnitude, magnitude
+from loopfeat.render.report.priorities import priorities
 from loopfeat.version import __version__
 
-_SCRIPTS = ("dom.js", "data.js", "table.js", "source.js", "graph.js", "details.js", "main.js")
+_SCRIPTS = (
+    "dom.js",
+    "data.js",
+    "labels.js",
+    "columns.js",
+    "table.js",
+    "source.js",
+    "graph.js",
+    "advice.js",
+    "details.js",
+    "links.js",
+    "summary.js",
+    "keys.js",
+    "main.js",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +45,12 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class RemovedLoop:
+    """A loop of a file that failed may still be there."""
+
     file: str
     loop_id: str
     parallelism: str
+    is_in_failed_file: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +64,13 @@ class Comparison:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`growths` has each Big-O that occurs, from the slowest to grow."""
-
     project: str
     files: int
     entries: Sequence[Entry]
-    growths: Sequence[str] = ()
     failures: Sequence[str] = ()
     warnings: Sequence[str] = ()
     comparison: Comparison | None = None
+    labels: Sequence[Labels] = ()
 
 
 def render_page(report: Report) -> str:
@@ -88,7 +106,10 @@ def _data_blocks(report: Report) -> Iterator[str]:
         "files": list(sources),
         "columns": [{"name": column.name, "meaning": column.meaning} for column in COLUMNS],
         "rows": [[entry.row[column.name] for column in COLUMNS] for entry in report.entries],
-        "growths": report.growths,
+        "derived": list(_derived(report.entries)),
+        "typical_size": TYPICAL_SIZE,
+        "leading_terms": [],
+        "labels": [asdict(labels) for labels in report.labels],
         "failures": report.failures,
         "warnings": report.warnings,
         "comparison": asdict(report.comparison) if report.comparison else None,
@@ -96,6 +117,20 @@ def _data_blocks(report: Report) -> Iterator[str]:
     yield _data_block("index", index)
     for number, (name, text) in enumerate(sources.items()):
         yield _data_block(f"file-{number}", {"text": text, "explanations": explanations[name]})
+
+
+def _derived(entries: Sequence[Entry]) -> Iterator[dict[str, object]]:
+    """What the list needs of each loop besides its features."""
+    for entry, priority in zip(entries, priorities(entries), strict=True):
+        yield asdict(priority) | {
+            "fingerprint": entry.fingerprint,
+            "parallel_if": entry.explanation.get("parallel_if") or None,
+            "magnitudes": {
+                "no_iterations": magnitude(entry.row["no_iterations"]),
+                "data_size": magnitude(entry.row["data_size"]),
+                "bigo_notation": growth_magnitude(entry.row["bigo_notation"]),
+            },
+        }
 
 
 def _data_block(name: str, value: object) -> str:

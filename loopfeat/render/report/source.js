@@ -45,6 +45,19 @@ class SourceView {
     this.goTo(loop);
   }
 
+  clear() {
+    this.#chosen = this.#file = null;
+    fill(byId("source-name"), "Source");
+    fill(byId("lines"));
+  }
+
+  // To the next or the previous loop of the chosen one's file.
+  step(direction) {
+    const neighbours = loops.filter(({ file }) => file === this.#chosen?.file);
+    const next = neighbours[neighbours.indexOf(this.#chosen) + direction];
+    if (next) this.#choose(next);
+  }
+
   goTo({ file, line }) {
     this.#file = file;
     fill(byId("source-name"), file);
@@ -110,13 +123,14 @@ class SourceView {
   #tag(loop) {
     const click = async () => {
       await this.#choose(loop);
-      byId("lines").querySelector(".tag[aria-current]")?.focus({ preventScroll: true });
+      byId("source-box").focus({ preventScroll: true });
     };
-    const attributes = { type: "button", class: "tag", title: loop.loop_id, click };
+    // Not a tab stop, or dozens would lie between the list and the details.
+    const attributes = { type: "button", class: "tag", tabindex: -1, title: loop.loop_id, click };
     return html(
       "button",
       { ...attributes, "aria-current": loop === this.#chosen && "true" },
-      verdictBadge(loop.parallelism),
+      loopBadge(loop),
     );
   }
 }

@@ -1,109 +1,113 @@
 // The table of loops: filtered, sorted, and drawn a page at a time.
 
 const PAGE_ROWS = 100;
-const CHANGE_ORDER = ["lost", "changed", "gained", "new", "same"];
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
-// Numbers come before formulas.
-const sizeKey = (size) => (/^\d+$/.test(size) ? [Number(size), ""] : [Infinity, String(size)]);
-
-const growthRanks = new Map(report.growths.map((bigO, rank) => [bigO, rank]));
-
-// A key is a number, and text to settle a tie. What still ties stays in the order of the source.
-const TABLE_COLUMNS = [
-  { name: "Loop", key: (loop) => [0, loop.loop_id], text: (loop) => loop.loop_id },
-  { name: "Place", key: (loop) => [0, loop.file], text: (loop) => `${loop.file}:${loop.line}` },
-  {
-    name: "Verdict",
-    key: (loop) => [Object.keys(VERDICT_SIGNS).indexOf(loop.parallelism), ""],
-    text: (loop) => loop.parallelism,
-    draw: verdictBadge,
-  },
-  report.comparison && {
-    name: "Change",
-    key: (loop) => [CHANGE_ORDER.indexOf(loop.change.status), ""],
-    text: (loop) => (loop.change.status === "same" ? "" : changeText(loop)),
-    draw: (text, loop) => html("span", { class: `change ${loop.change.status}` }, text),
-  },
-  { name: "Depth", key: (loop) => [loop.loopness_level, ""], text: (loop) => loop.loopness_level },
-  {
-    name: "Iterations",
-    key: (loop) => sizeKey(loop.no_iterations),
-    text: (loop) => sizeText(loop, "no_iterations"),
-  },
-  {
-    name: "Bytes",
-    key: (loop) => sizeKey(loop.data_size),
-    text: (loop) => sizeText(loop, "data_size"),
-  },
-  {
-    name: "Growth",
-    key: (loop) => [growthRanks.get(loop.bigo_notation), ""],
-    text: (loop) => loop.bigo_notation,
-  },
-].filter(Boolean);
+function compareKeys(first, second) {
+  for (const [place, a] of first.entries()) {
+    const b = second[place];
+    if (a !== b) return typeof a === "string" ? naturally(a, b) : a - b;
+  }
+  return 0;
+}
 
 class LoopTable {
-  verdicts = new Set();
-  statuses = new Set();
+  // Each is a set of tests, of which a loop must pass one, if there are any.
+  filters = { verdict: new Set(), condition: new Set(), pragma: new Set(), change: new Set() };
   #sorted = loops;
   #matching = loops;
   #page = 0;
   #chosen = null;
   #searched = null;
+  #columns = tableColumns(firstMeasure);
   #choose;
 
   constructor(choose) {
     this.#choose = choose;
-    fill(byId("headings"), TABLE_COLUMNS.map((column) => this.#heading(column)));
+    this.#drawHeadings();
     byId("search").addEventListener("input", () => this.filter());
     byId("previous").addEventListener("click", () => this.#turnTo(this.#page - 1));
     byId("next").addEventListener("click", () => this.#turnTo(this.#page + 1));
     byId("rows").addEventListener("keydown", (event) => this.#move(event));
-    this.#turnTo(0);
+    this.#sort("pragma", false);
+  }
+
+  get first() {
+    return this.#matching[0];
+  }
+
+  showMeasure(measure) {
+    this.#columns = tableColumns(measure);
+    this.#drawHeadings();
+    this.#sort("measure", true);
+  }
+
+  // The chosen loop may be on another page, or filtered out: then the first row is chosen.
+  enter() {
+    if (!this.first) return byId("search").focus();
+    if (this.#matching.includes(this.#chosen)) this.select(this.#chosen);
+    else this.#choose(this.first);
+    this.#markChosen().focus();
   }
 
   filter() {
     const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
     this.#searched ??= loops.map((loop) =>
-      [`${loop.file}:${loop.line}`, loop.loop_id, loop.parallelism, loop.bigo_notation, loop.reason]
+      [`${loop.file}:${loop.line}`, loop.loop_id, loop.parallelism, loop.bigo_notation]
+        .concat(loop.reason, loop.parallel_if)
         .join("\n")
         .toLowerCase(),
     );
-    const allows = (set, value) => !set.size || set.has(value);
+    const groups = Object.values(this.filters).map((tests) => [...tests]);
     this.#matching = this.#sorted.filter(
       (loop) =>
-        allows(this.verdicts, loop.parallelism) &&
-        allows(this.statuses, loop.change?.status) &&
+        groups.every((tests) => !tests.length || tests.some((test) => test(loop))) &&
         words.every((word) => this.#searched[loop.number].includes(word)),
     );
     this.#turnTo(0);
   }
 
   select(loop) {
+    const hadFocus = byId("rows").contains(document.activeElement);
     this.#chosen = loop;
     const place = this.#matching.indexOf(loop);
     const page = Math.floor(place / PAGE_ROWS);
     if (place >= 0 && page !== this.#page) this.#turnTo(page);
-    this.#markChosen()?.scrollIntoView({ block: "nearest" });
+    const row = this.#markChosen();
+    if (hadFocus) row?.focus({ preventScroll: true });
+    if (row) this.#reveal(row);
   }
 
-  #heading(column) {
-    const click = () => this.#sort(column, heading);
-    const button = html("button", { type: "button", click }, column.name);
-    const heading = html("th", { scope: "col", class: column.name.toLowerCase() }, button);
-    return heading;
+  // Not `scrollIntoView`, which would pull a narrow window away from the source.
+  #reveal(row) {
+    const box = byId("table-box");
+    const highest = row.offsetTop - byId("headings").offsetHeight;
+    const lowest = row.offsetTop + row.offsetHeight - box.clientHeight;
+    box.scrollTop = Math.min(highest, Math.max(lowest, box.scrollTop));
   }
 
-  #sort(column, heading) {
-    const isDescending = heading.getAttribute("aria-sort") === "ascending";
-    for (const other of byId("headings").children) other.removeAttribute("aria-sort");
-    heading.setAttribute("aria-sort", isDescending ? "descending" : "ascending");
-    const keys = loops.map(column.key);
+  #drawHeadings() {
+    const headings = this.#columns.map(({ id, name, meaning, isLargestFirst }) => {
+      const click = () => {
+        const order = heading.getAttribute("aria-sort");
+        this.#sort(id, order ? order === "ascending" : Boolean(isLargestFirst));
+      };
+      const button = html("button", { type: "button", title: meaning ?? name, click }, name);
+      const heading = html("th", { scope: "col", class: id }, button);
+      return heading;
+    });
+    fill(byId("headings"), headings);
+  }
+
+  // Loops with no key come last in either order.
+  #sort(id, isDescending) {
+    for (const heading of byId("headings").children) {
+      heading.ariaSort = heading.className !== id ? null : isDescending ? "descending" : "ascending";
+    }
+    const keys = loops.map(this.#columns.find((column) => column.id === id).key);
     this.#sorted = [...loops].sort((first, second) => {
       const [a, b] = [keys[first.number], keys[second.number]];
-      const order = a[0] - b[0] || (a[1] === b[1] ? 0 : naturally(a[1], b[1]));
-      return isDescending ? -order : order;
+      return a && b ? compareKeys(a, b) * (isDescending ? -1 : 1) : !a - !b;
     });
     this.filter();
   }
@@ -125,16 +129,10 @@ class LoopTable {
   }
 
   #row(loop) {
-    const cells = TABLE_COLUMNS.map(({ text, draw }) =>
-      html("td", { title: text(loop) }, draw ? draw(text(loop), loop) : text(loop)),
+    const cells = this.#columns.map(({ id, text, draw }) =>
+      html("td", { class: `${id}-cell`, title: text(loop) }, (draw ?? text)(loop)),
     );
-    const keydown = (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      this.#choose(loop);
-    };
-    const click = () => this.#choose(loop);
-    return html("tr", { "data-loop": loop.number, click, keydown }, cells);
+    return html("tr", { "data-loop": loop.number, click: () => this.#choose(loop) }, cells);
   }
 
   // One row is a tab stop: the chosen one, or else the first.
@@ -151,10 +149,10 @@ class LoopTable {
   #move(event) {
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 };
     const step = { ...steps, Home: -Infinity, End: Infinity }[event.key];
-    if (!step) return;
+    if (!step || event.altKey || event.metaKey) return;
     event.preventDefault();
     const from = this.#matching.indexOf(loops[event.target.dataset.loop]);
-    this.#choose(this.#matching[Math.max(0, Math.min(this.#matching.length - 1, from + step))]);
-    this.#markChosen().focus();
+    const to = Math.max(0, Math.min(this.#matching.length - 1, from + step));
+    this.#choose(this.#matching[to], { isPassing: event.repeat });
   }
 }
