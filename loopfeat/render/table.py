@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from loopfeat.features.columns import Column, Row
+from loopfeat.formulas.short_form import short_form
 from loopfeat.render.terminal import VERDICT_STYLES, printable
 
 _SHOWN = {
@@ -20,12 +21,18 @@ _SHOWN = {
     "bigo_notation": "growth",
     "parallelism": "verdict",
 }
+_FORMULAS = ("no_iterations", "data_size")
+_SHORTENED = (
+    "Long formulas are shortened: ~ marks the leading terms at large sizes, and … a cut. "
+    "--format csv, jsonl or parquet keeps them whole."
+)
 
 
 def print_table(columns: Sequence[Column], rows: Iterable[Row]) -> None:
     names = {column.name for column in columns}
     shown = {name: heading for name, heading in _SHOWN.items() if name in names}
     console = Console(highlight=False)
+    has_shortened = False
     for name, loops in groupby(rows, key=lambda row: row["application_name"]):
         table = Table(
             title=Text(printable(str(name)), "bold"),
@@ -44,9 +51,18 @@ def print_table(columns: Sequence[Column], rows: Iterable[Row]) -> None:
                 overflow="fold",
             )
         for row in loops:
-            table.add_row(*[_cell(row, column) for column in shown])
+            short = _short_forms(row)
+            has_shortened |= bool(short)
+            table.add_row(*[_cell(row | short, column) for column in shown])
         console.print(table)
         console.print()
+    if has_shortened:
+        console.print(Text(_SHORTENED, "dim"))
+
+
+def _short_forms(row: Row) -> Row:
+    texts = {column: text for column in _FORMULAS if isinstance(text := row.get(column), str)}
+    return {column: short for column, text in texts.items() if (short := short_form(text)) != text}
 
 
 def _cell(row: Row, column: str) -> Text:
