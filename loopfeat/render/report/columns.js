@@ -8,6 +8,9 @@ const namesakes = new Map();
 for (const name of report.files.map(baseName)) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
 const shortName = (file) => (namesakes.get(baseName(file)) > 1 ? file : baseName(file));
 
+// Where a cell is too narrow the name is cut, as it is the end that tells neighbours apart.
+const keepingEnd = (name, end) => html("div", { class: "ended" }, html("span", {}, name), end);
+
 // What is worth a pragma comes first, and then the rest, each from the heaviest.
 function priority(loop) {
   const measured = firstMeasure.key(loop)?.[0] ?? -Infinity;
@@ -26,13 +29,19 @@ function sizeColumn(id, name, feature) {
 
 function tableColumns(measure) {
   return [
-    { id: "loop", name: "Loop", key: (loop) => [loop.loop_id], text: (loop) => loop.loop_id },
+    {
+      id: "loop",
+      name: "Loop",
+      key: (loop) => [loop.loop_id],
+      text: (loop) => loop.loop_id,
+      draw: ({ loop_id: id }) => keepingEnd(id.slice(0, id.indexOf("#")), id.slice(id.indexOf("#"))),
+    },
     {
       id: "place",
       name: "Place",
       key: (loop) => [loop.file, loop.line],
       text: (loop) => `${loop.file}:${loop.line}`,
-      draw: (loop) => `${shortName(loop.file)}:${loop.line}`,
+      draw: (loop) => keepingEnd(shortName(loop.file), `:${loop.line}`),
     },
     {
       id: "verdict",

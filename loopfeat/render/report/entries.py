@@ -37,6 +37,7 @@ class Entry:
     explanation: dict[str, Any]
     sources: dict[str, str]
     fingerprint: str = ""
+    calls_loops: bool = False
 
 
 def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
@@ -60,6 +61,7 @@ def entry_of(loop: LoopFeatures, locate: Callable[[str], str]) -> Entry:
             for name in sorted(names)
         },
         _fingerprint(written_text(loop.node.span)),
+        any(inner.calls for inner in loop.analysis.frame.nest()),
     )
 
 

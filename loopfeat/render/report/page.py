@@ -10,6 +10,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
+from loopfeat.features.columns import Kind
+from loopfeat.formulas.short_form import short_form
 from loopfeat.render.report.entries import COLUMNS, Entry
 from loopfeat.render.report.labels import Labels
 from loopfeat.render.report.magnitudes import TYPICAL_SIZE, growth_magnitude, magnitude
@@ -31,6 +33,7 @@ _SCRIPTS = (
     "keys.js",
     "main.js",
 )
+_LONGEST_FORMULA = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +111,7 @@ def _data_blocks(report: Report) -> Iterator[str]:
         "rows": [[entry.row[column.name] for column in COLUMNS] for entry in report.entries],
         "derived": list(_derived(report.entries)),
         "typical_size": TYPICAL_SIZE,
-        "leading_terms": [],
+        "leading_terms": _leading_terms(report.entries),
         "labels": [asdict(labels) for labels in report.labels],
         "failures": report.failures,
         "warnings": report.warnings,
@@ -131,6 +134,17 @@ def _derived(entries: Sequence[Entry]) -> Iterator[dict[str, object]]:
                 "bigo_notation": growth_magnitude(entry.row["bigo_notation"]),
             },
         }
+
+
+def _leading_terms(entries: Sequence[Entry]) -> list[tuple[str, str]]:
+    """Each formula that is too long to read, with what stands in for it."""
+    sizes = [column.name for column in COLUMNS if column.kind is Kind.SIZE]
+    cells = dict.fromkeys(entry.row[name] for entry in entries for name in sizes)
+    return [
+        (cell, short)
+        for cell in cells
+        if isinstance(cell, str) and (short := short_form(cell, _LONGEST_FORMULA)) != cell
+    ]
 
 
 def _data_block(name: str, value: object) -> str:

@@ -33,7 +33,7 @@ def priorities(entries: Sequence[Entry]) -> list[Priority]:
     covered |= {n for n, outers in enumerate(around) if any(is_shared[o] for o in outers)}
     return [
         Priority(work, _pragma_state(entry, number in covered))
-        for number, (entry, work) in enumerate(zip(entries, _work(rows, around), strict=True))
+        for number, (entry, work) in enumerate(zip(entries, _work(entries, around), strict=True))
     ]
 
 
@@ -57,8 +57,9 @@ def _pragma_state(entry: Entry, is_covered: bool) -> PragmaState:
     return "covered" if is_covered else "not_worth" if openmp.get("not_worth") else "add"
 
 
-def _work(rows: Sequence[Row], around: Sequence[list[int]]) -> list[float]:
+def _work(entries: Sequence[Entry], around: Sequence[list[int]]) -> list[float]:
     """The instructions of each body in the nest, times how often that body runs."""
+    rows = [entry.row for entry in entries]
     own = [magnitude(row["no_instructions"]) or 1 for row in rows]
     for row, outers in zip(rows, around, strict=True):
         if outers:
@@ -68,10 +69,12 @@ def _work(rows: Sequence[Row], around: Sequence[list[int]]) -> list[float]:
         row = rows[number]
         runs = magnitude(row["total_iterations"]) or 0
         work[number] += runs * max(1, own[number])
-        # Only the Big-O knows of the loops in the functions that it calls.
-        executions = runs / max(1, magnitude(row["no_iterations"]) or 0)
-        growth = growth_magnitude(row["bigo_notation"], TYPICAL_SIZE) or 0
-        work[number] = min(max(work[number], executions * growth), _MOST_WORK)
+        if entries[number].calls_loops:
+            # Of the columns, only the Big-O takes in the loops of the functions that it calls.
+            executions = runs / max(1, magnitude(row["no_iterations"]) or 0)
+            growth = growth_magnitude(row["bigo_notation"], TYPICAL_SIZE) or 0
+            work[number] = max(work[number], executions * growth)
+        work[number] = min(work[number], _MOST_WORK)
         if around[number]:
             work[around[number][0]] += work[number]
     return work

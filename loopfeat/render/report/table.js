@@ -92,7 +92,7 @@ class LoopTable {
         const order = heading.getAttribute("aria-sort");
         this.#sort(id, order ? order === "ascending" : Boolean(isLargestFirst));
       };
-      const button = html("button", { type: "button", title: meaning ?? name, click }, name);
+      const button = html("button", { type: "button", class: name.length > 6 && "wide", title: meaning ?? name, click }, name);
       const heading = html("th", { scope: "col", class: id }, button);
       return heading;
     });
