@@ -154,22 +154,30 @@ class SourceMap:
 
     def _words_behind(self, line: range) -> list[tuple[int, Word]]:
         """Those of the line, and on to the end of a macro's arguments, each with its line."""
-        token = self.tokens[line.start]
-        expanded = {self.tokens[index].value for index in line}
-        words = token.file.words
-        found: list[tuple[int, Word]] = []
-        depth, previous = 0, ""
-        for number in range(token.line, token.line + _MOST_LINES_OF_ARGUMENTS):
-            for word in words.get(number, []):
-                if number > token.line and not depth:
-                    return found
-                found.append((number, word))
-                if depth or (word.text == "(" and is_lost_name(previous, expanded)):
-                    depth += (word.text == "(") - (word.text == ")")
-                previous = word.text
-            if not depth:
-                return found
-        return [(number, word) for number, word in found if number == token.line]
+        token, expanded = self.tokens[line.start], [self.tokens[index].value for index in line]
+        words = list(_to_end_of_arguments(token.file, token.line, set(expanded)))
+        # A macro that only renames a function leaves the call open, and its later lines in place.
+        if _open_brackets([word.text for _, word in words]) == _open_brackets(expanded):
+            return words
+        return [(number, word) for number, word in words if number == token.line]
+
+
+def _to_end_of_arguments(file: SourceFile, line: int, kept: set[str]) -> Iterator[tuple[int, Word]]:
+    depth, previous = 0, ""
+    for number in range(line, line + _MOST_LINES_OF_ARGUMENTS):
+        for word in file.words.get(number, []):
+            if number > line and not depth:
+                return
+            yield number, word
+            if depth or (word.text == "(" and is_lost_name(previous, kept)):
+                depth += (word.text == "(") - (word.text == ")")
+            previous = word.text
+        if not depth:
+            return
+
+
+def _open_brackets(texts: list[str]) -> int:
+    return texts.count("(") - texts.count(")")
 
 
 class Span(NamedTuple):

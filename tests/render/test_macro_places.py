@@ -20,6 +20,8 @@ PRELUDE = """\
 #define BEGIN {
 #define NOTHING
 #define ALIAS b
+#define RENAMED g
+void g(float, float);
 #define N (4 + 4)
 void f(int n, int i, float *a, float *b, float *c, float *s) {
 """
@@ -52,6 +54,7 @@ def underlined(statement, is_wanted):
         ("BUMP(a[i]);", ["BUMP(a[i])", "a[i]"]),
         ("assert(a[i] > 0); b[i] = 1;", ["a[i]", "b[i]"]),
         ("n = MAX(a[i],\n  a[i-1]) + MAX(b[i],\n 0) + a[i];", ["a[i]", "a[i-1]", "b[i]", "a[i]"]),
+        ("RENAMED(a[i],\n  b[i]);", ["a[i]", "b[i]"]),
         ("BEGIN a[i] = b[i]; }", ["a[i]", "b[i]"]),
     ],
 )
