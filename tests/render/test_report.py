@@ -515,12 +515,21 @@ def test_advice_for_a_loop_on_one_line_can_be_pasted(solver, visit):
     assert subprocess.run(compiler, input=pasted, text=True).returncode == 0
 
 
+def test_a_condition_is_shown_and_can_be_searched_for(kernels, visit):
+    page = visit(kernels)
+    page.fill("#search", "distinct")
+    assert listed(page) == ["scatter#0"]
+    choose(page, "scatter#0")
+    assert texts(page, "#condition p") == ["Parallel provided to[i] are distinct"]
+    assert texts(page, "#rows .verdict") == ["?unknown", " ✓ if"]
+
+
 def test_conditions_rewritten_loops_and_levels_that_do_not_pay(solver, tmp_path, visit):
     entries = entries_of(solver)
     code = "#pragma omp parallel for if(n < 2)\nfor (int i = 0; i < n; i++) h[i] += 1;"
-    entries["count#0"].explanation["parallel_if"] = "n < 2"
+    entries["count#0"].row["parallel_if"] = "n < 2"
     entries["count#0"].explanation["openmp"]["code"] = code
-    entries["slide#0"].explanation["parallel_if"] = "provided s[] is <b>sorted</b>"
+    entries["slide#0"].row["parallel_if"] = "provided s[] is <b>sorted</b>"
     entries[f"{LONG_NAME}#0"].explanation["openmp"]["not_worth"] = "it has only 3 iterations"
     page = visit(write_page(tmp_path, entries.values()))
     assert (chosen(page), texts(page, "#condition p")) == (["count#0"], ["Parallel if n < 2"])

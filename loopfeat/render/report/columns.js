@@ -17,6 +17,9 @@ function priority(loop) {
   return [loop.pragma === "add" ? 0 : 1, -measured, -loop.work];
 }
 
+// A row that wraps does so after a product's sign, and not inside a name.
+const breakable = (formula) => formula.split(/(?<=[^*]\*)(?!\*)/).map((piece) => [piece, html("wbr", {})]);
+
 function sizeColumn(id, name, feature) {
   return {
     id,
@@ -24,6 +27,7 @@ function sizeColumn(id, name, feature) {
     meaning: `${feature}, sorted with each name in it as ${grouped(report.typical_size)}`,
     key: ({ magnitudes }) => (magnitudes[feature] === null ? null : [magnitudes[feature]]),
     text: (loop) => sizeText(loop, feature),
+    draw: (loop) => breakable(sizeText(loop, feature)),
   };
 }
 
@@ -74,6 +78,7 @@ function tableColumns(measure) {
       name: "Growth",
       key: ({ magnitudes, work }) => (magnitudes.bigo_notation === null ? null : [magnitudes.bigo_notation, work]),
       text: (loop) => loop.bigo_notation,
+      draw: (loop) => breakable(loop.bigo_notation),
     },
     { id: "depth", name: "Depth", key: (loop) => [loop.loopness_level], text: (loop) => loop.loopness_level },
   ].filter(Boolean);

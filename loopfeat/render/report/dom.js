@@ -67,7 +67,7 @@ function verdictBadge(verdict) {
 
 const conditionBadge = (text) => html("span", { class: "verdict conditional" }, text);
 
-const loopBadge = (loop) => [verdictBadge(loop.parallelism), loop.parallel_if && conditionBadge(" · if")];
+const loopBadge = (loop) => [verdictBadge(loop.parallelism), loop.parallel_if && conditionBadge(" ✓ if")];
 
 // Messages put C between backticks.
 function withCode(message) {

@@ -12,7 +12,7 @@ from loopfeat.analysis.dependence.graph import Graph, dependence_graph
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Row
 from loopfeat.features.explanation import explain, part_of_graph
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.features.rows import row_of
+from loopfeat.features.rows import EXTENDED, row_of
 from loopfeat.features.source_text import written_text
 from loopfeat.ir.source import SourceFile
 
@@ -23,7 +23,7 @@ _LARGEST_JAVASCRIPT_INTEGER = 2**53 - 1
 # `#line` can name any file on the machine, and a report is made to be passed on.
 _SOURCE_SUFFIXES = (".c", ".h", ".i", ".inc", ".inl", ".def", ".y", ".l")
 
-COLUMNS = (*STANDARD, *DESCRIPTIVE)
+COLUMNS = (*STANDARD, *DESCRIPTIVE, *[c for c in EXTENDED if c.name == "parallel_if"])
 
 
 @dataclass(frozen=True, slots=True)

@@ -127,7 +127,6 @@ def _derived(entries: Sequence[Entry]) -> Iterator[dict[str, object]]:
     for entry, priority in zip(entries, priorities(entries), strict=True):
         yield asdict(priority) | {
             "fingerprint": entry.fingerprint,
-            "parallel_if": entry.explanation.get("parallel_if") or None,
             "magnitudes": {
                 "no_iterations": magnitude(entry.row["no_iterations"]),
                 "data_size": magnitude(entry.row["data_size"]),
