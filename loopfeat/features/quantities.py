@@ -57,16 +57,15 @@ def quotient_of_means(loop: LoopFeatures, work: _Pick, per: _Pick) -> int | floa
     calls = loop.in_each_call or [loop]
     top = _pooled([(call, work(call.analysis)) for call in calls], idle="same formula")
     bottom = _pooled([(call, per(call.analysis)) for call in calls], idle="zero")
-    return (
-        as_number(Fraction(top.value) / bottom.value) if top and bottom and bottom.value else None
-    )
+    if not (top and bottom and bottom.value):
+        return None
+    return as_number(Fraction(top.value) / bottom.value)
 
 
 def _quotient(loop: LoopFeatures, work: _Pick, per: _Pick) -> tuple[Poly, Poly] | None:
     """Both terms come from the whole run, or else both from the loop's own function."""
-    top, bottom = [
-        loop.run.in_every_call(loop.analysis, p) if loop.run else None for p in (work, per)
-    ]
+    run = loop.run
+    top, bottom = [run.in_every_call(loop.analysis, p) if run else None for p in (work, per)]
     if top is None or bottom is None:
         top, bottom = work(loop.analysis), per(loop.analysis)
     if top is None or bottom is None or bottom.value == ZERO:

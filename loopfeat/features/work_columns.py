@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from loopfeat.features.columns import (
-    CERTAINTIES,
-    Cell,
-    Column,
-    Kind,
-    count_column,
-    quotient_column,
-)
+from loopfeat.features.columns import CERTAINTIES, Cell, Column, Kind, count_column, quotient_column
 
 if TYPE_CHECKING:
     from loopfeat.analysis.sizes.size import Size
@@ -35,9 +29,8 @@ def _written_certainty(loop: LoopFeatures) -> Cell:
 
 def _executed_certainty(loop: LoopFeatures) -> str:
     sizes = [loop.executed(name) for name in loop.written]
-    return max(
-        [size.certainty.value if size else "unknown" for size in sizes], key=CERTAINTIES.index
-    )
+    certainties = [size.certainty.value if size else "unknown" for size in sizes]
+    return max(certainties, key=CERTAINTIES.index)
 
 
 def _mean_certainty(loop: LoopFeatures) -> Cell:
@@ -50,12 +43,9 @@ def _mean_certainty(loop: LoopFeatures) -> Cell:
 def _counts_certainty() -> Column:
     name = "counts_certainty"
     meaning = "Whether the counts are `exact`, or one is an `upper_bound`, or `unknown`."
-    executed = Column(
-        name, Kind.TEXT, meaning, _executed_certainty, choices=CERTAINTIES, numeric=_mean_certainty
-    )
-    return Column(
-        name, Kind.TEXT, meaning, _written_certainty, choices=CERTAINTIES, executed=executed
-    )
+    written = Column(name, Kind.TEXT, meaning, _written_certainty, choices=CERTAINTIES)
+    executed = replace(written, compute=_executed_certainty, numeric=_mean_certainty)
+    return replace(written, executed=executed)
 
 
 WORK: tuple[Column, ...] = (

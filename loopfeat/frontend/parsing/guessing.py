@@ -10,44 +10,34 @@ from loopfeat.frontend.parsing.lexer import Lexed, move_aside, past_brackets
 from loopfeat.frontend.parsing.parser import DROPPED, NAMES
 from loopfeat.frontend.parsing.prototypes import SkippingParser
 from loopfeat.frontend.parsing.syntax import AstNode
-from loopfeat.frontend.parsing.vocabulary import looks_like_macro
+from loopfeat.frontend.parsing.vocabulary import looks_like_macro, word_set
 from loopfeat.ir.nodes import Guess
-from loopfeat.ir.source import Token
+from loopfeat.ir.source import Span, Token
 from loopfeat.ir.types import DOUBTFUL_WORD, HARMLESS_WORD
 
-# fmt: off
-_TYPE_WORDS = frozenset([
-    "VOID", "_BOOL", "CHAR", "SHORT", "INT", "LONG", "FLOAT", "DOUBLE", "_COMPLEX", "SIGNED",
-    "UNSIGNED", "__INT128", "TYPEID", "STRUCT", "UNION", "ENUM",
-])
-_OTHER_WORDS = frozenset([
-    "ID", "CONST", "VOLATILE", "RESTRICT", "STATIC", "EXTERN", "TYPEDEF", "REGISTER", "INLINE",
-    "_NORETURN", "_THREAD_LOCAL",
-])
-_OPERAND_STARTS = frozenset([
-    "ID", "INT_CONST_DEC", "CHAR_CONST", "STRING_LITERAL", "NOT", "LNOT", "LBRACE", "SIZEOF",
-])
-# fmt: on
+_TYPE_WORDS = word_set("""VOID _BOOL CHAR SHORT INT LONG FLOAT DOUBLE _COMPLEX SIGNED UNSIGNED
+__INT128 TYPEID STRUCT UNION ENUM""")
+_OTHER_WORDS = word_set("""ID CONST VOLATILE RESTRICT STATIC EXTERN TYPEDEF REGISTER INLINE
+_NORETURN _THREAD_LOCAL""")
+_OPERAND_STARTS = word_set("ID INT_CONST_DEC CHAR_CONST STRING_LITERAL NOT LNOT LBRACE SIZEOF")
+_AFTER_DECLARATOR = word_set("SEMI LBRACE EQUALS COMMA RPAREN")
 _AFTER_SPECIFIER = _TYPE_WORDS | _OTHER_WORDS | {"TIMES", "LPAREN"}
-_BEFORE_DECLARATION = frozenset(["SEMI", "LBRACE", "RBRACE"])
+_BEFORE_DECLARATION = word_set("SEMI LBRACE RBRACE")
 _LONGEST_SPECIFIER = 12
 
 
 class GuessingParser(SkippingParser):
     def __init__(self, lexed: Lexed) -> None:
         super().__init__(lexed)
-        self.guessed_types: dict[str, Token] = {}
+        self.guessed_types: dict[str, Span] = {}
         self._ignored_macros: set[str] = set()
         self._parameter_start = -1
         self._read_microsoft_words()
 
     def _read_microsoft_words(self) -> None:
         """Unless the file declares them itself, as portable code does."""
-        special = {
-            word
-            for word in self._uses
-            if word in vocabulary.SIZED_INTEGERS or vocabulary.is_annotation(word)
-        }
+        special = set(filter(vocabulary.is_annotation, self._uses))
+        special |= vocabulary.SIZED_INTEGERS.keys() & self._uses.keys()
         if not special:
             return
         stream = self.stream
@@ -105,7 +95,7 @@ class GuessingParser(SkippingParser):
         unknown = [word for word in words if self._is_undeclared(word)]
         ahead = self.stream[self.at : self.at + length]
         signs = [token for token in ahead if token.type in _TYPE_WORDS]
-        doubtful = [word for word in unknown if not self._is_harmless(word)]
+        doubtful = [word for word in unknown if self._sign_of(word) == DOUBTFUL_WORD]
         if doubtful and len(signs) == 1 and signs[0].type in ("SIGNED", "UNSIGNED"):
             # In `unsigned WORD x` the word gives the width.
             self._remove(self.stream.index(signs[0], self.at), 1)
@@ -134,20 +124,16 @@ class GuessingParser(SkippingParser):
 
     def _opens_pointer(self, ahead: int) -> bool:
         """Whether `(*name)(` or `(*name)[` comes next."""
-        kinds = [self._peek_type(ahead + offset) for offset in range(5)]
-        return kinds[:4] == ["LPAREN", "TIMES", "ID", "RPAREN"] and kinds[4] in (
-            "LPAREN",
-            "LBRACKET",
-        )
+        *kinds, last = [self._peek_type(ahead + offset) for offset in range(5)]
+        return kinds == ["LPAREN", "TIMES", "ID", "RPAREN"] and last in ("LPAREN", "LBRACKET")
 
     def _star_declares(self) -> bool:
         """`T *x` is a product, except where a statement or a parameter starts."""
         if self.at in (0, self._parameter_start):
             return True
         before = self.stream[self.at - 1].type
-        if before in _BEFORE_DECLARATION or (
-            self.at > 1 and self.stream[self.at - 2].type == "FOR"
-        ):
+        starts_for = self.at > 1 and self.stream[self.at - 2].type == "FOR"
+        if before in _BEFORE_DECLARATION or starts_for:
             return True
         ahead = 2
         while self._peek_type(ahead) in ("TIMES", "CONST", "RESTRICT"):
@@ -190,18 +176,16 @@ class GuessingParser(SkippingParser):
         """Ignore the macro in `void f(void) NORETURN;`."""
         declarator = super()._parse_decl_suffixes(decl)
         while (token := self._peek()) and looks_like_macro(token) and self._is_undeclared(token):
-            has_arguments = self._peek_type(2) == "LPAREN"
-            end = past_brackets(self.stream, self.at + 1) if has_arguments else self.at + 1
-            if self._peek_type(end - self.at + 1) not in (
-                "SEMI",
-                "LBRACE",
-                "EQUALS",
-                "COMMA",
-                "RPAREN",
-            ):
+            length = self._macro_length()
+            if self._peek_type(length + 1) not in _AFTER_DECLARATOR:
                 break
-            self.ignore_macro(token, self.at, end - self.at)
+            self.ignore_macro(token, self.at, length)
         return declarator
+
+    def _macro_length(self) -> int:
+        """The tokens of the next word, with its arguments if it has any."""
+        has_arguments = self._peek_type(2) == "LPAREN"
+        return past_brackets(self.stream, self.at + 1) - self.at if has_arguments else 1
 
     def _parse_primary_expression(self) -> AstNode:
         """Ignore the macros in `PREFIX "%" PRIu64 "\\n"`, which can only be strings."""
@@ -219,10 +203,11 @@ class GuessingParser(SkippingParser):
     def _take_for_type(self, token: Token) -> None:
         self._scope_stack[0][token.value] = True
         self.type_names.add(token.value)
-        self.guessed_types.setdefault(token.value, token)
+        self.guessed_types.setdefault(token.value, self._tok_coord(token))
 
-    def _is_harmless(self, token: Token) -> bool:
-        return vocabulary.is_harmless(token.value, at_file_scope=len(self._scope_stack) == 2)
+    def _sign_of(self, token: Token) -> str:
+        is_harmless = vocabulary.is_harmless(token.value, at_file_scope=len(self._scope_stack) == 2)
+        return HARMLESS_WORD if is_harmless else DOUBTFUL_WORD
 
     def _remove(self, position: int, length: int) -> Token | None:
         """Give the token that follows, which takes over their pragmas and attributes."""
@@ -234,8 +219,8 @@ class GuessingParser(SkippingParser):
         return following
 
     def ignore_macro(self, token: Token, position: int, length: int) -> None:
-        sign = HARMLESS_WORD if self._is_harmless(token) else DOUBTFUL_WORD
-        self.leave_mark(token, self._remove(position, length), sign, "a macro that adds nothing")
+        following = self._remove(position, length)
+        self.leave_mark(token, following, self._sign_of(token), "a macro that adds nothing")
 
     def leave_mark(self, token: Token, before: Token | None, sign: str, meaning: str) -> None:
         """The declaration that `before` is a part of keeps the word, as it keeps an attribute."""
@@ -245,6 +230,5 @@ class GuessingParser(SkippingParser):
         if meaning and token.value not in self._ignored_macros:
             self._ignored_macros.add(token.value)
             message = f"'{token.value}' is not declared; took it for {meaning}"
-            self.lexed.guesses.append(
-                Guess(self._tok_coord(token).start, message, word=token.value)
-            )
+            position = self._tok_coord(token).start
+            self.lexed.guesses.append(Guess(position, message, word=token.value))
