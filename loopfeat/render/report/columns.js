@@ -17,8 +17,8 @@ function priority(loop) {
   return [loop.pragma === "add" ? 0 : 1, -measured, -loop.work];
 }
 
-// A row that wraps does so after a product's sign, and not inside a name.
-const breakable = (formula) => formula.split(/(?<=[^*]\*)(?!\*)/).map((piece) => [piece, html("wbr", {})]);
+// A row that wraps does so after a sign or a bracket, and not inside a name.
+const breakable = (formula) => formula.split(/(?<=[^*]\*|[/(])(?!\*)/).map((piece) => [piece, html("wbr", {})]);
 
 function sizeColumn(id, name, feature) {
   return {

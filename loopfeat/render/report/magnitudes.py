@@ -38,4 +38,6 @@ def _value(text: str, size: int) -> float | None:
         value = formula.at(values | {name: 1})
         if value is not None and (best is None or value > best):
             values[name], best = 1, value
-    return None if best is None else float(max(0, min(best, _LARGEST)))
+    if best is None:
+        return None
+    return _LARGEST if best > _LARGEST else max(0.0, float(best))
