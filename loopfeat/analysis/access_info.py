@@ -68,6 +68,8 @@ class EffectSite:
     subject: str
     calls: tuple[ir.Call, ...]
     is_reached: bool = True
+    # For a call of code that is not visible: whether its declaration lets it be `pure`.
+    may_be_pure: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,8 +157,8 @@ class LoopFrame:
     end_guard: Guard = ()
     trips: TripCount = field(default_factory=TripCount)
     index: Index | None = None
-    # The floating-point variables that hold a known number when it starts.
-    known_reals: set[ir.Variable] = field(default_factory=set)
+    # The values with which the variables that it assigns start.
+    first_values: dict[ir.Variable, Value] = field(default_factory=dict)
     # Whether an index that it tests is reduced to the range of its type at each step.
     has_wrapping_index: bool = False
     # The induction variables, each with its step if that is an integer that never changes.

@@ -6,8 +6,9 @@ from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.dependence.graph import Graph, dependence_graph
 from loopfeat.analysis.dependence.reasons import Obstacle
 from loopfeat.analysis.dependence.witness import Witness, distance, witness
-from loopfeat.analysis.transform.parallelise import directive_for
+from loopfeat.features.advice import next_step, not_worth, suggestion_for
 from loopfeat.features.loop import LoopFeatures
+from loopfeat.features.rewritten import rewritten
 from loopfeat.ir.source import Span
 
 _MOST_OBSTACLES = 20
@@ -45,6 +46,9 @@ class OpenMp:
     pragma: str
     protected: list[Mark]
     changes: list[str]
+    # One statement in the loop's place, with its pragma and all of the changes made.
+    code: str | None
+    not_worth: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +84,8 @@ class Explanation:
     openmp: OpenMp | None
     references: list[Reference]
     dependences: list[GraphEdge]
+    parallel_if: str | None
+    next_step: str | None
 
 
 def mark(span: Span, label: str = "", text: str | None = None) -> Mark:
@@ -90,27 +96,41 @@ def mark(span: Span, label: str = "", text: str | None = None) -> Mark:
 
 
 def explain(loop: LoopFeatures, with_graph: bool) -> Explanation:
-    verdict = loop.analysis.verdict
-    distinct = list({(o.kind, o.message, o.spans): o for o in verdict.obstacles}.values())
+    verdict = loop.verdict
+    distinct = {(o.kind, o.message, o.spans) for o in verdict.obstacles}
+    shown = one_for_each_cause(verdict.obstacles)[:_MOST_OBSTACLES]
     openmp = None
-    if verdict.is_free:
-        directive = directive_for(loop.analysis)
-        openmp = OpenMp(
-            directive.pragma, [mark(*pair) for pair in directive.protected], directive.changes
-        )
+    if found := suggestion_for(loop.answer):
+        code = rewritten(loop.node, found)
+        protected = [mark(*pair) for pair in found.protected]
+        # Without the code, the pragma would share a buffer among the threads.
+        pragma = "" if found.buffers else found.pragma
+        openmp = OpenMp(pragma, protected, found.changes, code, not_worth(loop))
     references, edges = graph_of(loop) if with_graph else ([], [])
     return Explanation(
         loop.node.id,
         mark(loop.node.span, text=loop.node.kind),
         verdict.parallelism.value,
-        [explained(obstacle, loop.analysis.frame) for obstacle in distinct[:_MOST_OBSTACLES]],
-        len(distinct[_MOST_OBSTACLES:]),
-        verdict.assumptions,
+        [explained(obstacle, loop.analysis.frame) for obstacle in shown],
+        len(distinct) - len(shown),
+        loop.assumptions,
         loop.guesses,
         openmp,
         references,
         edges,
+        loop.parallel_if,
+        next_step(loop),
     )
+
+
+def one_for_each_cause(obstacles: list[Obstacle]) -> list[Obstacle]:
+    """The first for each variable, and for each other message. Proven ones come first."""
+    found: dict[object, Obstacle] = {}
+    for obstacle in obstacles:
+        dependence = obstacle.dependence
+        name = dependence and (obstacle.kind == "overlap", dependence.source.address.base.name)
+        found.setdefault(name or obstacle.message, obstacle)
+    return list(found.values())
 
 
 def explained(obstacle: Obstacle, frame: LoopFrame, with_example: bool = True) -> ExplainedObstacle:
@@ -125,6 +145,8 @@ def explained(obstacle: Obstacle, frame: LoopFrame, with_example: bool = True) -
             )
             if access.site != access.span and not labels[access.site]:
                 labels[access.site] = "in this call"
+        if obstacle.kind == "overlap":
+            labels = {span: label or "one array for both" for span, label in labels.items()}
     return ExplainedObstacle(
         obstacle.kind,
         obstacle.is_proven,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from loopfeat.analysis.conditions.answer import Answer
 from loopfeat.analysis.dependence.reasons import Verdict
@@ -13,6 +13,12 @@ from loopfeat.analysis.whole_program import LoopSizes, WholeRun
 from loopfeat.features.guesses import guesses_behind
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Position
+
+
+@lru_cache(maxsize=64)
+def answer_of(loop: LoopAnalysis, facts: tuple[str, ...], run: WholeRun | None) -> Answer:
+    """Remembered, as the advice for a loop asks about the loops around it."""
+    return Answer(loop, facts, run.contexts(loop) if run else [])
 
 
 @dataclass(eq=False)
@@ -43,8 +49,7 @@ class LoopFeatures:
 
     @cached_property
     def answer(self) -> Answer:
-        calls = self.run.contexts(self.analysis) if self.run else []
-        return Answer(self.analysis, self.facts, calls)
+        return answer_of(self.analysis.original, self.facts, self.run)
 
     @property
     def verdict(self) -> Verdict:

@@ -29,6 +29,16 @@ def written_text(span: Span) -> str:
     return "\n".join(line.removesuffix("\r") for line in lines) or span.text
 
 
+def is_written_plainly(span: Span) -> bool:
+    """Whether one line has just its tokens, outside any macro's arguments."""
+    start, end = span.start, span.end
+    words = span.file.words.get(start.line, [])
+    written = [word.text for word in words if start.column <= word.column < end.column]
+    is_own = end.line == start.line and written == [token.value for token in span.tokens]
+    uses = _macro_uses(span, span.first)
+    return is_own and not any(first <= (start.line, start.column) < past for first, past in uses)
+
+
 def _macro_uses(span: Span, index: int) -> list[tuple[_Place, _Place]]:
     """The outermost uses on a token's line. A macro is a name that its line lost in expansion."""
     tokens = span.source.tokens

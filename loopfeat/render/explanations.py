@@ -12,7 +12,6 @@ from loopfeat.render.terminal import VERDICT_STYLES, printable
 
 LinesOf = Callable[[str], Sequence[str]]
 _MOST_LINES = 24
-_MOST_OBSTACLES = 5
 _EDGE_COLOURS = {"flow": "firebrick", "anti": "royalblue", "output": "darkorange"}
 
 
@@ -41,23 +40,38 @@ def as_text(explanation: Explanation, lines_of: LinesOf) -> Iterator[Text]:
         yield _source_line(lines_of(where.file), number)
     if where.end_line >= where.line + _MOST_LINES:
         yield Text(f"{'':6} | ... to line {where.end_line}", "dim")
-    for obstacle in explanation.obstacles[:_MOST_OBSTACLES]:
+    for obstacle in explanation.obstacles:
         yield Text()
         yield from _obstacle_text(obstacle, where.file, lines_of)
-    if more := len(explanation.obstacles[_MOST_OBSTACLES:]) + explanation.obstacles_left_out:
-        yield Text(f"\n  and {more} more", "dim")
-    if explanation.assumptions or explanation.guesses or explanation.openmp:
-        yield Text()
+    if explanation.obstacles_left_out:
+        yield Text(f"\n  and {explanation.obstacles_left_out} more like these", "dim")
+    if advice := list(_advice(explanation)):
+        yield from (Text(), *advice)
+    yield Text()
+
+
+def _advice(explanation: Explanation) -> Iterator[Text]:
+    if condition := explanation.parallel_if:
+        yield _plain(
+            f"  parallel {'' if condition.startswith('provided ') else 'if '}{condition}", "bold"
+        )
     for title, items in (("assumes", explanation.assumptions), ("guessed", explanation.guesses)):
         yield from (_plain(f"  {title}: {item}") for item in items)
-    if openmp := explanation.openmp:
+    openmp = explanation.openmp
+    if openmp and openmp.not_worth:
+        yield _plain(f"  not worth a pragma: {openmp.not_worth}")
+    elif openmp:
         yield from (_plain(f"  first {change}") for change in openmp.changes)
-        yield _plain(f"  {openmp.pragma}", "bold")
+        first, *rest = (openmp.code or openmp.pragma).expandtabs(4).split("\n")
+        margin = len(rest[-1]) - len(rest[-1].lstrip()) if rest else 0
+        for line in [first, *[line[margin:] for line in rest]] if first else ():
+            yield _plain(f"  {line}", "bold")
         for statement in openmp.protected:
             yield _plain(
                 f"  and `{statement.label}` before line {statement.line}: {statement.text}"
             )
-    yield Text()
+    if explanation.next_step:
+        yield _plain(f"  next: {explanation.next_step}")
 
 
 def _obstacle_text(obstacle: ExplainedObstacle, file: str, lines_of: LinesOf) -> Iterator[Text]:

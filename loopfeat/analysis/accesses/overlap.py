@@ -85,6 +85,24 @@ class OverlapAnalysis:
             return max(Overlap.ASSUMED_NOT, self._cells(first.source, second.source, depth))
         return Overlap.MAYBE
 
+    def call_that_shares(self, first: Base, second: Base) -> tuple[ir.Call, bool] | None:
+        """A call that gives two parameters pointers into one object, and whether they are equal."""
+        pending = [(first, second)]
+        for one, other in pending:
+            if {one.origin, other.origin} != {Origin.PARAMETER}:
+                continue
+            assert one.variable is not None and other.variable is not None
+            function = self._owners[one.variable]
+            positions = [function.parameters.index(v) for v in (one.variable, other.variable)]
+            sites = [s for f in self.facts.callers[function] for s in self.info_of(f).call_sites]
+            for site in [site for site in sites if site.callee is function]:
+                match [site.arguments[at] for at in positions if at < len(site.arguments)]:
+                    case Pointer() as a, Pointer() as b if a.base is b.base:
+                        return site.call, a.offset == b.offset
+                    case Pointer() as a, Pointer() as b if (a.base, b.base) not in pending:
+                        pending.append((a.base, b.base))
+        return None
+
     def _cells(self, first: Pointer, second: Pointer, depth: int) -> Overlap:
         """Whether two pointers may have been loaded from the same cell."""
         if first.base is not second.base:

@@ -23,7 +23,7 @@ _MOST_CALLS = 32
 # What an author can know better. A doubt about a variable or the count would spoil the pragma.
 _OPEN_TO_WORD = ("overlap", "unknown-call", "allocation", "library-state", "budget", "assembly")
 _SCOPED = re.compile(r"\s*(\w+)\s*:(.*)", re.DOTALL)
-_NEEDLESS = re.compile(r"^\s*provided\b|\bat line \d+|\(long\)|[\s`]|\.\s*$")
+_NEEDLESS = re.compile(r"^\s*provided\b|\bat line \d+|\(long\)|[\s`()]|\.\s*$")
 
 
 class Answer:

@@ -51,10 +51,10 @@ class Condition:
     def text(self) -> str:
         if not self.facts:
             return self.expression
-        return "provided " + " and ".join(
-            filter(None, [*self.facts, self.expression.replace("(long)", "")])
-        )
+        tests = [p.text for p in self.premises if p.kind is Kind.EXPRESSION]
+        parts = [part.replace("(long)", "") for part in (*self.facts, *tests)]
+        return "provided " + _conjunction(parts, " and ")
 
 
-def _conjunction(parts: list[str]) -> str:
-    return " && ".join(f"({part})" if "||" in part and parts[1:] else part for part in parts)
+def _conjunction(parts: list[str], joint: str = " && ") -> str:
+    return joint.join(f"({part})" if "||" in part and parts[1:] else part for part in parts)

@@ -129,18 +129,43 @@ def _doubt(source: IndexedReference, sink: IndexedReference, scope: LoopScope) -
     gaps = [a - later.of(b) for a, b in zip(source.coordinates, sink.coordinates, strict=True)]
     gaps += [source.span, sink.span]
     symbols = frozenset().union(*[gap.symbols for gap in gaps])
-    if any(scope.varies(symbol) and symbol.role is Role.VALUE for symbol in symbols):
-        return "a subscript depends on data"
+    if varying := {s for s in symbols if scope.varies(s) and s.role is Role.VALUE}:
+        return _origin_of(varying, scope)
     guard = [c for m in (source, sink) for c in scope.inner_guard(m.access.stated_guard)]
     if not all(fn.is_affine(gap, 0) for gap in gaps) or any(
         s.role is Role.GEOMETRIC for s in symbols
     ):
-        return "a subscript is not affine, or is not proven to stay within its row"
+        return _stride_in_doubt(source, scope) or "a subscript is not linear in the indices"
     if not all(fn.is_affine(condition, scope.depth) for condition in guard):
         return "a condition is not affine"
     bounded = frozenset().union(*[c.symbols for c in (*guard, *scope.outer_facts)])
     if free := sorted(symbol for symbol in symbols - bounded if _is_input(symbol)):
         return f"it depends on the value of {free[0].name or 'an offset'}"
+    return ""
+
+
+def _origin_of(symbols: set[Symbol], scope: LoopScope) -> str:
+    for load in scope.accesses:
+        is_data = load.is_memory and not load.is_write and isinstance(load.value, Poly)
+        if is_data and isinstance(load.value, Poly) and load.value.as_atom in symbols:
+            return f"a subscript depends on data, `{load.span.text}`"
+    return "a subscript is computed in a way that is not followed"
+
+
+def _stride_in_doubt(member: IndexedReference, scope: LoopScope) -> str:
+    """For `y[i*inc]` and `c[i*ld + j]`."""
+    counters = [loop.counter for loop in member.access.loop.chain[scope.depth - 1 :]]
+    for coordinate in member.coordinates:
+        used = [counter for counter in counters if counter in coordinate.symbols]
+        for counter in used:
+            powers = coordinate.powers_of(counter) or []
+            is_stride = len(powers) == 2 and powers[1].depth < scope.depth
+            names = sorted(s.name for s in powers[1].symbols if s.name) if is_stride else []
+            listed = " or ".join(f"`{name}`" for name in names)
+            if names and len(used) == 1:
+                return f"the stride may be 0, as it depends on {listed}"
+            if names:
+                return f"one row may run into the next, as their distance depends on {listed}"
     return ""
 
 

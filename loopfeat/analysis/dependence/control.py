@@ -19,19 +19,21 @@ from loopfeat.polyhedra.terms import Role
 
 SETS_ERRNO = "its library calls may set `errno`, which the program may read after the loop"
 _ADD_HEADER = "give the missing header's folder with -I"
-_SHOW_BODY = "declare it __attribute__((pure)) or ((const)), or show its body with --whole-program"
-_ALLOCATE_ONCE = "allocate before the loop, or use an array declared inside it"
+_SHOW_BODY = "show its body to the analysis with --whole-program"
+_DECLARE_PURE = f"{_SHOW_BODY}, or if it writes no memory, declare it __attribute__((pure))"
+_ALLOCATE_ONCE = "let each iteration free only what it allocates, and free the rest later"
+_END_FIRST = "find where the loop ends first, and do its work in a second, counted loop"
 _PRINT_LATER = "collect the results in an array, and do the I/O in another loop"
 # The kind of each obstacle, whether it is proven, and its remedy.
 _KINDS = {
     SideEffect.INPUT_OUTPUT: ("io", True, _PRINT_LATER),
-    SideEffect.HIDDEN_STATE: ("library-state", True, ""),
+    SideEffect.HIDDEN_STATE: ("library-state", True, "use a function that is given its state"),
     SideEffect.ENVIRONMENT: ("library-state", False, ""),
     SideEffect.ERRNO: ("library-state", False, ""),
     SideEffect.PERHAPS_VOLATILE: ("guess", False, _ADD_HEADER),
     SideEffect.UNORDERED: ("evaluation-order", False, "make the call a statement of its own"),
     SideEffect.ALLOCATION: ("allocation", False, _ALLOCATE_ONCE),
-    SideEffect.EXIT: ("early-exit", True, "for an assert, analyse with -DNDEBUG"),
+    SideEffect.EXIT: ("early-exit", True, "make the check in a loop of its own, before this one"),
     SideEffect.VOLATILE: ("volatile", True, ""),
     SideEffect.ASSEMBLY: ("assembly", False, ""),
     SideEffect.UNKNOWN_CALL: ("unknown-call", False, _SHOW_BODY),
@@ -43,8 +45,10 @@ _CALLS = (*WITH_STATE, SideEffect.ALLOCATION, SideEffect.EXIT)
 
 def control_obstacles(frame: LoopFrame) -> list[Obstacle]:
     obstacles = [
-        Obstacle("early-exit", f"`{span.tokens[0].value}` leaves the loop early", True, (span,))
-        for span in [jump.span for jump in frame.exits]
+        Obstacle(
+            "early-exit", f"`{at.tokens[0].value}` leaves the loop early", True, (at,), _END_FIRST
+        )
+        for at in [jump.span for jump in frame.exits]
     ]
     obstacles += [_of_effect(effect) for effect in frame.effect_sites]
     obstacles += [
@@ -93,6 +97,7 @@ def _of_effect(effect: EffectSite) -> Obstacle:
     kind, is_proven, remedy = _KINDS[effect.side_effect]
     if effect.side_effect is SideEffect.UNKNOWN_CALL:
         message = f"`{effect.subject}()` is, or calls, code that is not visible"
+        remedy = _DECLARE_PURE if effect.may_be_pure else remedy
     else:
         subject = f"{effect.subject}()" if effect.side_effect in _CALLS else effect.subject
         message = f"`{subject}` {effect.side_effect.value}"
@@ -109,6 +114,8 @@ def _of_test(frame: LoopFrame) -> Obstacle:
     symbols = [symbol for part in frame.trips.unexplained for symbol in part.symbols]
     if any(s.depth >= frame.depth and s.role in (Role.VALUE, Role.TRUTH) for s in symbols):
         message = "the number of iterations is not known when the loop starts"
+        remedy = f"if its bound does not change, copy that to a local; else {_END_FIRST}"
     else:
         message = "the test gives no count of iterations; the index may wrap, or never reach it"
-    return Obstacle("trip-count", message, False, (test.span,))
+        remedy = "count with a signed index as wide as the bound, and test it with `<`"
+    return Obstacle("trip-count", message, False, (test.span,), remedy)

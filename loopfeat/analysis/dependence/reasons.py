@@ -68,6 +68,8 @@ class Sharing:
     operator: str = ""
     keeps_first_value: bool = False
     keeps_last_value: bool = False
+    # Whether every read gets a value that its own iteration wrote.
+    reads_only_own: bool = False
 
 
 @dataclass(slots=True)

@@ -257,7 +257,11 @@ class SetVerdict:
             if not all(dataflow.is_rewritten_last(group[0]) for group in alike(dataflow.writes)):
                 return None
         return self._share(
-            "private", self.accesses, keeps_first_value=is_live, keeps_last_value=is_live
+            "private",
+            self.accesses,
+            keeps_first_value=is_live,
+            keeps_last_value=is_live,
+            reads_only_own=reads_only_own,
         )
 
     def _is_live_after(self) -> bool:

@@ -153,13 +153,20 @@ class Judge:
         doubt = f"`{writer.base.name}` and `{other.base.name}` may overlap"
         dependence = Dependence(write, touch, doubt)
         self.verdict.dependences += [dependence, Dependence(touch, write, doubt)]
-        are_parameters = Origin.PARAMETER in (writer.base.origin, other.base.origin)
-        remedy = "if they never overlap, " + (
-            "declare the pointers `restrict`"
-            if are_parameters
-            else "reach them through `restrict` pointers"
-        )
         spans = _spans(write, touch)
+        if shared := self.overlaps.call_that_shares(writer.base, other.base):
+            call, are_equal = shared
+            spans = (*spans, call.span)
+            passes = f"`{call.span.text}` on line {call.span.line} passes"
+            remedy = (
+                f"{passes} one array for both, so `restrict` would be wrong"
+                if are_equal
+                else f"{passes} parts of one array; use `restrict` only if those never overlap"
+            )
+        elif Origin.PARAMETER in (writer.base.origin, other.base.origin):
+            remedy = "if they never overlap, declare the pointers `restrict`"
+        else:
+            remedy = "if they never overlap, reach them through `restrict` pointers"
         self.verdict.obstacles.append(Obstacle("overlap", doubt, False, spans, remedy, dependence))
         self.doubtful_pairs += len(first.writes) * len(second.reads)
         self.doubtful_pairs += len(second.writes) * len(first.reads)
@@ -295,8 +302,12 @@ def _remedy(dependence: Dependence) -> str:
         return ""
     if dependence.kind == "anti":
         return "write the results to a second array"
-    if dependence.kind == "output" and dependence.source.scalar:
+    if dependence.kind == "flow":
+        return (
+            "each iteration needs an earlier one's result; look for a closed form, or another loop"
+        )
+    if dependence.source.scalar:
         return (
             "only some iterations write it and its value is used later; a max reduction may serve"
         )
-    return ""
+    return "let only the last iteration that writes each element do so"

@@ -56,7 +56,7 @@ class CallExecutor(StatementExecutor):
             if "const" not in function.attributes:
                 self._touch_unseen(node, self.facts.effects.read_by_pure_call(node), is_write=False)
         elif not never_returns(function):
-            self.note(SideEffect.UNKNOWN_CALL, node.span, name)
+            self.note(SideEffect.UNKNOWN_CALL, node.span, name, may_be_pure=_may_be_pure(node))
             self.note_unseen_accesses()
             self.invalidate([ANYTHING], None)
         if returns_twice(function):
@@ -259,3 +259,10 @@ class CallExecutor(StatementExecutor):
             if isinstance(pointer, Pointer):
                 self.check_reload((key, pointer.base), pointer.base)
         return self.remembered[key]
+
+
+def _may_be_pure(call: ir.Call) -> bool:
+    """One that returns nothing, or takes a pointer to what it may change, is there to write."""
+    targets = [getattr(argument.type, "target", None) for argument in call.arguments]
+    is_read_only = all(target is None or "const" in target.qualifiers for target in targets)
+    return call.function is not None and is_read_only and not isinstance(call.type, types.VoidType)

@@ -135,7 +135,7 @@ class Executor(InductionFinder):
                 )
                 entry.values |= {variable: self.unknown_value(variable)} if is_steady else {}
         frame.kept_past_stores = dict(self.kept_past_stores)
-        frame.known_reals = {v for v in effects.assigned if isinstance(entry.values.get(v), Real)}
+        frame.first_values = {variable: entry.values.get(variable) for variable in effects.assigned}
         entry.guard += (fn.at_least(counter.poly, 0),)
         if self.is_over_budget:
             frame.is_blurred = True

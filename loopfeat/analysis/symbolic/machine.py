@@ -234,12 +234,19 @@ class Machine:
         if self.frame is not None and self.is_recording:
             self.frame.visits.append(Visit(node, self.state.guard, self.function, self.calls))
 
-    def note(self, side_effect: SideEffect, span: Span, subject: str, spared: int = 0) -> None:
+    def note(
+        self,
+        side_effect: SideEffect,
+        span: Span,
+        subject: str,
+        spared: int = 0,
+        may_be_pure: bool = False,
+    ) -> None:
         """It does not concern the `spared` outermost loops."""
         for frame in self.frame.chain[spared:] if self.frame and self.is_recording else ():
             is_reached = FALSE not in self.state.guard[len(frame.outer_guard) :]
             frame.effect_sites.append(
-                EffectSite(side_effect, span, subject, self.calls, is_reached)
+                EffectSite(side_effect, span, subject, self.calls, is_reached, may_be_pure)
             )
 
     def note_unseen_accesses(self) -> None:

@@ -45,6 +45,23 @@ def canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
     return index if _converts_alike(loop, index, bound) else None
 
 
+def first_test(loop: ir.Loop, index: ir.Variable) -> str:
+    """Of a canonical loop: C that tells, before it, whether it runs at all."""
+    (_, start), (relation, bound) = _start(loop), _bound(loop.test, index)
+    assert start is not None and bound is not None
+    sides = [
+        side.span.text
+        if len(side.span.tokens) == 1 or isinstance(as_written(side), ir.Load)
+        else f"({side.span.text})"
+        for side in (start, bound)
+    ]
+    is_converted = (
+        as_written(start).type != types.unqualified(index.type) and not sides[0].isdecimal()
+    )
+    cast = f"({name})" if is_converted and (name := getattr(index.type, "name", "")) else ""
+    return f"{cast}{sides[0]} {relation} {sides[1]}"
+
+
 def has_room(loop: LoopAnalysis, index: ir.Variable) -> bool:
     """Compilers count the iterations as (end - start + step - 1) / step, in the index's type."""
     type_, own, count = index.type, loop.frame.index, loop.frame.trips.count

@@ -9,12 +9,11 @@ from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
 
 
-def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | None:
-    """None unless it is made of parameters that still hold the values that it means."""
+def steady_parameters(loop: LoopAnalysis) -> dict[Symbol, ir.Variable]:
+    """The integer parameters whose names still mean the values that they came in with."""
     own = loop.program.facts.effects.own(loop.info.function)
-    hidden = {variable.name for variable in own.declared}
-    hidden |= redeclared(loop.info.function.body.span)
-    parameters = {
+    hidden = {variable.name for variable in own.declared} | redeclared(loop.info.function.body.span)
+    return {
         symbol: parameter
         for symbol, parameter in loop.info.parameters.items()
         if parameter not in own.assigned
@@ -22,6 +21,11 @@ def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | No
         and parameter.name not in hidden
         and (types.size_of(parameter.type) or 0) <= types.LONG.size
     }
+
+
+def step_in_c(step: Poly, variable: ir.Variable, loop: LoopAnalysis) -> str | None:
+    """None unless it is made of parameters that still hold the values that it means."""
+    parameters = steady_parameters(loop)
 
     def of_atom(atom: Atom, is_alone: bool) -> str | None:
         if isinstance(atom, Symbol):

@@ -3,13 +3,30 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from loopfeat.analysis.access_info import Access
-from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.access_info import Access, LoopFrame
+from loopfeat.analysis.addresses import Origin, Real
+from loopfeat.analysis.conditions.premises import Condition
 from loopfeat.analysis.dependence.reasons import Sharing
 from loopfeat.analysis.program import LoopAnalysis
-from loopfeat.analysis.summaries.reductions import Reduction
-from loopfeat.analysis.transform.canonical_loop import canonical_index, has_room
+from loopfeat.analysis.summaries.effects import is_exposed
+from loopfeat.analysis.summaries.reductions import FLAG
+from loopfeat.analysis.transform.canonical_loop import canonical_index, first_test, has_room
+from loopfeat.analysis.transform.copies import (
+    Accumulator,
+    Buffer,
+    accumulator_for,
+    buffer_for,
+    pointer_to,
+)
 from loopfeat.analysis.transform.linear_step import step_in_c
+from loopfeat.analysis.transform.openmp_limits import (
+    can_be_atomic,
+    can_be_atomic_write,
+    can_be_linear,
+    copies_by_assignment,
+    has_clause,
+    is_own_statement,
+)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -21,7 +38,6 @@ from loopfeat.polyhedra.terms import Poly
 _CLAUSE_ORDER = ("private", "firstprivate", "lastprivate", "linear", "reduction")
 # A private copy of an array lies on its thread's stack.
 _LARGEST_COPY = 1 << 20
-_BEFORE_STATEMENT = (";", "{", "}", ")", ":", "else", "do")
 # These may not stand directly inside a worksharing loop.
 _BINDS_TO_TEAM = ("for", "sections", "single", "master", "masked", "barrier", "ordered")
 
@@ -33,20 +49,37 @@ class Suggestion:
     pragma: str = ""
     protected: list[tuple[Span, str]] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
+    # What `features/rewritten.py` needs to make all of the changes, if `is_rewritable`.
+    is_rewritable: bool = False
+    accumulators: list[Accumulator] = field(default_factory=list)
+    buffers: list[Buffer] = field(default_factory=list)
+    only_if: str = ""
+    runs_if: str = ""
+    is_in_branch: bool = False
+    # The facts that its user must be sure of.
+    doubts: list[str] = field(default_factory=list)
+    # What the innermost loop would update under a lock.
+    contended: str = ""
 
 
-def directive_for(loop: LoopAnalysis) -> Suggestion:
-    return _Builder(loop).build()
+def directive_for(
+    loop: LoopAnalysis, condition: Condition | None = None, may_overlap: bool = False
+) -> Suggestion:
+    """With `may_overlap`, the condition is all that keeps two pointers apart."""
+    return _Builder(loop).build(condition, may_overlap)
 
 
 class _Builder:
     def __init__(self, loop: LoopAnalysis) -> None:
         self.loop = loop
+        self._rewrites: set[str] = set()
+        # Whether the threads would race even after the changes, so that no pragma is given.
+        self._is_racy = False
         self.directive = Suggestion()
         self.clauses: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
         self.index = canonical_index(loop)
 
-    def build(self) -> Suggestion:
+    def build(self, condition: Condition | None, may_overlap: bool) -> Suggestion:
         if self.index is None:
             self._ask("write the loop as `for (i = start; i < end; i += step)`")
         elif not has_room(self.loop, self.index):
@@ -66,9 +99,41 @@ class _Builder:
         clauses = [
             f"{name}({before}{', '.join(names)}{after})" for (name, before, after), names in ordered
         ]
-        self.directive.pragma = " ".join(["#pragma omp parallel for", *clauses])
-        self.directive.protected = list(dict.fromkeys(self.directive.protected))
-        return self.directive
+        directive = self.directive
+        if _is_triangular(self.loop.frame):
+            clauses.append("schedule(static, 1)")
+        if condition:
+            clauses += self._test(condition, may_overlap)
+        directive.protected = list(dict.fromkeys(directive.protected))
+        directive.is_rewritable = bool(self._rewrites) and self._rewrites >= {*directive.changes}
+        directive.pragma = "" if self._is_racy else " ".join(["#pragma omp parallel for", *clauses])
+        return directive
+
+    def _test(self, condition: Condition, may_overlap: bool) -> list[str]:
+        directive, node = self.directive, self.loop.node
+        directive.doubts = condition.facts
+        for fact in condition.facts:
+            self._ask(f"make sure that {fact}")
+        if not condition.expression:
+            return []
+        # Even on one thread, OpenMP reads the header once and works on the clauses' copies.
+        header = list(walk(node.initialiser, node.test, node.step))
+        variables = [part.variable for part in header if isinstance(part, ir.Named)]
+        variables += [s.variable for s in self.loop.verdict.sharings if s.variable]
+        is_exposed_to_it = any(map(is_exposed, variables)) or any(
+            isinstance(part, ir.Pointee | ir.Call) for part in header
+        )
+        has_linear = any(name == "linear" for name, _, _ in self.clauses)
+        has_copies = directive.accumulators or directive.buffers
+        if has_copies or (may_overlap and (is_exposed_to_it or has_linear)):
+            directive.only_if = condition.expression
+            self._rewrite(f"keep the serial loop for when `{condition.expression}` fails")
+            return []
+        return [f"if({condition.expression})"]
+
+    def _rewrite(self, change: str) -> None:
+        self._rewrites.add(change)
+        self._ask(change)
 
     def _check_other_pragmas(self) -> None:
         """A directive that the loop already has is replaced by this one."""
@@ -114,7 +179,7 @@ class _Builder:
             treated_alike.issuperset(accesses_to_it)
             and self._keeps_address_inside(variable, accesses_to_it)
             and (types.size_of(variable.type) or 0) <= _LARGEST_COPY
-            and _copies_by_assignment(variable.type)
+            and copies_by_assignment(variable.type)
             and not (variable.outlives_call and declares)
             and not variable.is_hidden
             and (variable is self.index or not starts_index or self.index is None)
@@ -154,7 +219,7 @@ class _Builder:
         if variable is not None and variable.is_hidden and not variable.address_taken:
             return
         if not self._can_be_listed(sharing):
-            self._ask(f"give each iteration its own copy of `{sharing.name}`")
+            self._scratch(sharing)
         elif not sharing.keeps_last_value:
             self._add("private", sharing.name)
         else:
@@ -162,6 +227,56 @@ class _Builder:
             # With no iterations, `lastprivate` alone would leave garbage behind.
             if sharing.keeps_first_value or not self._surely_runs():
                 self._add("firstprivate", sharing.name)
+
+    def _scratch(self, sharing: Sharing) -> None:
+        """Memory that each iteration fills for itself, and that no clause can name."""
+        reads = pointer_to(sharing, self.loop)
+        name = reads[0].span.text if reads else sharing.name
+        buffer = buffer_for(sharing, self.loop)
+        if buffer is None or self.index is None:
+            self._is_racy = True
+            self._ask(f"give each iteration its own copy of `{name}`")
+        elif buffer not in self.directive.buffers:
+            self.directive.buffers.append(buffer)
+            self._rewrite(f"give each thread its own `{name}`, if nothing reads it after the loop")
+
+    def _flag(self, sharing: Sharing) -> None:
+        variable, stored = sharing.variable, sharing.accesses[0].value
+        first = self.loop.frame.first_values.get(variable) if variable else None
+        if isinstance(first, Poly) and isinstance(stored, Poly) and self._can_be_listed(sharing):
+            for operator, gap in (("max", stored - first), ("min", first - stored)):
+                if fn.interval(gap)[0] >= 0:
+                    self._add("reduction", sharing.name, before=f"{operator}:")
+                    return
+        places = {access.place for access in sharing.accesses}
+        stores = [n for n in walk(self.loop.node) if isinstance(n, ir.Assign) and n.place in places]
+        is_plain = all(a.is_certain and not a.calls for a in sharing.accesses)
+        if is_plain and len(stores) == len(places) and all(map(can_be_atomic_write, stores)):
+            self.directive.protected += [(s.span, "#pragma omp atomic write") for s in stores]
+        else:
+            self._ask(f"make the stores to `{sharing.name}` atomic")
+
+    def _in_local(self, sharing: Sharing) -> bool:
+        """A local and a clause are far quicker than an atomic update of one cell."""
+        directive, first = self.directive, sharing.accesses[0].reduction
+        taken = {accumulator.name for accumulator in directive.accumulators}
+        local = accumulator_for(sharing, self.loop, taken)
+        if not (local and first and self.index and has_clause(sharing.operator, first.type)):
+            return False
+        directive.accumulators.append(local)
+        self._add("reduction", local.name, before=f"{sharing.operator}:")
+        cell = sharing.accesses[0].span.text
+        self._rewrite(
+            f"work on a local `{local.name}` in place of `{cell}`, and store it afterwards"
+        )
+        if sharing.operator in ("min", "max") and first.reorders_floats:
+            self._rewrite(f"make sure that `{cell}` starts as a finite number")
+        if not self._surely_runs():
+            # The cell need not exist where the loop does not run.
+            directive.runs_if = first_test(self.loop.node, self.index)
+            span = self.loop.node.span
+            directive.is_in_branch = span.source.tokens[span.first - 1].value not in ";{}"
+        return True
 
     def _induction(self, sharing: Sharing) -> None:
         variable, frame = sharing.variable, self.loop.frame
@@ -180,7 +295,7 @@ class _Builder:
         step = frame.inductions[variable] if variable else None
         text = (
             step_in_c(step, variable, self.loop)
-            if step and variable and _can_be_linear(variable)
+            if step and variable and can_be_linear(variable)
             else None
         )
         if text == "0" and self._can_be_listed(sharing):
@@ -191,6 +306,20 @@ class _Builder:
             self._ask(f"compute `{sharing.name}` from the index in each iteration")
 
     def _reduction(self, sharing: Sharing) -> None:
+        reduction = sharing.accesses[0].reduction
+        if sharing.operator == FLAG:
+            self._flag(sharing)
+        elif reduction and reduction.partners:
+            names = ", ".join(dict.fromkeys(f"`{p.variable.name}`" for p in reduction.partners))
+            self._is_racy = True
+            self._ask(
+                f"give each thread its own {names}, and merge them in the order of the iterations, "
+                "so that a tie goes as it did"
+            )
+        else:
+            self._accumulation(sharing)
+
+    def _accumulation(self, sharing: Sharing) -> None:
         whole = sharing.variable.type if sharing.variable else None
         while isinstance(whole, types.ArrayType) and isinstance(whole.length, int):
             whole = whole.element
@@ -204,25 +333,33 @@ class _Builder:
             first is not None
             and whole is not None
             and first.type == types.unqualified(whole)
-            and _has_clause(sharing.operator, first.type)
+            and has_clause(sharing.operator, first.type)
             and not is_one_cell
         )
         if first and is_listable and self._can_be_listed(sharing):
             self._add("reduction", sharing.name, before=f"{sharing.operator}:")
             is_extreme = sharing.operator in ("min", "max") and first.reorders_floats
-            if is_extreme and sharing.variable not in self.loop.frame.known_reals:
+            start = self.loop.frame.first_values.get(sharing.variable) if sharing.variable else None
+            if is_extreme and not isinstance(start, Real):
                 self._ask(f"make sure that `{sharing.name}` starts as a finite number")
             return
+        if self._in_local(sharing):
+            return
+        if any(
+            not access.loop.children and not access.loop.hidden_work for access in sharing.accesses
+        ):
+            self.directive.contended = sharing.name
         # A clause cannot cover part of an object whose other parts the loop uses too.
         reductions = list(dict.fromkeys(a.reduction for a in sharing.accesses if a.reduction))
-        is_atomic = all(map(_can_be_atomic, reductions))
+        is_atomic = all(map(can_be_atomic, reductions))
         for reduction in reductions:
             is_simple = not any(token.value == "{" for token in reduction.span.tokens) or (
                 reduction.statements > 1
             )
             if (
                 is_simple
-                and _is_own_statement(reduction.span)
+                and reduction.temporary is None
+                and is_own_statement(reduction.span)
                 and (is_atomic or not self._calls_reduction(reduction.span))
             ):
                 self.directive.protected.append(
@@ -266,55 +403,16 @@ def _thread_locals(access: Access) -> list[ir.Variable]:
     return sorted(variables, key=lambda variable: variable.name)
 
 
-def _can_be_linear(variable: ir.Variable) -> bool:
-    type_ = variable.type
-    if isinstance(type_, types.PointerType):
-        return not isinstance(type_.target, types.VoidType) and bool(types.size_of(type_.target))
-    return isinstance(type_, types.IntType) and type_.bits in (32, 64)
-
-
-def _can_be_atomic(reduction: Reduction) -> bool:
-    is_plain = len(reduction.places) == 1 and reduction.places[
-        0
-    ].span.first - reduction.span.first in (0, 1)
-    is_bracketed = reduction.span.tokens[0].value == "(" and reduction.span.tokens[-1].value == ")"
-    return (
-        is_plain
-        and not is_bracketed
-        and isinstance(reduction.type, types.IntType | types.FloatType)
-    )
-
-
-def _is_own_statement(span: Span) -> bool:
-    """Whether a pragma can go before it: it is a whole statement, and comes from no macro."""
-    source, tokens = span.source, span.source.tokens
-    ends = tokens[span.first].value == "if" or tokens[span.last + 1].value == ";"
-    is_written = source.columns(span.first) != source.columns(span.first + 1)
-    return ends and is_written and tokens[span.first - 1].value in _BEFORE_STATEMENT
+def _is_triangular(frame: LoopFrame) -> bool:
+    """Whether later iterations have more work, or less, so that equal blocks would be unequal."""
+    for inner in frame.nest()[1:]:
+        powers = inner.trips.count.powers_of(frame.counter) if inner.trips.count else None
+        if powers and len(powers) > 1:
+            return True
+    return False
 
 
 def _declares(initialiser: ir.Statement | None, variable: ir.Variable) -> bool:
     return any(
         isinstance(n, ir.Declare) and n.place.variable is variable for n in walk(initialiser)
     )
-
-
-def _copies_by_assignment(type_: types.Type) -> bool:
-    """Whether a private copy can be made, and written back."""
-    if "const" in type_.qualifiers:
-        return False
-    if isinstance(type_, types.ArrayType):
-        return type_.length is not None and _copies_by_assignment(type_.element)
-    if isinstance(type_, types.RecordType):
-        fields = type_.record.fields
-        return fields is not None and all(_copies_by_assignment(field.type) for field in fields)
-    return True
-
-
-def _has_clause(operator: str, type_: types.Type) -> bool:
-    if operator in ("&&", "||"):
-        # Combining turns any true value into 1, even where no statement ran.
-        return type_ == types.BOOL
-    if isinstance(type_, types.ComplexType):
-        return isinstance(type_.element, types.FloatType)
-    return isinstance(type_, types.IntType | types.FloatType)
