@@ -1,6 +1,7 @@
 """The distinct bytes that one execution of a loop loads or stores."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
@@ -19,10 +20,13 @@ from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.conflicts import alike
 from loopfeat.analysis.dependence.iterations import Instance, touches
 from loopfeat.analysis.library import SideEffect
+from loopfeat.analysis.sizes.buffers import home_of
 from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions, is_countable
 from loopfeat.analysis.sizes.iterations import tidied
 from loopfeat.analysis.sizes.naming import has_name
+from loopfeat.analysis.sizes.preference import tighter
 from loopfeat.analysis.sizes.size import Size
+from loopfeat.analysis.sizes.subscript_ranges import SubscriptRanges
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
@@ -104,8 +108,12 @@ class Footprint:
             for base_object in base_objects
             if any(a.is_memory for a in base_object.accesses)
         ]
+        sharing: dict[Hashable, list[BaseObject]] = defaultdict(list)
         for base_object in touched:
-            size += self._base_object(base_object)
+            home = home_of(base_object.base, self.scope.depth)
+            sharing[(home.buffers, len(home.tables)) if home else base_object].append(base_object)
+        for group in sharing.values():
+            size += self._sharing_buffers(group)
         for name in dict.fromkeys(self._unseen(has_unseen)):
             size += Size(self.names.unknown(f"{self.frame.node.id}_{name}"))
         is_apart = not may_overlap(touched, overlaps, self.scope.depth)
@@ -127,7 +135,22 @@ class Footprint:
         )
         return [*names, "bytes"] if is_unread or has_unseen or self.has_uncounted else names
 
-    def _base_object(self, base_object: BaseObject) -> Size:
+    def _sharing_buffers(self, base_objects: list[BaseObject]) -> Size:
+        """Where cells could not be counted, the ranges of the subscripts may still bound them."""
+        had_uncounted, self.has_uncounted = self.has_uncounted, False
+        parts = [self._base_object(base_object) for base_object in base_objects]
+        size = sum([part for part, _ in parts], Size(ZERO))
+        if not all(is_derived for _, is_derived in parts):
+            accesses = [a for one in base_objects for a in one.accesses if a.is_memory]
+            ranges = SubscriptRanges(self.scope.depth, self.executions, self.domain, self.named)
+            if bound := ranges.bytes_of(accesses):
+                size = Size(bound if self.has_uncounted else tighter(size.value, bound), False)
+                self.has_uncounted = False
+        self.has_uncounted |= had_uncounted
+        return size
+
+    def _base_object(self, base_object: BaseObject) -> tuple[Size, bool]:
+        """Its bytes, and whether all its addresses were derived."""
         size, is_derived = Size(ZERO), True
         is_fixed = stays_in_place(base_object, self.scope.depth)
         for alias_set in base_object.alias_sets:
@@ -147,7 +170,9 @@ class Footprint:
                 size += Size(fn.minimum(each_time.value, reach), False) if reach else each_time
                 is_derived = False
         limit = base_object.base.declared_size and self.named(base_object.base.declared_size)
-        return size if is_derived or not limit else Size(fn.minimum(size.value, limit), False)
+        if limit and not is_derived:
+            size = Size(fn.minimum(size.value, limit), False)
+        return size, is_derived
 
     def members(self, alias_set: AliasSet) -> list[IndexedReference]:
         """The distinct loads and stores at the given sizes, split into rows even without proof."""
