@@ -14,10 +14,7 @@ def tighter(known: Poly, other: Poly) -> Poly:
     symbols = sorted(known.symbols | other.symbols)
     usual = {symbol: Poly.of(_INDEX if symbol.depth else _USUAL) for symbol in symbols}
     samples = [usual] + [
-        usual | {symbol: Poly.of(size)}
-        for symbol in symbols
-        if not symbol.depth
-        for size in (_SMALL, _LARGE)
+        usual | {symbol: Poly.of(size)} for symbol in symbols for size in (_SMALL, _LARGE)
     ]
     pairs = [(fn.substitute(known, at), fn.substitute(other, at)) for at in samples]
     if not all(old.is_constant and new.is_constant for old, new in pairs):
