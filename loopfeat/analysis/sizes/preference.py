@@ -19,6 +19,8 @@ def tighter(known: Poly, other: Poly) -> Poly:
     pairs = [(fn.substitute(known, at), fn.substitute(other, at)) for at in samples]
     if not all(old.is_constant and new.is_constant for old, new in pairs):
         return fn.minimum(known, other)
+    # An index beyond its loop's range shows in a size that is not positive.
+    pairs = [(old, new) for old, new in pairs if old.offset > 0 and new.offset > 0] or pairs
     if all(old.offset <= new.offset for old, new in pairs):
         return known
     if all(new.offset <= old.offset for old, new in pairs):
