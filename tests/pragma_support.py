@@ -32,3 +32,13 @@ def output_of(text, folder, threads=3, compiler="cc"):
         [program], capture_output=True, text=True, check=True, env=environment
     ).stdout
     return re.split(r"(-?\d+\.?\d*(?:e[-+]\d+)?)", printed)
+
+
+def with_advice(text, loop):
+    """The rewritten loop if there is one, or else the pragmas."""
+    if not loop["openmp"]["code"]:
+        return with_pragmas(text, [loop])
+    lines, where = text.split("\n"), loop["location"]
+    before = [*lines[: where["line"] - 1], lines[where["line"] - 1][: where["column"] - 1]]
+    after = [lines[where["end_line"] - 1][where["end_column"] - 1 :], *lines[where["end_line"] :]]
+    return "\n".join([*before, loop["openmp"]["code"], *after])

@@ -43,6 +43,8 @@ class Base:
     # Whether it was loaded before anything could have changed its cell.
     is_as_on_entry: bool = False
     options: tuple[Base, ...] = ()
+    # Whether it is one of the options itself, and not an address further into one.
+    is_an_option: bool = False
     # Pointers that a loop swaps hold the bases that they started with, in some order.
     swapped_from: tuple[Base, ...] = ()
     swapped_with: list[Base] = field(default_factory=list)

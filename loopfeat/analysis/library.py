@@ -88,8 +88,9 @@ class LibraryFunction:
     # How many bytes it touches: the value of an argument, or one element, or else not known.
     length: int | None = None
     touches_one: bool = False
-    # Whether it may touch fewer bytes than `length`.
+    # Whether it may touch only some of those bytes, whichever they are.
     may_stop_short: bool = False
+    # The argument into whose object its result points.
     returns_into: int | None = None
     returns_fresh: bool = False
     # Whether it gives back a pointer that some earlier call was handed.
@@ -222,7 +223,7 @@ _ENTRIES = {
     ),
     "bzero": _Row(writes=(0,), length=1),
     "memcmp strncmp strncasecmp": _Row(reads=(0, 1), length=2, may_stop_short=True),
-    "memchr": _Row(reads=(0,), length=2, may_stop_short=True, returns_into=0),
+    "memchr memrchr": _Row(reads=(0,), length=2, may_stop_short=True, returns_into=0),
     "strnlen": _Row(reads=(0,), length=1, may_stop_short=True),
     "strncpy": _Row(reads=(1,), writes=(0,), length=2, may_stop_short=True, returns_into=0),
     "strlen wcslen": _Row(reads=(0,)),

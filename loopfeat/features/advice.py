@@ -23,17 +23,29 @@ def not_worth(loop: LoopFeatures) -> str | None:
 
 
 def next_step(loop: LoopFeatures) -> str | None:
-    """For a loop that the analysis cannot decide."""
+    """For a loop that is not dependence-free, and has no condition that a program can test."""
     verdict, condition = loop.verdict, loop.answer.condition
     if condition and condition.facts and not verdict.is_free:
         stated = condition.text.removeprefix("provided ")
         return f"if that is so, write `// loopfeat: assume {stated}` above the loop"
-    if condition or verdict.is_free or not all(map(is_open_to_word, verdict.obstacles)):
+    if condition or verdict.is_free:
         return None
+    if not all(map(is_open_to_word, verdict.obstacles)):
+        return _other_level(loop)
     return (
         f"test it on a run with `loopfeat verify --loop '{loop.node.id}'`; if you know that its "
         "iterations are independent, write `// loopfeat: independent` above it"
     )
+
+
+def _other_level(loop: LoopFeatures) -> str | None:
+    frame = loop.analysis.frame
+    for other in (*frame.chain[:-1], *[inner for inner in frame.nest()[1:] if not inner.calls]):
+        is_free = _beside(loop, other).verdict.is_free
+        if is_free and not why_not_worth(other, lambda each: _suggestion(_beside(loop, each))):
+            where = "around" if other.depth < frame.depth else "inside"
+            return f"share out {other.node.id}, the parallel loop {where} it"
+    return None
 
 
 def _beside(loop: LoopFeatures, frame: LoopFrame) -> Answer:

@@ -34,6 +34,9 @@ def brief(spec: RowSpec) -> RowSpec:
 def other_forms(spec: RowSpec) -> Iterator[RowSpec]:
     """The same rows, as they fit a file that was begun by an earlier version or another run."""
     yield FittedRowSpec.like(spec, (), lists_defaults=False)
-    yield brief(spec)
+    # A release adds columns only at the end, so an older file has the first so many.
+    for kept in reversed(range(len(_COSTLY)) if spec.extended else ()):
+        for lists_defaults in dict.fromkeys([spec.default_size is not None, False]):
+            yield FittedRowSpec.like(spec, _COSTLY[kept:], lists_defaults)
     if spec.numeric:
         yield FittedRowSpec.like(spec, (), lists_defaults=True)

@@ -288,6 +288,8 @@ class Evaluate(Statement):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class If(Statement):
+    """A written `if`, or one of the jumps that an `asm goto` may make."""
+
     condition: Expr
     if_true: Statement
     if_false: Statement | None

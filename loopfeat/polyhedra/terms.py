@@ -52,6 +52,8 @@ class Symbol(Atom):
     name: str | None
     # A second name that `--param` knows it by.
     alias: str | None = None
+    # The dividend and the divisor, if it stands for C's `%` of them.
+    remainder_of: tuple[Poly, Poly] | None = None
     low: int | None
     high: int | None
 

@@ -153,7 +153,7 @@ def test_a_sweep_equals_separate_runs(whole_program, choices):
 
 
 def test_a_sweep_analyses_dependences_once(monkeypatch):
-    decided, decide = [], program.decide
-    monkeypatch.setattr(program, "decide", lambda *given: decided.append(1) or decide(*given))
+    decided, decide = [], program.Judge.decide
+    monkeypatch.setattr(program.Judge, "decide", lambda judge: decided.append(1) or decide(judge))
     frame = loopfeat.extract(source=PROGRAM + "/* once */", params={"n": [1, 2, 3]})
     assert (len(frame), len(decided)) == (9, 3)

@@ -44,7 +44,9 @@ def test_what_is_not_proven_is_kept_apart_and_gets_help():
     text = explain("f#1").stdout
     assert text.count("could not be ruled out") == 2
     assert "proven" not in text and "collide" not in text
-    assert "__attribute__((pure))" in text
+    assert "--whole-program" in text and "loopfeat: independent" in text
+    # `unseen` returns nothing, so it is there to write.
+    assert "pure" not in text
 
 
 def test_a_parallel_loop_gets_its_assumptions_and_every_clause():
@@ -55,6 +57,8 @@ def test_a_parallel_loop_gets_its_assumptions_and_every_clause():
         "private(t) firstprivate(last) lastprivate(last) linear(k:2) reduction(+:sum)",
         "protected": [],
         "changes": [],
+        "code": None,
+        "not_worth": None,
     }
 
 

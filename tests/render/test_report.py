@@ -60,7 +60,7 @@ void {LONG_NAME}(int n, double a[n][n]) {{
   for (int i = 0; i < n; i++)
     for (int j = 1; j < n; j++) a[i][j] = MAX(a[i][j], a[i][j-1]);
 }}
-void count(int n, int *restrict h, int *to) {{ for (int i = 0; i < n; i++) h[to[i]] += 1; }}
+void count(int n, int *restrict h, int *to) {{ for (int i = 0; i < n; i++) if (to[i]) *h = 1; }}
 void slide(int n, float *s) {{
   for (int i = 0; i < n; i++)
     _mm_store_ps(s + i + 1, _mm_add_ps(_mm_load_ps(s + i), _mm_set1_ps(1)));
@@ -507,9 +507,9 @@ def test_advice_for_a_loop_on_one_line_can_be_pasted(solver, visit):
     assert [line.strip() for line in pasted.splitlines()] == [
         "void count(int n, int *restrict h, int *to) {",
         "#pragma omp parallel for",
-        "for (int i = 0; i < n; i++)",
-        "#pragma omp atomic",
-        "h[to[i]] += 1; }",
+        "for (int i = 0; i < n; i++) if (to[i])",
+        "#pragma omp atomic write",
+        "*h = 1; }",
     ]
     compiler = [os.environ.get("CC", "cc"), "-fopenmp", "-fsyntax-only", "-x", "c", "-"]
     assert subprocess.run(compiler, input=pasted, text=True).returncode == 0

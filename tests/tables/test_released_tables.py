@@ -38,7 +38,8 @@ def test_it_opens_whole(name):
 def test_it_grows_by_the_rows_that_it_has(name):
     before = loopfeat.read_features(name)
     result = run_here("extract", "app.c", *OPTIONS[name], "--append", "-o", name)
-    assert "warning" not in result.stderr
+    is_extended = "--extended" in OPTIONS[name]
+    assert ("warning" in result.stderr) == ("without parallel_if" in result.stderr) == is_extended
     twice = pd.concat([before, before], ignore_index=True)
     pd.testing.assert_frame_equal(loopfeat.read_features(name), twice)
 

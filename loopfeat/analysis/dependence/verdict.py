@@ -303,9 +303,7 @@ def _remedy(dependence: Dependence) -> str:
     if dependence.kind == "anti":
         return "write the results to a second array"
     if dependence.kind == "flow":
-        return (
-            "each iteration needs an earlier one's result; look for a closed form, or another loop"
-        )
+        return ""
     if dependence.source.scalar:
         return (
             "only some iterations write it and its value is used later; a max reduction may serve"

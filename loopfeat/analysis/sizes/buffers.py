@@ -21,8 +21,8 @@ def home_of(base: Base, depth: int) -> Home | None:
     """None if it may be somewhere new in each iteration of the loop at `depth`."""
     if base.depth < depth or base.origin is Origin.VARIABLE:
         return Home(frozenset([base]))
-    if base.swapped_from:
-        homes = [home_of(start, depth) for start in base.swapped_from]
+    if starts := base.swapped_from or (base.options if base.is_an_option else ()):
+        homes = [home_of(start, depth) for start in starts]
         fixed = [home.buffers for home in homes if home and not home.tables]
         return Home(frozenset().union(*fixed)) if len(fixed) == len(homes) else None
     if base.source is None or base.version is None or base.version.depth >= depth:

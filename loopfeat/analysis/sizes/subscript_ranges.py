@@ -18,6 +18,7 @@ from loopfeat.analysis.sizes.buffers import Home, home_of
 from loopfeat.analysis.sizes.executions import Domain, Executions
 from loopfeat.analysis.sizes.preference import tighter
 from loopfeat.polyhedra import functions as fn
+from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.cases import Case, without_choices, without_remainders
 from loopfeat.polyhedra.context import OverBudgetError
 from loopfeat.polyhedra.extents import extents
@@ -80,6 +81,7 @@ class SubscriptRanges:
         if facts == FALSE:
             return []
         whole = Case(tuple([bind(s.index) for s in subscripts]), facts.conjuncts)
+        whole = self._with_remainders(whole)
         if self._has_free_data(whole):
             return None
         found = []
@@ -104,6 +106,18 @@ class SubscriptRanges:
         return stated + [
             c for c in counted if all(s.role is not Role.UNKNOWN_COUNT for s in c.symbols)
         ]
+
+    def _with_remainders(self, case: Case) -> Case:
+        """`i % n` is smaller than n, and has the sign of i."""
+        facts = list(case.facts)
+        for symbol in sorted(frozenset().union(*[value.symbols for value in case.values])):
+            if symbol.remainder_of:
+                dividend, divisor = [self.executions.names.bind(p) for p in symbol.remainder_of]
+                if solver.proves(facts, fn.at_least(divisor, 1)):
+                    is_natural = solver.proves(facts, fn.at_least(dividend, 0))
+                    least = ZERO if is_natural else -divisor + 1
+                    facts += fn.within(symbol.poly, least, divisor).conjuncts
+        return Case(case.values, tuple(facts))
 
     def _has_free_data(self, case: Case) -> bool:
         """A quick way out for `a[index[i]]`: data that no fact mentions."""

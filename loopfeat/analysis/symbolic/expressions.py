@@ -223,7 +223,9 @@ class ExpressionExecutor(OffsetReader, ABC):
             if operator == "&" and masks:
                 low, high = 0, masks[0]
             depth = max(left.depth, right.depth)
-            self.remembered[key] = Symbol(Role.VALUE, depth, None, low, high).poly
+            symbol = Symbol(Role.VALUE, depth, None, low, high)
+            symbol.remainder_of = (left, right) if operator == "%" else None
+            self.remembered[key] = symbol.poly
         return self.remembered[key]
 
     def position(self, pointer: Pointer, stride: Poly) -> Poly | None:

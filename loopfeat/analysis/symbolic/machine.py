@@ -156,7 +156,11 @@ class Machine:
     def either(self, name: str, pointers: list[Pointer], depth: int) -> Pointer:
         options = tuple(dict.fromkeys(b for p in pointers for b in p.base.options or (p.base,)))
         targets = frozenset().union(*[base.targets for base in options])
-        return Pointer(Base(Origin.EITHER, name, targets, depth, options=options))
+        base = Base(Origin.EITHER, name, targets, depth, options=options)
+        base.is_an_option = all(
+            not p.offset.terms and (p.base.is_an_option or not p.base.options) for p in pointers
+        )
+        return Pointer(base)
 
     def _join(self, variable: ir.Variable, values: list[Value], condition: Cond | None) -> Value:
         first, last = values[0], values[-1]

@@ -27,7 +27,7 @@ def _own_reason(frame: LoopFrame, suggestion_for: SuggestionFor) -> str | None:
     if count is not None and count < _FEWEST_ITERATIONS:
         return f"it has only {max(count, 0)} iteration{'s' * (count != 1)}"
     if (steps := _steps(frame)) is not None and steps < _FEWEST_STEPS:
-        return f"its {steps} steps take less time than to start the threads"
+        return f"its {steps} steps take less time than starting the threads"
     suggestion = suggestion_for(frame)
     if suggestion and (name := suggestion.contended):
         return (

@@ -76,7 +76,8 @@ function reasonToLeave({ not_worth: notWorth }, loop) {
 function advicePart({ openmp, location }, loop, goTo) {
   const edits = [
     openmp.changes.length > 0 && bullets(openmp.changes.map((change) => `First ${change}`)),
-    openmp.code ? rewriting(openmp.code, location, loop, goTo) : insertions(openmp, location, loop, goTo),
+    openmp.code && rewriting(openmp.code, location, loop, goTo),
+    !openmp.code && openmp.pragma !== "" && insertions(openmp, location, loop, goTo),
   ];
   const reason = reasonToLeave(openmp, loop);
   if (!reason) return part("openmp", "OpenMP", edits);
