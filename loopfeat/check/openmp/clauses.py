@@ -1,9 +1,18 @@
 """Clauses that contradict what a loop does with their variables."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from loopfeat.analysis.dependence.reasons import Sharing
+from loopfeat.analysis.summaries.reductions import FLAG, POSITION
+from loopfeat.check.openmp.combining import (
+    flag_advice,
+    loses_flag,
+    operator_of,
+    partners_of,
+    position_advice,
+)
 from loopfeat.check.openmp.directives import Directive, around, from_team_down, is_fully_seen
 from loopfeat.check.openmp.faults import Fault, fault
 from loopfeat.check.openmp.mentions import Mention, is_always_reached, mentions, next_mention
@@ -59,9 +68,14 @@ class _Listed:
     def fault(self) -> Fault | None:
         if not self.in_loop:
             return None
-        if operator := self.directive.reductions().get(self.name):
-            return self._wrong_reduction(operator) if operator in (*_COMBINED_BY, "-") else None
+        operator = self.directive.reductions().get(self.name)
+        if operator and operator not in (*_COMBINED_BY, "-"):
+            return None
         clause = self.directive.named(self.name, "linear", "firstprivate", "lastprivate", "private")
+        if self._folded_with in (FLAG, POSITION):
+            return self._not_combined(operator, clause)
+        if operator:
+            return self._wrong_reduction(operator)
         if clause == "linear":
             return self._wrong_step()
         if clause == "firstprivate":
@@ -95,6 +109,34 @@ class _Listed:
     def _reduction_clause(self) -> str | None:
         return self._folded_with and f"`reduction({self._folded_with}:{self.name})`"
 
+    @property
+    def _reduction_advice(self) -> str:
+        """A clause on an extreme alone would leave its position wrong."""
+        if self.sharing and (names := partners_of(self.sharing)):
+            return position_advice(names)
+        return f"use {self._reduction_clause} instead"
+
+    def _not_combined(self, operator: str | None, clause: str | None) -> Fault | None:
+        """Of a flag or a position."""
+        sharing, name = self.sharing, self.name
+        if sharing is None:
+            return None
+        is_flag = operator_of(sharing) == FLAG
+        remedy = f"leave it shared, and {flag_advice(name)}" if is_flag else self._reduction_advice
+        if operator and is_flag:
+            message = f"`reduction({operator}:{name})` loses the value that the loop gives the flag"
+            is_lost = loses_flag(sharing, operator, self.loop.function)
+            return self._told(message, remedy) if is_lost else None
+        if operator:
+            message = f"`reduction({operator}:{name})` combines positions, whatever lies at them"
+            return self._told(message, remedy)
+        kinds = [a for a in self.directive.words.get("lastprivate", []) if "conditional" in a]
+        keeps_flag = is_flag and any(name in re.findall(r"\w+", argument) for argument in kinds)
+        is_used = self.in_loop[0].place.variable.is_shared or self._is_read_later()
+        if clause is None or keeps_flag or not is_used:
+            return None
+        return self._told(f"`{clause}({name})` never combines the threads' results", remedy)
+
     def _unset(self, clause: str) -> Fault | None:
         first = self.in_loop[0]
         is_never_set = all(mention.is_read for mention in self.mentions)
@@ -110,7 +152,7 @@ class _Listed:
         other = "`firstprivate`" if is_changed else "`shared` or `firstprivate`"
         return self._told(
             f"`{clause}({self.name})` gives each thread a copy with no value, which the loop reads",
-            f"use {self._reduction_clause or other} instead",
+            self._reduction_advice if self._reduction_clause else f"use {other} instead",
         )
 
     def _is_read_later(self) -> bool:
@@ -129,7 +171,7 @@ class _Listed:
         if not (self.in_loop[0].place.variable.is_shared or self._is_read_later()):
             return None
         message = f"`{clause}({self.name})` never combines the threads' results"
-        return self._told(message, f"use {self._reduction_clause} instead")
+        return self._told(message, self._reduction_advice)
 
     def _lost_count(self) -> Fault | None:
         if not self.sharing or self.sharing.role != "induction":
@@ -160,7 +202,7 @@ class _Listed:
             return self._told(
                 f"{clause} combines the threads' results with `{operator}`, "
                 f"but the loop folds them with `{self._folded_with}`",
-                f"use {self._reduction_clause} instead",
+                self._reduction_advice,
             )
         is_value = isinstance(first.place.type, types.IntType | types.FloatType)
         if not is_value or self.in_loop != self.mentions:

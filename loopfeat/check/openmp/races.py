@@ -6,11 +6,14 @@ from itertools import islice, product
 from loopfeat import limits
 from loopfeat.analysis.access_info import Access, EffectSite, LoopFrame
 from loopfeat.analysis.addresses import Origin
+from loopfeat.analysis.conditions.derive import condition_of
 from loopfeat.analysis.dependence.reasons import Dependence, Obstacle, Sharing
 from loopfeat.analysis.dependence.verdict import obstacle_of
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.summaries.reductions import FLAG, POSITION
 from loopfeat.check.openmp.call_contexts import calls_under, is_foreign, may_lock, reached_from
+from loopfeat.check.openmp.combining import flag_advice, operator_of, partners_of, position_advice
 from loopfeat.check.openmp.directives import (
     LOOP_CONSTRUCTS,
     PRIVATISING,
@@ -137,9 +140,19 @@ class _Audit:
             if sharing.role == "induction":
                 edges = [Dependence(writes[0], writes[0]), *more]
             racing = next((d for d in edges if self._is_race(d, analysis.frame)), None)
+            if racing is None and self._is_parted_from_extreme(sharing):
+                racing = Dependence(writes[0], writes[0])
             if racing:
-                faults.append((sharing.name, _missing_clause(sharing, racing)))
-        return faults
+                # An extreme and its positions are one fault.
+                names = partners_of(sharing) or [sharing.name]
+                faults.append((names[0], _missing_clause(sharing, racing)))
+        return _unconditional(faults, analysis)
+
+    def _is_parted_from_extreme(self, sharing: Sharing) -> bool:
+        """No `critical` helps a shared position, if each thread has an extreme of its own."""
+        if operator_of(sharing) != POSITION or self._is_private(sharing.accesses[0]):
+            return False
+        return any(not d.listed(*REDUCING).isdisjoint(partners_of(sharing)) for d in self.region)
 
     def _is_race(self, dependence: Dependence, frame: LoopFrame) -> bool:
         accesses = (dependence.source, dependence.sink)
@@ -234,6 +247,17 @@ class _Audit:
         return not self.makes_threads or variable in declared_in(self.region[0].statement)
 
 
+def _unconditional(
+    faults: list[tuple[str, Obstacle]], analysis: LoopAnalysis
+) -> list[tuple[str, Obstacle]]:
+    """Without those that the loop's condition removes, as its author may know that it holds."""
+    condition = condition_of(analysis) if faults else None
+    if condition is None:
+        return faults
+    left = {sharing.name for sharing in condition.loop.verdict.sharings}
+    return [(name, obstacle) for name, obstacle in faults if name in left]
+
+
 def _may_lock(effect: EffectSite) -> bool:
     return effect.side_effect in _UNSEEN and may_lock(effect.subject)
 
@@ -250,4 +274,10 @@ def _missing_clause(sharing: Sharing, dependence: Dependence) -> Obstacle:
     if dependence.source.scalar is not None and not dependence.source.calls:
         remedy = f"add `{clause}({listed})`"
     message = f"the threads share `{sharing.name}`, which needs a `{clause}` clause"
+    if sharing.operator == FLAG:
+        message = f"the threads share the flag `{sharing.name}`, and may set it at once"
+        remedy = flag_advice(sharing.name)
+    elif names := partners_of(sharing):
+        message = f"the threads share `{sharing.name}`, and no clause finds where the best value is"
+        remedy = position_advice(names)
     return replace(obstacle_of(dependence), kind="missing-clause", message=message, remedy=remedy)
