@@ -30,7 +30,8 @@ _FIELDS: dict[str, type | tuple[type, ...]] = {
 }
 # The first release wrote none of these, and reads past them. An empty one is left out.
 _STRIDES = ("element_strides", "row_strides")
-_OPTIONAL_FIELDS = ("runs", "directive", *_STRIDES)
+_OPTIONAL_TYPES = {"directive": str, "parallel_if": str, "still_reduces": bool, "stated": str}
+_OPTIONAL_FIELDS = ("runs", "directive", *_STRIDES, "parallel_if", "still_reduces", "stated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,7 @@ def described(settings: Settings, build_dir: Path | None, root: Path) -> dict[st
     flags = settings.compile_flags.flags
     return {
         "alias": "strict" if settings.strict_aliasing else "assume",
+        "assume": sorted(settings.facts),
         "compile_database": build_dir is not None,
         "flags": [flag + (located(value) if flag == "-I" else value) for flag, value in flags],
         "functions": sorted(settings.functions),
@@ -120,7 +122,7 @@ def _record(file: str, entry: dict[str, Any]) -> Record:
             optional[name] = tuple(value)
         elif name == "runs" and value in list(Runs):
             optional[name] = Runs(value)
-        elif name != "directive" or not isinstance(value, str):
+        elif type(value) is not _OPTIONAL_TYPES.get(name):
             raise KeyError(name)
     return Record(file, **{name: entry[name] for name in _FIELDS}, **optional)
 
@@ -147,6 +149,9 @@ def _files(records: Iterable[Record]) -> str:
     for record in sorted(records, key=lambda record: (record.file, record.function)):
         entry = {name: getattr(record, name) for name in _FIELDS}
         entry |= {name: value for name in _OPTIONAL_FIELDS if (value := getattr(record, name))}
+        # That it has none is worth saying, as an older baseline does not know.
+        if record.parallel_if == "" and record.parallelism != "parallel":
+            entry["parallel_if"] = ""
         by_file.setdefault(record.file, []).append(json.dumps(entry))
     return _block("{}", [f"{json.dumps(f)}: {_block('[]', loops)}" for f, loops in by_file.items()])
 

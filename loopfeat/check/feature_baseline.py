@@ -6,6 +6,7 @@ from pathlib import Path
 
 from loopfeat.analysis.shape.openmp_labels import label_for
 from loopfeat.check.records import PROFILE_COLUMNS, Record
+from loopfeat.check.statements import stated_in, without_lines
 from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Row
 from loopfeat.ir.pragmas import Pragma
@@ -24,6 +25,7 @@ _COMPARED = (
     "parallelism",
     "assumptions",
     "pragmas",
+    "parallel_if",
     *[column.name for column in PROFILE_COLUMNS],
 )
 
@@ -70,6 +72,8 @@ def _record(row: Row) -> Record:
     if row.get("parallelism") in (("parallel", "reduction") if is_free else ("unknown",)):
         parallelism = str(row["parallelism"])
     counts = [row[column.name] for column in PROFILE_COLUMNS]
+    condition = without_lines(str(row.get("parallel_if") or "").strip())
+    stated = stated_in(assumptions.split("; ")) if is_free else ""
     return Record(
         application,
         loop_id,
@@ -78,4 +82,8 @@ def _record(row: Row) -> Record:
         "no overlap" in assumptions if "assumptions" in row else None,
         profile=tuple(count if isinstance(count, int) else None for count in counts),
         directive=label_for(map(Pragma, str(row.get("pragmas") or "").split(";"))),
+        parallel_if=condition if "parallel_if" in row else None,
+        # The file does not say, and this is the answer that raises no alarm.
+        still_reduces=bool(condition),
+        stated=stated if "assumptions" in row else None,
     )

@@ -35,6 +35,16 @@ class Judged:
     def obstructed(self, message: str, by: ExplainedObstacle, fault: Fault | None = None) -> Hit:
         return Hit(f"{message}: {by.message}", self.blame(by.marks), by, fault)
 
+    def blocked(self, message: str) -> Hit:
+        """By its likeliest obstacle, which stands for its race too if it has one."""
+        races = (f for f in self.faults if f.obstacle.kind in ("flow", "anti", "output"))
+        return self.obstructed(message, self.likeliest_obstacle(), next(races, None))
+
+    def conditional(self, message: str) -> Hit:
+        """It blames what the condition is there to rule out."""
+        marks = [place for obstacle in self.surveyed.obstacles for place in obstacle.marks]
+        return Hit(message, self.blame([*self.surveyed.collisions, *marks]))
+
     def blame(self, marks: list[Mark]) -> Mark:
         """The likeliest cause among them, or else the loop's keyword."""
         at = self.surveyed.location

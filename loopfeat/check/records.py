@@ -9,6 +9,7 @@ from loopfeat.analysis.shape.openmp_labels import label_for
 from loopfeat.check.openmp.directives import directives_of
 from loopfeat.check.openmp.execution import execution_of
 from loopfeat.check.openmp.runs import Runs
+from loopfeat.check.statements import stated_in, without_lines
 from loopfeat.check.strides import strides_of
 from loopfeat.features.columns import STANDARD
 from loopfeat.features.loop import LoopFeatures
@@ -48,6 +49,12 @@ class Record:
     # The array of each reference that moves by an element, and by a row, in an innermost loop.
     element_strides: tuple[str, ...] = ()
     row_strides: tuple[str, ...] = ()
+    # Its condition with no line numbers, or "" for none. None where that was not asked.
+    parallel_if: str | None = None
+    # Whether it is a reduction even where its condition holds.
+    still_reduces: bool = False
+    # The stated facts that its `true` rests on. None where a baseline does not say.
+    stated: str | None = ""
 
     @property
     def function(self) -> str:
@@ -57,6 +64,13 @@ class Record:
     def is_free(self) -> bool:
         return self.parallelism in ("parallel", "reduction")
 
+    @property
+    def at_best(self) -> str:
+        """Its verdict where its condition holds."""
+        if not self.parallel_if:
+            return self.parallelism
+        return "reduction" if self.still_reduces else "parallel"
+
 
 def relative_to(root: Path, file: str | Path) -> str:
     folder, name = os.path.split(os.path.abspath(file))
@@ -65,11 +79,13 @@ def relative_to(root: Path, file: str | Path) -> str:
     ).as_posix()
 
 
-def record_of(loop: LoopFeatures, root: Path) -> Record:
+def record_of(loop: LoopFeatures, root: Path, with_condition: bool = False) -> Record:
     node, verdict, parent = loop.node, loop.verdict, loop.analysis.frame.parent
     header, body = _written_parts(node)
     counts = [column.compute(loop) for column in PROFILE_COLUMNS]
     strides = strides_of(loop.analysis.frame)
+    condition = loop.answer.condition if with_condition else None
+    text = without_lines(condition.text) if condition else ""
     return Record(
         relative_to(root, node.span.file.name),
         node.id,
@@ -84,6 +100,9 @@ def record_of(loop: LoopFeatures, root: Path) -> Record:
         label_for(d for d in directives_of(loop.function) if d.statement is node),
         tuple(sorted(access.address.base.name for access in strides.by_element)),
         tuple(sorted(access.address.base.name for access in strides.by_row)),
+        text if with_condition else None,
+        condition is not None and condition.loop.verdict.parallelism == "reduction",
+        stated_in(verdict.granted),
     )
 
 

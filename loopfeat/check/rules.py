@@ -24,6 +24,10 @@ _NOW_RUNS = {
     Runs.INSIDE: "no longer has that directive",
     Runs.PERHAPS_SPLIT: "no longer has that directive",
 }
+_NOW_REDUCES = {
+    "flag": "now sets the flag `{}`, which threads must not write at once",
+    "position": "now keeps a best value's position with `{}`, which threads must find apart",
+}
 
 
 class Severity(enum.StrEnum):
@@ -64,9 +68,18 @@ def read_severities(chosen: Mapping[str, str]) -> dict[str, Severity]:
             raise UsageError(f"severity: unknown rule '{name}'{suggestion(name, rules)}")
         if level not in list(Severity):
             raise UsageError(f"severity of {name}: '{level}' is none of {', '.join(Severity)}")
-        if name == gained_parallelism.name and level == Severity.ERROR:
+        if name in (gained_parallelism.name, gained_condition.name) and level == Severity.ERROR:
             raise UsageError(f"severity of {name}: a gain never fails the check")
     return {name: Severity(level) for name, level in chosen.items()}
+
+
+def _where(condition: str) -> str:
+    return condition if condition.startswith("provided ") else f"if `{condition}`"
+
+
+def _verdict(loop: Judged) -> str:
+    verdict, condition = loop.change.new.parallelism, loop.surveyed.condition
+    return f"{verdict} (parallel {_where(condition)})" if condition else verdict
 
 
 @rule(
@@ -77,9 +90,7 @@ def read_severities(chosen: Mapping[str, str]) -> dict[str, Severity]:
 def lost_parallelism(loop: Judged) -> Hit | None:
     change = loop.change
     if change.status == "lost":
-        races = (f for f in loop.faults if f.obstacle.kind in ("flow", "anti", "output"))
-        message = f"was parallel and is now {change.new.parallelism}"
-        return loop.obstructed(message, loop.likeliest_obstacle(), next(races, None))
+        return loop.blocked(f"was parallel and is now {_verdict(loop)}")
     if change.old is None or not loop.nests.has_lost_directive(change):
         return None
     if loop.faults:
@@ -102,10 +113,12 @@ def needs_no_overlap(loop: Judged) -> Hit | None:
 
 @rule("became-reduction", Severity.WARNING, "A parallel loop has become a reduction")
 def became_reduction(loop: Judged) -> Hit | None:
-    if loop.change.was != "parallel" or loop.change.new.parallelism != "reduction":
+    old, new = loop.change.old, loop.change.new
+    if not (old and loop.change.keeps_freedom and old.at_best == "parallel" != new.at_best):
         return None
     cause = loop.blame(loop.surveyed.reductions)
-    return loop.hit(f"now needs a reduction on `{cause.text}`", cause)
+    message = _NOW_REDUCES.get(cause.label, "now needs a reduction on `{}`")
+    return loop.hit(message.format(cause.text), cause)
 
 
 @rule("big-o-grew", Severity.WARNING, "A loop's Big-O grew")
@@ -124,7 +137,7 @@ def marked_parallel(loop: Judged) -> Hit | None:
     now = loop.change.new
     if now.is_free or loop.surveyed.marker != "parallel":
         return None
-    message = f"is marked parallel but is {now.parallelism}"
+    message = f"is marked parallel but is {_verdict(loop)}"
     return loop.obstructed(message, loop.likeliest_obstacle())
 
 
@@ -164,3 +177,71 @@ def stride_grew(loop: Judged) -> Hit | None:
     cause = max(fresh, key=lambda place: place.label in old.element_strides)
     message = f"now moves through `{cause.label}` by a row, and no longer by one element"
     return loop.hit(message, cause)
+
+
+@rule("lost-condition", Severity.ERROR, "A loop that was parallel under a condition now has none")
+def lost_condition(loop: Judged) -> Hit | None:
+    change, old = loop.change, loop.change.old
+    if not (old and old.parallel_if and change.lost_condition) or old.is_free or change.new.is_free:
+        return None
+    # A directive that has gained a fault is `lost-parallelism`.
+    if loop.faults and loop.nests.has_lost_directive(change):
+        return None
+    return loop.blocked(f"was parallel {_where(old.parallel_if)}, and is now {_verdict(loop)}")
+
+
+@rule("needs-condition", Severity.WARNING, "A loop's iterations now need a condition to be apart")
+def needs_condition(loop: Judged) -> Hit | None:
+    if not (loop.change.keeps_freedom and loop.change.gained_condition):
+        return None
+    return loop.conditional(
+        f"now needs a condition: it is parallel {_where(loop.surveyed.condition)}"
+    )
+
+
+@rule("stricter-condition", Severity.WARNING, "A loop's condition has become stricter")
+def stricter_condition(loop: Judged) -> Hit | None:
+    change = loop.change
+    if not change.old or change.status == "lost" or not change.has_stricter_condition:
+        return None
+    was, now = _where(change.old.parallel_if or ""), _where(loop.surveyed.condition)
+    return loop.conditional(f"has a stricter condition: it was parallel {was}, and is now {now}")
+
+
+@rule(
+    "gained-condition", Severity.NOTE, "A serial or unknown loop is now parallel under a condition"
+)
+def gained_condition(loop: Judged) -> Hit | None:
+    change = loop.change
+    if change.status == "lost" or change.new.is_free or not change.gained_condition:
+        return None
+    return loop.hit(f"was {change.was}, and is now parallel {_where(loop.surveyed.condition)}")
+
+
+@rule("needs-stated-fact", Severity.WARNING, "A loop's verdict now rests on a stated fact")
+def needs_stated_fact(loop: Judged) -> Hit | None:
+    change = loop.change
+    # A fact that only spares it a reduction takes away no proof.
+    is_as_proven = loop.surveyed.unaided == change.was == "reduction"
+    if not change.keeps_freedom or is_as_proven or not change.rests_on_more:
+        return None
+    return loop.hit(f"is now parallel only by what is stated: {change.new.stated}")
+
+
+@rule(
+    "unused-assume",
+    Severity.WARNING,
+    "An `assume` comment matches nothing in its loop's condition",
+    needs_baseline=False,
+)
+def unused_assume(loop: Judged) -> Hit | None:
+    if not (comments := loop.surveyed.unused_comments):
+        return None
+    if condition := loop.surveyed.condition:
+        reason = f"it is parallel {_where(condition)}"
+    elif loop.change.new.is_free:
+        reason = "it is parallel without that"
+    else:
+        reason = f"it is {loop.change.new.parallelism}, and no condition is known"
+    facts = " and ".join(f"`assume {comment.label}`" for comment in comments)
+    return loop.hit(f"makes no use of {facts}: {reason}", comments[0])

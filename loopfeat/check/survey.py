@@ -42,6 +42,8 @@ class Surveyor:
     listener: Listener = SILENT
     # Finding two iterations that collide takes half the time, and only a finding shows them.
     with_examples: bool = False
+    # A condition may need its function to be analysed again, and only a comparison needs one.
+    with_conditions: bool = True
 
     def each_entry_of(self, inputs: Sequence[Input]) -> list[Input]:
         """Each under its path, and again for each further entry that a database has for it."""
@@ -100,7 +102,12 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        query = partial(look_at, self.root, with_examples=self.with_examples)
+        query = partial(
+            look_at,
+            self.root,
+            with_examples=self.with_examples,
+            with_conditions=self.with_conditions,
+        )
         run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}
         for found in run.every_version():

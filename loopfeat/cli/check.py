@@ -66,6 +66,7 @@ def check(
 
     options = replace(options, jobs=common.jobs)
     surveyor = Surveyor(common.settings, common.root, common.exclude, options, on_terminal())
+    surveyor = replace(surveyor, with_conditions=baseline is not None or against is not None)
     inputs = surveyor.each_entry_of(inputs)
     if update:
         baselines.update(baseline, inputs, lambda: baseline_of(surveyor.builds(inputs)), common)

@@ -8,10 +8,12 @@ from edits.change import Change, breaking_change, harmless_change
 from edits.original import read_original
 from loopfeat.check.baseline import Baseline
 from loopfeat.check.findings import Finding, findings_for
-from loopfeat.check.rules import Severity, lost_parallelism
+from loopfeat.check.rules import Severity, lost_parallelism, needs_condition, stricter_condition
 from loopfeat.check.survey import survey
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import CompileFlags, Settings
+
+_OF_CONDITIONS = (needs_condition, stricter_condition)
 
 
 @dataclass
@@ -36,7 +38,8 @@ def _baseline(program, root, settings):
 
 
 def _judged(folder, change, findings):
-    errors = [(f, (f.loop.line, f.loop.column)) for f in findings if f.severity is Severity.ERROR]
+    alarms = [f for f in findings if f.severity is Severity.ERROR or f.rule in _OF_CONDITIONS]
+    errors = [(f, (f.loop.line, f.loop.column)) for f in alarms]
     lost = [place for finding, place in errors if finding.rule is lost_parallelism]
     false_alarms = [finding for finding, place in errors if place not in change.may_break]
     return Result(folder, change, false_alarms, bool(change.broken) and change.broken not in lost)

@@ -6,10 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from loopfeat.analysis.conditions.answer import VOUCHED
 from loopfeat.check.baseline import Baseline
 from loopfeat.check.comparison.matching import match
+from loopfeat.check.comparison.strictness import is_stricter
 from loopfeat.check.records import Record
+from loopfeat.check.statements import stated_in
 
+_VOUCHED = stated_in([VOUCHED])
 _FACTOR = re.compile(r"(log|sqrt)?\(?([^()^]+)\)?(?:\^([\d.]+))?")
 
 
@@ -36,6 +40,37 @@ class Change:
         return bool(
             old and old.is_free and old.needs_no_overlap is False and self.new.needs_no_overlap
         )
+
+    @property
+    def keeps_freedom(self) -> bool:
+        return self.old is not None and self.old.is_free and self.new.is_free
+
+    @property
+    def gained_condition(self) -> bool:
+        """Only where it is known to have had none, as a parallel loop is."""
+        had_none = self.old is not None and (self.old.parallel_if == "" or self.was == "parallel")
+        return had_none and bool(self.new.parallel_if)
+
+    @property
+    def lost_condition(self) -> bool:
+        return bool(self.old and self.old.parallel_if) and self.new.parallel_if == ""
+
+    @property
+    def has_stricter_condition(self) -> bool:
+        was, now = self.old and self.old.parallel_if, self.new.parallel_if
+        return bool(was and now and is_stricter(was, now, self._sizes))
+
+    @property
+    def rests_on_more(self) -> bool:
+        """Of stated facts. The word that the iterations are independent covers any other."""
+        was, now = self.old and self.old.stated, self.new.stated
+        if was is None or not now or was == _VOUCHED:
+            return False
+        return not was or now == _VOUCHED or is_stricter(was, now, self._sizes)
+
+    @property
+    def _sizes(self) -> str:
+        return f"{self.was_big_o} {self.new.big_o}"
 
     @property
     def status(self) -> str:
