@@ -81,7 +81,7 @@ def relative_to(root: Path, file: str | Path) -> str:
 
 def record_of(loop: LoopFeatures, root: Path, with_condition: bool = False) -> Record:
     node, verdict, parent = loop.node, loop.verdict, loop.analysis.frame.parent
-    header, body = _written_parts(node)
+    header, body = written_parts(node)
     counts = [column.compute(loop) for column in PROFILE_COLUMNS]
     strides = strides_of(loop.analysis.frame)
     condition = loop.answer.condition if with_condition else None
@@ -93,8 +93,8 @@ def record_of(loop: LoopFeatures, root: Path, with_condition: bool = False) -> R
         loop.analysis.big_o,
         verdict.is_free and bool(verdict.assumed_apart),
         parent.node.id if parent else None,
-        " ".join(header),
-        " ".join(body[:_LONGEST_BODY]),
+        header,
+        body,
         tuple(count if isinstance(count, int) else None for count in counts),
         execution_of(loop).runs,
         label_for(d for d in directives_of(loop.function) if d.statement is node),
@@ -118,7 +118,7 @@ def written_tokens(file: SourceFile, start: Position, end: Position) -> list[tup
     return found
 
 
-def _written_parts(loop: ir.Loop) -> tuple[list[str], list[str]]:
+def written_parts(loop: ir.Loop) -> tuple[str, str]:
     inner = [node.span for node in walk(loop.body) if isinstance(node, ir.Loop)]
     nested = {span.start: span.end for span in reversed(inner)}
     body_start, body_end = loop.body.span.start, loop.body.span.end
@@ -130,4 +130,4 @@ def _written_parts(loop: ir.Loop) -> tuple[list[str], list[str]]:
             continue
         resume = nested.get(position)
         (body if body_start <= position < body_end else header).append(NESTED if resume else text)
-    return header, body
+    return " ".join(header), " ".join(body[:_LONGEST_BODY])

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
+from loopfeat.check.wanted import Wanted
 from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
 from loopfeat.driver.run import Run
 from loopfeat.errors import SourceError
@@ -42,8 +43,7 @@ class Surveyor:
     listener: Listener = SILENT
     # Finding two iterations that collide takes half the time, and only a finding shows them.
     with_examples: bool = False
-    # A condition may need its function to be analysed again, and only a comparison needs one.
-    with_conditions: bool = True
+    conditions: Wanted = field(default_factory=Wanted)
 
     def each_entry_of(self, inputs: Sequence[Input]) -> list[Input]:
         """Each under its path, and again for each further entry that a database has for it."""
@@ -106,7 +106,7 @@ class Surveyor:
             look_at,
             self.root,
             with_examples=self.with_examples,
-            with_conditions=self.with_conditions,
+            wanted=self.conditions,
         )
         run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}

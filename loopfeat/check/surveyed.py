@@ -12,6 +12,7 @@ from loopfeat.check.openmp.faults import Fault
 from loopfeat.check.records import Record, record_of, written_tokens
 from loopfeat.check.statements import unused_comments
 from loopfeat.check.strides import strides_of
+from loopfeat.check.wanted import Wanted
 from loopfeat.features.explanation import ExplainedObstacle, Mark, explained, mark
 from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
@@ -46,9 +47,10 @@ class Surveyed:
     unused_comments: list[Mark]
 
 
-def look_at(root: Path, loop: LoopFeatures, with_examples: bool, with_conditions: bool) -> Surveyed:
+def look_at(root: Path, loop: LoopFeatures, with_examples: bool, wanted: Wanted) -> Surveyed:
     verdict, frame, marker = loop.verdict, loop.analysis.frame, marker_of(loop.node)
-    with_conditions |= bool(loop.answer.noted) or (marker == "parallel" and not verdict.is_free)
+    is_told = bool(loop.answer.noted) or (marker == "parallel" and not verdict.is_free)
+    with_conditions = is_told or wanted.includes(loop, root)
     condition = loop.answer.condition if with_conditions else None
     obstacles = list({(o.message, o.spans): o for o in verdict.obstacles}.values())[
         :_MOST_OBSTACLES

@@ -3,6 +3,7 @@
 import enum
 import os
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -62,22 +63,25 @@ def check(
     from loopfeat.check.revision.old_side import both_sides
     from loopfeat.check.rules import read_severities
     from loopfeat.check.survey import Surveyor
+    from loopfeat.check.wanted import Wanted, wanted_against
     from loopfeat.cli import baselines
 
     options = replace(options, jobs=common.jobs)
     surveyor = Surveyor(common.settings, common.root, common.exclude, options, on_terminal())
-    surveyor = replace(surveyor, with_conditions=baseline is not None or against is not None)
     inputs = surveyor.each_entry_of(inputs)
     if update:
         baselines.update(baseline, inputs, lambda: baseline_of(surveyor.builds(inputs)), common)
         return
     chosen = {rule: level for rule, _, level in (pair.partition("=") for pair in severity or ())}
     severities = read_severities(common.config.severity | chosen)
-    before, builds = (
-        (baselines.stored_baseline(baseline, common), surveyor.builds(inputs))
-        if against is None
-        else both_sides(against, inputs, paths or (), surveyor, common.build_dir)
-    )
+    if against is None:
+        before = baselines.stored_baseline(baseline, common)
+        old = chain(before.records, *(before.other_builds or {}).values())
+        wanted = wanted_against(old) if baseline else Wanted(is_any=False)
+        surveyor = replace(surveyor, conditions=wanted)
+        builds = surveyor.builds(inputs)
+    else:
+        before, builds = both_sides(against, inputs, paths or (), surveyor, common.build_dir)
     files = baselines.files_of(inputs, common) | {build.file for build in builds}
     findings = findings_in(builds, before, common.root, severities, files)
     # A fault has its example already.

@@ -164,3 +164,24 @@ def test_no_condition_is_sought_without_a_baseline(project, monkeypatch):
     run_here("check", "k.c")
     run_here("check", "k.c", *BASES["baseline"])
     assert surveys[0] == {None} and "inc != 0" in surveys[1]
+
+
+@pytest.mark.parametrize("kind", ["baseline", "revision"])
+def test_a_loop_gains_a_condition_from_an_inner_loop(project, kind):
+    Path("k.c").write_text(KERNEL.replace("c[i * ld + j] = i", "c[j] = c[j] / 2 + i"))
+    git("commit", "--quiet", "-am", "Make a kernel serial")
+    run_here("check", "k.c", *BASES["baseline"], "--update")
+    assert rules_after(KERNEL, BASES[kind]) == ["gained-condition"]
+
+
+@pytest.mark.parametrize("kind", ["baseline", "revision"])
+def test_a_header_makes_a_condition_stricter(project, kind):
+    Path("k.h").write_text("#define WIDTH n\n")
+    text = '#include "k.h"\n' + KERNEL.replace("j < n", "j < WIDTH")
+    Path("k.c").write_text(text)
+    git("add", "k.c", "k.h")
+    git("commit", "--quiet", "-m", "Name the width")
+    run_here("check", "k.c", *BASES["baseline"], "--update")
+    assert rules_after(text, BASES[kind]) == []
+    Path("k.h").write_text("#define WIDTH (n + 2)\n")
+    assert rules_after(text, BASES[kind]) == ["stricter-condition"]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from loopfeat.check.baseline import Baseline
@@ -17,6 +18,7 @@ from loopfeat.check.revision.mirror import Mirror
 from loopfeat.check.revision.old_files import RECORD_INSTEAD, OldFiles, is_within
 from loopfeat.check.revision.old_inputs import deleted_sources, lasting_inputs, located
 from loopfeat.check.survey import Build, Surveyor
+from loopfeat.check.wanted import Wanted
 from loopfeat.driver.options import ignore
 from loopfeat.errors import SourceError, UsageError
 from loopfeat.frontend.preprocessing.search_path import environment_flags
@@ -48,7 +50,10 @@ def both_sides(
             side.choose(inputs, named)
             side.claim_what_is_read(surveyor.options.jobs if surveyor.options else 1)
         side.refuse_absent_submodules(named)
-        builds = surveyor.builds(inputs)
+        # The entries for one file may be analysed as one, so all of them must be unchanged.
+        changed = {entry.label for entry in inputs if entry.name not in side.same}
+        unchanged = frozenset(entry.name for entry in inputs if entry.label not in changed)
+        builds = replace(surveyor, conditions=Wanted(unchanged_inputs=unchanged)).builds(inputs)
         return side.baseline(builds), builds
 
 
@@ -177,16 +182,23 @@ class _OldSide:
             if (is_named or is_searched or may_hold_header) and not self._is_excluded(path):
                 raise self.old.lacking(path)
 
-    def baseline(self, todays: Sequence[Build]) -> Baseline:
-        """An input that reads just what it reads today is not analysed again."""
-        both = {
+    @cached_property
+    def _both(self) -> dict[str, tuple[_Reading, _Reading]]:
+        return {
             name: (then, now)
             for name, heir in self.heirs.items()
             if heir.name == name and (then := self.then[name]) and (now := self.now[name])
         }
-        same = {name for name, (then, now) in both.items() if then.digest == now.digest}
-        if self.settings.whole_program and same != self.inputs.keys():
-            same = set()
+
+    @cached_property
+    def same(self) -> set[str]:
+        """The inputs that read just what they read today."""
+        same = {name for name, (then, now) in self._both.items() if then.digest == now.digest}
+        return set() if self.settings.whole_program and same != self.inputs.keys() else same
+
+    def baseline(self, todays: Sequence[Build]) -> Baseline:
+        """An input that is the same is not analysed again."""
+        both, same = self._both, self.same
         changed = [entry for name, entry in self.inputs.items() if name not in same]
         builds = self._survey(changed) if changed else []
         misread = {

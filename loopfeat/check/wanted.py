@@ -1,0 +1,57 @@
+"""Which loops to seek a condition for. That may take as long again as all the rest."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from loopfeat.check.records import Record, relative_to, written_parts
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.ir import nodes as ir
+
+# Its file, its id, and a digest of its function's loops.
+_Loop = tuple[str, str, bytes]
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """Every loop's, but for the exceptions."""
+
+    is_any: bool = True
+    # The inputs that read just what they read at the old revision.
+    unchanged_inputs: frozenset[str] = frozenset()
+    # Serial and unknown loops that had no condition, for as long as their text stays the same.
+    hopeless: frozenset[_Loop] = frozenset()
+
+    def includes(self, loop: LoopFeatures, root: Path) -> bool:
+        if not self.is_any or loop.application in self.unchanged_inputs:
+            return False
+        if not self.hopeless or loop.verdict.is_free:
+            return True
+        file = relative_to(root, loop.node.span.file.name)
+        return (file, loop.node.id, _digest_of_loops(loop.function)) not in self.hopeless
+
+
+def wanted_against(records: Iterable[Record]) -> Wanted:
+    by_function = defaultdict(list)
+    for record in records:
+        by_function[record.file, record.function].append(record)
+    hopeless, others = set[_Loop](), set[_Loop]()
+    for own in by_function.values():
+        digest = _digest((record.header, record.body) for record in own)
+        for record in own:
+            has_stake = record.is_free or record.parallel_if
+            (others if has_stake else hopeless).add((record.file, record.loop_id, digest))
+    return Wanted(hopeless=frozenset(hopeless - others))
+
+
+@lru_cache(maxsize=1)
+def _digest_of_loops(function: ir.Function) -> bytes:
+    return _digest(map(written_parts, function.loops))
+
+
+def _digest(parts: Iterable[tuple[str, str]]) -> bytes:
+    """Of a set, as a baseline may hold a function once for each build."""
+    return hashlib.sha256(ascii(sorted(set(parts))).encode()).digest()[:12]
