@@ -61,12 +61,13 @@ def _in_region(lines: list[str], suggestion: Suggestion) -> list[str]:
 
 
 def _with_locals(lines: list[str], suggestion: Suggestion) -> list[str]:
-    cells = [(each, written_text(each.uses[0])) for each in suggestion.accumulators]
-    inside = [
-        *[f"{each.type} {each.name} = {cell};" for each, cell in cells],
-        *lines,
-        *[f"{cell} = {each.name};" for each, cell in cells],
-    ]
+    before, after = [], []
+    for each in suggestion.accumulators:
+        cell, start = written_text(each.uses[0]), each.identity
+        before.append(f"{each.type} {each.name} = {cell if start is None else start};")
+        update = f"if ({each.name} != {start}) {cell} {each.operator}= {each.name};"
+        after.append(f"{cell} = {each.name};" if start is None else update)
+    inside = [*before, *lines, *after]
     opening = f"if ({suggestion.runs_if}) {{" if suggestion.runs_if else "{"
     block = [opening, *_indented(inside), "}"]
     # The braces keep an `else` after the loop from binding to this `if`.

@@ -53,6 +53,12 @@ def explained(source):
             "double *row = malloc(",
         ),
         (
+            "void f(int n, int *count) {\n"
+            "  for (int i = 0; i < n; i++) if (count && data[i] < 0) ++*count;\n}",
+            "int count = 7; f(4096, 0), f(4096, &count), data[0] = count",
+            "if (count_local != 0) *count += count_local;",
+        ),
+        (
             "int f(int n) {\n  int found = 0;\n"
             "  for (int i = 0; i < n; i++) if (data[i] > 8) found = 1;\n  return found;\n}",
             "data[0] = f(4096) + 2 * f(3)",
@@ -117,6 +123,7 @@ def test_a_serial_loop_points_to_the_parallel_one_inside_it():
     "body",
     [
         "for (int i = 0; i < n; i++) { s->t[0] = a[i]; a[i] = s->t[0] * 2; }",
+        "int t[4], *w = t; for (int i = 0; i < n; i++) { w[3] = a[i]; a[i] = t[3] * 2; }",
         "int at = 0, best = 0; for (int i = 0; i < n; i++) if (a[i] > best) best = a[i], at = i;"
         "*a = at;",
     ],

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from loopfeat.analysis.intrinsics import summands_of
 from loopfeat.analysis.library import Result, is_arithmetic, library_name, result_of
-from loopfeat.analysis.summaries.effects import is_exposed
+from loopfeat.analysis.summaries.effects import is_exposed, is_scalar
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -130,13 +130,19 @@ class ReductionMatcher:
             if extreme := self._extreme(node, assignment) or self._best_index(node, assignment):
                 others = [other for other in assignments if other is not assignment]
                 is_alone = not others and not extreme.key
-                return [extreme] if is_alone else self._with_positions(extreme, others)
+                if is_alone:
+                    return [extreme]
+                # Rounding makes ties of values that differ, and their order then decides.
+                is_rounded = isinstance(_without_exact_conversions(assignment.value), ir.Convert)
+                return [] if is_rounded else self._with_positions(extreme, others)
         return []
 
     def _with_positions(self, extreme: Reduction, others: list[ir.Assign]) -> list[Reduction]:
         places = [*extreme.places, *[other.place for other in others]]
         named = tuple(p for p in places if isinstance(p, ir.Named) and not is_exposed(p.variable))
-        if len(named) < len(places) or not all(self._is_repeatable(o.value) for o in others):
+        if len(named) < len(places) or not all(is_scalar(p.variable) for p in named):
+            return []
+        if not all(self._is_repeatable(o.value) for o in others):
             return []
         positions = [Reduction(POSITION, o.type, (o.place,), extreme.span) for o in others]
         return [replace(each, partners=named) for each in (extreme, *positions)]

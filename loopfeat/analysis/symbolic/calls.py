@@ -6,6 +6,8 @@ A visible callee is followed, with the caller's own addresses. One that is recur
 is stood in for by its summary, which touches whole objects. Unseen code may do anything.
 """
 
+from math import inf
+
 from loopfeat import limits
 from loopfeat.analysis.access_info import CallSite, HiddenWork
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Value
@@ -27,7 +29,7 @@ from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecut
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import IntType, PointerType
-from loopfeat.ir.walk import as_written, is_string
+from loopfeat.ir.walk import as_written, goes_through_memory, is_string, walk, without_conversions
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, Poly
@@ -221,7 +223,11 @@ class CallExecutor(StatementExecutor):
         width = None
         if isinstance(count, Poly) and isinstance(size, Poly):
             width = self.without_wrapping(count) * self.without_wrapping(size)
-        touched = [(array, width, False), *[(key, None, False) for key in keys]]
+        is_inside = isinstance(size, Poly) and _reach_of(comparison) <= (size.as_int or 0)
+        touched = [
+            (array, width if is_inside else None, False),
+            *[(key, None, False) for key in keys],
+        ]
         for address, extent, is_write in touched if keys else [*touched, (array, width, True)]:
             if access := self.record(node.span, is_write, address, extent, is_memory=True):
                 access.is_certain = False
@@ -266,3 +272,23 @@ def _may_be_pure(call: ir.Call) -> bool:
     targets = [getattr(argument.type, "target", None) for argument in call.arguments]
     is_read_only = all(target is None or "const" in target.qualifiers for target in targets)
     return call.function is not None and is_read_only and not isinstance(call.type, types.VoidType)
+
+
+def _reach_of(comparison: ir.Function) -> float:
+    """The most bytes that it reads at an argument. A search may read the next element too."""
+    reach: float = 0
+    for node in walk(comparison.body):
+        is_pointer = isinstance(node, ir.Expr) and isinstance(node.type, PointerType)
+        if isinstance(node, ir.Pointee):
+            is_first = isinstance(node.index, ir.Constant) and node.index.value == 0
+            reach = max(reach, (is_first and types.size_of(node.type)) or inf)
+        moves = is_pointer and isinstance(node, ir.Binary | ir.Update)
+        if moves or (isinstance(node, ir.Call) and any(map(_may_be_argument, node.arguments))):
+            return inf
+    return reach
+
+
+def _may_be_argument(value: ir.Expr) -> bool:
+    source = without_conversions(value)
+    is_stored = isinstance(source, ir.Load) and goes_through_memory(source.place)
+    return isinstance(value.type, PointerType) and not is_stored

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from loopfeat.analysis.access_info import Access
-from loopfeat.analysis.addresses import Pointer
+from loopfeat.analysis.addresses import Origin, Pointer
 from loopfeat.analysis.conditions.bounds import Bounds, UnboundedError, is_natural
 from loopfeat.analysis.conditions.c_text import Speller, UnspeakableError
 from loopfeat.analysis.conditions.execution import Spelling
@@ -18,6 +18,8 @@ from loopfeat.ir.walk import walk, written_places
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ZERO, Cond, Poly
 
+_IDENTITIES = {"+": 0, "|": 0, "^": 0, "*": 1}
+
 
 @dataclass(frozen=True, slots=True)
 class Accumulator:
@@ -26,6 +28,9 @@ class Accumulator:
     name: str
     type: str
     uses: tuple[Span, ...]
+    # Where the loop may never touch the cell, the local starts at its operator's identity.
+    operator: str
+    identity: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +63,18 @@ def accumulator_for(sharing: Sharing, loop: LoopAnalysis, taken: set[str]) -> Ac
         return None
     if not (type_ := _spelled(first.place.type)):
         return None
+    is_touched = any(access.guard == loop.frame.body_guard for access in sharing.accesses)
+    identity = None if is_touched else _IDENTITIES.get(sharing.operator)
+    if not is_touched and identity is None:
+        return None
     words = taken | {token.value for token in loop.info.function.span.tokens}
     stem = [token.value for token in first.span.tokens if token.value.isidentifier()]
     name = f"{stem[-1] if isinstance(first.place, ir.Member) else stem[0]}_local"
     while name in words:
         name += "_"
-    return Accumulator(name, type_, tuple(place.span for place in places))
+    return Accumulator(
+        name, type_, tuple(place.span for place in places), sharing.operator, identity
+    )
 
 
 def pointer_to(sharing: Sharing, loop: LoopAnalysis) -> list[Access]:
@@ -83,6 +94,9 @@ def buffer_for(sharing: Sharing, loop: LoopAnalysis) -> Buffer | None:
     variable = reads[0].scalar if reads else None
     at_start = all(isinstance(r.value, Pointer) and r.value.offset == ZERO for r in reads)
     if variable is None or not at_start or any(r.scalar is not variable or r.calls for r in reads):
+        return None
+    if base.origin is Origin.VARIABLE:
+        # Its own name leads to it too.
         return None
     own = {a for s in loop.verdict.sharings if s.reads_only_own for a in s.accesses}
     accesses = [access for access in loop.scope.accesses if access.address.base is base]

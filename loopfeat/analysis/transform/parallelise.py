@@ -238,7 +238,9 @@ class _Builder:
             self._ask(f"give each iteration its own copy of `{name}`")
         elif buffer not in self.directive.buffers:
             self.directive.buffers.append(buffer)
-            self._rewrite(f"give each thread its own `{name}`, if nothing reads it after the loop")
+            self._rewrite(
+                f"give each thread its own `{name}` from `malloc`, if nothing reads it after the loop"
+            )
 
     def _flag(self, sharing: Sharing) -> None:
         variable, stored = sharing.variable, sharing.accesses[0].value
@@ -271,7 +273,7 @@ class _Builder:
         )
         if sharing.operator in ("min", "max") and first.reorders_floats:
             self._rewrite(f"make sure that `{cell}` starts as a finite number")
-        if not self._surely_runs():
+        if local.identity is None and not self._surely_runs():
             # The cell need not exist where the loop does not run.
             directive.runs_if = first_test(self.loop.node, self.index)
             span = self.loop.node.span
