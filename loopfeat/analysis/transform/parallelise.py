@@ -239,7 +239,7 @@ class _Builder:
         elif buffer not in self.directive.buffers:
             self.directive.buffers.append(buffer)
             self._rewrite(
-                f"give each thread its own `{name}` from `malloc`, if nothing reads it after the loop"
+                f"let each thread allocate its own `{name}`, if nothing reads it after the loop"
             )
 
     def _flag(self, sharing: Sharing) -> None:
