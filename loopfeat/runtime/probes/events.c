@@ -1,14 +1,16 @@
 /* Writes the records that verify/events.py reads. The buffer's length is in records. */
 #include "core.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     NOTHING, READ, WRITE, LIFETIME_START, REGION, VALUE, ENTRY, PASS, ITERATION, EXIT, CALL, RETURN,
-    TOP, EFFECT, RESUME, ORIGIN
+    TOP, EFFECT, RESUME, ORIGIN, LOADED, FREE
 };
-enum { BYTES_PER_EVENT = 16, ERRNO_SITE = 0 };
+enum { BYTES_PER_EVENT = 16, ERRNO_SITE = 0, ONLY_IN_LOOPS = 1 };
 
 struct event { uint32_t site; uint16_t kind, thread; uint64_t value, width; };
 struct log { word count, threads; struct event events[]; };
@@ -28,11 +30,15 @@ static void on_fork(void) { thread = 0; }
 
 __attribute__((noinline)) static void emit(int kind, int site, uint64_t value, uint64_t width) {
     if (!buffer || __atomic_load_n(&LOG->count, RELAXED) > buffer->length) return;
+    if (buffer->option == ONLY_IN_LOOPS && !open_loops && kind != ENTRY) return;
     if (!thread) thread = __atomic_add_fetch(&LOG->threads, 1, RELAXED);
     /* A long reference costs its reader more, so it takes more of the budget. */
     word cost = kind == LIFETIME_START ? 1 : 1 + width / BYTES_PER_EVENT;
     word at = __atomic_fetch_add(&LOG->count, cost, RELAXED);
-    if (at + cost <= buffer->length) LOG->events[at] = (struct event){site, kind, thread, value, width};
+    if (at + cost > buffer->length) return;
+    /* The log may be read meanwhile, so the kind comes last. */
+    LOG->events[at] = (struct event){site, NOTHING, thread, value, width};
+    __atomic_store_n(&LOG->events[at].kind, kind, __ATOMIC_RELEASE);
 }
 
 /* A change that the program did not make is the library's. It is told before it can matter. */
@@ -54,6 +60,7 @@ void __loopfeat_lifetime_start(int site, const volatile void *at, size_t width) 
 }
 void __loopfeat_region(int site) { if (open_loops) emit(REGION, site, 0, 0); }
 void __loopfeat_value(int site, long value) { emit(VALUE, site, value, 0); }
+void __loopfeat_loaded(int site, long value) { if (open_loops) emit(LOADED, site, value, 0); }
 void __loopfeat_top(int site, long value) { emit(TOP, site, value, 0); }
 void __loopfeat_origin(int site, const volatile void *at) { emit(ORIGIN, site, (uintptr_t)at, 0); }
 void __loopfeat_effect(int site) { if (has_looped) emit(EFFECT, site, 0, 0); }
@@ -174,8 +181,70 @@ void *__loopfeat_malloc(int site, size_t size) {
     return block;
 }
 
+void __loopfeat_free(int site, void *block) {
+    if (block && open_loops) emit(FREE, site + 1, (uintptr_t)block, 0);
+    free(block);
+}
+
 void *__loopfeat_calloc(int site, size_t count, size_t size) {
     void *block = calloc(count, size);
     __loopfeat_lifetime_start(site, block, count * size);
     return block;
+}
+
+void __loopfeat_qsort(int site, void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    refer(READ, site, base, count * size);
+    qsort(base, count, size, compare);
+    refer(WRITE, site + 1, base, count * size);
+}
+
+/* What a format's conversions read and write. Numbered arguments end the search. */
+static void follow_format(int site, const char *at, va_list arguments) {
+    while ((at = strchr(at, '%'))) {
+        long precision = -1;
+        int is_wide = 0, halvings = 0;
+        at += 1 + strspn(at + 1, "-+ #'0123456789");
+        if (*at == '*') at++, (void)va_arg(arguments, int);
+        if (*at == '.' && *++at == '*') at++, precision = va_arg(arguments, int);
+        else if (at[-1] == '.')
+            for (precision = 0; *at >= '0' && *at <= '9'; at++) precision = 10 * precision + *at - '0';
+        for (; *at && strchr("hlLqjzt", *at); at++) halvings += *at == 'h', is_wide |= *at != 'h';
+        if (*at == 's' && !is_wide) {
+            const char *text = va_arg(arguments, const char *);
+            if (text) __loopfeat_strnlen(site, text, precision < 0 ? strlen(text) + 1 : (size_t)precision);
+        } else if (*at == 'n') refer(WRITE, site + 1, va_arg(arguments, void *), is_wide ? 8 : 4 >> halvings);
+        else if (*at == 'm') refer(READ, site, &errno, sizeof errno);
+        else if (!*at || !strchr("%aAeEfFgGcdiouxXps", *at)) return;
+        else if (strchr("aAeEfFgG", *at) && at[-1] == 'L') (void)va_arg(arguments, long double);
+        else if (strchr("aAeEfFgG", *at)) (void)va_arg(arguments, double);
+        else if (*at != '%') (void)(is_wide || *at == 'p' ? va_arg(arguments, long) : va_arg(arguments, int));
+        at++;
+    }
+}
+
+static int print(int site, char *to, const size_t *room, const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    refer(READ, site, format, strlen(format) + 1);
+    follow_format(site, format, copy);
+    va_end(copy);
+    int length = room ? vsnprintf(to, *room, format, arguments) : vsprintf(to, format, arguments);
+    if (length >= 0) refer(WRITE, site + 1, to, room && *room <= (size_t)length ? *room : length + 1u);
+    return length;
+}
+
+int __loopfeat_snprintf(int site, char *to, size_t room, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = print(site, to, &room, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+int __loopfeat_sprintf(int site, char *to, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = print(site, to, 0, format, arguments);
+    va_end(arguments);
+    return length;
 }

@@ -9,14 +9,20 @@ from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import repeated
 from loopfeat.runtime.instrument.sites import Reference, Sites, Spelling, spelling
+from loopfeat.runtime.verify.conditions.promises import Promise
 from loopfeat.runtime.verify.sharings import Sharings
 from loopfeat.runtime.verify.sites import FunctionSite
 
 
 class Catalogue:
-    def __init__(self, sites: Sites, loops: Mapping[ir.Loop, LoopFeatures]) -> None:
+    def __init__(
+        self,
+        sites: Sites,
+        loops: Mapping[ir.Loop, LoopFeatures],
+        promises: Mapping[ir.Loop, Promise],
+    ) -> None:
         """`loops` are keyed by the nodes of the text that is built."""
-        self.sites = sites
+        self.sites, self.promises = sites, promises
         self.sharings = {node: Sharings(loop) for node, loop in loops.items()}
         functions = [site for site in sites if isinstance(site, FunctionSite)]
         self.other_uses = {node: use for f in functions for node, use in f.other_uses.items()}
@@ -39,6 +45,9 @@ class Catalogue:
 
     def spelled_as(self, access: Access) -> set[int]:
         return self._by_spelling.get((spelling(access.span), access.is_write), set())
+
+    def reads_spelled(self, spelled: Spelling) -> set[int]:
+        return self._by_spelling.get((spelled, False), set())
 
     def written_in(self, loop: ir.Loop) -> list[int]:
         """The loads and stores that `no_loads` and `no_stores` count as written."""

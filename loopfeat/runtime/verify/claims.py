@@ -45,7 +45,7 @@ COUNTS = {
 FOOTPRINTS = ("data_size", "bytes_read", "bytes_written")
 CARRIED = {kind: f"no_carried_{kind}_dependences" for kind in ("flow", "anti", "output")}
 VERDICT = "data_dependence_free"
-PARALLELISM = "parallelism"
+PARALLELISM, CONDITION = "parallelism", "parallel_if"
 STRIDES = {s: f"no_{s}_stride_references" for s in ("zero", "unit", "constant", "irregular")}
 LINES, REUSE, REUSE_DISTANCE = "cache_lines", "temporal_reuse", "reuse_distance_bytes"
 DISTANCE = "min_dependence_distance"
@@ -70,7 +70,7 @@ def _with_certainties(*sizes: str) -> list[str]:
 
 
 _GROUPS = {
-    Group.VERDICT: [VERDICT, PARALLELISM],
+    Group.VERDICT: [VERDICT, PARALLELISM, CONDITION],
     Group.SIZES: _with_certainties("no_iterations", "total_iterations", *FOOTPRINTS),
     Group.COUNTS: list(COUNTS),
     Group.LOCALITY: [*STRIDES.values(), REUSE, *_with_certainties(LINES, REUSE_DISTANCE)],

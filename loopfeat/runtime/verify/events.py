@@ -9,6 +9,9 @@ from loopfeat.runtime.shared_buffer import COMMON, SharedBuffer
 
 # The site of the write that a library function makes when it changes `errno`.
 ERRNO_SITE = 0
+# The option of `clear` under which nothing is recorded while no loop with probes runs.
+ONLY_IN_LOOPS = 1
+_BYTES_PER_EVENT = 16
 _HEADER, _RECORD = struct.Struct("=Q8x"), struct.Struct("=IHHqQ")
 
 
@@ -31,6 +34,8 @@ class Kind(enum.IntEnum):
     EFFECT = enum.auto()  # a library function is about to do what no probe sees
     RESUME = enum.auto()  # `setjmp` returns, with the address that its CALL had
     ORIGIN = enum.auto()  # where an array starts
+    LOADED = enum.auto()  # the value that the last read gave
+    FREE = enum.auto()
 
 
 class EventLog(SharedBuffer):
@@ -47,4 +52,25 @@ class EventLog(SharedBuffer):
 
     def events(self) -> Iterator[tuple[int, ...]]:
         """Each has a site, a kind, a thread, an address or a value, and a width in bytes."""
-        return self.records(COMMON + _HEADER.size, _RECORD, min(self.wanted(), self.length))
+        return self._from(0, min(self.wanted(), self.length))
+
+    def last(self) -> tuple[int, ...] | None:
+        """None if the log is empty or was cut."""
+        count = self.wanted()
+        return next(self._from(count - 1, 1)) if 0 < count <= self.length else None
+
+    def written(self, start: int, most: int) -> tuple[list[tuple[int, ...]], int]:
+        """For a run that goes on: the events that are complete, and where the next one starts."""
+        found, end = [], start
+        records = self._from(start, min(most, self.wanted() - start, self.length - start))
+        for position, event in enumerate(records, start):
+            if position < end:
+                continue
+            if event[1] == Kind.NOTHING:
+                break
+            found.append(event)
+            end += 1 if event[1] == Kind.LIFETIME_START else 1 + event[4] // _BYTES_PER_EVENT
+        return found, end
+
+    def _from(self, start: int, number: int) -> Iterator[tuple[int, ...]]:
+        return self.records(COMMON + _HEADER.size + start * _RECORD.size, _RECORD, number)

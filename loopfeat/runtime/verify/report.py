@@ -22,6 +22,12 @@ def _messages(result: Result) -> Iterator[tuple[str, str]]:
         yield "mismatch", f"{column} is {claimed}, but the run showed {found.observed}"
     if result.broken_assumption:
         yield "broken assumption", f"pointers overlapped, with {result.broken_assumption}"
+    for fact, seen in result.broken_facts.items():
+        yield "broken assumption", f'"{fact}" is stated, but the run showed {seen}'
+    if (outcomes := result.condition) and outcomes.held + outcomes.failed:
+        held = f"{outcomes.held:,} execution{'s' * (outcomes.held != 1)}"
+        counts = f"held in {held} and failed in {outcomes.failed:,}"
+        yield "condition", f"`{result.loop.parallel_if}` {counts}"
     if result.showed_no_dependence:
         yield "note", "`unknown`, and no dependence on this input: evidence, not proof"
     by_reason = defaultdict(list)
@@ -56,6 +62,9 @@ def as_data(verification: Verification) -> dict[str, object]:
             "not_checked": result.not_checked,
             "mismatches": {column: asdict(found) for column, found in result.mismatches.items()},
             "broken_assumption": result.broken_assumption,
+            "broken_facts": result.broken_facts,
+            "condition": result.condition
+            and {"text": result.loop.parallel_if, **asdict(result.condition)},
             "showed_no_dependence": result.showed_no_dependence,
         }
         for result in verification.results

@@ -7,10 +7,13 @@ from itertools import product
 from loopfeat.analysis.accesses.overlap import Overlap
 from loopfeat.analysis.addresses import Base
 from loopfeat.analysis.dependence.reasons import Sharing
+from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.summaries.reductions import FLAG, POSITION
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 from loopfeat.runtime.instrument.sites import Reference, Spelling, spelling
+from loopfeat.runtime.verify.sites import Use
 
 
 def kind_of(source: Reference, sink: Reference) -> str:
@@ -32,8 +35,9 @@ def is_no_dependence(loop: ir.Loop, source: Reference, sink: Reference) -> bool:
 
 
 class Sharings:
-    def __init__(self, loop: LoopFeatures) -> None:
-        self.loop, self.analysis = loop, loop.analysis
+    def __init__(self, loop: LoopFeatures, analysis: LoopAnalysis | None = None) -> None:
+        """`analysis` is the loop where some premises hold, in place of the loop as it is."""
+        self.loop, self.analysis = loop, analysis or loop.analysis
 
     @cached_property
     def _spelled(self) -> list[tuple[Sharing, set[Spelling]]]:
@@ -42,10 +46,32 @@ class Sharings:
             for sharing in self.analysis.verdict.sharings
         ]
 
-    def roles(self, *references: Reference) -> set[str]:
-        """Of the sharings that hold them all."""
+    def holding(self, *references: Reference) -> list[Sharing]:
+        """The sharings that hold them all."""
         ends = {reference.spelling for reference in references if reference.span}
-        return {sharing.role for sharing, spellings in self._spelled if ends <= spellings}
+        return [sharing for sharing, spellings in self._spelled if ends <= spellings]
+
+    def roles(self, *references: Reference) -> set[str]:
+        return {sharing.role for sharing in self.holding(*references)}
+
+    def misuse(self, source: Reference, sink: Reference, uses: list[Use] | None) -> str | None:
+        """Why the two cannot be part of the reduction that holds them. `uses` are the sink's."""
+        if self.roles(source, sink) != {"reduction"}:
+            return None
+        operators = {sharing.operator for sharing in self.holding(source, sink)}
+        if operators == {FLAG} and kind_of(source, sink) != "output":
+            return "a flag is read"
+        if kind_of(source, sink) != "flow":
+            return None
+        if operators == {POSITION} and uses is None:
+            return "a position is read outside the test that chooses it"
+        return next((use.message for use in uses or () if not self._moves_position(use)), None)
+
+    def _moves_position(self, use: Use) -> bool:
+        return isinstance(use.decided, ir.Assign) and any(
+            sharing.operator == POSITION and spelling(use.decided.place.span) in spellings
+            for sharing, spellings in self._spelled
+        )
 
     def removes(self, source: Reference, sink: Reference) -> bool:
         roles = self.roles(source, sink)

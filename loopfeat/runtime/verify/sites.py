@@ -29,6 +29,13 @@ class Aspect(enum.Enum):
 Gaps = dict[Aspect, str]
 
 
+@dataclass(frozen=True, slots=True)
+class Use:
+    message: str
+    # What runs or not by the value.
+    decided: ir.Node | None = None
+
+
 @dataclass(eq=False)
 class LoopSite:
     node: ir.Loop
@@ -51,7 +58,7 @@ class FunctionSite:
     unit: ir.Unit
     gaps: Gaps
     # For a reference, what depends on its value, other than the next value of the same place.
-    other_uses: dict[ir.Node, str]
+    other_uses: dict[ir.Node, list[Use]]
     loops: list[LoopSite] = field(default_factory=list)
 
 
@@ -84,3 +91,6 @@ class EffectSite:
     # What it does that ties iterations to their order.
     ordered_by: str | None
     may_write: bool
+    never_returns: bool = False
+    # The premise that speaks of this call's line.
+    premise: str | None = None

@@ -18,11 +18,13 @@ class Dependences:
         self.result, self.row, self.sharings = result, row, sharings
         self.sites, self.other_uses = catalogue.sites, catalogue.other_uses
         self.has_any = False
+        self.is_granted = not sharings.analysis.verdict.granted and bool(row.loop.verdict.granted)
         self._judged: set[Pair] = set()
 
     def claims(self, *kinds: str) -> list[str]:
         """The columns that deny dependences of these kinds."""
-        if self.row.get(VERDICT):
+        # A verdict that rests on a stated fact is judged with that fact.
+        if self.row.get(VERDICT) and not self.is_granted:
             return [VERDICT]
         return [CARRIED[kind] for kind in kinds if self.row.get(CARRIED[kind]) == 0]
 
@@ -48,8 +50,9 @@ class Dependences:
     def _judge_pair(self, source: Reference, sink: Reference, gaps: Gaps) -> None:
         kind, seen = kind_of(source, sink), f"{described(source, sink)} in a later iteration"
         roles = self.sharings.roles(source, sink)
-        if roles == {"reduction"} and kind == "flow" and sink.node in self.other_uses:
-            seen += f", where {self.other_uses[sink.node]}"
+        uses = self.other_uses.get(sink.node) if sink.node else None
+        if misuse := self.sharings.misuse(source, sink, uses):
+            seen += f", where {misuse}"
         elif self.sharings.removes(source, sink):
             return
         self.has_any = True
@@ -76,5 +79,5 @@ class Dependences:
         return not is_respelled and not self._overlapped(source, sink)
 
     def _overlapped(self, source: Reference, sink: Reference) -> bool:
-        assumes = self.result.loop.analysis.verdict.assumed_apart
+        assumes = self.sharings.analysis.verdict.assumed_apart
         return bool(assumes) and self.sharings.are_assumed_apart(source, sink)

@@ -19,7 +19,7 @@ def disorder_of(execution: Execution) -> str | None:
     """What ties its iterations to their order, other than a dependence."""
     if execution.is_left_early:
         return f"a jump out of the loop, in pass {len(execution.marks) - 1}"
-    return execution.ordered_by
+    return execution.ordered_by or execution.freed_early
 
 
 class Freedom:
@@ -41,7 +41,7 @@ class Freedom:
         for site, tops in execution.tops.items():
             values = tops[: execution.iterations]
             if not follows_rule(site, values):
-                name, sharings = site.variable.name, self.result.loop.analysis.verdict.sharings
+                name, sharings = site.variable.name, self.sharings.analysis.verdict.sharings
                 if any(s.role == "induction" and s.name == name for s in sharings):
                     shown = ", ".join(map(str, values[:_MOST_VALUES_SHOWN]))
                     more = ", ..." * (len(values) > _MOST_VALUES_SHOWN)

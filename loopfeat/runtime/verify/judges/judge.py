@@ -1,7 +1,8 @@
 """Comparing each execution of a loop with its row, as the replay comes to it."""
 
 from loopfeat.runtime.verify.catalogue import Catalogue
-from loopfeat.runtime.verify.claims import PARALLELISM, VERDICT, Claims, Group
+from loopfeat.runtime.verify.claims import CONDITION, PARALLELISM, VERDICT, Claims, Group
+from loopfeat.runtime.verify.conditions.judge import PromiseJudge
 from loopfeat.runtime.verify.judges.dependences import Dependences
 from loopfeat.runtime.verify.judges.figures import Figures
 from loopfeat.runtime.verify.judges.freedom import Freedom
@@ -51,6 +52,9 @@ class LoopJudge:
         for column, reason in self.figures.unseen.items():
             if column not in result.compared:
                 result.not_checked.setdefault(column, reason)
+        stored = self.row.get(CONDITION) if self.row.stored and result.executions else None
+        if stored and stored != self.row.own(CONDITION):
+            result.not_checked[CONDITION] = "the analysis now gives another condition, or none"
         if not result.executions:
             result.not_checked.clear()
         result.showed_no_dependence = (
@@ -70,7 +74,10 @@ class _SiteJudge:
         self.groups = row.groups
         self.sizes = Sizes(site, figures, catalogue)
         self.dependences = Dependences(result, row, sharings, catalogue)
-        self.freedom = Freedom(result, sharings, catalogue.sites) if row.get(VERDICT) else None
+        is_proven = row.get(VERDICT) and not self.dependences.is_granted
+        self.freedom = Freedom(result, sharings, catalogue.sites) if is_proven else None
+        promise = catalogue.promises.get(site.node)
+        self.promise = PromiseJudge(promise, result, row, catalogue) if promise else None
         self.serial = Serial(result, catalogue) if row.get(PARALLELISM) == "serial" else None
         self.legality = Legality(site, self.dependences, catalogue)
         self.strides = Strides(site, result, row, catalogue)
@@ -85,6 +92,8 @@ class _SiteJudge:
             self.dependences.judge(execution)
         if self.freedom:
             self.freedom.judge(execution, shadow)
+        if self.promise:
+            self.promise.judge(execution, shadow)
         if self.serial:
             self.serial.judge(execution)
         if Group.SIZES in self.groups:
@@ -98,6 +107,8 @@ class _SiteJudge:
             self.legality.judge(execution)
 
     def finish(self) -> None:
+        if self.promise:
+            self.promise.finish()
         if self.serial:
             self.serial.finish()
         self.strides.finish(self.sizes.macro_gap)

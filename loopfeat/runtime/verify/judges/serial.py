@@ -26,7 +26,7 @@ class Serial:
     def __init__(self, result: Result, catalogue: Catalogue) -> None:
         self.result, self.sites = result, catalogue.sites
         self.frame = result.loop.analysis.frame
-        proven = [o for o in result.loop.analysis.verdict.obstacles if o.is_proven]
+        proven = [o for o in result.loop.verdict.obstacles if o.is_proven]
         self.dependences = [
             (d, catalogue.spelled_as(d.source), catalogue.spelled_as(d.sink))
             for obstacle in proven

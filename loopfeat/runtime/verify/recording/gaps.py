@@ -44,8 +44,11 @@ def _gap_of_call(call: ir.Call, defined: Collection[str]) -> tuple[Iterable[Aspe
     if (name := library_name(call, defined)) is None:
         return None
     reason, entry = f"calls {call.function.name}", library_function(call.function)
+    if name in libc.COMPARING:
+        named = [node.span.text for node in walk(*call.arguments[-1:])]
+        return None if any(text in defined for text in named) else (_UNSEEN, reason)
     if name in libc.STAND_INS:
-        return ((Aspect.EVIDENCE,), reason) if name in libc.ALLOCATORS else None
+        return None
     if name.endswith(("setjmp", "fork")):
         return Aspect, reason
     if name.endswith("longjmp"):

@@ -60,7 +60,7 @@ class Recording:
 
     def plan(self, translation: Translation, edits: Edits) -> Iterator[Probed]:
         unit = translation.unit
-        _serialise(unit, edits)
+        serialise(unit, edits)
         facts = ProgramFacts([unit], strict_aliasing=False, is_whole=False)
         finders = {f: NameFinder(facts, f) for f in own_functions(unit) if f.loops}
         for finder in finders.values():
@@ -69,12 +69,14 @@ class Recording:
         for function in own_functions(unit):
             uses = other_uses(function) if function.loops else {}
             site = FunctionSite(function, unit, gaps_in(walk(function.body), self.defined), uses)
-            own = _FunctionProbes(self, site, edits, finders.get(function))
+            own = FunctionProbes(
+                self, site, edits, finders.get(function), quiet_variables(function)
+            )
             calls = CallProbes(edits, self.sites, libc.STAND_INS, self.defined)
             yield function, [own, own.references, calls]
 
 
-def _serialise(unit: ir.Unit, edits: Edits) -> None:
+def serialise(unit: ir.Unit, edits: Edits) -> None:
     """Without the pragmas that reorder loops, and with an address for every variable."""
     for pragma in unit.pragmas:
         if pragma.text.startswith(("omp", "acc")) or pragma.binds_to_loop:
@@ -85,16 +87,20 @@ def _serialise(unit: ir.Unit, edits: Edits) -> None:
             edits.replace_between(*found.span(), ("int" if lacks_type else "").ljust(len(found[0])))
 
 
-class _FunctionProbes(Probes):
+class FunctionProbes(Probes):
     """Those that only `verify` has. OpenMP would reject the one in a loop's test."""
 
     def __init__(
-        self, recording: Recording, site: FunctionSite, edits: Edits, finder: NameFinder | None
+        self,
+        recording: Recording,
+        site: FunctionSite,
+        edits: Edits,
+        finder: NameFinder | None,
+        quiet: Collection[ir.Variable],
     ) -> None:
         self.site, self.function, self.edits, self.finder = site, site.function, edits, finder
         self.sites, self.meanings = recording.sites, recording.meanings
         self.defined, self.groups = recording.defined, recording.groups
-        quiet = quiet_variables(self.function)
         self.references = ReferenceProbes(self.function, edits, self.sites, quiet)
         self.anchors: dict[ir.Node, list[int]] = defaultdict(list)
         self.gaps: Gaps = {}

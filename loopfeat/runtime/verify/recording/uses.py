@@ -5,17 +5,20 @@ from collections.abc import Iterable, Iterator
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, walk, without_conversions
+from loopfeat.runtime.verify.sites import Use
 
 
-def other_uses(function: ir.Function) -> dict[ir.Node, str]:
+def other_uses(function: ir.Function) -> dict[ir.Node, list[Use]]:
+    """A load that decides on nothing but its own place's next value has an empty list."""
     nodes = list(walk(function.body))
-    found: dict[ir.Node, str] = {}
+    found: dict[ir.Node, list[Use]] = {}
     unused = {part for node in nodes for part in _discarded_by(node)}
     for node in nodes:
         if isinstance(node, ir.Assign | ir.Update) and node not in unused:
-            found[node] = "its running value is used"
+            found[node] = [Use("its running value is used")]
         elif choice := _choice(node):
-            found |= _deciders(*choice)
+            for load, uses in _deciders(*choice):
+                found.setdefault(load, []).extend(uses)
     return found
 
 
@@ -60,7 +63,9 @@ def _choice(node: ir.Node) -> tuple[ir.Expr, Iterable[ir.Node]] | None:
     return None
 
 
-def _deciders(condition: ir.Expr, guarded: Iterable[ir.Node]) -> Iterator[tuple[ir.Node, str]]:
+def _deciders(
+    condition: ir.Expr, guarded: Iterable[ir.Node]
+) -> Iterator[tuple[ir.Node, list[Use]]]:
     """Loads alone may run in any case, and so may what the condition has itself computed."""
     hazards = [node for node in guarded if _is_hazard(node)]
     if not hazards:
@@ -69,14 +74,14 @@ def _deciders(condition: ir.Expr, guarded: Iterable[ir.Node]) -> Iterator[tuple[
     computed = {node.span.text for node in tested if _is_hazard(node)}
     for load in tested:
         if isinstance(load, ir.Load):
-            own = load.place.span.text
+            own, uses = load.place.span.text, []
             for hazard in hazards:
                 is_update = isinstance(hazard, ir.Assign | ir.Update) and (
                     hazard.place.span.text == own
                 )
                 if not is_update and (text := hazard.span.text) not in computed:
-                    yield load, f"its value decides whether `{text}` runs"
-                    break
+                    uses.append(Use(f"its value decides whether `{text}` runs", hazard))
+            yield load, uses
 
 
 def _deciding(node: ir.Node | None) -> Iterator[ir.Node]:

@@ -100,9 +100,12 @@ class Trace:
     def __init__(self) -> None:
         self.sites, self.addresses, self.widths = array("I"), array("q"), array("q")
         self.passes: list[Pass] = []
+        # By position, for the reads that a premise speaks of.
+        self.values: dict[int, int] = {}
 
     def clear(self) -> None:
         del self.sites[:], self.addresses[:], self.widths[:], self.passes[:]
+        self.values.clear()
 
     def between(self, start: int, end: int) -> Iterator[Access]:
         columns = self.sites[start:end], self.addresses[start:end], self.widths[start:end]
@@ -132,6 +135,8 @@ class Execution:
     regions: Counter[int] = field(default_factory=Counter)
     # The least distance of each dependence that it carried.
     carried: dict[Pair, int] = field(default_factory=dict)
+    # The two passes in which each of them first showed.
+    first_met: dict[Pair, tuple[Pass, Pass]] = field(default_factory=dict)
     # The dependences that a loop of its band carried, back in the index of one further in.
     backwards: dict[tuple[ir.Loop, ir.Loop, Pair], None] = field(default_factory=dict)
     # The loops in it that a jump left.
@@ -144,10 +149,16 @@ class Execution:
     foreign: list[tuple[int, int]] = field(default_factory=list)
     # The first I/O, volatile access or the like.
     ordered_by: str | None = None
+    # A call of `free` on what another iteration used.
+    freed_early: str | None = None
     # Whether a callee's loop in it had no iterations.
     has_idle_callee: bool = False
     # Whether objects of callees or of the heap began in it, which may have shared addresses.
     reuses_memory: bool = False
+    # For each premise about an exit, the last pass that made a call on its line.
+    checks: dict[str, int] = field(default_factory=dict)
+    # Whether it made a call that does not return.
+    has_quit: bool = False
     is_finished: bool = False
     is_left_early: bool = False
 

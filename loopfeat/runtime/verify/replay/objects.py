@@ -15,6 +15,11 @@ class Objects:
         )
         self._starts[replaced], self._ends[replaced] = [address], [address + width]
 
+    def width_at(self, address: int) -> int:
+        """Of the object that starts there, or 0."""
+        is_start = self.start_of(address) == address
+        return self._ends[bisect_right(self._ends, address)] - address if is_start else 0
+
     def start_of(self, address: int) -> int | None:
         position = bisect_right(self._ends, address)
         starts = self._starts

@@ -1,11 +1,11 @@
 """From events to what each execution of each loop did, in one pass."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Protocol
 
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.instrument.sites import Reference, Sites
-from loopfeat.runtime.verify.events import EventLog, Kind
+from loopfeat.runtime.verify.events import Kind
 from loopfeat.runtime.verify.replay.executions import (
     OUTSIDE,
     Activation,
@@ -29,15 +29,38 @@ class Observer(Protocol):
     def call_ended(self, site: LoopSite, call: Activation) -> None: ...
 
 
-def replay(log: EventLog, sites: Sites, observers: Mapping[ir.Loop, Observer]) -> None:
-    """Each thread is followed by itself."""
-    threads: dict[int, _Thread] = {}
-    for site, kind, number, value, width in log.events():
-        thread = threads.get(number) or threads.setdefault(number, _Thread(sites, observers))
-        if thread.calls or kind == Kind.CALL:
-            thread.handlers[kind](site, value, width)
-    for thread in threads.values():
-        thread.unwind(0)
+class Replay:
+    """Each thread is followed by itself. It starts in `within`, if the log leaves that call out."""
+
+    def __init__(
+        self,
+        sites: Sites,
+        observers: Mapping[ir.Loop, Observer],
+        within: FunctionSite | None = None,
+    ) -> None:
+        self.sites, self.observers, self.within = sites, observers, within
+        self._threads: dict[int, _Thread] = {}
+
+    def follow(self, events: Iterable[tuple[int, ...]]) -> None:
+        threads = self._threads
+        for site, kind, number, value, width in events:
+            thread = threads.get(number) or self._start(number)
+            if thread.calls or kind == Kind.CALL:
+                thread.handlers[kind](site, value, width)
+
+    def _start(self, number: int) -> "_Thread":
+        thread = self._threads[number] = _Thread(self.sites, self.observers)
+        if self.within:
+            thread.calls.append(Activation(self.within, 0, 0))
+        return thread
+
+    @property
+    def running(self) -> list[Execution]:
+        return [execution for thread in self._threads.values() for execution in thread.loops]
+
+    def finish(self) -> None:
+        for thread in self._threads.values():
+            thread.unwind(0)
 
 
 class _Thread:
@@ -74,6 +97,8 @@ class _Thread:
             carried, pair = self.loops[course.depth].carried, (earlier[1], sink)
             distance = course.now.number - source.number
             if distance <= carried.get(pair, distance):
+                if pair not in carried:
+                    self.loops[course.depth].first_met[pair] = source, course.now
                 carried[pair] = distance
             if course.site.inner:
                 self._compare_indices(course, earlier[0], pair)
@@ -144,6 +169,26 @@ class _Thread:
         self.shadow.epoch += effect.may_write
         if effect.ordered_by:
             self._order(effect.ordered_by)
+        for loop in self.loops:
+            loop.has_quit |= effect.never_returns
+            if effect.premise:
+                loop.checks[effect.premise] = loop.course.now.number
+
+    def _on_loaded(self, site: int, value: int, width: int) -> None:
+        if self.loops:
+            self.trace.values[len(self.trace.passes) - 1] = value
+
+    def _on_free(self, site: int, address: int, width: int) -> None:
+        """A block must outlast its uses, so no other iteration may have made one."""
+        for cell in self.shadow.known(address, self.objects.width_at(address)):
+            for when, user in (cell.write, *cell.reads):
+                earlier = when.carrier()
+                if earlier is not earlier.loop.now:
+                    loop = self.loops[earlier.loop.depth]
+                    loop.freed_early = loop.freed_early or (
+                        f"{self.sites[site]} ending what {self.sites[user]} used "
+                        "in an earlier iteration"
+                    )
 
     def _on_region(self, site: int, value: int, width: int) -> None:
         if self.loops and self.loops[-1].call is self.calls[-1]:

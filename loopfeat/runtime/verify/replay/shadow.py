@@ -46,6 +46,12 @@ class Shadow:
             found += cells
         return found
 
+    def known(self, address: int, width: int) -> list[Cell]:
+        """The cells that exist, of the words that start in these bytes."""
+        words, extent = self._words, range(-(-address // _WORD) * _WORD, address + width, _WORD)
+        starts = extent if len(extent) < len(words) else [word for word in words if word in extent]
+        return [cell for word in starts for cell in words.get(word, ())]
+
     def forget(self, address: int, width: int) -> None:
         end = address + width
         whole = range(-(-address // _WORD) * _WORD, end & -_WORD, _WORD)
