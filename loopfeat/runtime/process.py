@@ -6,7 +6,7 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,9 @@ from loopfeat.runtime.orphans import ending_orphans
 from loopfeat.runtime.setup import Setup
 
 _SHOWN_BYTES = 2_000
+# It is called once the program has started, with a test of whether that still runs. If it returns
+# true, it has seen enough: the program is stopped, and how it ended is of no account.
+Watch = Callable[[Callable[[], bool]], bool]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,7 @@ class Runner:
         # A crash must leave no core file in the user's folder.
         resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
-    def run(self, binary: Path, setup: Setup | None = None) -> Finished:
+    def run(self, binary: Path, setup: Setup | None = None, watch: Watch | None = None) -> Finished:
         """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = (self.scratch / f"{name}-{self._runs}" for name in ("output", "errors"))
@@ -68,7 +71,8 @@ class Runner:
                     os.killpg(process.pid, signal.SIGKILL)
 
             def give_up() -> None:
-                timed_out.set()
+                if process.poll() is None:
+                    timed_out.set()
                 stop()
 
             # `wait` with a timeout polls, which would blur the time that the run took.
@@ -76,6 +80,8 @@ class Runner:
             try:
                 end_when_closed(parent_pipe, -process.pid)
                 timer.start()
+                if watch and watch(lambda: process.poll() is None):
+                    return Finished(time.perf_counter() - started, output, errors)
                 status = process.wait()
                 seconds = time.perf_counter() - started
             finally:

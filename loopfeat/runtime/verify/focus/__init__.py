@@ -1,0 +1,1 @@
+"""Following one loop while the program runs, until it is clear whether its iterations collide."""
