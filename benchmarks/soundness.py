@@ -1,4 +1,4 @@
-"""Look for wrong claims about loops, by holding them against runs of many programs."""
+"""Look for wrong claims about loops, by comparing them with runs of many programs."""
 
 import argparse
 import itertools
@@ -15,27 +15,33 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from soundness import branches, csmith, mutations, report
 from soundness.campaign import Campaign
+from soundness.conditions import programs as conditions
 from soundness.grammar import programs as grammar
 from soundness.jobs import Judging, Permuting
 from soundness.judging.judge import Effort
+from soundness.judging.pragmas import COMPILERS
 
 from loopfeat.runtime.verify.claims import ALL_GROUPS, Group
+
+_DEFAULTS = {"thorough": 10, "survey": 40, "pragmas": 1, "claims": [Group.VERDICT, Group.SIZES]}
+# This feed is for judging many conditions, so it spends less on all else.
+_FOR_CONDITIONS = {"thorough": 100, "survey": 200, "pragmas": 10, "claims": [Group.VERDICT]}
+_GENERATED = {"grammar": grammar, "conditions": conditions, "csmith": csmith}
 
 
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    feeds = ["grammar", "mutations", "csmith", "orders", "files"]
+    feeds = ["grammar", "conditions", "mutations", "csmith", "orders", "files"]
     add("--feed", choices=feeds, default="grammar", help="`files` judges --programs unchanged")
     add("--loops", type=int, default=1000, help="stop once so many are judged (1000)")
     add("--seed", type=int, default=0)
     add("-j", "--jobs", type=int, default=1)
     add("--only", type=int, metavar="NUMBER", help="judge just this program of the seed")
     add("--show", action="store_true", help="print the program that --only names, and stop")
-    add(
-        "--thorough", type=int, default=10, metavar="N", help="every claim, in 1 of N programs (10)"
-    )
-    add("--survey", type=int, default=40, metavar="N", help="every analysis, in 1 of N (40)")
+    add("--thorough", type=int, metavar="N", help="every claim, in 1 of N programs (10)")
+    add("--survey", type=int, metavar="N", help="every analysis, in 1 of N (40)")
+    add("--pragmas", type=int, metavar="N", help="build and run the pragmas, in 1 of N (1)")
     add("--coverage", action="store_true", help="trace the analysis in the surveyed programs")
     add("--missed", type=Path, metavar="FILE", help="list the branches that --coverage missed")
     add("--failures", type=Path, metavar="FOLDER", help="keep each failure as a C file")
@@ -46,13 +52,14 @@ def parse_options():
         "--claims",
         nargs="+",
         choices=list(Group),
-        default=[Group.VERDICT, Group.SIZES],
         help="the groups of claims that every program is judged on (verdict sizes)",
     )
     add("--programs", type=Path, metavar="FOLDER", help="each C file here with a main is one")
     add("--cflags", type=shlex.split, default=[], help="for those, as in --cflags='-Iinc -DN=4'")
     add("--link", action="append", default=[], metavar="FILE", help="a further C file or library")
     add("--arguments", type=shlex.split, default=[], help="to run those programs with")
+    is_for_conditions = parser.parse_known_args()[0].feed == "conditions"
+    parser.set_defaults(**(_FOR_CONDITIONS if is_for_conditions else _DEFAULTS))
     options = parser.parse_args()
     if min(options.loops, options.jobs, options.stall, options.timeout) <= 0:
         parser.error("--loops, --jobs, --stall and --timeout must be above 0")
@@ -72,8 +79,8 @@ def parse_options():
 
 def generator(options):
     """From a program's number to the program."""
-    if options.feed in ("grammar", "csmith"):
-        return partial((grammar if options.feed == "grammar" else csmith).generate, options.seed)
+    if options.feed in _GENERATED:
+        return partial(_GENERATED[options.feed].generate, options.seed)
     linked = [name if name.startswith("-") else os.path.abspath(name) for name in options.link]
     originals = mutations.Originals(
         options.files, tuple(options.cflags), tuple(linked), tuple(options.arguments)
@@ -94,7 +101,8 @@ def jobs(options, coverage_folder):
             yield Permuting(options.seed, number, options.timeout)
             continue
         groups = ALL_GROUPS if _is_sampled(number, options.thorough) else frozenset(options.claims)
-        effort = Effort(groups, _is_sampled(number, options.survey))
+        compilers = COMPILERS if _is_sampled(number, options.pragmas) else ()
+        effort = Effort(groups, _is_sampled(number, options.survey), compilers)
         folder = coverage_folder if options.coverage and effort.has_survey else None
         seconds = options.timeout * (4 if effort.has_survey else 1)
         yield Judging(generator(options), number, effort, seconds, folder)
@@ -107,7 +115,13 @@ def main():
         return 0
     loops = math.inf if options.feed == "files" else options.loops
     with tempfile.TemporaryDirectory(prefix="soundness-") as folder:
-        campaign = Campaign(jobs(options, folder), loops, options.failures, options.reductions)
+        campaign = Campaign(
+            jobs(options, folder),
+            loops,
+            options.failures,
+            options.reductions,
+            options.feed == "conditions",
+        )
         tally = campaign.run(options.jobs, options.stall)
         print(*report.lines_of(tally), sep="\n")
         if os.listdir(folder):

@@ -79,7 +79,7 @@ def test_a_planted_wrong_verdict_is_found_and_cut_down(workshop, monkeypatch):
     ],
 )
 def test_a_planted_wrong_pragma_is_found(workshop, monkeypatch, pragma, kind):
-    monkeypatch.setattr(pragmas, "directive_for", lambda _: Suggestion(pragma))
+    monkeypatch.setattr(pragmas, "suggestion_for", lambda _: Suggestion(pragma))
     summing = CHAIN.replace("a[i + 1] = a[i] + 1", "total += i").replace("unrelated", "total")
     assert [f.kind for f in judge(workshop, program_of(summing), Effort()).failures] == [kind]
 

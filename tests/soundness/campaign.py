@@ -19,8 +19,12 @@ _MOST_BARREN_PROGRAMS = 200
 
 
 class Campaign:
-    def __init__(self, jobs, loops, folder=None, reductions=0):
-        """`reductions` is how many failures of each kind are cut down."""
+    def __init__(self, jobs, loops, folder=None, reductions=0, counts_conditions=False):
+        """`reductions` is how many failures of each kind are cut down.
+
+        With `counts_conditions`, `loops` is of those whose condition held over two iterations.
+        """
+        self.counts_conditions = counts_conditions
         self.jobs, self.loops, self.folder, self.reductions = iter(jobs), loops, folder, reductions
         self.tally, self.kinds = Tally(), Counter()
         self.waiting, self.barren = [], 0
@@ -37,14 +41,18 @@ class Campaign:
                 self._lose(job, outcome)
             if time.monotonic() > shown + _PROGRESS_SECONDS:
                 shown = time.monotonic()
-                counts = f"{self.tally.judged:,} loops, {self.kinds.total()} failures"
+                counts = f"{self._done:,} loops, {self.kinds.total()} failures"
                 print(f"{shown - started:.0f} s: {counts}", flush=True)
         return self.tally
+
+    @property
+    def _done(self):
+        return self.tally.conditions["held"] if self.counts_conditions else self.tally.judged
 
     def _next_job(self):
         if self.waiting:
             return self.waiting.pop(0)
-        is_over = self.tally.judged >= self.loops or self.barren >= _MOST_BARREN_PROGRAMS
+        is_over = self._done >= self.loops or self.barren >= _MOST_BARREN_PROGRAMS
         return None if is_over else next(self.jobs, None)
 
     def _add(self, tally, is_reducible):

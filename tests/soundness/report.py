@@ -18,6 +18,13 @@ def lines_of(tally):
     yield _listed("verdicts", tally.verdicts)
     yield _listed("claims compared", tally.claims)
     if counts["parts"]:
+        conditions = tally.conditions
+        yield f"loops with a condition: {conditions['judged']:,}"
+        yield f"  it held in an execution of two or more iterations: {conditions['held']:,}"
+        yield f"  it failed in some execution: {conditions['failed']:,}"
+        yield f"  both: {conditions['both']:,}"
+        yield _listed("kinds of premise", tally.premises)
+        yield _listed("verdicts and conditions not checked", tally.unchecked)
         yield _listed("pragmas", tally.pragmas)
         yield _listed(f"discarded, of {counts['parts']:,} parts", tally.discarded)
         missed = sorted(_NODE_KINDS - tally.nodes.keys())

@@ -1,5 +1,6 @@
 """Judging one program: the screen, then `verify`, then the pragmas."""
 
+import re
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from loopfeat import limits
 from loopfeat.errors import ProgramError
 from loopfeat.ir.walk import walk
-from loopfeat.runtime.verify.claims import ALL_GROUPS, VERDICT, Group
+from loopfeat.runtime.verify.claims import ALL_GROUPS, CONDITION, VERDICT, Group
 
 from . import claims, pragmas
 from .native import errors_in
@@ -16,6 +17,7 @@ from .survey import survey
 from .tally import Failure, Tally
 
 VERDICTS = frozenset([Group.VERDICT])
+_OF_VERDICTS = ("broken assumption", f"wrong {VERDICT}", f"wrong {CONDITION}", "wrong parallelism")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Effort:
         if failure.kind.startswith("pragma"):
             named = [name for name in pragmas.COMPILERS if name in failure.message]
             return Effort(VERDICTS, compilers=tuple(named))
-        is_verdict = failure.kind in ("broken assumption", f"wrong {VERDICT}", "wrong parallelism")
+        is_verdict = failure.kind in _OF_VERDICTS
         return Effort(VERDICTS if is_verdict else ALL_GROUPS, failure.kind.startswith("crash"), ())
 
 
@@ -65,7 +67,8 @@ class _Judge:
     def _analyse(self, program):
         with claims.read(self.workshop, program) as reading:
             results = reading.results(self.effort.groups)
-            offers = [pragmas.offer_for(program, result.loop) for result in results]
+            offered = results if self.effort.compilers else []
+            offers = [pragmas.offer_for(program, result.loop) for result in offered]
             if self.effort.has_survey:
                 survey(reading)
         return results, list(filter(None, offers))
@@ -92,12 +95,25 @@ class _Judge:
         loop, tally = result.loop, self.tally
         tally.counts["loops"] += 1
         if result.executions and (result.compared or result.mismatches):
-            tally.verdicts[loop.analysis.verdict.parallelism.value] += 1
+            tally.verdicts[loop.verdict.parallelism.value] += 1
             tally.claims.update(result.compared | result.mismatches.keys())
             tally.nodes.update({type(node).__name__ for node in walk(loop.node)})
+        if (outcomes := result.condition) and outcomes.held + outcomes.failed:
+            tally.conditions.update(
+                judged=1, held=outcomes.held_and_repeated > 0, failed=outcomes.failed > 0
+            )
+            tally.conditions["both"] += bool(outcomes.held_and_repeated and outcomes.failed)
+            tally.premises.update({p.kind.name.lower() for p in loop.answer.condition.premises})
+        tally.unchecked.update(
+            re.sub(r"line \d+ ", "", result.not_checked[column])
+            for column in (VERDICT, CONDITION)
+            if column in result.not_checked
+        )
         part, offset = program.locate(loop.node.span.line)
         # A wrong verdict or count of iterations drags other columns with it.
-        ranked = sorted(result.mismatches, key=lambda c: (c != VERDICT, c != "no_iterations"))
+        ranked = sorted(
+            result.mismatches, key=lambda c: (c not in (VERDICT, CONDITION), c != "no_iterations")
+        )
         for column in ranked[:1]:
             found = result.mismatches[column]
             values = "".join(f", {name}={value}" for name, value in found.values.items())

@@ -4,7 +4,7 @@ import re
 import shutil
 from dataclasses import dataclass, replace
 
-from loopfeat.analysis.transform.parallelise import directive_for
+from loopfeat.features.advice import suggestion_for
 
 from ..program import Part
 from .native import BuildError
@@ -40,11 +40,11 @@ class Offer:
 
 def offer_for(program, loop):
     """None unless a pragma is offered as the loop stands, and there is a place to paste it."""
-    verdict, span = loop.analysis.verdict, loop.node.span
-    if not verdict.is_free or any(pragma.binds_to_loop for pragma in loop.node.pragmas):
+    span = loop.node.span
+    if any(pragma.binds_to_loop for pragma in loop.node.pragmas):
         return None
-    directive = directive_for(loop.analysis)
-    if not directive.pragma or directive.changes:
+    directive = suggestion_for(loop.answer)
+    if not directive or not directive.pragma or directive.changes:
         return None
     part, first = program.locate(span.line)
     lines, insertions = part.text.split("\n"), []
@@ -59,13 +59,16 @@ def offer_for(program, loop):
             column = 0
         insertions.append((offset, column, pragma))
     is_arithmetic = directive.protected or re.search(r"reduction\([-+*]", directive.pragma)
-    reorders = bool(is_arithmetic) and any("reorder" in text for text in verdict.assumptions)
+    reorders = bool(is_arithmetic) and any("reorder" in text for text in loop.assumptions)
     extent = range(first, first + span.end.line - span.line + 1)
     return Offer(part, extent, tuple(dict.fromkeys(insertions)), reorders)
 
 
 def judge_offers(workshop, program, offers, expected, tally, compilers=COMPILERS):
+    if not compilers:
+        return
     tally.pragmas["offered"] += len(offers)
+    tally.pragmas["with if()"] += sum(" if(" in offer.insertions[0][2] for offer in offers)
     trial = _Trial(workshop, program, expected, tally)
     for batch in _batches(offers):
         for compiler in compilers:

@@ -23,6 +23,11 @@ class Tally:
     counts: Counter = field(default_factory=Counter)
     verdicts: Counter = field(default_factory=Counter)
     claims: Counter = field(default_factory=Counter)
+    # Of loops with a condition: judged, held over two iterations, failed, and both of those.
+    conditions: Counter = field(default_factory=Counter)
+    premises: Counter = field(default_factory=Counter)
+    # Why a `true` or a condition was not checked.
+    unchecked: Counter = field(default_factory=Counter)
     pragmas: Counter = field(default_factory=Counter)
     discarded: Counter = field(default_factory=Counter)
     nodes: Counter = field(default_factory=Counter)

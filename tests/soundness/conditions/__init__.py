@@ -1,0 +1,1 @@
+"""Loops that are parallel only under a condition, run on both sides of its edge."""
