@@ -49,6 +49,11 @@ class Separation:
                 if solver.may_hold(further := (*facts, fn.at_least(counter.poly, far))):
                     facts = further
                     break
+        # A call such as `memset` is not there to touch nothing.
+        for span in (self.source.span, self.later.of(self.sink.span)):
+            further = (*facts, fn.at_least(span, _INNER_RUN))
+            if not span.is_constant and solver.may_hold(further):
+                facts = further
         return facts
 
     def conditions(self, given: Sequence[Cond], data: frozenset[Symbol]) -> list[Cond] | None:
