@@ -2,6 +2,8 @@
 
 import pytest
 from soundness import csmith, mutations
+from soundness.conditions import programs as conditions
+from soundness.conditions import subscripts
 from soundness.grammar import programs as grammar
 from soundness.judging import pragmas
 from soundness.judging.judge import VERDICTS, Effort, judge
@@ -10,6 +12,8 @@ from soundness.program import Part, Program
 from soundness.reduction import reduce
 from support import ROOT
 
+from loopfeat.analysis.conditions import derive
+from loopfeat.analysis.conditions.c_text import Speller
 from loopfeat.analysis.dependence import set_verdicts
 from loopfeat.analysis.transform.parallelise import Suggestion
 from loopfeat.runtime.verify.claims import ALL_GROUPS
@@ -47,6 +51,31 @@ def test_programs_from_the_grammar(workshop, number):
     assert tally.judged >= 20
     assert tally.claimed_free >= tally.judged / 10
     assert tally.pragmas["agree under gcc"]
+
+
+def test_programs_with_conditions(workshop):
+    program = conditions.generate(0, 0, parts=16)
+    tally = judged(workshop, program, Effort(VERDICTS, compilers=("gcc",)))
+    assert tally.conditions["both"] >= 8
+    assert tally.pragmas["with if()"]
+    assert tally.pragmas["agree under gcc"] == tally.pragmas["offered"]
+
+
+def planted_failures(workshop, family):
+    program = conditions.generate(0, 0, parts=4, families={family: 1})
+    return {f.kind for f in judge(workshop, program, Effort(VERDICTS, compilers=())).failures}
+
+
+def test_the_feed_finds_a_bound_that_is_off_by_one(workshop, monkeypatch):
+    spell = Speller.condition
+    monkeypatch.setattr(Speller, "condition", lambda *a: spell(*a).replace(" >= ", " + 1 >= "))
+    assert planted_failures(workshop, subscripts.leading_dimension) == {"wrong parallel_if"}
+
+
+def test_the_feed_finds_a_dropped_premise(workshop, monkeypatch):
+    shortest = derive._shortest
+    monkeypatch.setattr(derive, "_shortest", lambda *a: shortest(*a)[:1])
+    assert planted_failures(workshop, subscripts.two_strides) == {"wrong parallel_if"}
 
 
 @pytest.mark.parametrize("name", ["dense.c", "histogram.c"])

@@ -22,6 +22,8 @@ struct __loopfeat_scope { int site, is_open, has_failed; };
 THREAD_LOCAL uint16_t thread;
 THREAD_LOCAL long open_loops;
 THREAD_LOCAL int has_looped, known_errno;
+/* What a comparison reads of the array or the key counts as read by `qsort` or `bsearch` itself. */
+THREAD_LOCAL struct search { int site; uintptr_t base, bytes, key, size; } search;
 
 /* Unlike the slots, the log is written from end to end. */
 static void on_attach(void) { madvise(buffer, buffer->first_slot, MADV_NORMAL); }
@@ -29,7 +31,12 @@ static void on_thread_end(void) {}
 static void on_fork(void) { thread = 0; }
 
 __attribute__((noinline)) static void emit(int kind, int site, uint64_t value, uint64_t width) {
-    if (!buffer || __atomic_load_n(&LOG->count, RELAXED) > buffer->length) return;
+    if (!buffer) return;
+    while (__atomic_load_n(&LOG->count, RELAXED) > buffer->length) {
+        if (buffer->option != ONLY_IN_LOOPS) return;
+        /* Its reader will stop the program, and needs the processor until then. */
+        syscall(SYS_ppoll, 0, 0, 0, 0, 0);
+    }
     if (buffer->option == ONLY_IN_LOOPS && !open_loops && kind != ENTRY) return;
     if (!thread) thread = __atomic_add_fetch(&LOG->threads, 1, RELAXED);
     /* A long reference costs its reader more, so it takes more of the budget. */
@@ -50,6 +57,8 @@ static void notice_errno(void) {
 __attribute__((noinline)) static void refer(int kind, int site, const volatile void *at, size_t width) {
     if (at == &errno && kind == WRITE) known_errno = errno;
     if (at == &errno) notice_errno();
+    if (kind == READ && ((uintptr_t)at - search.base < search.bytes || (uintptr_t)at - search.key < search.size))
+        site = search.site;
     if (has_looped && width) emit(kind, site, (uintptr_t)at, width);
 }
 
@@ -193,9 +202,20 @@ void *__loopfeat_calloc(int site, size_t count, size_t size) {
 }
 
 void __loopfeat_qsort(int site, void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    struct search outer = search;
     refer(READ, site, base, count * size);
+    search = (struct search){site, (uintptr_t)base, count * size, 0, 0};
     qsort(base, count, size, compare);
+    search = outer;
     refer(WRITE, site + 1, base, count * size);
+}
+
+void *__loopfeat_bsearch(int site, const void *key, const void *base, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    struct search outer = search;
+    search = (struct search){site, (uintptr_t)base, count * size, (uintptr_t)key, size};
+    void *found = bsearch(key, base, count, size, compare);
+    search = outer;
+    return found;
 }
 
 /* What a format's conversions read and write. Numbered arguments end the search. */

@@ -40,6 +40,7 @@ class Dependences:
 
     def judge(self, execution: Execution) -> None:
         gap = self.note(self.claims(*CARRIED), execution)
+        self.has_any |= bool(execution.freed_early)
         for pair in sorted(execution.carried.keys() - self._judged):
             source, sink = self.sites[pair[0]], self.sites[pair[1]]
             if not is_no_dependence(execution.site.node, source, sink):

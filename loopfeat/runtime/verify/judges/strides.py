@@ -17,6 +17,8 @@ from loopfeat.runtime.verify.sites import LoopSite
 _REGULAR = frozenset(["zero", "unit", "constant"])
 # Each set of claims that must find as many references that allow one of them.
 _DEMANDS = (("zero",), ("unit",), ("zero", "unit"), ("zero", "unit", "constant"))
+# A reference that ranges over so many elements may have a 32-bit subscript that came round.
+_MAY_WRAP = range(1 << 30, 1 << 32)
 # The passes of the loop and of the inner loops around a reference, and its address.
 _Sample = tuple[tuple[Pass, ...], int]
 
@@ -48,7 +50,9 @@ class Strides:
                 if chain:
                     samples[site, width].append((chain, address))
         for (site, width), own in samples.items():
-            self._narrow(site, width, own)
+            addresses = [address for _, address in own]
+            if (max(addresses) - min(addresses)) // width not in _MAY_WRAP:
+                self._narrow(site, width, own)
 
     def _narrow(self, reference: int, width: int, samples: list[_Sample]) -> None:
         inner = [when.loop.site for when in samples[0][0][1:]]

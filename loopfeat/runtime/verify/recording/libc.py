@@ -11,7 +11,7 @@ alloca strdup strndup mmap"""
 ALLOCATORS = frozenset(_ALLOCATORS.split())
 # probes/events.c stands in for these, so as to record what they touch.
 _STAND_INS = """memcpy memmove mempcpy memset bzero memcmp memchr strlen strnlen strchr strcpy
-stpcpy strncpy strcat strcmp strncmp malloc calloc free qsort snprintf sprintf"""
+stpcpy strncpy strcat strcmp strncmp malloc calloc free qsort bsearch snprintf sprintf"""
 STAND_INS = frozenset(_STAND_INS.split())
 # These call the function that is their last argument.
 COMPARING = ("qsort", "bsearch")
@@ -25,7 +25,7 @@ _ORDERED = {
     "is atomic": r"__(atomic|sync|c11_atomic)_\w+",
 }
 _PATTERNS = {what: re.compile(names, re.VERBOSE) for what, names in _ORDERED.items()}
-_ONLY_READS = re.compile(f"{_PRINTING}|bsearch|prefetch")
+_ONLY_READS = re.compile(f"{_PRINTING}|prefetch")
 
 
 def effect_of(call: ir.Call, name: str) -> EffectSite | None:

@@ -32,9 +32,10 @@ static void plan(int *order) {
   }
 }
 
-static void run_team(void) {
+static void run_team(unsigned wanted) {
   int order[MOST_THREADS];
-  team = atoi(getenv("OMP_NUM_THREADS"));
+  /* An `if` clause that fails asks for one thread. */
+  team = wanted == 1 ? 1 : atoi(getenv("OMP_NUM_THREADS"));
   plan(order);
   for (int k = 0; k < team; k++) {
     getcontext(&threads[k]);
@@ -58,7 +59,7 @@ void GOMP_parallel(void (*body)(void *), void *data, unsigned wanted, unsigned f
   } else {
     region = body;
     shared = data;
-    run_team();
+    run_team(wanted);
   }
   depth--;
 }
