@@ -25,6 +25,7 @@ from loopfeat.cli import main
 
 PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 _BLOCK = re.compile(r"^(?:<!-- (file|patch): (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
+_WIPED = re.compile(r"[^\n]*\r\x1b\[K")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -68,7 +69,8 @@ def patched(text, diff):
 
 
 def as_seen(output):
-    """Without what a page cannot show: colours, and white space at the ends."""
+    """Without what a page cannot show: colours, wiped text, and white space at the ends."""
+    output = _WIPED.sub("", output)
     return "\n".join(line.rstrip() for line in _COLOUR.sub("", output).splitlines()).rstrip()
 
 

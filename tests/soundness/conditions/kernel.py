@@ -7,7 +7,11 @@ from ..program import Part
 
 _SIGNED = ("int",) * 8 + ("long", "long", "short", "signed char")
 _UNSIGNED = ("unsigned", "unsigned", "size_t", "unsigned short", "unsigned char")
-_ROUTES = ("parameter",) * 9 + ("member", "global", "copy", "moved", "shadowed", "pointee", "field")
+_ROUTES = (
+    *["parameter"] * 12,
+    *["member", "field", "global", "pointee", "copy", "moved", "shadowed"],
+    *["guarded", "chosen", "derived", "repeated"],
+)
 _ELEMENTS = ("double", "double", "double", "float", "float", "int", "long", "unsigned char")
 _BLOCK, _MIDDLE = 640, 256
 _MOST_STEPS = 13
@@ -72,6 +76,17 @@ class Kernel:
         self.parameters[f"{type_} {name}"] = f"{value} - 1" if route == "moved" else value
         if route == "moved":
             self.opening.append(self.pick(f"{name}++;", f"{name} += 1;"))
+        elif route == "guarded":
+            self.opening.append(f"if ({name} {self.pick('<', '==', '<=')} 1) return;")
+        elif route == "chosen":
+            test = f"{name} {self.pick('<', '>', '==')} 3"
+            self.opening.append(f"{name} = {test} ? {self.pick(2, 3)} : {name};")
+        elif route == "derived":
+            ways = (f"{name} / 2 + 1", f"{name} % 4", f"{name} & 6", f"({name} + 1) >> 1")
+            return f"({self.pick(*ways)})"
+        elif route == "repeated":
+            self.opening += [f"for (int t_{name} = 0; t_{name} < 2; t_{name}++)", "{"]
+            return f"({name} + t_{name})"
         elif route == "copy":
             self.opening += [f"{type_} old_{name} = {name};", f"{name} = {self.pick(0, 99)};"]
             return f"old_{name}"
