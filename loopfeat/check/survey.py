@@ -8,6 +8,7 @@ from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
 from loopfeat.check.surveyed import Surveyed, look_at
+from loopfeat.check.wanted import Wanted
 from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
 from loopfeat.driver.run import Run
 from loopfeat.errors import SourceError
@@ -42,6 +43,7 @@ class Surveyor:
     listener: Listener = SILENT
     # Finding two iterations that collide takes half the time, and only a finding shows them.
     with_examples: bool = False
+    conditions: Wanted = field(default_factory=Wanted)
 
     def each_entry_of(self, inputs: Sequence[Input]) -> list[Input]:
         """Each under its path, and again for each further entry that a database has for it."""
@@ -100,7 +102,12 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        query = partial(look_at, self.root, with_examples=self.with_examples)
+        query = partial(
+            look_at,
+            self.root,
+            with_examples=self.with_examples,
+            wanted=self.conditions,
+        )
         run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}
         for found in run.every_version():
