@@ -2,6 +2,8 @@
 
 import pytest
 from soundness import csmith, mutations
+from soundness.conditions import programs as conditions
+from soundness.conditions import subscripts
 from soundness.grammar import programs as grammar
 from soundness.judging import pragmas
 from soundness.judging.judge import VERDICTS, Effort, judge
@@ -10,6 +12,8 @@ from soundness.program import Part, Program
 from soundness.reduction import reduce
 from support import ROOT
 
+from loopfeat.analysis.conditions import derive
+from loopfeat.analysis.conditions.c_text import Speller
 from loopfeat.analysis.dependence import set_verdicts
 from loopfeat.analysis.transform.parallelise import Suggestion
 from loopfeat.runtime.verify.claims import ALL_GROUPS
@@ -49,6 +53,31 @@ def test_programs_from_the_grammar(workshop, number):
     assert tally.pragmas["agree under gcc"]
 
 
+def test_programs_with_conditions(workshop):
+    program = conditions.generate(0, 0, parts=16)
+    tally = judged(workshop, program, Effort(VERDICTS, compilers=("gcc",)))
+    assert tally.conditions["both"] >= 8
+    assert tally.pragmas["with if()"]
+    assert tally.pragmas["agree under gcc"] == tally.pragmas["offered"]
+
+
+def planted_failures(workshop, family):
+    program = conditions.generate(0, 0, parts=4, families={family: 1})
+    return {f.kind for f in judge(workshop, program, Effort(VERDICTS, compilers=())).failures}
+
+
+def test_the_feed_finds_a_bound_that_is_off_by_one(workshop, monkeypatch):
+    spell = Speller.condition
+    monkeypatch.setattr(Speller, "condition", lambda *a: spell(*a).replace(" >= ", " + 1 >= "))
+    assert planted_failures(workshop, subscripts.leading_dimension) == {"wrong parallel_if"}
+
+
+def test_the_feed_finds_a_dropped_premise(workshop, monkeypatch):
+    shortest = derive._shortest
+    monkeypatch.setattr(derive, "_shortest", lambda *a: shortest(*a)[:1])
+    assert planted_failures(workshop, subscripts.two_strides) == {"wrong parallel_if"}
+
+
 @pytest.mark.parametrize("name", ["dense.c", "histogram.c"])
 def test_mutated_samples(workshop, name):
     originals = mutations.Originals((SAMPLES / name,), arguments=("8",))
@@ -79,7 +108,7 @@ def test_a_planted_wrong_verdict_is_found_and_cut_down(workshop, monkeypatch):
     ],
 )
 def test_a_planted_wrong_pragma_is_found(workshop, monkeypatch, pragma, kind):
-    monkeypatch.setattr(pragmas, "directive_for", lambda _: Suggestion(pragma))
+    monkeypatch.setattr(pragmas, "suggestion_for", lambda _: Suggestion(pragma))
     summing = CHAIN.replace("a[i + 1] = a[i] + 1", "total += i").replace("unrelated", "total")
     assert [f.kind for f in judge(workshop, program_of(summing), Effort()).failures] == [kind]
 
