@@ -221,6 +221,14 @@ class Span(NamedTuple):
         return other.source is self.source and self.first <= other.first <= self.last
 
     @property
+    def would_expand_again(self) -> bool:
+        """Whether its text has the name of a macro that it came from, as by `#define n s->n`."""
+        start, end, values = self.start, self.end, [token.value for token in self.tokens]
+        words = self.file.words.get(start.line, []) if start.line == end.line else []
+        written = [word.text for word in words if start.column <= word.column < end.column]
+        return len(written) == 1 and written != values and written[0] in values
+
+    @property
     def tokens(self) -> list[Token]:
         return self.source.tokens[self.first : self.last + 1]
 

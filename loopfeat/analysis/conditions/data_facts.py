@@ -11,10 +11,12 @@ not write is spoken of, so a fact can be checked before the loop starts.
 from collections.abc import Iterator
 from itertools import product
 
+from loopfeat.analysis.access_info import Access
 from loopfeat.analysis.accesses.alias_sets import BaseObject, IndexedReference
 from loopfeat.analysis.conditions.premises import Kind, Premise
 from loopfeat.analysis.conditions.separation import Separation
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Cond, Poly, Symbol
@@ -43,12 +45,11 @@ def hypotheses(pair: Separation, loads: Loads) -> Iterator[tuple[Premise, list[C
         # Distinct elements give distinct values only if each iteration loads another element.
         is_own = not solver.may_hold(pair.iterations.collision(load, load))
         if is_own and any(symbol in coordinate.symbols for coordinate in pair.source.coordinates):
-            premise = Premise(
-                Kind.DISTINCT, f"{load.access.span.text} are distinct", (load.access,)
-            )
+            premise = Premise(Kind.DISTINCT, f"{_said(load.access)} are distinct", (load.access,))
             yield premise, [fn.negate(fn.equal(symbol.poly, symbol.primed.poly))]
-    for name in dict.fromkeys(filter(None, map(_array_name, used.values()))):
-        own = {symbol: load for symbol, load in used.items() if _array_name(load) == name}
+    names = {symbol: _array_name(load, pair.depth) for symbol, load in used.items()}
+    for name in dict.fromkeys(filter(None, names.values())):
+        own = {symbol: load for symbol, load in used.items() if names[symbol] == name}
         accesses = tuple(load.access for load in own.values())
         if (
             len(own) > 1
@@ -57,13 +58,21 @@ def hypotheses(pair: Separation, loads: Loads) -> Iterator[tuple[Premise, list[C
             yield Premise(Kind.SORTED, f"{name}[] never decreases", accesses), _in_order(pair, own)
 
 
-def _array_name(load: IndexedReference) -> str | None:
+def _said(load: Access) -> str:
+    """A callee's names mean something else at each call."""
+    return load.span.text + (f" in {load.calls[0].span.text}" if load.calls else "")
+
+
+def _array_name(load: IndexedReference, depth: int) -> str | None:
     """None unless the name means one array throughout the loop."""
-    place, address = load.access.place, load.access.address
+    access = load.access
+    place, loop = access.place, access.loop.chain[depth - 1]
     array = place.pointer if isinstance(place, ir.Pointee) else getattr(place, "array", None)
-    is_steady = not any(step.offset.depth for step in address.path[:-1]) and not address.base.depth
-    written = array is not None and load.access.span.text.startswith(array.span.text + "[")
-    return array.span.text if array and written and is_steady and not load.access.calls else None
+    if array is None or access.calls or not access.span.text.startswith(array.span.text + "["):
+        return None
+    changed = {a.scalar for a in loop.accesses if a.is_write}
+    is_moved = any(isinstance(node, ir.Named) and node.variable in changed for node in walk(array))
+    return None if is_moved else array.span.text
 
 
 def _in_order(pair: Separation, loads: Loads) -> list[Cond]:

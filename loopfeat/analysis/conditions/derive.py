@@ -112,6 +112,8 @@ def _condition(original: LoopAnalysis, hope: Hope) -> Condition | None:
         return None
     owners = {access: each for each in loop.base_objects for access in each.accesses}
     overlaps = [o.dependence for o in verdict.obstacles if o.dependence and o.kind == "overlap"]
+    if any(_is_named_by_unseen(d.source, d.sink) for d in overlaps):
+        return None
     spellings = executor.spellings[node]
     facts = (*loop.scope.outer_facts, *frame.body_guard)
     in_c = Speller(spellings, facts, is_prose=False)
@@ -126,8 +128,25 @@ def _condition(original: LoopAnalysis, hope: Hope) -> Condition | None:
         *slices,
     ]
     loop.verdict = _without(verdict, search.cleared, rows.names)
-    distinct = tuple({premise.text: premise for premise in premises}.values())
-    return Condition(distinct, loop) if distinct else None
+    distinct = {premise.text: premise for premise in premises}
+    # Two callees may use one name for two things, which one sentence cannot tell apart.
+    is_clear = all(_subjects(premise) == _subjects(distinct[premise.text]) for premise in premises)
+    return Condition(tuple(distinct.values()), loop) if distinct and is_clear else None
+
+
+def _subjects(premise: Premise) -> set[Base]:
+    return {access.address.base for access in (*premise.accesses, *premise.others)}
+
+
+def _is_named_by_unseen(*pair: Access) -> bool:
+    """A summary that lists a variable touches it, so the two are sure to overlap."""
+    return any(
+        own.address.base.origin is Origin.VARIABLE
+        and other.place is None
+        and other.address.base.origin is Origin.OTHER
+        and own.address.base.targets <= other.address.base.targets
+        for own, other in (pair, pair[::-1])
+    )
 
 
 def _may_meet_followed(ignored: set[Access], loop: LoopAnalysis) -> bool:
@@ -214,7 +233,7 @@ class _Search:
 
     @property
     def spellings(self) -> list[Spelling]:
-        accesses = [load.access for load in self.loads.values()]
+        accesses = [load.access for load in self.loads.values() if not load.access.calls]
         return [Spelling(a.span.text, a.place.type, a.value, False) for a in accesses if a.place]
 
     def clears_sets(self) -> bool:
@@ -222,8 +241,11 @@ class _Search:
         in_the_way = {
             o.dependence.source for o in verdict.obstacles if o.dependence and o.kind != "overlap"
         }
-        doubted = {
-            d.source for d in verdict.dependences if d.resolved_by == "reduction" and d.doubt
+        moving = {
+            d.source
+            for d in verdict.dependences
+            if d.resolved_by == "reduction"
+            and self.loop.frame.counter in d.source.address.offset.symbols
         }
         for base_object in self.loop.base_objects:
             is_wandering = base_object.root is not None and base_object.root.depth >= depth
@@ -232,7 +254,7 @@ class _Search:
                 if not in_the_way.isdisjoint(accesses):
                     if is_wandering or accesses[0].scalar or not self._clear(alias_set, True):
                         return False
-                elif not doubted.isdisjoint(accesses):
+                elif not moving.isdisjoint(accesses):
                     self._clear(alias_set, with_data=False)
         return True
 

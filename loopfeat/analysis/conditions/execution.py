@@ -243,7 +243,7 @@ def _is_path(node: ir.Node, changed: set[ir.Variable | None], taken: set[str]) -
     return (
         isinstance(node.type, types.IntType | types.PointerType)
         and node.span.tokens[0].value not in ("&", "(")
-        and all(isinstance(part, _PATHS) for part in parts)
+        and all(isinstance(part, _PATHS) and not part.span.would_expand_again for part in parts)
         and not any(v in changed or v.is_hidden or v.name in taken for v in variables)
     )
 

@@ -265,6 +265,9 @@ class _Builder:
         local = accumulator_for(sharing, self.loop, taken)
         if not (local and first and self.index and has_clause(sharing.operator, first.type)):
             return False
+        header = walk(self.loop.node.initialiser, self.loop.node.test)
+        if any(part.span.would_expand_again for part in header):
+            return False
         directive.accumulators.append(local)
         self._add("reduction", local.name, before=f"{sharing.operator}:")
         cell = sharing.accesses[0].span.text
