@@ -1,8 +1,6 @@
 """The `loopfeat` command. Each command imports the analysis only when it runs."""
 
 import gc
-import os
-import signal
 import sys
 from typing import Annotated
 
@@ -11,13 +9,10 @@ import typer
 from loopfeat import limits
 from loopfeat.cli import check, explain, extract, measure, verify
 from loopfeat.cli.launching import ProgramCommand
+from loopfeat.cli.process.ending import status_of
+from loopfeat.cli.process.streams import drop_unwritable, fill_closed_streams
 from loopfeat.cli.report import report_command
-from loopfeat.cli.shared import EXIT_FAILED, report
-from loopfeat.errors import LoopfeatError, as_bug
 from loopfeat.version import __version__
-
-# A shell reports this plus the signal's number for a program that a signal ended.
-_EXIT_SIGNAL = 128
 
 app = typer.Typer(
     add_completion=False,
@@ -50,31 +45,12 @@ def _about(
     """Static loop features and parallelism verdicts for C."""
 
 
-def _end_cleanly(number: int, _: object) -> None:
-    """Unwind as for Ctrl-C, so that drafts are removed and workers are stopped."""
-    sys.exit(_EXIT_SIGNAL + number)
-
-
 def main() -> None:
     gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        # Under nohup it stays ignored.
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, _end_cleanly)
+    fill_closed_streams()
     try:
-        app(prog_name="loopfeat")
-    except LoopfeatError as error:
-        report(str(error))
-        sys.exit(EXIT_FAILED)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_EXIT_SIGNAL + signal.SIGPIPE)
-    except OSError as error:
-        report(f"{error.filename or 'loopfeat'}: {error.strerror}")
-        sys.exit(EXIT_FAILED)
-    except Exception as error:
-        report(f"loopfeat failed, {as_bug(error)}")
-        sys.exit(EXIT_FAILED)
+        sys.exit(status_of(lambda: app(prog_name="loopfeat")))
     finally:
+        drop_unwritable()
         # Python would otherwise search every module for garbage on its way out.
         gc.freeze()

@@ -28,7 +28,13 @@ def report(message: str) -> None:
     for line in message.split("\n"):
         if len(line) > _LONGEST_MESSAGE:
             line = f"{line[: _LONGEST_MESSAGE // 2]} ... {line[-_LONGEST_MESSAGE // 2 :]}"
-        print(printable(line), file=sys.stderr)
+        try:
+            print(printable(line), file=sys.stderr)
+        except BrokenPipeError:
+            raise
+        except OSError:
+            # A full log is no reason to fail the job, and there is nowhere to say so.
+            return
 
 
 def warn(message: str) -> None:

@@ -1,0 +1,1 @@
+"""The command as a process: its standard streams, its signals and its exit status."""
