@@ -2,60 +2,82 @@
 
 import csv
 import os
+import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from loopfeat.errors import OutputError
+from loopfeat.errors import OutputError, UsageError
 from loopfeat.features.columns import Column, Kind, Row
-from loopfeat.files import as_output_errors
+from loopfeat.files import as_output_errors, replacing
 from loopfeat.tables.cells import KNOWN
 from loopfeat.tables.csv_file import header_line, write_csv_rows
 from loopfeat.tables.formats import Format
+from loopfeat.tables.intact import require_intact
 from loopfeat.tables.jsonl_file import row_in, write_jsonl
 
-_CHUNK = 1 << 20
 _LONGEST_HEADER = 1 << 16
 
 
 def obstacle_to_appending(path: Path, format_: Format, columns: Sequence[Column]) -> str | None:
-    """For a look before the work is done. `append_rows` looks again."""
-    import fcntl
-
+    """For a look before the work is done; `append_rows` looks again. Damage is an error."""
     if not os.path.isfile(path):
         return None
     with as_output_errors(path), path.open("rb") as file:
-        fcntl.flock(file, fcntl.LOCK_SH)
-        return _obstacle(file, path, format_, columns)
+        obstacle = _obstacle(file, path, format_, columns)
+        if not obstacle and file.tell():
+            _require_intact(file, path, format_ is Format.CSV)
+        return obstacle
 
 
 def append_rows(
     path: Path, format_: Format, columns: Sequence[Column], rows: Iterable[Row]
 ) -> None:
-    """All of the rows or none. They wait on disk, so that the lock is held only for the copy."""
-    import fcntl
+    """All of the rows or none. They wait on disk, so that the lock is held only for the copy.
 
+    A write can be cut short by a kill, and a rename cannot, so a longer copy replaces the file.
+    """
     is_csv = format_ is Format.CSV
     with as_output_errors(path), tempfile.TemporaryFile() as waiting:
         (write_csv_rows if is_csv else write_jsonl)(waiting, columns, rows)
         waiting.seek(0)
         path.parent.mkdir(parents=True, exist_ok=True)
+        with _locked(path) as old:
+            if obstacle := _obstacle(old, path, format_, columns):
+                raise OutputError(obstacle)
+            if old.seek(0, os.SEEK_END):
+                _require_intact(old, path, is_csv)
+                old.seek(-1, os.SEEK_END)
+                joint = b"" if old.read(1) == b"\n" else b"\n"
+            else:
+                joint = header_line(columns) if is_csv else b""
+            old.seek(0)
+            with replacing(path) as new:
+                shutil.copyfileobj(old, new)
+                new.write(joint)
+                shutil.copyfileobj(waiting, new)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[BinaryIO]:
+    import fcntl
+
+    while True:
         with path.open("a+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
-            if size := file.seek(0, os.SEEK_END):
-                if obstacle := _obstacle(file, path, format_, columns):
-                    raise OutputError(obstacle)
-                file.seek(-1, os.SEEK_END)
-                added = b"" if file.read(1) == b"\n" else b"\n"
-            else:
-                added = header_line(columns) if is_csv else b""
-            try:
-                while added := added or waiting.read(_CHUNK):
-                    added = added[os.write(file.fileno(), added) :]
-            except BaseException:
-                os.ftruncate(file.fileno(), size)
-                raise
+            # The run that held the lock has probably put another file in this one's place.
+            if os.path.samestat(os.fstat(file.fileno()), path.stat()):
+                yield file
+                return
+
+
+def _require_intact(file: BinaryIO, path: Path, is_csv: bool) -> None:
+    try:
+        require_intact(file, path, is_csv)
+    except UsageError as error:
+        raise OutputError(f"{error}; nothing was appended") from None
 
 
 def _obstacle(file: BinaryIO, path: Path, format_: Format, columns: Sequence[Column]) -> str | None:
