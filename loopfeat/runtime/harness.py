@@ -18,6 +18,8 @@ from loopfeat.runtime.setup import Setup, held_still
 from loopfeat.runtime.shared_buffer import SharedBuffer
 from loopfeat.settings import Settings
 
+_BLOCKS, _BLOCK_BYTES = 256, 1 << 16
+
 
 class Harness:
     def __init__(self, builder: Builder, settings: Settings, runner: Runner) -> None:
@@ -90,8 +92,7 @@ class Harness:
             if kind == "plain" or not self.plain_seconds:
                 raise
             raise ProgramError(f"{error} (in the {kind} run; the plain one ended well)") from None
-        with finished.output.open("rb") as output:
-            self.outputs.setdefault(kind, set()).add(hashlib.file_digest(output, "sha256").digest())
+        self.outputs.setdefault(kind, set()).add(_digest(finished.output))
         self._kept.append(finished)
         return finished
 
@@ -102,3 +103,14 @@ class Harness:
         if odd and len(plain) == 1:
             self.run_plain()
         return odd if len(plain) == 1 else []
+
+
+def _digest(output: Path) -> bytes:
+    """Of its size and of blocks spread over it: hashing is slower than printing."""
+    size = output.stat().st_size
+    digest = hashlib.sha256(b"%d" % size)
+    with output.open("rb") as file:
+        for end in range(size, 0, -max(_BLOCK_BYTES, size // _BLOCKS)):
+            file.seek(max(0, end - _BLOCK_BYTES))
+            digest.update(file.read(_BLOCK_BYTES))
+    return digest.digest()

@@ -1,22 +1,24 @@
 """Running the built program, several times on the same input, and leaving nothing behind."""
 
+import marshal
 import os
 import resource
 import signal
+import socket
 import subprocess
+import sys
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
-from loopfeat.parent_death import end_when_closed
-from loopfeat.runtime.orphans import ending_orphans
 from loopfeat.runtime.setup import Setup
 
+_KEEPER = Path(__file__).with_name("orphans.py")
 _SHOWN_BYTES = 2_000
+_LONGEST_TIMEOUT = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,48 +44,43 @@ class Runner:
         """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = (self.scratch / f"{name}-{self._runs}" for name in ("output", "errors"))
-        parent_pipe, held = os.pipe()
+        command = [*(setup.launcher if setup else ()), str(binary), *self.arguments]
+        line, far_end = socket.socketpair()
         with (
-            ending_orphans(),
-            open(parent_pipe, "rb"),
-            open(held, "wb"),
+            line,
+            far_end,
             self._input() as stdin,
             output.open("wb") as stdout,
             errors.open("wb") as stderr,
-        ):
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                [*(setup.launcher if setup else ()), str(binary), *self.arguments],
+            subprocess.Popen(
+                [sys.executable, "-I", "-S", _KEEPER, str(far_end.fileno())],
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
-                env=setup.environment if setup else os.environ,
                 start_new_session=True,
-                pass_fds=[parent_pipe],
-            )
-            timed_out = threading.Event()
-
-            def stop() -> None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-
-            def give_up() -> None:
-                timed_out.set()
-                stop()
-
-            # `wait` with a timeout polls, which would blur the time that the run took.
-            timer = threading.Timer(self.timeout or threading.TIMEOUT_MAX, give_up)
+                pass_fds=[far_end.fileno()],
+            ) as keeper,
+        ):
             try:
-                end_when_closed(parent_pipe, -process.pid)
-                timer.start()
-                status = process.wait()
-                seconds = time.perf_counter() - started
+                far_end.close()
+                line.sendall(
+                    marshal.dumps((command, setup.environment if setup else {**os.environ}))
+                )
+                line.settimeout(self.timeout and min(self.timeout, _LONGEST_TIMEOUT))
+                answer = line.recv(_SHOWN_BYTES)
+            except TimeoutError:
+                answer = None
+            except ConnectionError:
+                answer = b""
             finally:
-                timer.cancel()
-                stop()
-                process.wait()
-        if timed_out.is_set():
+                line.close()
+                keeper.wait()
+        if answer is None:
             raise _failure(f"was stopped after {self.timeout:g} s; --timeout allows more", errors)
+        outcome = marshal.loads(answer) if answer else "the process that watched it was ended"
+        if isinstance(outcome, str):
+            raise _failure(f"could not be run: {outcome}", errors)
+        status, seconds = outcome
         if status < 0:
             raise _failure(f"crashed: {signal.strsignal(-status)}", errors)
         if status:

@@ -55,3 +55,26 @@ def test_both_streams_of_the_first_and_the_latest_run_are_kept(tmp_path):
 def test_the_event_sink_defines_every_stand_in(tmp_path):
     declared = re.findall(r"__loopfeat_(\w+)\(", EventLog(tmp_path, 1).declarations())
     assert set(declared) > STAND_INS
+
+
+@pytest.mark.parametrize(
+    ("size", "odd"), [(1000, 500), (1 << 23, 70_001), (1 << 25, (1 << 25) - 1)]
+)
+def test_one_other_byte_is_seen_in_a_small_output_and_at_the_end_of_a_large_one(
+    tmp_path, size, odd
+):
+    source = f"""#include <stdio.h>
+        char text[{size}];
+        int main(int n, char **words) {{ text[{odd}] = n; fwrite(text, 1, {size}, stdout); }}"""
+    harness = harness_on(tmp_path, source)
+    for arguments in ([], [], ["other"]):
+        harness.runner.arguments = arguments
+        harness.run_plain()
+    assert len(harness.outputs["plain"]) == 2
+
+
+def test_the_program_starts_with_no_signal_that_python_ignores(tmp_path):
+    source = """#include <signal.h>
+        #include <stdio.h>
+        int main(void) { printf("%d", signal(SIGPIPE, SIG_DFL) == SIG_DFL); }"""
+    assert harness_on(tmp_path, source).run_plain().output.read_text() == "1"
