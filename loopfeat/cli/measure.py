@@ -33,6 +33,10 @@ def measure(
     repeat: Annotated[
         int, typer.Option(min=1, metavar="N", help="Give the median of N runs, and their spread.")
     ] = 1,
+    thorough: Annotated[
+        bool,
+        typer.Option("--thorough", help="Spend more runs on closer times; --repeat implies it."),
+    ] = False,
     instructions: Annotated[
         bool, typer.Option("--instructions", help="Count each loop's instructions too.")
     ] = False,
@@ -60,12 +64,14 @@ def measure(
     from loopfeat.runtime.measure.experiment import Experiment
     from loopfeat.runtime.measure.labels import KEYS, measure_loops
     from loopfeat.runtime.measure.shifted_ids import shifted_ids
-    from loopfeat.runtime.measure.table import print_labels
+    from loopfeat.runtime.measure.table import FEATURES, hottest, print_labels
 
     destination = Destination.of(output, format_, appends=False)
     numeric |= default_size is not None
     spec = RowSpec(extended=extended, numeric=numeric, default_size=default_size)
     features = spec.columns if with_features or extended or numeric else KEYS
+    if destination.is_table:
+        features = FEATURES
     if not (launch.cflags or common.build_dir):
         launch = replace(launch, cflags=("-O2",))
     with launch.harness(files or (), common, output) as harness:
@@ -75,7 +81,7 @@ def measure(
         plain = harness.run_plain()
         if show_output:
             _show(plain)
-        measurement = measure_loops(experiment, repeat, instructions)
+        measurement = measure_loops(experiment, repeat, instructions, thorough)
         for kind in harness.runs_with_other_output():
             shared.warn(
                 f"loopfeat: the {kind} run's output differs from the plain program's, so its "
@@ -83,11 +89,12 @@ def measure(
             )
     columns, rows = measurement.columns(features), []
     labels = tuple(column for column in columns if column not in features)
-    for loop in measurement.labels:
+    for loop in hottest(measurement.labels) if destination.is_table else measurement.labels:
         with contained(loop.application):
             rows.append(row_of(loop.at({}, default_size), features) | row_of(loop, labels))
     if destination.is_table:
-        print_labels(rows)
+        files_with_loops = {loop.application for loop in measurement.labels}
+        print_labels(rows, len(measurement.labels), len(files_with_loops) > 1)
     else:
         settings = described(spec, common) | {"setup": measurement.setup}
         destination.write_afresh(iter(rows), columns, settings)
@@ -110,6 +117,10 @@ def _summarise(measurement: "Measurement", plain_seconds: float, destination: De
     if destination.path:
         summary += f"; written to {destination.path}"
     shared.report(summary + ("; add -o FILE for every column" if destination.is_table else ""))
+    if not measurement.setup["thorough"] and (
+        timings[Timing.DISTURBED] or timings[Timing.NOT_TRIED]
+    ):
+        shared.report("--thorough spends more runs to time more loops, and more closely")
     if timings[Timing.UNCHECKED]:
         shared.report("one run cannot show whether a time repeats; --repeat 5 checks that")
     shared.report(

@@ -15,6 +15,7 @@ class Timing(enum.StrEnum):
     UNFINISHED = "unfinished"
     FUSED = "fused"
     NOT_BUILT = "not_built"
+    NOT_TRIED = "not_tried"
     UNCHECKED = "unchecked"
 
 

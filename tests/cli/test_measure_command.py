@@ -4,12 +4,14 @@ import csv
 import io
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from manual_support import as_seen, run_on_terminal
 from support import run_loopfeat
 from typer.testing import CliRunner
 
@@ -164,3 +166,45 @@ def test_ctrl_c_ends_the_program_and_a_child_that_left_its_session():
     assert process.returncode
     assert [os.path.exists(f"/proc/{number}") for number in started] == [False, False]
     assert sorted(os.listdir()) == ["main.c", "pipe"]
+
+
+def test_a_kill_ends_a_program_that_ignores_signals_and_has_left_its_session(tmp_path):
+    Path("main.c").write_text("""#include <fcntl.h>
+        #include <signal.h>
+        #include <unistd.h>
+        int main(void) {
+            for (int number = 3; number < 64; number++) close(number);
+            int pipe = open("pipe", O_WRONLY);
+            signal(SIGIO, SIG_IGN); signal(SIGTERM, SIG_IGN); signal(SIGHUP, SIG_IGN);
+            if (!fork()) { setsid(); if (fork()) return 0; write(pipe, "!", 1); }
+            sleep(120);
+        }""")
+    os.mkfifo("pipe")
+    command = [sys.executable, "-m", "loopfeat", "measure", "main.c"]
+    # A killed loopfeat cannot remove its own folder.
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with (
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment) as process,
+        open("pipe", "rb", buffering=0) as pipe,
+    ):
+        assert pipe.read(1) == b"!"
+        process.kill()
+        # The pipe ends when the last process that holds it does.
+        assert select.select([pipe], [], [], 60)[0]
+        assert pipe.read() == b""
+
+
+def test_a_terminal_gets_the_hottest_loops_first_with_line_and_verdict():
+    cold = "if (n > 9) for (int i = 0; i < 9; i++) a[i] = 0;\n" * 30
+    Path("main.c").write_text(f"""#include <unistd.h>
+        int a[9]; int main(int n, char **words) {{ {cold}
+            for (int i = 1; i < 9; i++) a[i] += a[i - 1];
+            for (int i = 0; i < 2; i++) for (int j = 0; j < 2; j++) usleep(2000);
+        }}""")
+    status, output = run_on_terminal(["loopfeat", "measure", "main.c"])
+    lines = [line.split()[:3] for line in as_seen(output).splitlines()]
+    assert (status, lines[0]) == (0, ["loop", "line", "verdict"])
+    assert lines[2][:2] == ["main#31", "34"]
+    assert ["main#30", "33", "serial"] in lines[3:5]
+    assert lines[5] == ["main#0", "2", "parallel"]
+    assert lines[32] == ["and", "3", "more;"]

@@ -14,7 +14,7 @@ from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.labels import measure_loops
 from loopfeat.runtime.measure.layouts import LAYOUTS
 from loopfeat.runtime.measure.readers import Clocked, PerfCounter
-from loopfeat.runtime.measure.timing import time_loops
+from loopfeat.runtime.measure.timing import time_briefly, time_loops
 from loopfeat.runtime.process import Finished
 
 PROGRAMS = ROOT / "tests" / "programs"
@@ -157,6 +157,7 @@ class Scripted:
         self.harness = self
 
     def run_plain(self):
+        self.plain_seconds.append(1.0)
         return Finished(1.0, None, None)
 
     def clock(self, chosen):
@@ -199,6 +200,65 @@ def test_a_timed_copy_of_another_speed_is_moved_or_else_marked(by_layout, best, 
     runs = Scripted([[1e8] * 20], by_layout)
     (timed,) = time_loops(runs, [entered(1)], 1).loops
     assert (runs.layout, timed.timing) == (LAYOUTS[best], timing)
+
+
+@pytest.mark.parametrize(
+    ("inner", "seconds", "probed", "plain_runs", "timings"),
+    [
+        (1e7, 1.0, [{0, 1}], 1, ["unchecked", "unchecked"]),
+        (1e4, 1.0, [{0, 1}, {0}], 1, ["unchecked", "too_short"]),
+        (1e7, 1.3, [{0, 1}], 2, ["disturbed", "disturbed"]),
+        (1e4, 1.3, [{0, 1}, {0}], 1, ["disturbed", "too_short"]),
+    ],
+)
+def test_the_default_makes_three_runs_beside_the_counting_one_at_most(
+    inner, seconds, probed, plain_runs, timings
+):
+    runs = Scripted([[1e8] * 2, [inner]], (seconds,) * 5)
+    timed = time_briefly(runs, [entered(1), entered(100)]).loops
+    assert (runs.probed, len(runs.plain_seconds)) == (probed, plain_runs)
+    assert [t.timing for t in timed] == timings
+
+
+def test_a_loop_that_the_default_passes_over_is_not_called_too_short():
+    counted = [entered(1), entered(100_000), entered(110_000), entered(10**7)]
+    loops = [[9e8] * 3, [1e6], [8e8] * 2, []]
+    timed = time_briefly(Scripted(loops), counted).loops
+    assert [t.timing for t in timed] == ["unchecked", "too_short", "not_tried", "too_short"]
+    assert time_loops(Scripted(loops), counted, 1).loops[2].inclusive == 0.8
+
+
+@pytest.mark.parametrize(
+    ("call", "counts", "builds"),
+    [
+        ("if (i == 4) return 0", (5, 15), 1),
+        ("if (i == 4) goto end", (5, 15), 1),
+        ("if (i == 4) quit()", (5, 15), 2),
+        ("if (i == 4) jump()", (5, 15), 2),
+        ("if (i == 4) split()", (13, 39), 2),
+        ("if (i == 4) raise(SIGUSR1)", (5, 15), 2),
+    ],
+)
+def test_counts_are_taken_again_only_if_a_local_one_is_lost(tmp_path, call, counts, builds):
+    source = f"""#include <setjmp.h>
+        #include <signal.h>
+        #include <stdlib.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        jmp_buf back; int a[3];
+        void quit() {{ _exit(0); }}
+        void jump(void) {{ longjmp(back, 1); }}
+        void split(void) {{ if (fork()) wait(0); }}
+        int main(void) {{
+            signal(SIGUSR1, quit);
+            if (setjmp(back)) return 0;
+            for (int i = 0; i < 9; i++) {{ for (int j = 0; j < 3; j++) a[j]++; {call}; }}
+            end: return 0;
+        }}"""
+    outer, inner = experiment_on(tmp_path, source, "-O2").count()
+    assert (outer.executions, inner.executions) == (1, counts[0])
+    assert (outer.iterations, inner.iterations) == counts
+    assert len([*tmp_path.glob("tallying*"), *tmp_path.glob("counting*")]) == builds
 
 
 def test_a_layout_moves_the_programs_code(tmp_path):

@@ -29,7 +29,7 @@ def placements_of(function: ir.Function, cflags: Sequence[str]) -> dict[ir.Loop,
     for loop in function.loops:
         if loop in placements:
             continue
-        pragmas = [pragma for pragma in loop.pragmas if _is_obeyed(pragma, cflags)]
+        pragmas = [pragma for pragma in loop.pragmas if is_obeyed(pragma, cflags)]
         has_teams = _starts(pragmas, "teams")
         nest = list(_perfect_nest(loop))[: max(map(_depth, pragmas), default=1)]
         for member in nest:
@@ -48,7 +48,7 @@ def _starts(pragmas: Sequence[Pragma], *constructs: str) -> bool:
     return any(pragma.starts("omp", *constructs) for pragma in pragmas)
 
 
-def _is_obeyed(pragma: Pragma, cflags: Sequence[str]) -> bool:
+def is_obeyed(pragma: Pragma, cflags: Sequence[str]) -> bool:
     if pragma.family != "omp":
         return pragma.family == "acc" and "-fopenacc" in cflags
     is_on = any(flag.partition("=")[0] == "-fopenmp" for flag in cflags)

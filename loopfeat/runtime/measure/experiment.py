@@ -1,15 +1,16 @@
 """Building and running the counting and the clocked copies of one program."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 from loopfeat.ir import nodes as ir
+from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.harness import Harness
-from loopfeat.runtime.instrument.loops import LoopProbes
+from loopfeat.runtime.instrument.loops import Chosen, LoopProbes
 from loopfeat.runtime.instrument.placement import Placement, placements_of
-from loopfeat.runtime.instrument.probes import Plan
+from loopfeat.runtime.instrument.probes import Plan, Probed
 from loopfeat.runtime.measure.layouts import Layout
 from loopfeat.runtime.measure.readers import (
     Clocked,
@@ -18,6 +19,8 @@ from loopfeat.runtime.measure.readers import (
     LoopCounts,
     PerfCounter,
 )
+from loopfeat.runtime.measure.tallies import TallyProbes
+from loopfeat.runtime.program import Translation
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +47,23 @@ class Experiment:
     @property
     def usual_seconds(self) -> float:
         """Of the plain program. Its first run was cold, and may have waited for input."""
-        return median(self.harness.plain_seconds[1:])
+        return median(self.harness.plain_seconds[1:] or self.harness.plain_seconds)
 
     def count(self) -> list[Counted]:
-        reader = CountReader(self.harness.scratch, len(self.program.loops))
-        plan = self._plan(range(len(self.program.loops)), counts=True)
-        reader.clear()
-        self.harness.run(self.harness.build("counting", plan, reader), "counting")
+        counts = self._count("tallying", self._tallying_plan)
+        if any(each.has_lost_tally for each in counts):
+            counts = self._count("counting", self._plan(range(len(counts)), counts=True))
         # A header's loop is in each file that includes it.
         copies: list[list[Placement]] = [[] for _ in self.program.loops]
         for loop, position in self.program.positions.items():
             copies[position].append(self._placements[loop])
-        return list(map(_counted, reader.read(), copies))
+        return list(map(_counted, counts, copies))
+
+    def _count(self, name: str, plan: Plan) -> list[LoopCounts]:
+        reader = CountReader(self.harness.scratch, len(self.program.loops))
+        reader.clear()
+        self.harness.run(self.harness.build(name, plan, reader), "counting")
+        return reader.read()
 
     def clock(
         self, chosen: Collection[int], event: PerfCounter | None = None
@@ -74,9 +82,24 @@ class Experiment:
             del harness.outputs["instruction-counting"]
         return clocked, finished.seconds
 
-    def _plan(self, chosen: Collection[int], counts: bool) -> Plan:
+    def _loops(self, chosen: Collection[int]) -> Chosen:
         positions = self.program.positions.items()
-        loops = {loop: (n, self._placements[loop]) for loop, n in positions if n in chosen}
+        return {loop: (n, self._placements[loop]) for loop, n in positions if n in chosen}
+
+    def _tallying_plan(self, translation: Translation, edits: Edits) -> Iterator[Probed]:
+        loops = self._loops(range(len(self.program.loops)))
+        cflags = self.harness.builder.cflags_of(translation.entry)
+        for function in translation.unit.functions:
+            tallies = TallyProbes(function, edits, loops, cflags)
+            rest = {
+                loop: loops[loop]
+                for loop in function.loops
+                if loop in loops and loop not in tallies.loops
+            }
+            yield function, [LoopProbes(function, edits, rest, counts=True), tallies]
+
+    def _plan(self, chosen: Collection[int], counts: bool) -> Plan:
+        loops = self._loops(chosen)
         return lambda translation, edits: (
             (function, [LoopProbes(function, edits, loops, counts)])
             for function in translation.unit.functions

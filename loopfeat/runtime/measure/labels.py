@@ -16,7 +16,7 @@ from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.measure.experiment import Counted, Experiment
 from loopfeat.runtime.measure.instructions import VALGRIND, Instructions, count_instructions
 from loopfeat.runtime.measure.profile import valgrind
-from loopfeat.runtime.measure.timing import Timed, time_loops
+from loopfeat.runtime.measure.timing import Timed, time_briefly, time_loops
 from loopfeat.version import __version__
 
 KEYS = STANDARD[:2]
@@ -59,11 +59,18 @@ class Measurement:
         return Column(compute=lambda loop: pick(self.labels[loop]), **heading._asdict())
 
 
-def measure_loops(experiment: Experiment, repeat: int, with_instructions: bool) -> Measurement:
+def measure_loops(
+    experiment: Experiment, repeat: int, with_instructions: bool, is_thorough: bool = False
+) -> Measurement:
     """The plain program must have run."""
     counted = experiment.count()
     sources = count_instructions(experiment, counted, repeat) if with_instructions else {}
-    times = time_loops(experiment, counted, repeat)
+    is_thorough |= repeat > 1
+    times = (
+        time_loops(experiment, counted, repeat)
+        if is_thorough
+        else time_briefly(experiment, counted)
+    )
     labels = {
         loop: Label(
             counted[number],
@@ -72,7 +79,7 @@ def measure_loops(experiment: Experiment, repeat: int, with_instructions: bool) 
         )
         for number, loop in enumerate(experiment.program.loops)
     }
-    setup = _setup(experiment.harness, repeat)
+    setup = _setup(experiment.harness, repeat) | {"thorough": is_thorough}
     if VALGRIND in sources:
         setup[VALGRIND] = valgrind.version()
     return Measurement(labels, tuple(sources), setup, times.seconds)

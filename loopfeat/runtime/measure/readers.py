@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from loopfeat.runtime.measure.tallies import HAND_IN
 from loopfeat.runtime.shared_buffer import COMMON, SharedBuffer
 
-_RUN, _LOOP_TOTAL, _COUNTS = struct.Struct("2Q"), struct.Struct("QqQqQ24x"), struct.Struct("3Q")
+_RUN, _LOOP_TOTAL, _COUNTS = struct.Struct("2Q"), struct.Struct("QqQqQ24x"), struct.Struct("4Q")
 _SPARE_LOOP_TOTALS = 2
 _STACK_BYTES, _STACK_BYTES_A_LOOP = 1 << 16, 24
 
@@ -26,6 +27,7 @@ class LoopCounts:
     executions: int = 0
     iterations: int = 0
     off_main_thread: bool = False
+    has_lost_tally: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +48,20 @@ class CountReader(SharedBuffer):
     def __init__(self, scratch: Path, loops: int) -> None:
         super().__init__(scratch, loops, 0, loops * _COUNTS.size)
 
+    def declarations(self) -> str:
+        return f"{super().declarations()} {HAND_IN}"
+
     def read(self) -> list[LoopCounts]:
-        totals = [LoopCounts() for _ in range(self.length)]
-        for slot in range(self.outcome()[0]):
+        slots, has_failed = self.outcome()
+        totals = [LoopCounts(has_lost_tally=has_failed) for _ in range(self.length)]
+        for slot in range(slots):
             data = self.records(self.first_slot + slot * self.slot_bytes, _COUNTS, self.length)
-            for total, (entries, executions, iterations) in zip(totals, data, strict=True):
+            for total, (entries, executions, iterations, lost) in zip(totals, data, strict=True):
                 total.entries += entries
                 total.executions += executions
                 total.iterations += iterations
                 total.off_main_thread |= bool(slot and entries)
+                total.has_lost_tally |= bool(lost)
         return totals
 
 

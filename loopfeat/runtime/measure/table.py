@@ -1,6 +1,6 @@
-"""The labels as a terminal gets them."""
+"""The labels as a terminal gets them: the hottest loops, with where they are and their verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich import box
 from rich.console import Console
@@ -8,29 +8,54 @@ from rich.table import Table
 from rich.text import Text
 
 from loopfeat.features.columns import Row
-from loopfeat.render.terminal import printable
+from loopfeat.features.loop import LoopFeatures
+from loopfeat.features.rows import EXTENDED
+from loopfeat.render.terminal import VERDICT_STYLES, printable
+from loopfeat.runtime.measure.labels import Label
 
 # A heading and a format for each column. Those with no format are text.
 _SHOWN = {
     "application_name": ("file", ""),
     "loop_id": ("loop", ""),
+    "line": ("line", "d"),
+    "parallelism": ("verdict", ""),
+    "share_of_run": ("share", ".1%"),
+    "inclusive_seconds": ("seconds", ".6f"),
     "measured_executions": ("runs", ","),
     "measured_iterations": ("iterations", ","),
-    "inclusive_seconds": ("seconds", ".6f"),
-    "share_of_run": ("share", ".1%"),
     "timing": ("timing", ""),
     "inclusive_instructions": ("instructions", ","),
 }
+FEATURES = tuple(column for column in EXTENDED if column.name in _SHOWN)
+# More would scroll the hottest away, and each verdict takes time.
+_MOST_LOOPS = 30
 
 
-def print_labels(rows: Sequence[Row]) -> None:
+def hottest(labels: Mapping[LoopFeatures, Label]) -> list[LoopFeatures]:
+    """Loops that have no time follow, by their iterations."""
+
+    def heat(loop: LoopFeatures) -> tuple[float, int, int]:
+        timed, counted = labels[loop].timed, labels[loop].counted
+        return timed.inclusive or 0, counted.iterations or 0, counted.executions or 0
+
+    return sorted(labels, key=heat, reverse=True)[:_MOST_LOOPS]
+
+
+def print_labels(rows: Sequence[Row], loops: int, names_files: bool) -> None:
     shown = {name: how for name, how in _SHOWN.items() if rows and name in rows[0]}
-    if len({row["application_name"] for row in rows}) == 1:
-        del shown["application_name"]
+    if not names_files:
+        shown.pop("application_name", None)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading, format_ in shown.values():
         table.add_column(heading, justify="right" if format_ else "left", overflow="fold")
     for row in rows:
-        cells = ["" if row[n] is None else format(row[n], how) for n, (_, how) in shown.items()]
-        table.add_row(*[Text(printable(cell)) for cell in cells])
-    Console(highlight=False).print(table)
+        table.add_row(*[_cell(row, name, how) for name, (_, how) in shown.items()])
+    console = Console(highlight=False)
+    console.print(table)
+    if loops > len(rows):
+        console.print(Text(f"and {loops - len(rows):,} more; --format csv lists them all", "dim"))
+
+
+def _cell(row: Row, name: str, format_: str) -> Text:
+    text = "" if row[name] is None else printable(format(row[name], format_))
+    return Text(text, VERDICT_STYLES.get(text, "") if name == "parallelism" else "")

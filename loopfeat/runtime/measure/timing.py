@@ -25,6 +25,10 @@ _ALIKE = 0.03
 _BRIEF_SECONDS = 0.015
 _MOST_TURNS, _SECONDS_A_LAYOUT = 5, 0.5
 _NOISY = 0.05
+# A run is not made again just because its probes came to a little more than the budget.
+_OVERDRAFT = 1.5
+# A first run that took this many times as long as a later one was mostly waiting.
+_WAITED = 1.5
 _DISTURBED, _START_UP_SECONDS, _SECOND_LOOKS = 1.1, 0.002, 2
 
 
@@ -115,6 +119,40 @@ def time_loops(experiment: Experiment, counted: Sequence[Counted], repeat: int) 
     return Times(loops, median(seconds for _, seconds in runs))
 
 
+def time_briefly(experiment: Experiment, counted: Sequence[Counted]) -> Times:
+    """In as few runs as give true times: no layouts, and no second round of loops."""
+    harness = experiment.harness
+    if (first := harness.plain_seconds[0]) < _BRIEF_SECONDS:
+        return time_loops(experiment, counted, 1)
+    left = {number: counts for number, counts in enumerate(counted) if counts.entries}
+    chosen = _affordable(left, _LIKELY_COST, first)
+    run, taken = experiment.clock(chosen)
+    seconds, margin = [taken], float(_LONG_ENOUGH)
+    while True:
+        for number in [n for n in chosen if not lasts(run, n, counted[n], margin)]:
+            del left[number]
+        # The first run may have waited for input, and so have promised too large a budget.
+        affordable = _affordable(left, run.probe_cost, min(first, *seconds) * _OVERDRAFT)
+        if chosen <= affordable:
+            break
+        # The probes that go are part of other loops' times, so those are taken again.
+        chosen &= affordable
+        run, taken = experiment.clock(chosen)
+        seconds, margin = [*seconds, taken], _LONG_ENOUGH / 2
+    has_run_to_spare = len(seconds) == 1 or first > _WAITED * min(seconds)
+    if has_run_to_spare and _is_apart(experiment, seconds):
+        harness.run_plain()
+    is_disturbed = _is_apart(experiment, [taken])
+    untried = _affordable(left, run.probe_cost, min(first, *seconds)) - chosen
+    loops = [
+        _timed([(run, taken)], number, is_disturbed)
+        if number in chosen
+        else (Timed(Timing.NOT_TRIED) if number in untried else _untimed(counts))
+        for number, counts in enumerate(counted)
+    ]
+    return Times(loops, taken)
+
+
 def lasts(run: Clocked, number: int, counts: Counted, probes: float) -> bool:
     """Whether a mean execution took as long as so many probes, or had no end."""
     spent, executions = run.loops[number], counts.executions or counts.entries or 0
@@ -139,17 +177,17 @@ def _affordable(counted: Mapping[int, Counted], probe_cost: int, seconds: float)
 
 def _is_disturbed(experiment: Experiment, chosen: set[int], seconds: list[float]) -> bool:
     """A probe may cost an optimisation. An odd run may also be chance, so it is tried again."""
-
-    def is_apart() -> bool:
-        plain = experiment.harness.plain_seconds
-        pairs = [(min(seconds), experiment.usual_seconds), (min(plain), max(seconds))]
-        return any(slow > _DISTURBED * fast + _START_UP_SECONDS for slow, fast in pairs)
-
     for _ in range(_SECOND_LOOKS):
-        if is_apart():
+        if _is_apart(experiment, seconds):
             experiment.harness.run_plain()
             seconds.append(experiment.clock(chosen)[1])
-    return is_apart()
+    return _is_apart(experiment, seconds)
+
+
+def _is_apart(experiment: Experiment, seconds: Sequence[float]) -> bool:
+    plain = experiment.harness.plain_seconds
+    pairs = [(min(seconds), experiment.usual_seconds), (min(plain), max(seconds))]
+    return any(slow > _DISTURBED * fast + _START_UP_SECONDS for slow, fast in pairs)
 
 
 def _untimed(counts: Counted) -> Timed:
