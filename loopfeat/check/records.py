@@ -9,6 +9,7 @@ from loopfeat.analysis.shape.openmp_labels import label_for
 from loopfeat.check.openmp.directives import directives_of
 from loopfeat.check.openmp.execution import execution_of
 from loopfeat.check.openmp.runs import Runs
+from loopfeat.check.statements import stated_in, without_lines
 from loopfeat.check.strides import strides_of
 from loopfeat.features.columns import STANDARD
 from loopfeat.features.loop import LoopFeatures
@@ -48,6 +49,12 @@ class Record:
     # The array of each reference that moves by an element, and by a row, in an innermost loop.
     element_strides: tuple[str, ...] = ()
     row_strides: tuple[str, ...] = ()
+    # Its condition with no line numbers, or "" for none. None where that was not asked.
+    parallel_if: str | None = None
+    # Whether it is a reduction even where its condition holds.
+    still_reduces: bool = False
+    # The stated facts that its `true` rests on. None where a baseline does not say.
+    stated: str | None = ""
 
     @property
     def function(self) -> str:
@@ -57,6 +64,13 @@ class Record:
     def is_free(self) -> bool:
         return self.parallelism in ("parallel", "reduction")
 
+    @property
+    def at_best(self) -> str:
+        """Its verdict where its condition holds."""
+        if not self.parallel_if:
+            return self.parallelism
+        return "reduction" if self.still_reduces else "parallel"
+
 
 def relative_to(root: Path, file: str | Path) -> str:
     folder, name = os.path.split(os.path.abspath(file))
@@ -65,11 +79,13 @@ def relative_to(root: Path, file: str | Path) -> str:
     ).as_posix()
 
 
-def record_of(loop: LoopFeatures, root: Path) -> Record:
+def record_of(loop: LoopFeatures, root: Path, with_condition: bool = False) -> Record:
     node, verdict, parent = loop.node, loop.verdict, loop.analysis.frame.parent
-    header, body = _written_parts(node)
+    header, body = written_parts(node)
     counts = [column.compute(loop) for column in PROFILE_COLUMNS]
     strides = strides_of(loop.analysis.frame)
+    condition = loop.answer.condition if with_condition else None
+    text = without_lines(condition.text) if condition else ""
     return Record(
         relative_to(root, node.span.file.name),
         node.id,
@@ -77,13 +93,16 @@ def record_of(loop: LoopFeatures, root: Path) -> Record:
         loop.analysis.big_o,
         verdict.is_free and bool(verdict.assumed_apart),
         parent.node.id if parent else None,
-        " ".join(header),
-        " ".join(body[:_LONGEST_BODY]),
+        header,
+        body,
         tuple(count if isinstance(count, int) else None for count in counts),
         execution_of(loop).runs,
         label_for(d for d in directives_of(loop.function) if d.statement is node),
         tuple(sorted(access.address.base.name for access in strides.by_element)),
         tuple(sorted(access.address.base.name for access in strides.by_row)),
+        text if with_condition else None,
+        condition is not None and condition.loop.verdict.parallelism == "reduction",
+        stated_in(verdict.granted),
     )
 
 
@@ -99,7 +118,7 @@ def written_tokens(file: SourceFile, start: Position, end: Position) -> list[tup
     return found
 
 
-def _written_parts(loop: ir.Loop) -> tuple[list[str], list[str]]:
+def written_parts(loop: ir.Loop) -> tuple[str, str]:
     inner = [node.span for node in walk(loop.body) if isinstance(node, ir.Loop)]
     nested = {span.start: span.end for span in reversed(inner)}
     body_start, body_end = loop.body.span.start, loop.body.span.end
@@ -111,4 +130,4 @@ def _written_parts(loop: ir.Loop) -> tuple[list[str], list[str]]:
             continue
         resume = nested.get(position)
         (body if body_start <= position < body_end else header).append(NESTED if resume else text)
-    return header, body
+    return " ".join(header), " ".join(body[:_LONGEST_BODY])
