@@ -30,7 +30,7 @@ def as_output_errors(path: Path) -> Iterator[None]:
         raise
     except OSError as error:
         is_blocked = isinstance(error, FileExistsError)
-        cause = "a part of the path is a file" if is_blocked else error.strerror
+        cause = "a part of the path is a file" if is_blocked else error.strerror or error
         raise OutputError(f"{path}: cannot be written: {cause}") from None
 
 

@@ -50,9 +50,6 @@ class _Parser:
         text = "" if cell is None or cell != cell else str(cell)
         if self.column.name == "loop_id" and "#" not in text:
             raise ValueError("is not a loop id")
-        # It is the last of the 26, so only this shows a file that was cut within it.
-        if self.column.name == "bigo_notation" and text.count("(") > text.count(")"):
-            raise ValueError("is cut short")
         if kind is Kind.TEXT and not self.column.choices:
             return text or None
         text = text.strip()

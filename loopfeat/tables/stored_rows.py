@@ -24,6 +24,7 @@ _PANDAS_INDEX = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
 _CETUS_VALUES = 23
 _LONGEST_CELL = 2**31 - 1
 _ROWS_AT_ONCE = 1024
+_NOT_JSON_LINES = "JSON Lines has one whole object on each line"
 _NOT_UTF_8 = {
     b"\xff\xfe": "it is UTF-16; save it as UTF-8",
     b"\xfe\xff": "it is UTF-16; save it as UTF-8",
@@ -89,7 +90,7 @@ def _read_jsonl(lines: Iterator[tuple[int, str]], stored: Stored) -> None:
         if not (line := line.removeprefix(_BOM).strip()):
             continue
         if (row := row_in(line)) is None:
-            raise stored.damaged(number, "JSON Lines has one whole object on each line")
+            raise stored.damaged(number, _NOT_JSON_LINES)
         if row.keys() != stored.cells.keys():
             if stored.lines and (odd := (row.keys() ^ stored.cells.keys()) & KNOWN.keys()):
                 raise stored.damaged(number, f"only some rows have '{min(odd)}'")
@@ -106,6 +107,8 @@ def _read_csv(lines: Iterator[tuple[int, str]], stored: Stored) -> None:
     if found is None:
         return
     first, header, match = found
+    if row_in(header) is not None:
+        raise stored.damaged(1, _NOT_JSON_LINES)
     stored.delimiter = match[1]
     texts: Iterable[str] = chain([header], (line for _, line in lines))
     if "\r" in header:

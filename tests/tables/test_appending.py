@@ -47,7 +47,7 @@ main()"""
 
 DAMAGES = {
     "cut row": lambda row: (b"", row[: len(row) // 2]),
-    "cut cell": lambda row: (b"", row[:-3]),
+    "wrong cell": lambda row: (b"", row.replace(b"true", b"#REF!")),
     "open quote": lambda row: (b"", b'"' + row),
     "early open quote": lambda row: (b'"' + row, b""),
     "Windows-1252": lambda row: (row.replace(b"k.c", b"\xe9.c"), b""),
