@@ -26,6 +26,8 @@ _SHOWN = {
     "timing": ("timing", ""),
     "inclusive_instructions": ("instructions", ","),
 }
+# A narrow terminal loses these, in this order, before any cell is folded.
+_DISPENSABLE = ("measured_executions", "measured_iterations")
 FEATURES = tuple(column for column in EXTENDED if column.name in _SHOWN)
 # More would scroll the hottest away, and each verdict takes time.
 _MOST_LOOPS = 30
@@ -45,15 +47,29 @@ def print_labels(rows: Sequence[Row], loops: int, names_files: bool) -> None:
     shown = {name: how for name, how in _SHOWN.items() if rows and name in rows[0]}
     if not names_files:
         shown.pop("application_name", None)
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    console = Console(highlight=False)
+    for name in _DISPENSABLE:
+        if _width(rows, shown) > console.width:
+            shown.pop(name, None)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for heading, format_ in shown.values():
         table.add_column(heading, justify="right" if format_ else "left", overflow="fold")
     for row in rows:
         table.add_row(*[_cell(row, name, how) for name, (_, how) in shown.items()])
-    console = Console(highlight=False)
     console.print(table)
     if loops > len(rows):
         console.print(Text(f"and {loops - len(rows):,} more; --format csv lists them all", "dim"))
+
+
+def _width(rows: Sequence[Row], shown: Mapping[str, tuple[str, str]]) -> int:
+    return (
+        len(shown)
+        - 1
+        + sum(
+            max(len(heading), *[_cell(row, name, format_).cell_len for row in rows])
+            for name, (heading, format_) in shown.items()
+        )
+    )
 
 
 def _cell(row: Row, name: str, format_: str) -> Text:
