@@ -9,6 +9,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
+from loopfeat.check.baseline_schema import FIELDS, OPTIONAL_FIELDS, first_fault
 from loopfeat.check.feature_baseline import is_parquet_or_json_lines, read_feature_file
 from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.records import Record, relative_to
@@ -18,20 +19,6 @@ from loopfeat.settings import Settings
 
 _FORMAT = "loopfeat-baseline"
 _VERSION = 1
-_VERDICTS = ("parallel", "reduction", "serial", "unknown")
-_FIELDS: dict[str, type | tuple[type, ...]] = {
-    "loop_id": str,
-    "parallelism": str,
-    "needs_no_overlap": bool,
-    "big_o": str,
-    "parent_id": (str, type(None)),
-    "header": str,
-    "body": str,
-}
-# The first release wrote none of these, and reads past them. An empty one is left out.
-_STRIDES = ("element_strides", "row_strides")
-_OPTIONAL_TYPES = {"directive": str, "parallel_if": str, "still_reduces": bool, "stated": str}
-_OPTIONAL_FIELDS = ("runs", "directive", *_STRIDES, "parallel_if", "still_reduces", "stated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,51 +67,44 @@ def read_baseline(path: Path) -> Baseline:
         raise UsageError(f"{path}: this is a binary or UTF-16; a baseline is JSON or CSV in UTF-8")
     if re.search(r"^<<<<<<< ", text, re.MULTILINE):
         raise UsageError(f"{path}: holds an unresolved merge; take either side, then run --update")
-    if not text.lstrip().startswith("{"):
+    if not text.strip():
+        raise UsageError(f"{path}: it is empty; record a baseline with --update")
+    if not (text.lstrip().startswith("{") or re.search(rf'"format":\s*"{_FORMAT}"', text)):
         return Baseline(read_feature_file(text, path), is_feature_file=True)
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: damaged baseline: {error}") from None
-    if document.get("format") != _FORMAT:
+    if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise UsageError(f"{path}: this JSON file is not a loopfeat baseline")
-    if type(document.get("version")) is not int:
-        raise UsageError(f"{path}: damaged baseline: its version is not a number")
+    if type(document.get("version")) is not int or document["version"] < 1:
+        raise UsageError(f"{path}: damaged baseline: its version is not a number from 1")
     if document["version"] != _VERSION:
         raise UsageError(
             f"{path}: baseline version {document.get('version')} needs a newer loopfeat"
         )
-    try:
-        records = [
-            _record(file, entry) for file, loops in document["files"].items() for entry in loops
-        ]
-        others = None
-        if "builds" in document:
-            others = {
-                (name, file): [_record(file, entry) for entry in loops]
-                for name, files in document["builds"].items()
-                for file, loops in files.items()
-            }
-        return Baseline(records, dict(document["settings"]), other_builds=others)
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise UsageError(f"{path}: damaged baseline: missing or wrong {error}") from None
+    if fault := first_fault(document):
+        raise UsageError(f"{path}: damaged baseline: {fault}")
+    records = [_record(file, entry) for file, loops in document["files"].items() for entry in loops]
+    others = None
+    if "builds" in document:
+        others = {
+            (name, file): [_record(file, entry) for entry in loops]
+            for name, files in document["builds"].items()
+            for file, loops in files.items()
+        }
+    return Baseline(records, document["settings"], other_builds=others)
 
 
 def _record(file: str, entry: dict[str, Any]) -> Record:
-    for name, kind in _FIELDS.items():
-        if not isinstance(entry[name], kind) or (
-            name == "parallelism" and entry[name] not in _VERDICTS
-        ):
-            raise KeyError(name)
-    optional: dict[str, Any] = {name: entry[name] for name in _OPTIONAL_FIELDS if name in entry}
-    for name, value in optional.items():
-        if name in _STRIDES and isinstance(value, list) and all(type(n) is str for n in value):
-            optional[name] = tuple(value)
-        elif name == "runs" and value in list(Runs):
-            optional[name] = Runs(value)
-        elif type(value) is not _OPTIONAL_TYPES.get(name):
-            raise KeyError(name)
-    return Record(file, **{name: entry[name] for name in _FIELDS}, **optional)
+    values: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in entry.items()
+        if name in FIELDS or name in OPTIONAL_FIELDS
+    }
+    if "runs" in values:
+        values["runs"] = Runs(values["runs"])
+    return Record(file, **values)
 
 
 def write_baseline(path: Path, baseline: Baseline) -> None:
@@ -147,8 +127,8 @@ def _files(records: Iterable[Record]) -> str:
     by_file: dict[str, list[str]] = {}
     # The loops of one function stay in source order, which says where each nested loop stands.
     for record in sorted(records, key=lambda record: (record.file, record.function)):
-        entry = {name: getattr(record, name) for name in _FIELDS}
-        entry |= {name: value for name in _OPTIONAL_FIELDS if (value := getattr(record, name))}
+        entry = {name: getattr(record, name) for name in FIELDS}
+        entry |= {name: value for name in OPTIONAL_FIELDS if (value := getattr(record, name))}
         # That it has none is worth saying, as an older baseline does not know.
         if record.parallel_if == "" and record.parallelism != "parallel":
             entry["parallel_if"] = ""
