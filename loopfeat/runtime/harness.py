@@ -40,6 +40,10 @@ class Harness:
             scratch = Path(folder)
             yield cls(Builder(recipe, scratch), settings, Runner(arguments, timeout, scratch))
 
+    @property
+    def prints_much(self) -> bool:
+        return any(map(_is_large, self._kept))
+
     @cached_property
     def setup(self) -> Setup:
         return held_still()
@@ -76,9 +80,9 @@ class Harness:
         return finished
 
     def run(self, binary: Path, kind: str) -> Finished:
-        """Under the set-up. What it wrote lasts until the next run, unless it is the first."""
+        """Under the set-up. What it wrote lasts until the next run; the first's stays, if small."""
         # A program may write much, and there are many runs.
-        if len(self._kept) > 1:
+        if len(self._kept) > 1 or self.prints_much:
             previous = self._kept.pop()
             previous.output.unlink()
             previous.errors.unlink()
@@ -103,6 +107,10 @@ class Harness:
         if odd and len(plain) == 1:
             self.run_plain()
         return odd if len(plain) == 1 else []
+
+
+def _is_large(run: Finished) -> bool:
+    return run.output.stat().st_size + run.errors.stat().st_size > _BLOCKS * _BLOCK_BYTES
 
 
 def _digest(output: Path) -> bytes:

@@ -78,3 +78,10 @@ def test_the_program_starts_with_no_signal_that_python_ignores(tmp_path):
         #include <stdio.h>
         int main(void) { printf("%d", signal(SIGPIPE, SIG_DFL) == SIG_DFL); }"""
     assert harness_on(tmp_path, source).run_plain().output.read_text() == "1"
+
+
+def test_a_large_output_makes_room_for_the_next(tmp_path):
+    source = "#include <unistd.h>\nint main(void) { return ftruncate(1, 1 << 30); }"
+    harness = harness_on(tmp_path, source)
+    first, latest = harness.run_plain(), harness.run_plain()
+    assert (first.output.exists(), latest.output.exists()) == (False, True)

@@ -154,7 +154,7 @@ class Scripted:
         self.loops, self.layout = [iter(times) for times in loops], LAYOUTS[0]
         self.seconds = dict(zip(LAYOUTS, by_layout, strict=True))
         self.plain_seconds, self.usual_seconds, self.probed = [1.0], 1.0, []
-        self.harness = self
+        self.harness, self.prints_much = self, False
 
     def run_plain(self):
         self.plain_seconds.append(1.0)
@@ -218,6 +218,16 @@ def test_the_default_makes_three_runs_beside_the_counting_one_at_most(
     timed = time_briefly(runs, [entered(1), entered(100)]).loops
     assert (runs.probed, len(runs.plain_seconds)) == (probed, plain_runs)
     assert [t.timing for t in timed] == timings
+
+
+@pytest.mark.parametrize(
+    ("first", "plain_runs", "timing"), [(1.2, 1, "disturbed"), (9, 2, "unchecked")]
+)
+def test_a_program_that_prints_much_runs_plain_again_only_if_it_waited(first, plain_runs, timing):
+    runs = Scripted([[1e8]])
+    runs.prints_much, runs.plain_seconds, runs.usual_seconds = True, [first], 1.0
+    (timed,) = time_briefly(runs, [entered(1)]).loops
+    assert (len(runs.plain_seconds), timed.timing) == (plain_runs, timing)
 
 
 def test_a_loop_that_the_default_passes_over_is_not_called_too_short():

@@ -139,8 +139,9 @@ def time_briefly(experiment: Experiment, counted: Sequence[Counted]) -> Times:
         chosen &= affordable
         run, taken = experiment.clock(chosen)
         seconds, margin = [*seconds, taken], _LONG_ENOUGH / 2
-    has_run_to_spare = len(seconds) == 1 or first > _WAITED * min(seconds)
-    if has_run_to_spare and _is_apart(experiment, seconds):
+    # To delete a large output adds a third to the cost of a run.
+    has_run_to_spare = len(seconds) == 1 and not harness.prints_much
+    if (has_run_to_spare or first > _WAITED * min(seconds)) and _is_apart(experiment, seconds):
         harness.run_plain()
     is_disturbed = _is_apart(experiment, [taken])
     untried = _affordable(left, run.probe_cost, min(first, *seconds)) - chosen
