@@ -18,6 +18,8 @@ from loopfeat.runtime.setup import Setup, held_still
 from loopfeat.runtime.shared_buffer import SharedBuffer
 from loopfeat.settings import Settings
 
+_BLOCKS, _BLOCK_BYTES = 256, 1 << 16
+
 
 class Harness:
     def __init__(self, builder: Builder, settings: Settings, runner: Runner) -> None:
@@ -37,6 +39,10 @@ class Harness:
         with tempfile.TemporaryDirectory(prefix="loopfeat-") as folder:
             scratch = Path(folder)
             yield cls(Builder(recipe, scratch), settings, Runner(arguments, timeout, scratch))
+
+    @property
+    def prints_much(self) -> bool:
+        return any(map(_is_large, self._kept))
 
     @cached_property
     def setup(self) -> Setup:
@@ -74,9 +80,9 @@ class Harness:
         return finished
 
     def run(self, binary: Path, kind: str) -> Finished:
-        """Under the set-up. What it wrote lasts until the next run, unless it is the first."""
+        """Under the set-up. What it wrote lasts until the next run; the first's stays, if small."""
         # A program may write much, and there are many runs.
-        if len(self._kept) > 1:
+        if len(self._kept) > 1 or self.prints_much:
             previous = self._kept.pop()
             previous.output.unlink()
             previous.errors.unlink()
@@ -90,8 +96,7 @@ class Harness:
             if kind == "plain" or not self.plain_seconds:
                 raise
             raise ProgramError(f"{error} (in the {kind} run; the plain one ended well)") from None
-        with finished.output.open("rb") as output:
-            self.outputs.setdefault(kind, set()).add(hashlib.file_digest(output, "sha256").digest())
+        self.outputs.setdefault(kind, set()).add(_digest(finished.output))
         self._kept.append(finished)
         return finished
 
@@ -102,3 +107,18 @@ class Harness:
         if odd and len(plain) == 1:
             self.run_plain()
         return odd if len(plain) == 1 else []
+
+
+def _is_large(run: Finished) -> bool:
+    return run.output.stat().st_size + run.errors.stat().st_size > _BLOCKS * _BLOCK_BYTES
+
+
+def _digest(output: Path) -> bytes:
+    """Of its size and of blocks spread over it: hashing is slower than printing."""
+    size = output.stat().st_size
+    digest = hashlib.sha256(b"%d" % size)
+    with output.open("rb") as file:
+        for end in range(size, 0, -max(_BLOCK_BYTES, size // _BLOCKS)):
+            file.seek(max(0, end - _BLOCK_BYTES))
+            digest.update(file.read(_BLOCK_BYTES))
+    return digest.digest()

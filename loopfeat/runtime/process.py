@@ -1,22 +1,27 @@
 """Running the built program, several times on the same input, and leaving nothing behind."""
 
+import marshal
 import os
 import resource
+import select
 import signal
+import socket
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
-from loopfeat.parent_death import end_when_closed
-from loopfeat.runtime.orphans import ending_orphans
 from loopfeat.runtime.setup import Setup
 
+_KEEPER = Path(__file__).with_name("orphans.py")
 _SHOWN_BYTES = 2_000
+_SHORTEST_WAIT, _LONGEST_TIMEOUT = 0.001, 2_000_000
 # It is called once the program has started, with a test of whether that still runs. If it returns
 # true, it has seen enough: the program is stopped, and how it ended is of no account.
 Watch = Callable[[Callable[[], bool]], bool]
@@ -45,51 +50,52 @@ class Runner:
         """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = (self.scratch / f"{name}-{self._runs}" for name in ("output", "errors"))
-        parent_pipe, held = os.pipe()
+        command = [*(setup.launcher if setup else ()), str(binary), *self.arguments]
+        line, far_end = socket.socketpair()
         with (
-            ending_orphans(),
-            open(parent_pipe, "rb"),
-            open(held, "wb"),
+            line,
+            far_end,
             self._input() as stdin,
             output.open("wb") as stdout,
             errors.open("wb") as stderr,
-        ):
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                [*(setup.launcher if setup else ()), str(binary), *self.arguments],
+            subprocess.Popen(
+                [sys.executable, "-I", "-S", _KEEPER, str(far_end.fileno())],
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
-                env=setup.environment if setup else os.environ,
                 start_new_session=True,
-                pass_fds=[parent_pipe],
-            )
-            timed_out = threading.Event()
-
-            def stop() -> None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-
-            def give_up() -> None:
-                if process.poll() is None:
-                    timed_out.set()
-                stop()
-
-            # `wait` with a timeout polls, which would blur the time that the run took.
-            timer = threading.Timer(self.timeout or threading.TIMEOUT_MAX, give_up)
+                pass_fds=[far_end.fileno()],
+            ) as keeper,
+        ):
             try:
-                end_when_closed(parent_pipe, -process.pid)
-                timer.start()
-                if watch and watch(lambda: process.poll() is None):
-                    return Finished(time.perf_counter() - started, output, errors)
-                status = process.wait()
-                seconds = time.perf_counter() - started
+                far_end.close()
+                line.sendall(
+                    marshal.dumps((command, setup.environment if setup else {**os.environ}))
+                )
+                started, allowed = time.monotonic(), min(self.timeout or inf, _LONGEST_TIMEOUT)
+
+                def is_running() -> bool:
+                    has_ended = select.select([line], [], [], 0)[0]
+                    return not has_ended and time.monotonic() < started + allowed
+
+                if watch and watch(is_running):
+                    return Finished(time.monotonic() - started, output, errors)
+                left = max(started + allowed - time.monotonic(), _SHORTEST_WAIT)
+                line.settimeout(left if self.timeout else None)
+                answer = line.recv(_SHOWN_BYTES)
+            except TimeoutError:
+                answer = None
+            except ConnectionError:
+                answer = b""
             finally:
-                timer.cancel()
-                stop()
-                process.wait()
-        if timed_out.is_set():
+                line.close()
+                keeper.wait()
+        if answer is None:
             raise _failure(f"was stopped after {self.timeout:g} s; --timeout allows more", errors)
+        outcome = marshal.loads(answer) if answer else "the process that watched it was ended"
+        if isinstance(outcome, str):
+            raise _failure(f"could not be run: {outcome}", errors)
+        status, seconds = outcome
         if status < 0:
             raise _failure(f"crashed: {signal.strsignal(-status)}", errors)
         if status:
