@@ -67,7 +67,12 @@ class Builder:
         )
 
     def build(
-        self, name: str, texts: Sequence[str], probes: Sequence[str] = (), more: Sequence[str] = ()
+        self,
+        name: str,
+        texts: Sequence[str],
+        probes: Sequence[str] = (),
+        more: Sequence[str] = (),
+        linking: Sequence[str] = (),
     ) -> Path:
         """Link one preprocessed text for each input with these files of the probe library.
 
@@ -84,7 +89,7 @@ class Builder:
             objects.append(self._object(copy, folder, flags))
         objects += [self._object(PROBES / probe, folder, ["-O2", "-fPIE"]) for probe in probes]
         binary = folder / "program"
-        libraries = [*self.recipe.ldflags, "-lm", "-pthread"]
+        libraries = [*self.recipe.ldflags, *linking, "-lm", "-pthread"]
         try:
             self._compile([*objects, *self.all_cflags, *more, *libraries, "-o", str(binary)])
         except ProgramError as error:

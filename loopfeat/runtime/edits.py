@@ -36,6 +36,12 @@ class Edits:
             self._open(end, before)
         self._close(span, after)
 
+    def wrap_construct(self, pragma: Pragma, span: Span, before: str, after: str) -> None:
+        """Around a statement with this one of its pragmas, and those that follow it."""
+        assert pragma.offset is not None
+        self._open(pragma.offset, before + "\n")
+        self._close(span, after)
+
     def replace(self, span: Span, text: str) -> None:
         """Token by token, so that the line ends and line markers between them stay."""
         for index in range(span.first, span.last + 1):

@@ -67,7 +67,7 @@ class Harness:
                     # A file with no probes stays the plain program's, and is not compiled again.
                     texts.append(edits.applied(declarations) if edits.changes else edits.text)
         try:
-            return self.builder.build(name, texts, [reader.sink], flags)
+            return self.builder.build(name, texts, [reader.sink], flags, reader.link_flags)
         except ProgramError as error:
             # If the fault is the program's, building it plain tells that without probes in the way.
             if not self.plain_seconds and self.plain:

@@ -46,6 +46,11 @@ class Runner:
         # A crash must leave no core file in the user's folder.
         resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
+    def feed(self, data: bytes) -> None:
+        """Every run reads this, and our own standard input is left alone."""
+        self._record.write_bytes(data)
+        self._input_start = None
+
     def run(self, binary: Path, setup: Setup | None = None, watch: Watch | None = None) -> Finished:
         """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 _VARIABLES, _BYTES = 256, 32_768
@@ -20,9 +21,10 @@ class Setup:
     description: dict[str, object]
 
 
-def held_still() -> Setup:
+def held_still(forced: Mapping[str, str] | None = None) -> Setup:
+    """`forced` variables replace the user's own."""
     launcher = _without_randomisation()
-    environment = _padded(_DEFAULTS | dict(os.environ))
+    environment = _padded(_DEFAULTS | dict(os.environ) | dict(forced or {}))
     description: dict[str, object] = {
         "address_layout": "fixed" if launcher else "not fixed: setarch -R is missing or refused",
         "environment_variables": len(environment),

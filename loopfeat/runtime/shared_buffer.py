@@ -24,11 +24,16 @@ class SharedBuffer:
     """Each sink has one reader, a subclass, which names its C file and what room it needs."""
 
     sink: str
+    link_flags: tuple[str, ...] = ()
 
     def __init__(self, scratch: Path, length: int, common_bytes: int, slot_bytes: int) -> None:
         self.path, self.length = scratch / "buffer", length
-        self.first_slot = _whole_pages(COMMON + common_bytes)
         self.slot_bytes = _whole_pages(slot_bytes)
+        self.make_room(common_bytes)
+
+    def make_room(self, common_bytes: int) -> None:
+        """It takes effect with the next `clear`."""
+        self.first_slot = _whole_pages(COMMON + common_bytes)
 
     def declarations(self) -> str:
         """Of all that the sink calls `__loopfeat_`, on one line. They are read off its C."""

@@ -15,7 +15,7 @@ from loopfeat.runtime.instrument.tokens import with_colon
 # The number that each loop reports, and where it can take probes.
 Chosen = Mapping[ir.Loop, tuple[int, Placement]]
 
-_CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
+CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
 # These leave loops with no cleanup and no destructor.
 _BEFORE_CALL = {Role.QUICK_EXIT: "__loopfeat_end", Role.CONTEXT_SWITCH: "__loopfeat_abandon"}
 
@@ -59,6 +59,9 @@ class LoopProbes(Probes):
         elif isinstance(node, ir.Call) and not self.counts:
             self._call(node, role_of(node.function))
 
+    def guarded_entry(self, guard: str, number: int) -> str:
+        return f"int {guard} {CLEANUP} = __loopfeat_enter({number});"
+
     def _plan_jumps(self) -> None:
         jumps = Jumps(self.function)
         for loop, (number, _) in self.chosen.items():
@@ -66,7 +69,7 @@ class LoopProbes(Probes):
                 continue
             self.side_entries.add(loop)
             guard = _guard(number)
-            self.guards[jumps.closed_around(loop)] += f" int {guard} {_CLEANUP} = 0;"
+            self.guards[jumps.closed_around(loop)] += f" int {guard} {CLEANUP} = 0;"
             iterate = f"__loopfeat_iterate({number});" * self.counts
             for label in jumps.ways_in(loop.span):
                 entry = f"{guard} = __loopfeat_enter({number}); {iterate}"
@@ -95,7 +98,7 @@ class LoopProbes(Probes):
         if loop in self.side_entries:
             around = f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}"
         else:
-            around = "{ " + ("" if self.counts else f"int {guard} {_CLEANUP} = ") + enter, "}"
+            around = "{ " + (enter if self.counts else self.guarded_entry(guard, number)), "}"
         if loop in self.side_entries or placement.can_wrap:
             if placement.wraps_all_pragmas:
                 self.edits.wrap_statement(loop.span, *around)
