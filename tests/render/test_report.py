@@ -570,6 +570,20 @@ def test_labels_order_the_loops_and_stand_beside_them(tmp_path, visit):
     assert data_blocks(path)["index"]["warnings"] == [warning]
 
 
+def test_watched_arrays_are_drawn_as_heat_maps(tmp_path, visit):
+    (tmp_path / "solver.c").write_text(SOLVER)
+    key = {"file": "solver.c", "array": MARKUP, "granularity": 64, "reads": 8, "writes": 0}
+    parts = [("few#0", 0, 2), ("few#0", 128, 8), ("count#0", 192, 1)]
+    rows = [key | {"loop_id": loop, "offset": at, "l1_misses": n} for loop, at, n in parts]
+    (tmp_path / "parts.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    page = visit(write_report(tmp_path, "solver.c", "--function=few", "--labels", "parts.jsonl"))
+    assert texts(page, ".heat figcaption") == [MARKUP]
+    squares = page.locator(".heat rect").all()
+    shades = [float(square.get_attribute("fill-opacity")) for square in squares]
+    assert 0 == shades[1] < shades[0] < shades[2] == 1
+    assert squares[2].text_content() == "offset 128: 8 references, L1 misses: 8"
+
+
 @pytest.mark.parametrize(
     ("labels", "output", "message"),
     [

@@ -64,11 +64,12 @@ function labelValue(cell) {
 }
 
 function labelParts(loop) {
-  return report.labels.map(({ name, columns, rows }) => {
-    const lists = rows[loop.number]?.map((row) => {
+  return report.labels.map((table) => {
+    const { name, columns, rows } = table;
+    const lists = heatMaps(table, loop) ?? rows[loop.number]?.map((row) => {
       const items = columns.map((column, place) => [
         html("dt", { title: column.meaning.replaceAll("`", "") }, column.name),
-        html("dd", {}, labelValue(row[place] ?? "–")),
+        html("dd", {}, column.name === "advice" ? withCode(String(row[place] ?? "–")) : labelValue(row[place] ?? "–")),
       ]);
       return html("dl", {}, items);
     });

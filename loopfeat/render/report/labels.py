@@ -4,14 +4,26 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
 from loopfeat.features.columns import Cell
-from loopfeat.features.headings import BESIDE, INSTRUCTIONS, MEASURED, SETUP
+from loopfeat.features.headings import (
+    ADVICE,
+    BESIDE,
+    CACHE_COUNTS,
+    CACHE_KEYS,
+    INSTRUCTIONS,
+    MACHINE,
+    MEASURED,
+    SETUP,
+    SIMULATION,
+)
 from loopfeat.render.report.entries import COLUMNS, Entry, for_javascript
 
-_MEANINGS = {h.name: h.meaning for h in (*MEASURED, *INSTRUCTIONS, *BESIDE, SETUP)}
+_OF_CACHE = (MACHINE, *chain(*CACHE_KEYS.values()), *CACHE_COUNTS, *SIMULATION, ADVICE)
+_MEANINGS = {h.name: h.meaning for h in (*MEASURED, *INSTRUCTIONS, *BESIDE, SETUP, *_OF_CACHE)}
 # The first labels files had no `file`.
 FILE_KEYS = ("file", "application_name")
 

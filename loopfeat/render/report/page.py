@@ -21,6 +21,7 @@ from loopfeat.version import __version__
 _SCRIPTS = (
     "dom.js",
     "data.js",
+    "heat.js",
     "labels.js",
     "columns.js",
     "table.js",
