@@ -3,7 +3,7 @@
 # Nothing is imported yet, not even `typing`: the command must first get ready for Ctrl-C.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from loopfeat.api import Loop, analyze, extract, read_features
+    from loopfeat.api import Loop, analyze, extract, read_features, simulate_cache
     from loopfeat.errors import (
         CompilerError,
         LoopfeatError,
@@ -24,6 +24,7 @@ __all__ = [
     "analyze",
     "extract",
     "read_features",
+    "simulate_cache",
 ]
 
 if not TYPE_CHECKING:

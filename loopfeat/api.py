@@ -5,6 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 import os
+import shlex
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
@@ -127,6 +128,62 @@ def read_features(
         raise UsageError(f"expected a string or a path, not {path!r}")
     sizes = None if params is None else _single_params(params)
     return read_frame(Path(path), sizes, _default_size(default_size))
+
+
+def simulate_cache(
+    paths: PathName | Iterable[PathName] = (),
+    *,
+    arguments: Iterable[str] = (),
+    stdin: bytes = b"",
+    cflags: str = "",
+    ldflags: str = "",
+    timeout: float | None = None,
+    levels: Iterable[str] = (),
+    cores: int | None = None,
+    machines: PathName | Iterable[PathName] = (),
+    by: Iterable[str] = "loop",
+    watch: Iterable[str] = (),
+    granularity: int | str | None = None,
+    **options: Unpack[Options],
+) -> pandas.DataFrame:
+    """Build and RUN the program in these files, and give the table of `loopfeat cache`."""
+    from loopfeat.inputs.compile_database import read_code_generation_flags
+    from loopfeat.inputs.discovery import find_inputs
+    from loopfeat.runtime.build import Recipe
+    from loopfeat.runtime.cachesim.request import Request
+    from loopfeat.runtime.cachesim.study import study
+    from loopfeat.runtime.harness import Harness
+    from loopfeat.tables.frame import to_frame
+
+    request = Request.of(
+        _strings(levels), cores, _strings(machines), _strings(by), _strings(watch), granularity
+    )
+    settings, folder = _settings(options), options.get("build_dir")
+    build_dir, exclude = Path(folder) if folder else None, _strings(options.get("exclude", ()))
+    if not (inputs := find_inputs([Path(file) for file in _strings(paths)], exclude, build_dir)):
+        raise UsageError("no C files found")
+    recipe = Recipe(
+        inputs,
+        settings.compile_flags,
+        _flags("cflags", cflags or ("" if build_dir else "-O2")),
+        _flags("ldflags", ldflags),
+        read_code_generation_flags(build_dir) if build_dir else {},
+    )
+    with Harness.open(recipe, settings, _strings(arguments), timeout) as harness:
+        harness.runner.feed(stdin)
+        found = study(harness, request)
+    for message in [*harness.program.warnings, *found.warnings]:
+        warnings.warn(message, LoopfeatWarning, stacklevel=2)
+    return to_frame(found.columns, found.rows)
+
+
+def _flags(name: str, text: str) -> tuple[str, ...]:
+    if not isinstance(text, str):
+        raise UsageError(f"{name} is one string, as in a shell, not {text!r}")
+    try:
+        return tuple(shlex.split(text))
+    except ValueError as error:
+        raise UsageError(f"{name}: {str(error).lower()}") from None
 
 
 def _as_loop(loop: LoopFeatures) -> Loop:

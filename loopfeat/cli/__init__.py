@@ -12,9 +12,12 @@ from loopfeat.cli.launching import ProgramCommand
 from loopfeat.cli.process.ending import status_of
 from loopfeat.cli.process.streams import drop_unwritable, fill_closed_streams
 from loopfeat.cli.report import report_command
+from loopfeat.cli.runs import cache
+from loopfeat.cli.runs.grouping import GroupedCommands
 from loopfeat.version import __version__
 
 app = typer.Typer(
+    cls=GroupedCommands,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -27,6 +30,7 @@ app.command("report")(report_command)
 app.command()(check.check)
 app.command(cls=ProgramCommand)(measure.measure)
 app.command(cls=ProgramCommand)(verify.verify)
+app.command(cls=ProgramCommand)(cache.cache)
 
 
 def _show_version(is_asked: bool) -> None:

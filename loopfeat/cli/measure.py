@@ -80,7 +80,7 @@ def measure(
         experiment = Experiment(harness)
         plain = harness.run_plain()
         if show_output:
-            _show(plain)
+            show_output_of(plain)
         measurement = measure_loops(experiment, repeat, instructions, thorough)
         for kind in harness.runs_with_other_output():
             shared.warn(
@@ -101,7 +101,7 @@ def measure(
     _summarise(measurement, experiment.usual_seconds, destination)
 
 
-def _show(finished: "Finished") -> None:
+def show_output_of(finished: "Finished") -> None:
     sys.stderr.flush()
     for path in (finished.output, finished.errors):
         with path.open("rb") as file:

@@ -8,8 +8,20 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from loopfeat.features.columns import STANDARD, Column, Kind
-from loopfeat.features.headings import BESIDE, FAILURES, INSTRUCTIONS, MEASURED, SETUP, Heading
+from loopfeat.features.columns import FILE, STANDARD, Column, Kind
+from loopfeat.features.headings import (
+    ADVICE,
+    BESIDE,
+    CACHE_COUNTS,
+    CACHE_KEYS,
+    FAILURES,
+    INSTRUCTIONS,
+    MACHINE,
+    MEASURED,
+    SETUP,
+    SIMULATION,
+    Heading,
+)
 from loopfeat.features.rows import EXTENDED, SOURCE, RowSpec, params_column
 
 _KEY = ("application_name", "loop_id", "params")
@@ -72,6 +84,9 @@ def _schemas() -> Iterator[tuple[str, str]]:
     for name, numeric in (("labels", False), ("labels-numeric", True)):
         spec = RowSpec(extended=True, numeric=numeric, default_size=1 if numeric else None)
         yield name, table_schema(labels, (*INSTRUCTIONS, *BESIDE, *spec.columns))
+    keys = [heading for headings in CACHE_KEYS.values() for heading in headings]
+    others: Sequence[Column | Heading] = (*STANDARD[:2], FILE, *keys, *CACHE_COUNTS, *SIMULATION)
+    yield "cache", table_schema([MACHINE], (*others, ADVICE))
     yield "failures", table_schema(FAILURES)
 
 

@@ -89,6 +89,13 @@ def test_labels(name, options):
     assert_valid_in_every_format(name)
 
 
+@pytest.mark.parametrize("keys", ["loop", "loop,address,reference,core"])
+def test_simulated_caches(keys):
+    levels = [f"--level={size}K,2,64" for size in (1, 2, 4, 8)]
+    run_here("cache", "main.c", "--cflags=-O0", "--watch=a", f"--by={keys}", *levels)
+    assert_valid_in_every_format("cache")
+
+
 def test_the_failure_list():
     Path('"odd", name.c').write_bytes(b"\0binary")
     run_here("extract", "main.c", "=absent.c", '"odd", name.c', "--errors=f.csv", exit_code=1)
@@ -97,7 +104,7 @@ def test_the_failure_list():
 
 def test_every_published_schema_is_tried():
     published = {path.name.removesuffix(".schema.json") for path in (ROOT / "schema").iterdir()}
-    assert published == {"failures", *[name for name, _ in FEATURES + LABELS]}
+    assert published == {"cache", "failures", *[name for name, _ in FEATURES + LABELS]}
 
 
 def test_a_schema_with_optional_columns_still_rejects_a_wrong_table():

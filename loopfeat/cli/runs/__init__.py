@@ -1,0 +1,1 @@
+"""Commands that run the program, and their place in the help."""

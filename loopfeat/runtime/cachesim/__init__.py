@@ -1,0 +1,1 @@
+"""`loopfeat cache`: the misses of a run on simulated caches and cores."""

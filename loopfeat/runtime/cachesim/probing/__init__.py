@@ -1,0 +1,1 @@
+"""What is put into the text. The compiler itself reports the loads and stores."""
