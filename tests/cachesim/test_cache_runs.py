@@ -45,6 +45,10 @@ def by(key, study):
     return {row[key]: row for row in study.rows}
 
 
+def counts_of(study):
+    return [Counter({h.name: row.get(h.name, 0) for h in CACHE_COUNTS}) for row in study.rows]
+
+
 def sharing(row):
     return row["true_sharing_misses"], row["false_sharing_misses"]
 
@@ -72,8 +76,17 @@ def test_threads_are_interleaved_one_reference_at_a_time(run):
         for thread in range(3):
             state = states[thread] = (states[thread] * 1664525 + 1013904223) % 2**32
             model.refer(thread + 1, 4096 + 8 * (state >> 16 & 511), 8, state >> 31)
-    found = [Counter({h.name: row.get(h.name, 0) for h in CACHE_COUNTS}) for row in study.rows]
-    assert found == model.counts[1:]
+    assert counts_of(study) == model.counts[1:]
+
+
+def test_a_serial_program_agrees_with_the_model(run):
+    """It takes a short cut that threads do not."""
+    study = run("o", by="core", levels=["2K,4,64", "4K,2,64"], watch=["arena"])
+    model, state = Model(study.outcomes[0].machine), 0
+    for _ in range(5000):
+        state = (state * 1664525 + 1013904223) % 2**32
+        model.refer(0, 4096 + 8 * (state >> 16 & 511), 8, state >> 31)
+    assert counts_of(study) == model.counts[:1]
 
 
 def test_a_static_schedule_repeats_on_more_cores_than_there_are(run, simulator):

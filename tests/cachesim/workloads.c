@@ -165,6 +165,7 @@ int main(int argc, char **argv) {
   switch (*argv[1]) {
   case 'c': counters(); break;
   case 'm': in_threads(wander); break;
+  case 'o': wander(0); break;
   case 's': steps(); break;
   case 't': tasks(); break;
   case 'n': names(size); break;

@@ -87,6 +87,17 @@ __attribute__((noinline)) static void aim_anew(struct thread *thread, struct tar
     unlock();
 }
 
+/* A copy's reads and writes are one instruction with two targets. */
+static inline struct target *target_for(struct thread *thread, word instruction, int kind)
+{
+    return &thread->targets[(instruction / 2 + (kind & WRITE)) % TARGETS];
+}
+
+static inline int is_aimed(const struct thread *thread, const struct target *target, word address, word instruction)
+{
+    return target->instruction == instruction && target->stamp == thread->stamp && address - target->low < target->span;
+}
+
 __attribute__((noinline)) static void refer(word address, word size, int kind, word instruction)
 {
     struct thread *thread = self;
@@ -103,15 +114,31 @@ __attribute__((noinline)) static void refer(word address, word size, int kind, w
             next_turn(thread);
         }
     }
-    /* A copy's reads and writes are one instruction with two targets. */
-    target = &thread->targets[(instruction / 2 + (kind & WRITE)) % TARGETS];
-    if (target->instruction != instruction || target->stamp != thread->stamp || address - target->low >= target->span)
+    target = target_for(thread, instruction, kind);
+    if (!is_aimed(thread, target, address, instruction))
         aim_anew(thread, target, address, instruction);
     if (is_threaded)
         enqueue(thread, address, size, kind, target->counts);
     else
         simulate(thread->core, address, size, kind & WRITE, target->counts);
     is_busy = 0;
+}
+
+/* A serial program's usual case, which calls nothing and so saves no registers. */
+__attribute__((always_inline)) static inline void refer_quickly(word address, word size, int kind, word instruction)
+{
+    struct thread *thread = self;
+    if (__builtin_expect(thread && !(is_busy | is_threaded), 1)) {
+        struct target *target = target_for(thread, instruction, kind);
+        struct way *way;
+        if (__builtin_expect(is_aimed(thread, target, address, instruction), 1)
+            && (way = look_up_quickly(cores->level[0], address, size))) {
+            target->counts[kind == WRITE ? WRITES : READS]++;
+            way->is_dirty |= kind == WRITE;
+            return;
+        }
+    }
+    refer(address, size, kind, instruction);
 }
 
 static word refer_to_piece(word address, word most, int kind, word instruction)

@@ -17,9 +17,12 @@ struct way {
     unsigned char is_dirty, needs_no_snoop;
 };
 
-/* The twin is a ring through node 0, whose `older` is the newest line. */
+/* The twin is a ring through node 0, whose `older` is the newest line. Its order matters only at
+   a miss, so a hit just notes the time, and the few lines so noted are put in order later. */
+#define MOST_NOTED 32
+
 struct node {
-    word line;
+    word line, time;
     uint32_t newer, older;
 };
 
@@ -27,6 +30,8 @@ struct cache {
     struct way *all_ways;
     struct node *nodes;
     word sets, ways, shift, policy, nodes_used, random;
+    word time, ordered_until, noted_count;
+    uint32_t noted[MOST_NOTED];
     /* The node that each line last had, which may hold another by now. */
     struct sparse last_node;
 };
@@ -45,7 +50,7 @@ static void open_cache(struct cache *cache, const struct geometry *geometry)
 static inline struct way *set_of(const struct cache *cache, word line)
 {
     word mask = cache->sets - 1;
-    return cache->all_ways + (cache->sets & mask ? line % cache->sets : line & mask) * cache->ways;
+    return cache->all_ways + (__builtin_expect(cache->sets & mask, 0) ? line % cache->sets : line & mask) * cache->ways;
 }
 
 static inline struct way *find_in(struct way *set, word ways, word line)
@@ -76,11 +81,42 @@ static inline void make_newest(struct node *nodes, uint32_t number)
     nodes->older = number;
 }
 
+__attribute__((noinline)) static void order_noted(struct cache *cache)
+{
+    struct node *nodes = cache->nodes;
+    uint32_t *noted = cache->noted;
+    word next, place;
+    /* They are in order of their first use, and so nearly in that of their last. */
+    for (next = 1; next < cache->noted_count; next++) {
+        uint32_t number = noted[next];
+        for (place = next; place && nodes[noted[place - 1]].time > nodes[number].time; place--)
+            noted[place] = noted[place - 1];
+        noted[place] = number;
+    }
+    for (next = 0; next < cache->noted_count; next++)
+        make_newest(nodes, noted[next]);
+    cache->noted_count = 0;
+    cache->ordered_until = cache->time;
+}
+
+static inline void note_use(struct cache *cache, uint32_t number)
+{
+    if (cache->nodes[number].time <= cache->ordered_until) {
+        if (cache->noted_count == MOST_NOTED)
+            order_noted(cache);
+        cache->noted[cache->noted_count++] = number;
+    }
+    cache->nodes[number].time = ++cache->time;
+}
+
 /* Shows the way's line to the twin, and tells what kind of miss it would be. */
 __attribute__((noinline)) static int consult_twin(struct cache *cache, struct way *way)
 {
     uint32_t *last = cell_of(&cache->last_node, way->line);
     int kind = !*last ? COLD : cache->nodes[*last].line == way->line ? CONFLICT : CAPACITY_MISS;
+    /* The noted lines may wait, unless the victim is among them. */
+    if (kind != CONFLICT && cache->nodes[cache->nodes->newer].time > cache->ordered_until)
+        order_noted(cache);
     if (kind != CONFLICT) {
         if (cache->nodes_used < cache->sets * cache->ways) {
             *last = ++cache->nodes_used;
@@ -91,6 +127,7 @@ __attribute__((noinline)) static int consult_twin(struct cache *cache, struct wa
         cache->nodes[*last].line = way->line;
     }
     make_newest(cache->nodes, way->node = *last);
+    note_use(cache, *last);
     return kind;
 }
 
@@ -117,8 +154,21 @@ __attribute__((always_inline)) static inline struct way *look_up(struct cache *c
     }
     if (cache->nodes[way->node].line != line)
         consult_twin(cache, way);
-    else if (cache->nodes->older != way->node)
-        make_newest(cache->nodes, way->node);
+    else
+        note_use(cache, way->node);
+    return way;
+}
+
+/* Most references hit the first way of their set, on a line that is noted. Null for any other. */
+__attribute__((always_inline)) static inline struct way *look_up_quickly(struct cache *cache, word address, word size)
+{
+    word line = address >> cache->shift;
+    struct way *way = set_of(cache, line);
+    struct node *node = &cache->nodes[way->node];
+    if (way->line != (address + size - 1) >> cache->shift || node->line != line || way->line != line
+        || node->time <= cache->ordered_until)
+        return 0;
+    node->time = ++cache->time;
     return way;
 }
 
