@@ -5,7 +5,7 @@
 #define ROWS 1000
 #define COLUMNS 1000
 
-static double readings[ROWS][COLUMNS], sums[COLUMNS];
+static _Alignas(64) double readings[ROWS][COLUMNS], sums[COLUMNS];
 
 static void fill(void) {
   for (int i = 0; i < ROWS; i++)

@@ -108,6 +108,11 @@ def test_a_loop_has_what_its_team_does(run):
     assert sharing(loops["steps#0#1"]) == (3 * 600 - 4 - 2, 0)
 
 
+def test_the_private_copies_of_an_array_are_seen(run):
+    row = by("reference", run("h", by="reference"))["bins[i % 16]"]
+    assert (row["reads"], row["writes"], sharing(row)) == (1000, 1000, (0, 0))
+
+
 def test_no_way_of_waiting_deadlocks(run):
     study = run("w", cores=2)
     assert run.printed == ["12 12 12\n"]
@@ -130,6 +135,7 @@ def test_arrays_go_by_their_names(run):
         "table": (64, 0),
         "local": (2 * 63, 64),
         "vector": (0, 4096),
+        "arena": (0, 9),
     }
 
 
@@ -144,6 +150,8 @@ def test_what_is_not_simulated_is_empty_and_not_zero(run):
     loops = by("loop_id", study)
     cells = {name: (row["simulation"], row["reads"], row["writes"]) for name, row in loops.items()}
     assert cells["names#1"] == ("ok", 300, 300)
+    # Its probes are the busiest, and are not counted.
+    assert cells["names#w0"] == ("ok", 0, 9)
     assert cells["names#6"] == ("unseen", None, None)
     assert cells["nests#0"] == ("never_ran", 0, 0)
     assert (loops["names#4"]["not_seen"], loops["names#4"]["simulation"]) == ("fwrite", "partial")

@@ -18,7 +18,7 @@ atomic_long one_counter LINED, turn LINED;
 struct { volatile long produced, consumed; } queue LINED;
 long guarded LINED, locked LINED, spun LINED, handed LINED;
 double grid[128][128] LINED, other[128][128] LINED, wide[64][512] LINED, shown[64][512] LINED;
-double vector[4096] LINED;
+double vector[4096] LINED, bins[16];
 const int table[256] LINED = {1, 2, 3};
 pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -99,6 +99,11 @@ void steps(void) {
   printf("%.0f %ld %ld\n", sum, guarded, locked);
 }
 
+void histogram(void) {
+#pragma omp parallel for reduction(+ : bins[:16])
+  for (int i = 0; i < 1000; i++) bins[i % 16]++;
+}
+
 void tasks(void) {
 #pragma omp parallel
 #pragma omp single
@@ -125,6 +130,13 @@ void names(int n) {
   for (int i = 1; i < 64; i++) sum += local[i] * local[64 - i];
   for (int i = 0; i < n; i++) fwrite(to, 1, 0, stdout);
   for (int i = 0; i < 4096; i++) vector[i] = sum;
+  int i = 0;
+  goto inside;
+  while (i < 10) {
+    arena[i] = 0;
+  inside:
+    i++;
+  }
   if (!fork()) {
     for (int i = 0; i < 4096; i++) vector[i] = 0;
     _exit(0);
@@ -166,6 +178,7 @@ int main(int argc, char **argv) {
   case 'c': counters(); break;
   case 'm': in_threads(wander); break;
   case 'o': wander(0); break;
+  case 'h': histogram(); break;
   case 's': steps(); break;
   case 't': tasks(); break;
   case 'n': names(size); break;

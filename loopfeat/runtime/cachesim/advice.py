@@ -20,8 +20,8 @@ from loopfeat.runtime.program import ProgramUnderTest
 
 # A cause is worth naming if it has this many misses, and this share of the run's.
 _FEWEST_MISSES, _LEAST_SHARE = 100, 0.05
-# A sweep through doubles misses once in 8, and no order of the loops does better.
-_STRIDING_RATE = 0.15
+# A sweep through doubles fetches 8 bytes a reference, and no order of the loops does better.
+_STRIDING_BYTES = 10
 # Rows that are a multiple of this many lines long can use only a fraction of the sets.
 _ALIASING_LINES = 4
 
@@ -60,14 +60,19 @@ class Adviser:
             ]
             own = [tally for tally in parties if tally.array == array]
             fields = {t.subject.field.name for t in own if isinstance(t.subject, ir.Member)}
+            is_scalar = all(isinstance(tally.subject, ir.Named) for tally in own)
             start = f"{misses:,} misses on `{array}` are false sharing"
             neighbours = {t.array for t in parties if _may_share_line(t, own, line)} - {array}
             if len(fields) > 1 and _differ_by_core(own):
                 names = _listed([f"`{name}`" for name in sorted(map(str, fields))])
                 yield f"{start}: the fields {names} share a line; put {line} bytes between them"
-            elif neighbours and len({tally.core for tally in own}) == 1:
+            elif neighbours and (is_scalar or len({tally.core for tally in own}) == 1):
                 names = _listed([f"`{name}`" for name in sorted(neighbours)])
                 yield f"{start}: it shares a line with {names}; align each to {line} bytes"
+            elif is_scalar:
+                yield f"{start}: give it a {line}-byte line of its own"
+            elif not any(tally.address for tally in own):
+                yield f"{misses:,} misses on memory with no name are false sharing"
             else:
                 yield f"{start}: give each thread's part of it a {line}-byte line of its own"
 
@@ -108,16 +113,15 @@ class Adviser:
     def _reordering(
         self, inner: LoopFeatures, tallies: list[Tally]
     ) -> Iterator[tuple[LoopFeatures, str]]:
-        counts, frame = total(tallies), inner.analysis.frame
-        misses = counts["l1_capacity_misses"] + counts["l1_conflict_misses"]
+        frame, misses = inner.analysis.frame, sum(map(_avoidable, tallies))
+        rate = _STRIDING_BYTES / self.machine.levels[0].line
         if not self._matters(misses) or inner_loops(frame):
             return
         outers = [outer for outer in self._bands_around(inner) if _can_reorder(outer)]
         if not outers:
             return
-        is_striding = _jumps(frame) and misses >= _STRIDING_RATE * (
-            counts["reads"] + counts["writes"]
-        )
+        striding = [t for t in tallies if _avoidable(t) >= rate * (t["reads"] + t["writes"])]
+        is_striding = _jumps(frame) and 2 * sum(map(_avoidable, striding)) > misses
         best = min(outers, key=lambda outer: _jumps(outer.analysis.frame))
         cause = f"{misses:,} L1 misses in {inner.node.id}"
         if is_striding and _jumps(best.analysis.frame) < _jumps(frame):
@@ -157,6 +161,10 @@ def _provided(loop: LoopFeatures) -> str:
     # A serial loop lists no assumptions, though the proof makes them.
     assumed = dict.fromkeys(t for v in verdicts for t in replace(v, obstacles=[]).assumptions)
     return f" (assuming: {'; '.join(assumed)})" if assumed else ""
+
+
+def _avoidable(tally: Tally) -> int:
+    return tally["l1_capacity_misses"] + tally["l1_conflict_misses"]
 
 
 def _jumps(frame: LoopFrame) -> int:

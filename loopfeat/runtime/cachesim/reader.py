@@ -37,6 +37,7 @@ _NOTES = (
     "the references of a thread that `pthread_create` did not start are not simulated",
     "a thread ran for half a second with no reference that is seen, while others waited; they "
     "went on without it, so the counts may differ from run to run",
+    "a signal handler broke into the simulator, and its references there are not counted",
 )
 
 

@@ -91,7 +91,7 @@ def _coverage(probing: Probing, unseen: Unseen, recorded: Recorded) -> Iterator[
         elif not all(probing.placements[node].can_wrap for node in copies[position]):
             yield Coverage(loop, Simulated.FUSED)
         elif position in recorded.lost_loops:
-            yield Coverage(loop, Simulated.UNSEEN, ["another process, thread or stack"])
+            yield Coverage(loop, Simulated.UNSEEN, ["another process, thread, stack or handler"])
         elif position not in recorded.entered_loops:
             yield Coverage(loop, Simulated.NEVER_RAN)
         else:

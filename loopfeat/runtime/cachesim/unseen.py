@@ -13,7 +13,7 @@ from loopfeat.runtime.instrument.calls import library_name
 
 # These are instrumented, or touch nothing through their pointers.
 _ACCOUNTED_FOR = re.compile(
-    r"__(atomic|sync|c11_atomic)_\w+|va_\w+|__assert_fail|free|assume_aligned|(dynamic_)?object_size"
+    r"__(atomic|sync|c11_atomic)_\w+|va_\w+|__assert_fail|free|posix_memalign|assume_aligned|(dynamic_)?object_size"
 )
 _CLANG_WIDTHS = (1, 2, 4, 8, 16)
 TASKS = "tasks on other threads"

@@ -59,8 +59,14 @@ class LoopProbes(Probes):
         elif isinstance(node, ir.Call) and not self.counts:
             self._call(node, role_of(node.function))
 
-    def guarded_entry(self, guard: str, number: int) -> str:
-        return f"int {guard} {CLEANUP} = __loopfeat_enter({number});"
+    def declared(self, guard: str, value: str) -> str:
+        return f"int {guard} {CLEANUP} = {value};"
+
+    def assigned(self, guard: str, value: str) -> str:
+        return f"{guard} = {value};"
+
+    def value_of(self, guard: str) -> str:
+        return guard
 
     def _plan_jumps(self) -> None:
         jumps = Jumps(self.function)
@@ -69,11 +75,11 @@ class LoopProbes(Probes):
                 continue
             self.side_entries.add(loop)
             guard = _guard(number)
-            self.guards[jumps.closed_around(loop)] += f" int {guard} {CLEANUP} = 0;"
+            self.guards[jumps.closed_around(loop)] += f" {self.declared(guard, '0')}"
             iterate = f"__loopfeat_iterate({number});" * self.counts
             for label in jumps.ways_in(loop.span):
-                entry = f"{guard} = __loopfeat_enter({number}); {iterate}"
-                self.at_labels[label] += f" if (!{guard}) {{ {entry} }}"
+                entry = self.assigned(guard, f"__loopfeat_enter({number})")
+                self.at_labels[label] += f" if (!{self.value_of(guard)}) {{ {entry} {iterate} }}"
             for label in jumps.ways_out(loop.span):
                 self.at_labels[label] = f"__loopfeat_leave(&{guard}); {self.at_labels[label]}"
 
@@ -94,11 +100,11 @@ class LoopProbes(Probes):
     def _loop(self, loop: ir.Loop, number: int, placement: Placement) -> None:
         guard = _guard(number)
         as_team = "_as_team" if placement.is_shared_out and self.counts else ""
-        enter = f"__loopfeat_enter{as_team}({number});"
+        enter = f"__loopfeat_enter{as_team}({number})"
         if loop in self.side_entries:
-            around = f"{{ {guard} = {enter}", f"__loopfeat_leave(&{guard}); }}"
+            around = "{ " + self.assigned(guard, enter), f"__loopfeat_leave(&{guard}); }}"
         else:
-            around = "{ " + (enter if self.counts else self.guarded_entry(guard, number)), "}"
+            around = "{ " + (f"{enter};" if self.counts else self.declared(guard, enter)), "}"
         if loop in self.side_entries or placement.can_wrap:
             if placement.wraps_all_pragmas:
                 self.edits.wrap_statement(loop.span, *around)

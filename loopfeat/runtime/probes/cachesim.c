@@ -103,6 +103,8 @@ __attribute__((noinline)) static void refer(word address, word size, int kind, w
     struct thread *thread = self;
     struct target *target;
     if (!thread || is_busy) {
+        if (thread)
+            run->notes |= SKIPPED_HANDLER;
         begin_probe();
         return;
     }
@@ -216,9 +218,14 @@ void __loopfeat_after_unlock(int *unused)
     self->has_overrun = 0;
 }
 
-void __loopfeat_enter_with(int *guard, int loop)
+void __loopfeat_set_guard(int *guard, int value)
 {
-    *guard = __loopfeat_enter(loop);
+    *guard = value;
+}
+
+int __loopfeat_get_guard(const int *guard)
+{
+    return *guard;
 }
 
 void __loopfeat_begin_local(const volatile void **guard, const volatile void *start, size_t bytes, int array)

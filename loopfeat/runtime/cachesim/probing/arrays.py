@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
-from loopfeat.ir.walk import outermost, walk, without_conversions
+from loopfeat.ir.walk import outermost, walk, without_conversions, written_places
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.instrument.calls import library_name
 from loopfeat.runtime.instrument.jumps import Jumps
@@ -18,6 +18,7 @@ from loopfeat.runtime.instrument.tokens import balanced
 ALLOCATORS = ("malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign")
 # A compiler may keep anything smaller in registers, which taking its address would prevent.
 _REGISTER_BYTES = 64
+_COPYING = ("private", "firstprivate", "lastprivate", "reduction")
 _NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -70,6 +71,21 @@ class ArrayProbes(Probes):
             and not isinstance(without_conversions(node.index), ir.Constant)
             and isinstance(root := outermost(node), ir.Named)
         }
+        directed = [node for node in nodes if isinstance(node, ir.Loop | ir.Directed)]
+        # Each thread's copy of one of these is a local, whatever the original is.
+        self.copied = {
+            name
+            for node in directed
+            for pragma in node.pragmas
+            for name in pragma.listed(*_COPYING)
+        }
+        atomics = [n.body for n in directed if any(p.starts("omp", "atomic") for p in n.pragmas)]
+        self.atomic = {
+            place.variable
+            for node in walk(*atomics)
+            for place in written_places(node)
+            if isinstance(place, ir.Named)
+        }
         self.in_headers = set(walk(*[loop.initialiser for loop in function.loops]))
 
     def insert(self, node: ir.Node) -> None:
@@ -92,7 +108,7 @@ class ArrayProbes(Probes):
         variable = place.variable
         is_constant = "const" in types.innermost_element(variable.type).qualifiers
         return (
-            (is_constant or not variable.outlives_call)
+            (is_constant or not variable.outlives_call or variable.name in self.copied)
             and (_is_large(variable) or variable in self.indexed)
             and isinstance(variable.type, types.ArrayType | types.RecordType)
             and place.span.text.strip("()") == variable.name
@@ -104,7 +120,7 @@ class ArrayProbes(Probes):
             return False
         may_be_shared = (
             self.starts_threads
-            and (variable.address_taken or variable in self.indexed)
+            and (variable.address_taken or variable in self.indexed or variable in self.atomic)
             and not any(loop.span.holds(declaration.span) for loop in self.function.loops)
         )
         return may_be_shared or _is_large(variable)

@@ -31,9 +31,16 @@ _CLANG_FLAGS = (
 
 
 class _UncountedLoopProbes(LoopProbes):
-    def guarded_entry(self, guard: str, number: int) -> str:
-        """The sink sets the guard, as a store here would be counted among the program's."""
-        return f"int {guard} {CLEANUP}; __loopfeat_enter_with(&{guard}, {number});"
+    """Only the sink touches a guard, or its loads and stores would count as the program's."""
+
+    def declared(self, guard: str, value: str) -> str:
+        return f"int {guard} {CLEANUP}; {self.assigned(guard, value)}"
+
+    def assigned(self, guard: str, value: str) -> str:
+        return f"__loopfeat_set_guard(&{guard}, {value});"
+
+    def value_of(self, guard: str) -> str:
+        return f"__loopfeat_get_guard(&{guard})"
 
 
 class Probing:

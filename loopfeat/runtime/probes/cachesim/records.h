@@ -7,7 +7,7 @@
 /* An array is a number from the reader, or this bit with the address of the allocating call. */
 #define ALLOCATED_AT ((word)1 << 63)
 
-enum { SAW_PROCESS = 1, SAW_FOREIGN_THREAD = 2, USED_THE_CLOCK = 4 };
+enum { SAW_PROCESS = 1, SAW_FOREIGN_THREAD = 2, USED_THE_CLOCK = 4, SKIPPED_HANDLER = 8 };
 
 struct range {
     word start, end, array;

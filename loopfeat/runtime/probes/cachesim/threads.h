@@ -37,26 +37,16 @@ static void *start_thread(void *given)
 {
     struct thread *thread = given;
     become(thread, AWAY);
+    pthread_sigmask(SIG_SETMASK, &thread->signal_mask, 0);
     return thread->start(thread->argument);
-}
-
-/* The program's signals are not for the watcher. */
-static void start_watcher(creating *create)
-{
-    sigset_t all, before;
-    pthread_t watcher;
-    is_threaded = 1;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (create(&watcher, 0, watch_turns, 0))
-        give_up(NO_ROOM_FOR_THREAD);
-    pthread_sigmask(SIG_SETMASK, &before, 0);
 }
 
 int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)
 {
     creating *create = (creating *)dlsym(RTLD_NEXT, "pthread_create");
     struct thread *thread;
+    pthread_t watcher;
+    sigset_t all, before;
     int error, coming_level;
     if (!create)
         give_up(NO_ROOM_FOR_THREAD);
@@ -67,16 +57,24 @@ int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*star
     self->coming_level = 0;
     begin_probe();
     self->coming_level = coming_level;
-    if (!is_threaded)
-        start_watcher(create);
+    /* No handler may run in the watcher, or in a thread that has no number yet. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (!is_threaded) {
+        is_threaded = 1;
+        if (create(&watcher, 0, watch_turns, 0))
+            give_up(NO_ROOM_FOR_THREAD);
+    }
     lock();
     thread = new_thread();
     thread->start = start;
     thread->argument = argument;
+    thread->signal_mask = before;
     unlock();
     is_busy = 0;
     if ((error = create(id, attributes, start_thread, thread)))
         thread->state = UNUSED;
+    pthread_sigmask(SIG_SETMASK, &before, 0);
     return error;
 }
 

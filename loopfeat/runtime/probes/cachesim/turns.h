@@ -47,6 +47,7 @@ struct thread {
     word progress, time_at_progress, time_at_scan;
     struct thread *creator;
     void *(*start)(void *), *argument;
+    sigset_t signal_mask;
     int depth;
     /* The OpenMP level of the team that it is about to start, or 0. */
     int coming_level;
