@@ -156,6 +156,7 @@ class Evidence:
                         plural = "s" * (earlier != number)
                         return f"two rows that share memory, in iteration{plural} {when}"
                     is_unclear |= earlier != number and (len(rows), len(others)) != (1, 1)
+                    owners[byte] = rows | others, earlier
         if is_unclear:
             raise UndecidedError("the run does not show which row a reference went through")
         return None
