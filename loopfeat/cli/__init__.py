@@ -47,6 +47,7 @@ def _about(
 
 def main() -> None:
     gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
+    gc.enable()
     fill_closed_streams()
     try:
         sys.exit(status_of(lambda: app(prog_name="loopfeat")))
