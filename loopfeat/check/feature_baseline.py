@@ -11,8 +11,6 @@ from loopfeat.errors import UsageError
 from loopfeat.features.columns import STANDARD, Row
 from loopfeat.ir.pragmas import Pragma
 from loopfeat.tables.parquet_file import MAGIC
-from loopfeat.tables.reading import has_executed_counts, typed_cells
-from loopfeat.tables.stored_rows import read_stored
 
 _VERDICT = "data_dependence_free"
 _JSON_ROW = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(application_name|loop_id)"')
@@ -36,6 +34,9 @@ def is_parquet_or_json_lines(data: bytes) -> bool:
 
 
 def read_feature_file(content: str | bytes, path: Path) -> list[Record]:
+    from loopfeat.tables.reading import has_executed_counts, typed_cells
+    from loopfeat.tables.stored_rows import read_stored
+
     data = content.encode() if isinstance(content, str) else content
     stored = read_stored(io.BufferedReader(io.BytesIO(data)), path)
     if "loop_id" not in stored.cells:

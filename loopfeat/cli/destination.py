@@ -13,7 +13,6 @@ from loopfeat.errors import OutputError, UsageError
 from loopfeat.features.columns import Column, Row
 from loopfeat.features.fitted_rows import brief, other_forms
 from loopfeat.features.rows import RowSpec
-from loopfeat.tables.appending import append_rows, obstacle_to_appending
 from loopfeat.tables.formats import Format, format_by_suffix, write_rows
 from loopfeat.tables.parquet_file import require_pyarrow
 
@@ -48,6 +47,8 @@ class Destination:
             return brief(replace(spec, extended=True, with_source=False))
         if not (self.appends and self.path):
             return spec
+        from loopfeat.tables.appending import obstacle_to_appending
+
         if not (obstacle := obstacle_to_appending(self.path, self.format, spec.columns)):
             return spec
         for other in other_forms(spec):
@@ -69,6 +70,8 @@ class Destination:
 
             print_table(spec.columns, rows)
         elif self.appends and self.path:
+            from loopfeat.tables.appending import append_rows
+
             append_rows(self.path, self.format, spec.columns, rows)
         else:
             may_fail_late = bool(common.settings.params)

@@ -14,7 +14,6 @@ from loopfeat.cli import shared
 from loopfeat.cli.options import Common, with_options
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_unwritable
-from loopfeat.inputs.compile_database import read_code_generation_flags
 
 if TYPE_CHECKING:
     from loopfeat.runtime.harness import Harness
@@ -50,6 +49,7 @@ class Launch:
     def harness(
         self, files: Sequence[Path], common: Common, output: Path | None
     ) -> Iterator["Harness"]:
+        from loopfeat.inputs.compile_database import read_code_generation_flags
         from loopfeat.runtime.build import Recipe
         from loopfeat.runtime.harness import Harness
 

@@ -9,7 +9,6 @@ from itertools import combinations
 from pathlib import Path, PurePath
 
 from loopfeat.errors import UsageError
-from loopfeat.inputs.compile_database import read_compile_database
 from loopfeat.settings import CompileFlags
 
 _NO_FLAGS = CompileFlags()
@@ -34,7 +33,11 @@ def find_inputs(
     paths: Sequence[Path], exclude: Sequence[str], build_dir: Path | None
 ) -> list[Input]:
     """With a compile database and no paths, the inputs are the database's C files."""
-    database = read_compile_database(build_dir) if build_dir else {}
+    database: dict[str, CompileFlags] = {}
+    if build_dir:
+        from loopfeat.inputs.compile_database import read_compile_database
+
+        database = read_compile_database(build_dir)
     found = [entry for path in paths for entry in _expand(path, exclude)]
     if not paths:
         listed = [Path(os.path.relpath(file)) for file in database]

@@ -131,3 +131,12 @@ def test_a_hit_imports_no_analysis():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "1 file from the cache" in log
     assert not [n for n in ("pycparser", "islpy", "sympy", "rich", "loopfeat.analysis") if n in log]
+
+
+def test_the_26_columns_import_only_what_they_need():
+    write({"k.c": KERNEL})
+    command = [sys.executable, "-X", "importtime", "-m", "loopfeat", "extract", "k.c"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "loopfeat.analysis.program" in log
+    unneeded = ("conditions.derive", "formulas.evaluator", "inputs.known_flags", "tomllib", "sympy")
+    assert not [name for name in unneeded if name in log]

@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from loopfeat.analysis.conditions.derive import condition_of
 from loopfeat.analysis.conditions.premises import Condition, Premise
 from loopfeat.analysis.dependence.reasons import Obstacle, Verdict
 from loopfeat.analysis.program import LoopAnalysis
@@ -44,6 +43,8 @@ class Answer:
     @cached_property
     def derived(self) -> Condition | None:
         """The condition that the code alone gives."""
+        from loopfeat.analysis.conditions.derive import condition_of
+
         return condition_of(self.own)
 
     @cached_property
