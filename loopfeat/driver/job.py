@@ -16,6 +16,8 @@ from loopfeat.settings import Settings
 
 if TYPE_CHECKING:
     from loopfeat.driver.cache import Cache
+    from loopfeat.driver.crew import Crew
+    from loopfeat.driver.programs import Loaded
     from loopfeat.features.loop import LoopFeatures
 
 T = TypeVar("T")
@@ -52,11 +54,11 @@ class Job(Generic[T]):
     # The real paths of the sources whose loops no includer need give.
     read_elsewhere: frozenset[str] = frozenset()
 
-    def __call__(self, task: Task) -> Outcome[T]:
+    def __call__(self, task: Task, crew: Crew | None = None) -> Outcome[T]:
         missed = task if task.sources else self.look_up(task)
         if isinstance(missed, Outcome):
             return missed
-        outcome = with_room(lambda: self._analyse(missed))
+        outcome = with_room(lambda: self._analyse(missed, crew))
         # A failure may be the machine's, so it is tried again.
         if self.cache and missed.key and not outcome.failures:
             self.cache.store(missed.key, _opened(missed.sources), outcome)
@@ -79,42 +81,76 @@ class Job(Generic[T]):
         settings = replace(self.settings, functions=(), whole_program=False)
         Job(settings, self.query)(Task([_WARM_UP]))
 
-    def _analyse(self, task: Task) -> Outcome[T]:
+    def _analyse(self, task: Task, crew: Crew | None) -> Outcome[T]:
         from loopfeat.driver.programs import NothingRead
 
         try:
             with contained(task.inputs[0].label):
-                return self._describe_all(task)
+                return self._describe_all(task, crew)
         except NothingRead as error:
             return Outcome(failures=error.failures)
         except SourceError as error:
             return Outcome(failures=[Failure(task.inputs[0].label, str(error))])
 
-    def _describe_all(self, task: Task) -> Outcome[T]:
-        from loopfeat.driver.programs import link
-
-        loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
+    def _describe_all(self, task: Task, crew: Crew | None) -> Outcome[T]:
+        loaded = self._link(task)
         files = len(task.inputs) - len(loaded.failures)
         outcome: Outcome[T] = Outcome(files, [], loaded.warnings, [*loaded.failures])
         outcome.left_out = loaded.left_out
+        shared = self._shared(loaded, crew, outcome) if crew else None
+        if shared is None:
+            self._one_by_one(task, loaded, {}, outcome)
+        elif len(shared) == len(loaded.functions):
+            outcome.found = [found for at in sorted(shared) for found in shared[at]]
+        else:
+            loaded = self._link(task)
+            pairs = [zip(loaded.by_function[at], shared[at], strict=True) for at in shared]
+            ready = {loop: found for own in pairs for loop, found in own}
+            positions = {at: ready[loop] for at, loop in enumerate(loaded.loops) if loop in ready}
+            self._one_by_one(task, loaded, positions, outcome)
+        if self.settings.params:
+            outcome.named_params = self.settings.params.keys() & loaded.variable_names()
+        return outcome
+
+    def _link(self, task: Task) -> Loaded:
+        from loopfeat.driver.programs import link
+
+        return link(task.inputs, task.sources, self.settings, self.read_elsewhere)
+
+    def _shared(
+        self, loaded: Loaded, crew: Crew, outcome: Outcome[T]
+    ) -> dict[int, list[Found[T]]] | None:
+        """By function, for those in which nothing failed. None if they do not stand alone."""
+        if self.selects is not list or self.settings.whole_program:
+            return None
+
+        def describe(position: int) -> tuple[list[Found[T]], set[str]]:
+            found = [self._found(loop) for loop in loaded.functions[position]()]
+            return found, {*loaded.program.names.bound}
+
+        done = crew.share(len(loaded.functions), describe)
+        outcome.bound_params.update(*[bound for _, bound in done.values()])
+        return {position: found for position, (found, _) in done.items()}
+
+    def _one_by_one(
+        self, task: Task, loaded: Loaded, ready: dict[int, Found[T]], outcome: Outcome[T]
+    ) -> None:
+        """Each loop that is not `ready`, at its own risk."""
         loops = self.selects(loaded.loops)
         for position in range(len(loops)):
             node = loops[position].node
             try:
                 with contained(f"{node.span.file.name}:{node.span.line}:1", f"loop {node.id}"):
-                    outcome.found.append(self._found(loops[position]))
+                    outcome.found.append(ready.get(position) or self._found(loops[position]))
             except SourceError as error:
                 if len(outcome.failures) - len(loaded.failures) == _MOST_FAILED_LOOPS:
                     raise
                 outcome.failures.append(Failure(node.span.file.name, str(error), is_of_loop=True))
                 # What was worked out for the loop may be half done, and other loops share it.
                 outcome.bound_params |= loaded.program.names.bound
-                loaded = link(task.inputs, task.sources, self.settings, self.read_elsewhere)
+                loaded = self._link(task)
                 loops = self.selects(loaded.loops)
         outcome.bound_params |= loaded.program.names.bound
-        if self.settings.params:
-            outcome.named_params = self.settings.params.keys() & loaded.variable_names()
-        return outcome
 
     def _found(self, loop: LoopFeatures) -> Found[T]:
         verdict, file = loop.verdict, loop.function.span.file

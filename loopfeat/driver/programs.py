@@ -1,8 +1,9 @@
 """Reading inputs as one program, and picking out the loops that the user asked for."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from loopfeat.analysis.program import Program
 from loopfeat.analysis.whole_program import WholeRun
@@ -21,14 +22,23 @@ from loopfeat.ir.walk import walk
 from loopfeat.settings import Settings
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Loaded:
     program: Program
-    loops: list[LoopFeatures]
+    # For each function, what gives its loops. To call that starts the function's analysis.
+    functions: list[Callable[[], list[LoopFeatures]]]
     warnings: list[str]
     failures: list[Failure]
     # The included sources whose loops were not asked for.
     left_out: list[str]
+
+    @cached_property
+    def by_function(self) -> list[list[LoopFeatures]]:
+        return [loops_of() for loops_of in self.functions]
+
+    @property
+    def loops(self) -> list[LoopFeatures]:
+        return [loop for loops in self.by_function for loop in loops]
 
     def variable_names(self) -> set[str]:
         functions = self.program.facts.functions
@@ -48,7 +58,10 @@ class NothingRead(SourceError):
 
 def load(inputs: Sequence[Input], settings: Settings) -> Loaded:
     """Several inputs are linked into one program."""
-    return link(inputs, [open_input(entry, settings) for entry in inputs], settings)
+    loaded = link(inputs, [open_input(entry, settings) for entry in inputs], settings)
+    # What fails in a function should fail here, inside the caller's guard.
+    _ = loaded.by_function
+    return loaded
 
 
 def link(
@@ -76,21 +89,31 @@ def link(
         [unit for _, unit in units], settings.params, settings.strict_aliasing, is_whole
     )
     run = WholeRun(program, _main(units), is_whole) if settings.whole_program else None
-    loops = [
-        LoopFeatures(entry.name, unit, analysis, run, settings.facts)
+
+    def is_asked_for(loop: ir.Loop) -> bool:
+        return loop.kind == "for" or not settings.only_for_loops
+
+    def loops_of(entry: Input, unit: ir.Unit, function: ir.Function) -> list[LoopFeatures]:
+        return [
+            LoopFeatures(entry.name, unit, analysis, run, settings.facts)
+            for analysis in program.loops_of(function)
+            if is_asked_for(analysis.node)
+        ]
+
+    chosen = [
+        (entry, unit, function)
         for entry, unit in units
         for function in unit.functions
         if _is_wanted(function, settings)
         if function.span.file.is_main
         or os.path.realpath(function.span.file.name) not in read_elsewhere
-        for analysis in program.loops_of(function)
-        if analysis.node.kind == "for" or not settings.only_for_loops
+        if any(map(is_asked_for, function.loops))
     ]
     warnings = [str(guess) for _, unit in units for guess in unit.guesses]
     warnings += [
         f"{function.span.start}: the loop bounds of '{function.name}' are over the work budget, "
         "so its sizes and verdicts are conservative"
-        for function in dict.fromkeys(loop.function for loop in loops)
+        for _, _, function in chosen
         if program.facts.has_intricate_bounds(function)
     ]
     left_out = [
@@ -99,7 +122,8 @@ def link(
         if function.loops and settings.selects(function.name) and not _is_wanted(function, settings)
         if _is_included_source(function.span.file)
     ]
-    return Loaded(program, loops, warnings, failures, list(dict.fromkeys(left_out)))
+    functions: list[Callable[[], list[LoopFeatures]]] = [partial(loops_of, *c) for c in chosen]
+    return Loaded(program, functions, warnings, failures, list(dict.fromkeys(left_out)))
 
 
 def _read(source: Opened | SourceError, settings: Settings, externals: Externals | None) -> ir.Unit:

@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Protocol
 
 from loopfeat import limits
+from loopfeat.driver.crew import Crew
 from loopfeat.driver.job import Task
 from loopfeat.driver.options import RunOptions
 from loopfeat.errors import LoopfeatError
@@ -59,11 +60,17 @@ def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) ->
 class Worker:
     """Its answers are pickled: what `work` gave or raised, or an outcome that tells of its end."""
 
-    def __init__(self, process: Process, connection: Connection, allowance: RunOptions) -> None:
-        self.connection = connection
+    def __init__(
+        self,
+        process: Process,
+        connection: Connection,
+        allowance: RunOptions,
+        crew: Crew | None = None,
+    ) -> None:
+        self.connection, self.crew = connection, crew or Crew(0)
         self._process, self._allowance = process, allowance
         self._status: int | None = None
-        self._first_size = self._size()
+        self._first_size = _size_of(self._process.pid)
 
     @property
     def is_running(self) -> bool:
@@ -74,12 +81,13 @@ class Worker:
         """Whether it can take a task. No file should pay for what earlier ones left behind."""
         if not self.is_running or self.connection.poll():
             return False
-        size, allowed = self._size(), self._allowance.megabytes * limits.MEGABYTE
+        size, allowed = _size_of(self._process.pid), self._allowance.megabytes * limits.MEGABYTE
         room = min(_MOST_GROWTH, (allowed - self._first_size) // 2) if allowed else _MOST_GROWTH
         return size <= self._first_size + room
 
     def give(self, task: Task) -> None:
         self._task, self._spent, self._watched = task, 0.0, time.monotonic()
+        self.crew.allow(0)
         with suppress(ConnectionError):
             self.connection.send(task)
 
@@ -96,7 +104,8 @@ class Worker:
         seconds = self._allowance.seconds * len(self._task.inputs)
         if 0 < seconds < self._spent:
             return self._lose(f"stopped after {seconds:g} s; --timeout allows more")
-        if 0 < (allowed := self._allowance.megabytes) < self._size() / limits.MEGABYTE:
+        largest = max(map(_size_of, [self._process.pid, *self.crew.helpers]))
+        if 0 < (allowed := self._allowance.megabytes) < largest / limits.MEGABYTE:
             return self._lose(f"needs over {allowed:,} MB of memory; --max-memory allows more")
         return None
 
@@ -111,13 +120,14 @@ class Worker:
         self.stop()
         return pickle.dumps(self._task.lost(cause))
 
-    def _size(self) -> int:
-        """Watched from outside, as isl would take a failed allocation for a spent budget."""
-        try:
-            with open(f"/proc/{self._process.pid}/statm", "rb", buffering=0) as status:
-                return int(status.read().split()[1]) * mmap.PAGESIZE
-        except OSError:
-            return 0
+
+def _size_of(pid: int | None) -> int:
+    """Watched from outside, as isl would take a failed allocation for a spent budget."""
+    try:
+        with open(f"/proc/{pid}/statm", "rb", buffering=0) as status:
+            return int(status.read().split()[1]) * mmap.PAGESIZE
+    except OSError:
+        return 0
 
 
 def _ending(status: int) -> str:
