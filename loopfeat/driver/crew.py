@@ -19,8 +19,8 @@ from loopfeat.parent_death import end_when_closed
 T = TypeVar("T")
 # Elsewhere a helper would outlive a worker that is killed.
 CAN_HELP = sys.platform == "linux"
-# The work that must seem to be left, for a fork and its page faults to pay.
-_WORTH_SECONDS = 0.1
+# The CPU time that must seem to be left for each helper, for a fork and its page faults to pay.
+_WORTH_SECONDS = 0.25
 # Whoever reads a ticket from the pipe does its pieces. They all fit in the smallest pipe.
 _TICKET_BYTES = 2
 _MOST_TICKETS = 2048
@@ -49,13 +49,13 @@ class Crew:
         answers: list[BinaryIO] = []
         with ExitStack() as held:
             tickets = held.enter_context(_tickets(count))
-            started = time.monotonic()
+            started = time.process_time()
             # After a failure this process's analysis may be half done, so it takes no more.
             with suppress(Exception):
                 for piece in _claims(tickets, count):
                     done[piece] = work(piece)
                     unclaimed = count - piece - 1
-                    left = (time.monotonic() - started) / len(done) * unclaimed
+                    left = (time.process_time() - started) / len(done) * unclaimed
                     while len(answers) < min(self.allowed, unclaimed - 1, left // _WORTH_SECONDS):
                         theirs = _claims(tickets, count)
                         answers.append(self._fork(len(answers) + 1, held, theirs, work))

@@ -18,6 +18,7 @@ from loopfeat.driver.options import RunOptions, ignore
 from loopfeat.driver.ordering import in_order
 from loopfeat.driver.outcomes import Outcome
 from loopfeat.driver.workers import STOP_SIGNALS, Worker, serve
+from loopfeat.limits import with_room
 
 T = TypeVar("T")
 _Work = Callable[[Task, Crew | None], object]
@@ -46,20 +47,23 @@ def run_here(
 
 
 def _importing_meanwhile(job: Job[T], task: Task, crew: Crew | None) -> Outcome[T]:
-    """With no cache the analysis is sure to be needed, so it need not wait for the preprocessor."""
-    importing = threading.Thread(target=_import_analysis)
-    importing.start()
-    try:
-        missed = job.look_up(task)
-    finally:
-        importing.join()
-    return job(missed, crew) if isinstance(missed, Task) else missed
+    """With no cache the analysis is sure to be needed, so it need not wait for the preprocessor.
 
+    What fails in either is tried again by the job, which tells of it.
+    """
+    looked_up: list[Outcome[T] | Task] = [task]
 
-def _import_analysis() -> None:
-    # The job imports it again, and then tells of any error.
+    def look_up() -> None:
+        with suppress(Exception):
+            looked_up.append(job.look_up(task))
+
+    preprocessing = threading.Thread(target=look_up)
+    preprocessing.start()
     with suppress(Exception):
-        import_module("loopfeat.driver.programs")
+        with_room(lambda: import_module("loopfeat.driver.programs"))
+    preprocessing.join()
+    missed = looked_up[-1]
+    return job(missed, crew) if isinstance(missed, Task) else missed
 
 
 class _Forked(ForkProcess):
