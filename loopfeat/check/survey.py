@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
-from loopfeat.check.surveyed import Surveyed, look_at
+from loopfeat.check.stored import SurveyForm
+from loopfeat.check.surveyed import Look, Surveyed
 from loopfeat.check.wanted import Wanted
 from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
 from loopfeat.driver.run import Run
@@ -102,13 +102,11 @@ class Surveyor:
             include_sources=True,
             params={},
         )
-        query = partial(
-            look_at,
-            self.root,
-            with_examples=self.with_examples,
-            wanted=self.conditions,
-        )
-        run = Run(inputs, settings, query, self.options, replace(self.listener, fail=ignore))
+        query, options = Look(self.root, self.with_examples, self.conditions), self.options
+        if options and options.cache:
+            form = SurveyForm(self.root, self.conditions)
+            options = replace(options, cache=replace(options.cache, form=form))
+        run = Run(inputs, settings, query, options, replace(self.listener, fail=ignore))
         builds: dict[tuple[str, str], Build] = {}
         for found in run.every_version():
             key = found.value.record.file, found.application

@@ -1,6 +1,6 @@
 """Looking at one loop once, for all that the rules will need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from loopfeat.analysis.dependence.reasons import Sharing
@@ -12,7 +12,7 @@ from loopfeat.check.openmp.faults import Fault
 from loopfeat.check.records import Record, record_of, written_tokens
 from loopfeat.check.statements import unused_comments
 from loopfeat.check.strides import strides_of
-from loopfeat.check.wanted import Wanted
+from loopfeat.check.wanted import Candidate, Wanted, candidate_of
 from loopfeat.features.explanation import ExplainedObstacle, Mark, explained, mark
 from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
@@ -45,12 +45,27 @@ class Surveyed:
     # What it would be with nothing stated, and the `assume` comments that make no difference.
     unaided: str
     unused_comments: list[Mark]
+    # What decides whether its condition is sought. The cache asks again.
+    candidate: Candidate
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """The query of a survey. Its repr is a part of the cache's key."""
+
+    root: Path
+    with_examples: bool
+    wanted: Wanted = field(repr=False)
+
+    def __call__(self, loop: LoopFeatures) -> Surveyed:
+        return look_at(self.root, loop, self.with_examples, self.wanted)
 
 
 def look_at(root: Path, loop: LoopFeatures, with_examples: bool, wanted: Wanted) -> Surveyed:
     verdict, frame, marker = loop.verdict, loop.analysis.frame, marker_of(loop.node)
     is_told = bool(loop.answer.noted) or (marker == "parallel" and not verdict.is_free)
-    with_conditions = is_told or wanted.includes(loop, root)
+    candidate = candidate_of(loop, root, is_told)
+    with_conditions = wanted.includes(candidate)
     condition = loop.answer.condition if with_conditions else None
     obstacles = list({(o.message, o.spans): o for o in verdict.obstacles}.values())[
         :_MOST_OBSTACLES
@@ -82,6 +97,7 @@ def look_at(root: Path, loop: LoopFeatures, with_examples: bool, wanted: Wanted)
         condition.text if condition else "",
         loop.answer.own.verdict.parallelism.value,
         unused_comments(loop.node, loop.answer),
+        candidate,
     )
 
 

@@ -12,7 +12,24 @@ from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 
 # Its file, its id, and a digest of its function's loops.
-_Loop = tuple[str, str, bytes]
+_Loop = tuple[str, str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """All that decides whether a loop's condition is wanted."""
+
+    input_name: str
+    is_free: bool
+    loop: _Loop
+    # Whether a comment on it can be judged only by its condition.
+    is_told: bool
+
+
+def candidate_of(loop: LoopFeatures, root: Path, is_told: bool) -> Candidate:
+    file, is_free = relative_to(root, loop.node.span.file.name), loop.verdict.is_free
+    digest = "" if is_free else _digest_of_loops(loop.function)
+    return Candidate(loop.application, is_free, (file, loop.node.id, digest), is_told)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +42,12 @@ class Wanted:
     # Serial and unknown loops that had no condition, for as long as their text stays the same.
     hopeless: frozenset[_Loop] = frozenset()
 
-    def includes(self, loop: LoopFeatures, root: Path) -> bool:
-        if not self.is_any or loop.application in self.unchanged_inputs:
-            return False
-        if not self.hopeless or loop.verdict.is_free:
+    def includes(self, candidate: Candidate) -> bool:
+        if candidate.is_told:
             return True
-        file = relative_to(root, loop.node.span.file.name)
-        return (file, loop.node.id, _digest_of_loops(loop.function)) not in self.hopeless
+        if not self.is_any or candidate.input_name in self.unchanged_inputs:
+            return False
+        return candidate.is_free or candidate.loop not in self.hopeless
 
 
 def wanted_against(records: Iterable[Record]) -> Wanted:
@@ -48,10 +64,10 @@ def wanted_against(records: Iterable[Record]) -> Wanted:
 
 
 @lru_cache(maxsize=1)
-def _digest_of_loops(function: ir.Function) -> bytes:
+def _digest_of_loops(function: ir.Function) -> str:
     return _digest(map(written_parts, function.loops))
 
 
-def _digest(parts: Iterable[tuple[str, str]]) -> bytes:
+def _digest(parts: Iterable[tuple[str, str]]) -> str:
     """Of a set, as a baseline may hold a function once for each build."""
-    return hashlib.sha256(ascii(sorted(set(parts))).encode()).digest()[:12]
+    return hashlib.sha256(ascii(sorted(set(parts))).encode()).hexdigest()[:24]

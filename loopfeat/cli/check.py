@@ -5,16 +5,19 @@ import os
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
-from loopfeat.cli.running import on_terminal, with_limit_options
+from loopfeat.cli.running import on_terminal, with_cache_options
 from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
+
+if TYPE_CHECKING:
+    from loopfeat.check.findings import Finding
 
 
 class Format(enum.StrEnum):
@@ -26,7 +29,7 @@ class Format(enum.StrEnum):
 
 
 @with_common_options
-@with_limit_options
+@with_cache_options
 def check(
     options: RunOptions,
     common: Common,
@@ -97,13 +100,7 @@ def check(
         shared.warn(f"{baseline}: has no loop of any file by these names")
     loops = sum(len(first.loops) for first, *_ in by_file(builds).values())
 
-    from loopfeat.check.formats import WRITERS
-    from loopfeat.check.formats.text import as_text
-
-    if output_format is Format.TEXT:
-        shared.write_text(output, as_text(findings, common.root, shared.is_terminal(output)))
-    else:
-        shared.write_text(output, WRITERS[output_format](findings))
+    shared.write_text(output, _written(findings, output_format, common.root, output))
     levels = [finding.severity.value for finding in findings]
     errors, warnings = levels.count("error"), levels.count("warning")
     basis = f"against {baseline or against}" if baseline or against else "with no baseline"
@@ -112,3 +109,16 @@ def check(
         f"{shared.counted(errors, 'error')}, {shared.counted(warnings, 'warning')}"
     )
     raise typer.Exit(shared.EXIT_SOME_FAILED if errors else 0)
+
+
+def _written(findings: "list[Finding]", form: Format, root: Path, output: Path | None) -> str:
+    if form is not Format.TEXT:
+        from loopfeat.check.formats import WRITERS
+
+        return WRITERS[form](findings)
+    # Most runs find nothing, and are spared the import of rich.
+    if not findings:
+        return ""
+    from loopfeat.check.formats.text import as_text
+
+    return as_text(findings, root, shared.is_terminal(output))

@@ -1,7 +1,7 @@
 """The outcomes of earlier runs, each a file of compressed JSON that is named for its key.
 
-There are no locks. zlib's checksum makes a miss of an entry that is damaged or half written, and
-runs that write one entry at once write the same bytes.
+There are no locks. zlib's checksum makes a miss of an entry that is damaged, half written, or a
+mixture from runs that wrote it at once.
 """
 
 import hashlib
@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from loopfeat.driver.build_id import installed_libraries, own_version
 from loopfeat.driver.outcomes import Found, Outcome
@@ -34,10 +34,20 @@ def default_folder() -> Path:
     return Path(home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "loopfeat")
 
 
+class Form(Protocol):
+    """How a query's answers become what JSON holds, and back."""
+
+    def stored(self, value: Any) -> object: ...
+    def restored(self, data: object) -> Any:
+        """A `ValueError`, `KeyError` or `TypeError` makes a miss of the entry."""
+
+
 @dataclass(frozen=True, slots=True)
 class Cache:
     folder: Path
     most_bytes: int
+    # None if the answers are plain data already.
+    form: Form | None = None
 
     def key(
         self, inputs: Sequence[Input], sources: Sequence[Opened], settings: Settings, query: object
@@ -57,11 +67,11 @@ class Cache:
             entry = json.loads(zlib.decompress(path.read_bytes()))
             if entry["key"] != key or not _are_current(entry["texts"], sources):
                 return None
-            found = [Found(*fields) for fields in entry["found"]]
+            found = [Found(self._restored(value), *rest) for value, *rest in entry["found"]]
             bound, named = set(entry["bound"]), set(entry["named"])
             outcome = Outcome(len(sources), found, entry["warnings"], [], bound, named, True)
             outcome.left_out = entry["left_out"]
-        except (OSError, zlib.error, ValueError, KeyError, TypeError, SourceError):
+        except (OSError, zlib.error, ValueError, KeyError, TypeError, RecursionError, SourceError):
             return None
         with suppress(OSError):
             os.utime(path)
@@ -74,7 +84,9 @@ class Cache:
                 [(implied, _text_digest(source, implied)) for implied in source.texts if implied]
                 for source in sources
             ],
-            "found": [(f.value, *astuple(replace(f, value=None))[1:]) for f in outcome.found],
+            "found": [
+                (self._stored(f.value), *astuple(replace(f, value=None))[1:]) for f in outcome.found
+            ],
             "warnings": outcome.warnings,
             "left_out": outcome.left_out,
             "bound": sorted(outcome.bound_params),
@@ -89,6 +101,12 @@ class Cache:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 _trim(path.parent, room)
                 path.write_bytes(data)
+
+    def _stored(self, value: object) -> object:
+        return self.form.stored(value) if self.form else value
+
+    def _restored(self, data: object) -> object:
+        return self.form.restored(data) if self.form else data
 
     def _path(self, key: str) -> Path:
         return self.folder / key[:2] / f"{key}.rows"
@@ -116,8 +134,12 @@ def _text_digest(source: Opened, implied: tuple[str, ...]) -> str:
 
 def _header_digests(text: str, folder: Path) -> Iterator[bytes]:
     for path in marked_files(text, folder):
-        with suppress(OSError), open(path, "rb") as file:
-            yield hashlib.file_digest(file, "sha256").digest()
+        # The comments are read under the plain name, which differs if a `..` follows a link.
+        for name in filter(
+            os.path.isfile, [path, os.path.normpath(path)] if ".." in path else [path]
+        ):
+            with suppress(OSError), open(name, "rb") as file:
+                yield hashlib.file_digest(file, "sha256").digest()
 
 
 def _on_disk(size: int) -> int:

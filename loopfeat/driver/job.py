@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
 
 T = TypeVar("T")
-# What is asked of each loop. For a cache, it must give what JSON holds, and its repr identify it.
+# What is asked of each loop. For a cache, its repr must identify it.
 Query = Callable[["LoopFeatures"], T]
 # Picks among a task's loops, before any of them is analysed further.
 Selection = Callable[[list["LoopFeatures"]], list["LoopFeatures"]]
@@ -61,7 +61,10 @@ class Job(Generic[T]):
         outcome = with_room(lambda: self._analyse(missed, crew))
         # A failure may be the machine's, so it is tried again.
         if self.cache and missed.key and not outcome.failures:
-            self.cache.store(missed.key, _opened(missed.sources), outcome)
+            sources = _opened(missed.sources)
+            # A header's comments are read late, so it must not have been edited meanwhile.
+            if self.cache.key(task.inputs, sources, self.settings, self.query) == missed.key:
+                self.cache.store(missed.key, sources, outcome)
         return outcome
 
     def look_up(self, task: Task) -> Outcome[T] | Task:

@@ -218,6 +218,9 @@ class _OldSide:
         root = Path(self.mirror.place(self.old.today.root))
         listener = replace(self.surveyor.listener, warn=ignore)
         surveyor = replace(self.surveyor, settings=self.settings, root=root, listener=listener)
+        if surveyor.options:
+            # The mirror's paths are new each time, so no entry would be used again.
+            surveyor = replace(surveyor, options=replace(surveyor.options, cache=None))
         try:
             return surveyor.builds(inputs, allows_syntax_errors=True)
         except SourceError as error:
