@@ -55,10 +55,16 @@ def in_order(
 def _largest_first(tasks: Sequence[Task]) -> Iterator[int]:
     for first in range(0, len(tasks), _BATCH):
         batch = range(first, min(first + _BATCH, len(tasks)))
-        yield from sorted(batch, key=lambda position: -_size(tasks[position]))
+        facts = {position: _size_and_date(tasks[position]) for position in batch}
+        largest, *rest = sorted(batch, key=lambda position: -facts[position][0])
+        # The file that was edited last is the likeliest to miss the cache, and so to take long.
+        newest = max(rest, key=lambda position: facts[position][1], default=None)
+        yield largest
+        yield from sorted(rest, key=lambda position: position != newest)
 
 
-def _size(task: Task) -> int:
+def _size_and_date(task: Task) -> tuple[int, float]:
     with suppress(OSError):
-        return os.path.getsize(task.inputs[0].label)
-    return 0
+        status = os.stat(task.inputs[0].label)
+        return status.st_size, status.st_mtime
+    return 0, 0

@@ -144,6 +144,16 @@ def test_large_files_start_first_and_few_answers_wait_behind_a_slow_one(monkeypa
     assert executor.started[:3] == [7, 5, 0] and 90 < executor.ahead <= 102
 
 
+def test_the_file_that_was_edited_last_starts_early():
+    write({f"{n}.c": "x" * (9 - n) for n in range(5)})
+    for n in range(5):
+        os.utime(f"{n}.c", (0, 2 if n == 3 else 1))
+    tasks = [Task([Input(f"{n}.c", Path(f"{n}.c"))]) for n in range(5)]
+    executor = SlowOnFirst()
+    assert len(list(ordering.in_order(executor, tasks, ignore))) == 5
+    assert executor.started == [0, 3, 1, 2, 4]
+
+
 def test_errors_lists_each_failed_file_and_a_death_is_not_cached(tmp_path, monkeypatch, cache_dir):
     monkeypatch.setenv("CC", str(Preprocessor(tmp_path).path))
     write({"a.c": "// CRASH\n" + KERNEL, "b.c": KERNEL, '=,".cpp': ""})
