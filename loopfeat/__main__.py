@@ -17,9 +17,6 @@ def main() -> None:
     # Imports make many objects and no garbage. `cli` turns this on again.
     gc.disable()
     try:
-        from loopfeat.late_methods import compile_methods_late
-
-        compile_methods_late()
         from loopfeat import cli
     except Exception as error:
         print(f"loopfeat cannot start: {type(error).__name__}: {error}", file=sys.stderr)
