@@ -3,6 +3,8 @@
 import traceback
 from types import FrameType
 
+IS_A_BUG = "which is a bug"
+
 
 class LoopfeatError(Exception):
     """The base of every error that loopfeat raises."""
@@ -41,7 +43,7 @@ def as_bug(error: BaseException) -> str:
     frames = list(traceback.walk_tb(error.__traceback__))
     ours = [(f.f_globals["__name__"], line) for f, line in frames if _is_ours(f)]
     place = " in {}, line {}".format(*ours[-1]) if ours else ""
-    return f"which is a bug: {type(error).__name__}{place}"
+    return f"{IS_A_BUG}: {type(error).__name__}{place}"
 
 
 def _is_ours(frame: FrameType) -> bool:

@@ -70,7 +70,7 @@ def explain(
     if not found:
         shared.report(f"{file}: no loops")
     shared.write_text(output, _render(found, output_format, shared.is_terminal(output)))
-    raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
+    raise typer.Exit(shared.exit_status(run))
 
 
 def _chosen(loops: list["LoopFeatures"], wanted: str | None, file: Path) -> list["LoopFeatures"]:

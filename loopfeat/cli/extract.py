@@ -108,7 +108,7 @@ def extract(
         with closing(run):
             destination.write(_rows(run), spec, replace(common, settings=settings))
     shared.summarise(run, output, destination.is_table)
-    raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
+    raise typer.Exit(shared.exit_status(run))
 
 
 def _listed_paths(listing: Path, output: Path | None) -> list[Path]:

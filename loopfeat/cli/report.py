@@ -87,7 +87,7 @@ def report_command(
         report = Report(title, run.files, entries, failures, notes, comparison, results)
         stream.write(render_page(report).encode())
     shared.summarise(run, output)
-    raise typer.Exit(shared.EXIT_SOME_FAILED if run.failures else 0)
+    raise typer.Exit(shared.exit_status(run))
 
 
 def _without_root(message: str, root: Path) -> str:

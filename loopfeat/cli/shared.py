@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from loopfeat import limits
 from loopfeat.cli.options import Common
-from loopfeat.errors import UsageError
+from loopfeat.errors import IS_A_BUG, UsageError
 from loopfeat.files import as_output_errors, refuse_to_overwrite, replacing
 from loopfeat.inputs.discovery import Input, find_inputs
 from loopfeat.render.terminal import printable
@@ -87,6 +87,13 @@ def is_terminal(output: Path | None) -> bool:
 def write_text(output: Path | None, text: str) -> None:
     with opened(output) as stream:
         stream.write(text.encode(errors="backslashreplace"))
+
+
+def exit_status(run: "Run[Any]") -> int:
+    """A bug of ours must not pass for a fault in the input, even where the rest was written."""
+    if any(IS_A_BUG in failure.message for failure in run.failures):
+        return EXIT_FAILED
+    return EXIT_SOME_FAILED if run.failures else 0
 
 
 def summarise(run: "Run[Any]", output: Path | None, is_table: bool = False) -> None:

@@ -98,3 +98,16 @@ def test_no_internal_error_is_taken_for_a_finding(kind, monkeypatch, capsys):
         main()
     assert stop.value.code == 2
     assert f"which is a bug: {kind.__name__}" in capsys.readouterr().err
+
+
+def test_a_bug_in_one_loop_is_no_fault_of_the_input():
+    Path("k.c").write_text(KERNEL + KERNEL.replace("void f", "void g"))
+    script = """from loopfeat.cli import main
+from loopfeat.features import rows
+row_of = rows.row_of
+rows.row_of = lambda loop, columns: {}[0] if loop.node.id == "g#0" else row_of(loop, columns)
+main()"""
+    command = [sys.executable, "-c", script, "extract", "k.c", "--no-cache"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 2 and "which is a bug" in result.stderr
+    assert "f#0" in result.stdout and "g#0" not in result.stdout

@@ -234,3 +234,15 @@ def test_a_bound_is_read_as_arithmetic(text, holds):
 
 def test_a_bound_on_what_the_loop_does_not_load_is_not_read():
     assert Inequality("s->n > 0", []).holds is None
+
+
+def test_rows_that_overlap_behind_a_callee_are_not_taken_for_apart(tmp_path):
+    text = """static void put(float *to, float value) { *to = value; }
+    void f(int n, float **rows) {
+      for (int i = 0; i < n; i++)
+        for (int j = 0; j < 2; j++) put(&rows[i + 1][j], rows[0][j] + 1);
+    }
+    float block[16];
+    int main(void) { f(3, (float *[]){block + 8, block + 7, block + 4, block + 2}); }"""
+    result = results_of(tmp_path, text)["f#0"]
+    assert "the rows of rows" in result.loop.parallel_if and not result.mismatches
