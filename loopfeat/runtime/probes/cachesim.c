@@ -7,6 +7,7 @@
 #include "cachesim/hierarchy.h"
 #include "cachesim/blocks.h"
 #include "cachesim/records.h"
+#include "cachesim/short_cuts.h"
 #include "cachesim/turns.h"
 
 /* Within the calling instruction, whose line is wanted. */
@@ -22,6 +23,7 @@ static long process;
 
 static void set_context(struct thread *thread, word context)
 {
+    short_cut_epoch++;
     thread->context = context;
     thread->stamp = blocks_changed * MOST_CONTEXTS + context;
 }
@@ -122,25 +124,8 @@ __attribute__((noinline)) static void refer(word address, word size, int kind, w
     if (is_threaded)
         enqueue(thread, address, size, kind, target->counts);
     else
-        simulate(thread->core, address, size, kind & WRITE, target->counts);
+        open_short_cut(target, address, simulate(cores, address, size, kind & WRITE, target->counts));
     is_busy = 0;
-}
-
-/* A serial program's usual case, which calls nothing and so saves no registers. */
-__attribute__((always_inline)) static inline void refer_quickly(word address, word size, int kind, word instruction)
-{
-    struct thread *thread = self;
-    if (__builtin_expect(thread && !(is_busy | is_threaded), 1)) {
-        struct target *target = target_for(thread, instruction, kind);
-        struct way *way;
-        if (__builtin_expect(is_aimed(thread, target, address, instruction), 1)
-            && (way = look_up_quickly(cores->level[0], address, size))) {
-            target->counts[kind == WRITE ? WRITES : READS]++;
-            way->is_dirty |= kind == WRITE;
-            return;
-        }
-    }
-    refer(address, size, kind, instruction);
 }
 
 static word refer_to_piece(word address, word most, int kind, word instruction)
@@ -325,6 +310,7 @@ static void on_fork(void)
 {
     run->notes |= SAW_PROCESS;
     self = 0;
+    short_cut_epoch++;
 }
 
 static void on_attach(void)

@@ -10,15 +10,15 @@ struct geometry {
     word sets, ways, line_bytes, is_shared, policy;
 };
 
-/* A set's ways are in order, with the next victim last. Line 0 marks an empty way. */
+/* `time` is that of its last use under LRU, and otherwise of its filling. An empty way is all 0. */
 struct way {
-    word line;
+    word line, time;
     uint32_t node;
     unsigned char is_dirty, needs_no_snoop;
 };
 
 /* The twin is a ring through node 0, whose `older` is the newest line. Its order matters only at
-   a miss, so a hit just notes the time, and the few lines so noted are put in order later. */
+   a miss, so L1 just notes the time of a hit, and the few lines so noted are put in order later. */
 #define MOST_NOTED 32
 
 struct node {
@@ -29,15 +29,19 @@ struct node {
 struct cache {
     struct way *all_ways;
     struct node *nodes;
-    word sets, ways, shift, policy, nodes_used, random;
+    word sets, ways, shift, policy, nodes_used, random, is_first_level;
     word time, ordered_until, noted_count;
     uint32_t noted[MOST_NOTED];
     /* The node that each line last had, which may hold another by now. */
     struct sparse last_node;
 };
 
-static void open_cache(struct cache *cache, const struct geometry *geometry)
+/* It changes whenever a short cut, which skips the noting of a line, may have become wrong. */
+static word short_cut_epoch = 1;
+
+static void open_cache(struct cache *cache, const struct geometry *geometry, int is_first_level)
 {
+    cache->is_first_level = is_first_level;
     cache->sets = geometry->sets;
     cache->ways = geometry->ways;
     cache->policy = geometry->policy;
@@ -97,10 +101,15 @@ __attribute__((noinline)) static void order_noted(struct cache *cache)
         make_newest(nodes, noted[next]);
     cache->noted_count = 0;
     cache->ordered_until = cache->time;
+    short_cut_epoch++;
 }
 
 static inline void note_use(struct cache *cache, uint32_t number)
 {
+    if (!cache->is_first_level) {
+        make_newest(cache->nodes, number);
+        return;
+    }
     if (cache->nodes[number].time <= cache->ordered_until) {
         if (cache->noted_count == MOST_NOTED)
             order_noted(cache);
@@ -110,7 +119,7 @@ static inline void note_use(struct cache *cache, uint32_t number)
 }
 
 /* Shows the way's line to the twin, and tells what kind of miss it would be. */
-__attribute__((noinline)) static int consult_twin(struct cache *cache, struct way *way)
+static inline int consult_twin(struct cache *cache, struct way *way)
 {
     uint32_t *last = cell_of(&cache->last_node, way->line);
     int kind = !*last ? COLD : cache->nodes[*last].line == way->line ? CONFLICT : CAPACITY_MISS;
@@ -126,63 +135,55 @@ __attribute__((noinline)) static int consult_twin(struct cache *cache, struct wa
         }
         cache->nodes[*last].line = way->line;
     }
-    make_newest(cache->nodes, way->node = *last);
-    note_use(cache, *last);
+    /* It must not be the next victim too. */
+    if (kind != CONFLICT && cache->is_first_level)
+        make_newest(cache->nodes, *last);
+    note_use(cache, way->node = *last);
     return kind;
 }
 
-/* Written as swaps, since a compiler would turn a plain shift into a call of memmove. */
-static inline void put_first(struct way *set, struct way *vacated, struct way carried)
-{
-    for (; set <= vacated; set++) {
-        struct way next = *set;
-        *set = carried;
-        carried = next;
-    }
-}
-
 /* Null for a miss, which changes nothing. */
-__attribute__((always_inline)) static inline struct way *look_up(struct cache *cache, word address)
+static inline struct way *look_up(struct cache *cache, word address)
 {
     word line = address >> cache->shift;
-    struct way *set = set_of(cache, line), *way = find_in(set, cache->ways, line);
+    struct way *way = find_in(set_of(cache, line), cache->ways, line);
     if (!way)
         return 0;
-    if (way != set && cache->policy == LRU) {
-        put_first(set, way, *way);
-        way = set;
-    }
-    if (cache->nodes[way->node].line != line)
+    if (cache->policy == LRU)
+        way->time = ++cache->time;
+    if (__builtin_expect(cache->nodes[way->node].line != line, 0))
         consult_twin(cache, way);
     else
         note_use(cache, way->node);
     return way;
 }
 
-/* Most references hit the first way of their set, on a line that is noted. Null for any other. */
-__attribute__((always_inline)) static inline struct way *look_up_quickly(struct cache *cache, word address, word size)
+/* In a full set. The draw is of an age and not of a place, which the order of filling decides. */
+__attribute__((noinline)) static struct way *random_victim(struct cache *cache, struct way *set)
 {
-    word line = address >> cache->shift;
-    struct way *way = set_of(cache, line);
-    struct node *node = &cache->nodes[way->node];
-    if (way->line != (address + size - 1) >> cache->shift || node->line != line || way->line != line
-        || node->time <= cache->ordered_until)
-        return 0;
-    node->time = ++cache->time;
-    return way;
+    struct way *way, *other;
+    cache->random = cache->random * 6364136223846793005u + 1442695040888963407u;
+    for (way = set;; way++) {
+        word newer = 0;
+        for (other = set; other < set + cache->ways; other++)
+            newer += other->time > way->time;
+        if (newer == (cache->random >> 33) % cache->ways)
+            return way;
+    }
 }
 
-static struct way *fill(struct cache *cache, word address, struct way *evicted)
+static inline struct way *fill(struct cache *cache, word address, struct way *evicted)
 {
-    struct way fresh = {address >> cache->shift, 0, 0, 0};
-    struct way *set = set_of(cache, fresh.line), *victim = find_in(set, cache->ways, 0);
-    if (!victim && cache->policy == RANDOM) {
-        cache->random = cache->random * 6364136223846793005u + 1442695040888963407u;
-        victim = set + (cache->random >> 33) % cache->ways;
-    } else if (!victim) {
-        victim = set + cache->ways - 1;
+    struct way fresh = {address >> cache->shift, ++cache->time, 0, 0, 0};
+    struct way *set = set_of(cache, fresh.line), *victim = set, *way;
+    word oldest = set->time;
+    for (way = set + 1; way < set + cache->ways; way++) {
+        victim = way->time < oldest ? way : victim;
+        oldest = way->time < oldest ? way->time : oldest;
     }
+    if (oldest && cache->policy == RANDOM)
+        victim = random_victim(cache, set);
     *evicted = *victim;
-    put_first(set, victim, fresh);
-    return set;
+    *victim = fresh;
+    return victim;
 }

@@ -36,7 +36,7 @@ static struct core *core_for(word thread)
             if (machine->level[level].is_shared && cores_used)
                 core->level[level] = cores->level[level];
             else
-                open_cache(core->level[level] = reserve(sizeof(struct cache)), &machine->level[level]);
+                open_cache(core->level[level] = reserve(sizeof(struct cache)), &machine->level[level], !level);
             if (!machine->level[level].is_shared)
                 private_levels = level + 1;
         }
@@ -70,7 +70,7 @@ static int snoop(struct core *core, word address, int is_write, word *counts)
             write_back(core, level, address, counts);
         way->is_dirty = way->needs_no_snoop = 0;
         if (is_write)
-            way->line = 0;
+            way->line = way->time = 0;
         was_held = 1;
     }
     return was_held;
@@ -147,14 +147,14 @@ __attribute__((noinline)) static struct way *fetch(struct core *core, word addre
     return first;
 }
 
-/* One read or write, which may lie across lines. */
-static inline void simulate(struct core *core, word address, word size, int is_write, word *counts)
+/* One read or write, which may lie across lines. Gives the way of L1 that has its end. */
+static inline struct way *simulate(struct core *core, word address, word size, int is_write, word *counts)
 {
+    struct way *way;
     counts[is_write ? WRITES : READS]++;
     do {
         word room = line_bytes - (address & (line_bytes - 1)), part = size < room ? size : room;
-        struct way *way = look_up(core->level[0], address);
-        if (!way)
+        if (!(way = look_up(core->level[0], address)))
             way = fetch(core, address, part, counts);
         if (is_write) {
             if (!way->needs_no_snoop)
@@ -164,4 +164,5 @@ static inline void simulate(struct core *core, word address, word size, int is_w
         address += part;
         size -= part;
     } while (size);
+    return way;
 }

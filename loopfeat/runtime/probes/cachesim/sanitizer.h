@@ -6,8 +6,8 @@ void __tsan_func_entry(void *caller) {}
 void __tsan_func_exit(void) {}
 
 #define PLAIN(size) \
-    void __tsan_read##size(void *at) { refer_quickly((word)at, size, READ, CALLER); } \
-    void __tsan_write##size(void *at) { refer_quickly((word)at, size, WRITE, CALLER); } \
+    void __tsan_read##size(void *at) { if (!take_short_cut((word)at, size, 0, CALLER)) refer((word)at, size, READ, CALLER); } \
+    void __tsan_write##size(void *at) { if (!take_short_cut((word)at, size, 1, CALLER)) refer((word)at, size, WRITE, CALLER); } \
     void __tsan_unaligned_read##size(void *) __attribute__((alias("__tsan_read" #size))); \
     void __tsan_unaligned_write##size(void *) __attribute__((alias("__tsan_write" #size)));
 

@@ -62,6 +62,7 @@ int pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*star
     pthread_sigmask(SIG_SETMASK, &all, &before);
     if (!is_threaded) {
         is_threaded = 1;
+        short_cut_epoch++;
         if (create(&watcher, 0, watch_turns, 0))
             give_up(NO_ROOM_FOR_THREAD);
     }
