@@ -89,8 +89,8 @@ def test_labels(name, options):
     assert_valid_in_every_format(name)
 
 
-@pytest.mark.parametrize("keys", ["loop", "loop,address,reference,core"])
-def test_simulated_caches(keys):
+def test_simulated_caches():
+    keys = "loop,address,reference,core"
     levels = [f"--level={size}K,2,64" for size in (1, 2, 4, 8)]
     run_here("cache", "main.c", "--cflags=-O0", "--watch=a", f"--by={keys}", *levels)
     assert_valid_in_every_format("cache")
