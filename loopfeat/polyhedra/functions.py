@@ -30,6 +30,7 @@ _LARGEST_EXPONENT = 4096
 _REMEMBERED = 10_000
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def at_least(left: Poly, right: Poly | int) -> Cond:
     return _not_negative(left - right)
 
@@ -70,6 +71,7 @@ def equal(left: Poly, right: Poly | int) -> Cond:
     return Cond("=", poly / (stride if poly.terms[max(poly.terms)] > 0 else -stride))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def within(value: Poly, start: Poly | int, end: Poly | int) -> Cond:
     return all_of([at_least(value, start), less(value, end)])
 
@@ -88,17 +90,28 @@ def all_of(conditions: Iterable[Cond]) -> Cond:
     return _joined("and", conditions, FALSE)
 
 
+def conjuncts_of(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
+    """Those of `all_of`, which would spend most of its time on spelling their conjunction."""
+    parts = _parts("and", conditions)
+    return (FALSE,) if FALSE in parts else tuple(parts)
+
+
 def any_of(conditions: Iterable[Cond]) -> Cond:
     return _joined("or", conditions, TRUE)
 
 
-def _joined(kind: str, conditions: Iterable[Cond], decisive: Cond) -> Cond:
+def _parts(kind: str, conditions: Iterable[Cond]) -> dict[Cond, None]:
     parts: dict[Cond, None] = {}
     for condition in conditions:
         if condition.kind != kind:
             parts[condition] = None
         elif condition.parts:
             parts.update(dict.fromkeys(condition.parts))
+    return parts
+
+
+def _joined(kind: str, conditions: Iterable[Cond], decisive: Cond) -> Cond:
+    parts = _parts(kind, conditions)
     if decisive in parts:
         return decisive
     if not parts:
@@ -178,6 +191,8 @@ def wrap(value: Poly, lowest: int, modulus: int) -> Poly:
 
 def unwrapped(value: Poly, modulus: int) -> Poly:
     """A simpler value that is congruent to this one."""
+    if value.is_plain:
+        return value
     inner = {
         atom: unwrapped(atom.operands[0], modulus)
         for atom in value.atoms
@@ -191,6 +206,10 @@ def unwrapped(value: Poly, modulus: int) -> Poly:
 def wraps_in(term: Poly | Cond) -> list[Derived]:
     """Inner ones first."""
     found: list[Derived] = []
+    # A condition spells its own structure.
+    has_none = "wrap(" not in term if isinstance(term, Cond) else term.is_plain
+    if has_none:
+        return found
     for poly in term.polys if isinstance(term, Cond) else (term,):
         for atom in poly.atoms:
             if isinstance(atom, Derived):
@@ -289,7 +308,7 @@ def rewrite_condition(condition: Cond, rule: Callable[[Atom], Poly | None]) -> C
 def substitute(value: Poly, values: Mapping[Symbol, Poly]) -> Poly:
     if value.symbols.isdisjoint(values):
         return value
-    if value.symbols.issuperset(value.atoms):
+    if value.is_plain:
         return value.with_atoms(cast("Mapping[Atom, Poly]", values))
     return rewrite(value, lambda atom: values.get(atom) if isinstance(atom, Symbol) else None)
 
@@ -300,6 +319,7 @@ def substitute_in(condition: Cond, values: Mapping[Symbol, Poly]) -> Cond:
     return map_condition(condition, lambda poly: substitute(poly, values))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def is_affine(value: Poly | Cond, depth: int) -> bool:
     """Whether the value is piecewise affine in whatever changes at `depth` or deeper."""
     for poly in value.polys if isinstance(value, Cond) else (value,):
@@ -326,6 +346,7 @@ def is_exact(value: Poly | Cond, depth: int) -> bool:
     )
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def interval(value: Poly) -> Interval:
     """Bounds that follow from the ranges of the symbols alone."""
     low: float | Fraction = 0

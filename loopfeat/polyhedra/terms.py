@@ -10,6 +10,7 @@ import enum
 import itertools
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, lcm
 from typing import Any, Generic, TypeVar
 
@@ -111,7 +112,7 @@ class Poly:
     def of(value: Poly | Rational) -> Poly:
         if isinstance(value, Poly):
             return value
-        return Poly({(): value if type(value) is int else _tidy(value)} if value else {})
+        return _constant(value)
 
     @_Once
     def key(self) -> str:
@@ -126,6 +127,11 @@ class Poly:
     @_Once
     def symbols(self) -> frozenset[Symbol]:
         return frozenset().union(*[atom.symbols for monomial in self.terms for atom in monomial])
+
+    @_Once
+    def is_plain(self) -> bool:
+        """Whether all its atoms are symbols."""
+        return Derived not in map(type, itertools.chain(*self.terms))
 
     @_Once
     def depth(self) -> int:
@@ -163,15 +169,19 @@ class Poly:
                 return lcm(*[coefficient.denominator for coefficient in self.terms.values()])
         return 1
 
-    @property
+    @_Once
     def stride(self) -> int:
         """The greatest integer that divides all but the constant term; 0 for a constant."""
         if self.denominator != 1:
             return 1
         return gcd(*[c.numerator for monomial, c in self.terms.items() if monomial])
 
+    @_Once
+    def _hash(self) -> int:
+        return hash(frozenset(self.terms.items()))
+
     def __hash__(self) -> int:
-        return hash(self.key)
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Poly) and self.terms == other.terms
@@ -180,12 +190,12 @@ class Poly:
         return self.key or "0"
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        terms = Poly.of(other).terms
-        return Poly(_added(dict(self.terms), terms, 1)) if terms else self
+        terms = (other if isinstance(other, Poly) else _constant(other)).terms
+        return Poly(_added(self.terms.copy(), terms, 1)) if terms else self
 
     def __sub__(self, other: Poly | Rational) -> Poly:
-        terms = Poly.of(other).terms
-        return Poly(_added(dict(self.terms), terms, -1)) if terms else self
+        terms = (other if isinstance(other, Poly) else _constant(other)).terms
+        return Poly(_added(self.terms.copy(), terms, -1)) if terms else self
 
     def __neg__(self) -> Poly:
         return Poly({monomial: -c for monomial, c in self.terms.items()})
@@ -248,6 +258,12 @@ class Poly:
             else:
                 _added(total, {monomial: 1}, coefficient)
         return Poly(total)
+
+
+@lru_cache(maxsize=1_000)
+def _constant(value: Rational) -> Poly:
+    """Shared, so that its hash is found once and comparing is mostly by identity."""
+    return Poly({(): _tidy(value)} if value else {})
 
 
 def _tidy(value: Rational) -> Rational:
