@@ -1,15 +1,28 @@
 """Counting the points of integer sets with barvinok, as one formula."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
+from typing import NamedTuple
 
 import islpy as isl
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError, budgeted, cardinality
-from loopfeat.polyhedra.terms import ONE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol, total
+from loopfeat.polyhedra.matrices import Columns, System, Written, as_matrices, system_of
+from loopfeat.polyhedra.terms import (
+    ONE,
+    ZERO,
+    Atom,
+    Cond,
+    Derived,
+    Poly,
+    Rational,
+    Role,
+    Symbol,
+    total,
+)
 from loopfeat.polyhedra.writer import Region, Writer, connected
 
 _MOST_PIECES = 24
@@ -19,6 +32,7 @@ _MOST_FLOORS = 3
 _MOST_PERIODIC_SIZES = 2
 _MOST_SLANTED = 8
 _MOST_WORK = 24
+_MOST_ROWS = 240
 _PARAMETER, _DIVISION = isl.dim_type.param, isl.dim_type.div
 _Piece = tuple[isl.Set, isl.QPolynomial]
 
@@ -31,19 +45,31 @@ def count(
     The formula holds wherever the assumed regions do. They are taken in order, and one that
     contradicts those before it is passed over.
     """
-    if len(regions) == 1:
-        factors = [
-            _count_factor(part, own, assumed) for part, own in _independent(regions[0], dimensions)
-        ]
-        return reduce(Poly.__mul__, factors, ONE)
-    return _count_union(regions, dimensions, assumed)
+    formula = _count_regions(tuple(regions), tuple(dimensions), tuple(assumed))
+    if formula is None:
+        raise OverBudgetError
+    return formula
+
+
+@lru_cache(maxsize=2_000)
+def _count_regions(
+    regions: tuple[Region, ...], dimensions: tuple[Symbol, ...], assumed: tuple[Region, ...]
+) -> Poly | None:
+    if len(regions) != 1:
+        return _count_union(regions, dimensions, assumed)
+    product = ONE
+    for part, own in _independent(regions[0], dimensions):
+        if (factor := _count_factor(part, tuple(own), assumed)) is None:
+            return None
+        product *= factor
+    return product
 
 
 def _independent(region: Region, dimensions: Sequence[Symbol]) -> list[tuple[Region, list[Symbol]]]:
     """Split a set into a product of sets, whose counts multiply."""
     inner = region.hidden.union(dimensions)
     groups: list[tuple[frozenset[Symbol], list[Cond]]] = [(frozenset([d]), []) for d in dimensions]
-    for condition in fn.all_of(region.conditions).conjuncts:
+    for condition in fn.conjuncts_of(region.conditions):
         symbols = condition.symbols & inner
         joined = [group for group in groups if not group[0].isdisjoint(symbols)]
         groups = [group for group in groups if group[0].isdisjoint(symbols)]
@@ -55,7 +81,10 @@ def _independent(region: Region, dimensions: Sequence[Symbol]) -> list[tuple[Reg
     ]
 
 
-def _count_factor(region: Region, dimensions: list[Symbol], assumed: Sequence[Region]) -> Poly:
+@lru_cache(maxsize=2_000)
+def _count_factor(
+    region: Region, dimensions: tuple[Symbol, ...], assumed: tuple[Region, ...]
+) -> Poly | None:
     if len(dimensions) == 1 and len(region.conditions) == 1 and not region.hidden:
         (only,) = region.conditions
         is_point = only.kind == "=" and only.poly.terms.get((dimensions[0],)) in (1, -1)
@@ -65,37 +94,88 @@ def _count_factor(region: Region, dimensions: list[Symbol], assumed: Sequence[Re
 
 
 def _count_union(
-    regions: Sequence[Region], dimensions: Sequence[Symbol], assumed: Sequence[Region]
-) -> Poly:
+    regions: Sequence[Region], dimensions: Sequence[Symbol], assumed: tuple[Region, ...]
+) -> Poly | None:
     inner = frozenset(dimensions).union(*[region.hidden for region in regions])
-
-    def is_size(atom: Derived) -> bool:
-        return atom.kind == "wrap" and inner.isdisjoint(atom.symbols)
-
-    writer = Writer(with_ranges=False, is_opaque=is_size)
-    names = [writer.name(dimension) for dimension in dimensions]
-    formulas = dict.fromkeys(writer.formula(region) for region in regions)
+    # barvinok's own work is outside isl's budget, so only simple and small sets are counted.
+    if not all(_is_simple(region, inner) for region in regions):
+        return None
     sizes = frozenset().union(*[c.symbols for region in regions for c in region.conditions]) - inner
-    bearing = dict.fromkeys(_bearing_on(region, sizes) for region in assumed)
-    contexts = dict.fromkeys(writer.formula(region) for region in bearing if region.conditions)
-    parameters = list(writer.shared.items())[len(names) :]
-    # barvinok's own work is outside isl's budget, and grows exponentially with these.
-    is_affordable = all(_is_simple(region, inner) for region in regions)
-    is_affordable &= len(formulas) == 1 or len(parameters) <= _MOST_SIZES_OF_UNION
-    if not is_affordable or len(names) + len(parameters) > _MOST_DIMENSIONS:
-        raise OverBudgetError
-    space = f"[{', '.join(name for _, name in parameters)}] -> "
-    formula = _count(
-        tuple(f"{space}{{ [{', '.join(names)}] : {formula} }}" for formula in formulas),
-        tuple(f"{space}{{ : {formula} }}" for formula in contexts),
+    parts = [_part(region, inner) for region in regions]
+    bearing = [_part(region, inner) for region in _all_bearing_on(assumed, sizes)]
+    own = tuple([(dimension,) for dimension in dimensions])
+    shared = dict.fromkeys(
+        [monomial for part in parts + bearing for monomial in part.system.shared]
     )
+    parameters = tuple([monomial for monomial in shared if monomial not in own])
+    if len(own) + len(parameters) > _MOST_DIMENSIONS:
+        return None
+    names = tuple([f"v{len(own) + position}" for position in range(len(parameters))])
+
+    def written(write: _Writing) -> tuple[tuple[Written, ...], tuple[Written, ...]]:
+        sets = dict.fromkeys([write(part, own, parameters, names) for part in parts])
+        return tuple(sets), tuple(
+            dict.fromkeys([write(p, None, parameters, names) for p in bearing])
+        )
+
+    sets, contexts = written(_as_matrix)
+    if len(sets) > 1 and len(parameters) > _MOST_SIZES_OF_UNION:
+        return None
+    # A polynomial has one form, but the cases of any other count follow the way isl reads the sets.
+    formula = _count(sets, contexts, names, False) if _is_small(sets + contexts) else None
+    formula = formula or _count(*written(_as_text), names, True)
     if formula is None:
-        raise OverBudgetError
-    return fn.substitute(
-        formula, {_placeholder(name): Poly({monomial: 1}) for monomial, name in parameters}
-    )
+        return None
+    values = {_placeholder(name): Poly({m: 1}) for name, m in zip(names, parameters, strict=True)}
+    return fn.substitute(formula, values)
 
 
+class _Part(NamedTuple):
+    region: Region
+    # The wraps that are sizes, as nothing in them varies.
+    opaque: frozenset[Derived]
+    system: System
+
+
+@lru_cache(maxsize=5_000)
+def _part(region: Region, inner: frozenset[Symbol]) -> _Part:
+    opaque = frozenset([wrap for wrap in _wraps_in(region) if inner.isdisjoint(wrap.symbols)])
+    return _Part(region, opaque, system_of(region, False, opaque))
+
+
+@lru_cache(maxsize=5_000)
+def _wraps_in(region: Region) -> list[Derived]:
+    return [wrap for condition in region.conditions for wrap in fn.wraps_in(condition)]
+
+
+# With no dimensions at all, it writes a condition on the parameters.
+_Writing = Callable[[_Part, Columns | None, Columns, tuple[str, ...]], Written]
+
+
+def _as_matrix(
+    part: _Part, dimensions: Columns | None, parameters: Columns, names: tuple[str, ...]
+) -> Written:
+    if part.system.pieces is None or len(part.system.pieces) != 1:
+        return _as_text(part, dimensions, parameters, names)
+    return as_matrices(part.system, dimensions or (), parameters)
+
+
+def _as_text(
+    part: _Part, dimensions: Columns | None, parameters: Columns, names: tuple[str, ...]
+) -> Written:
+    writer = Writer(with_ranges=False, is_opaque=part.opaque.__contains__)
+    own = {monomial: f"v{number}" for number, monomial in enumerate(dimensions or ())}
+    writer.shared = own | dict(zip(parameters, names, strict=True))
+    point = "" if dimensions is None else f"[{', '.join(own.values())}] "
+    return Written(f"[{', '.join(names)}] -> {{ {point}: {writer.formula(part.region)} }}")
+
+
+def _is_small(sets: Sequence[Written]) -> bool:
+    """Whether it would fit the budget as text too, so that both ways count the same sets."""
+    return sum([written.text.count("\n") for written in sets]) <= _MOST_ROWS
+
+
+@lru_cache(maxsize=5_000)
 def _is_simple(region: Region, inner: frozenset[Symbol]) -> bool:
     """Each slanted face, floor and case multiplies the chambers that barvinok must treat."""
     faces = [poly for c in region.conditions if c.kind != "=" for poly in c.polys]
@@ -130,6 +210,12 @@ def _has_two_periods(poly: Poly, inner: frozenset[Symbol]) -> bool:
     return is_slanted and any(c not in (1, -1) for m, c in varying.items() if m not in wrapping)
 
 
+@lru_cache(maxsize=500)
+def _all_bearing_on(assumed: tuple[Region, ...], sizes: frozenset[Symbol]) -> list[Region]:
+    bearing = dict.fromkeys([_bearing_on(region, sizes) for region in assumed])
+    return [region for region in bearing if region.conditions]
+
+
 @lru_cache(maxsize=2_000)
 def _bearing_on(region: Region, sizes: frozenset[Symbol]) -> Region:
     """What a region says of these sizes alone. To assume less is always safe."""
@@ -147,24 +233,37 @@ def _placeholder(name: str) -> Symbol:
 
 
 @lru_cache(maxsize=5_000)
-def _count(sets: tuple[str, ...], contexts: tuple[str, ...]) -> Poly | None:
+def _count(
+    sets: tuple[Written, ...],
+    contexts: tuple[Written, ...],
+    names: tuple[str, ...],
+    with_cases: bool,
+) -> Poly | None:
+    def read(written: Written) -> isl.Set:
+        points = written.read(context)
+        # A matrix names nothing.
+        for position, name in enumerate(names if written.is_matrix else ()):
+            points = points.set_dim_name(_PARAMETER, position, name)
+        return points
+
     try:
         with budgeted() as context:
-            points = reduce(isl.Set.union, [isl.Set.read_from_str(context, text) for text in sets])
+            points = reduce(isl.Set.union, map(read, sets))
             assumed = isl.Set.universe(points.params().get_space())
-            for text in contexts:
-                narrowed = assumed.intersect(isl.Set.read_from_str(context, text))
+            for written in contexts:
+                sizes = read(written)
+                narrowed = assumed.intersect(sizes.params() if written.is_matrix else sizes)
                 assumed = assumed if narrowed.is_empty() else narrowed
             assumed = assumed.coalesce()
             points = points.intersect_params(assumed).coalesce()
             if not points.is_bounded():
                 return None
-            return _as_formula(cardinality(points), assumed)
+            return _as_formula(cardinality(points), assumed, with_cases)
     except OverBudgetError:
         return None
 
 
-def _as_formula(counted: isl.PwQPolynomial, assumed: isl.Set) -> Poly | None:
+def _as_formula(counted: isl.PwQPolynomial, assumed: isl.Set, with_cases: bool) -> Poly | None:
     pieces: list[_Piece] = list(counted.get_pieces())
     if not pieces:
         return ZERO
@@ -176,6 +275,8 @@ def _as_formula(counted: isl.PwQPolynomial, assumed: isl.Set) -> Poly | None:
     if len(pieces) > _MOST_PIECES:
         return None
     result = _polynomial(general)
+    if not with_cases and (special or not result.is_plain):
+        return None
     for where, value in special:
         correction = _polynomial(value.sub(general).gist_params(where))
         basics = where.compute_divs().make_disjoint().get_basic_sets()
@@ -241,12 +342,12 @@ def _exact_division(value: Poly, divisor: Poly) -> tuple[Poly, Poly]:
     return factor / scale, remainder
 
 
-def _rational(value: isl.Val) -> Fraction:
+def _rational(value: isl.Val) -> Rational:
     # Printing counts against the budget too, and past it gives None in place of an error.
     text: str | None = value.to_str()
     if text is None:
         raise OverBudgetError
-    return Fraction(text)
+    return Fraction(text) if "/" in text else int(text)
 
 
 def _parameters(space: isl.Space) -> list[Poly]:

@@ -9,11 +9,14 @@ import islpy as isl
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
 from loopfeat.polyhedra.elimination import quick_test
-from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
-from loopfeat.polyhedra.writer import Region, Writer, connected
+from loopfeat.polyhedra.matrices import Written, as_matrices, system_of
+from loopfeat.polyhedra.terms import FALSE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.writer import Region, Writer, connected, ranges
 
 _REMEMBERED = 20_000
 _MOST_CASES = 64
+# The cost of a condition that splits no set.
+_PLAIN: tuple[int, frozenset[Atom]] = (1, frozenset())
 
 
 def _cases(condition: Cond) -> int:
@@ -42,7 +45,8 @@ def _cost(condition: Cond) -> tuple[int, frozenset[Atom]]:
 def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
     """Leave out the later conditions that would split the set too often. That only enlarges it."""
     kept = []
-    cases, atoms = 1, frozenset[Atom]()
+    cases = 1
+    atoms: frozenset[Atom] = frozenset()
     for condition in conditions:
         own_cases, own_atoms = _cost(condition)
         if own_cases == 1 and not own_atoms:
@@ -55,7 +59,9 @@ def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
 
 def weight(conditions: Iterable[Cond]) -> int:
     """Roughly how many plain questions one question about these conditions costs."""
-    costs = list(map(_cost, conditions))
+    costs = [cost for cost in map(_cost, conditions) if cost != _PLAIN]
+    if not costs:
+        return 1
     atoms = frozenset().union(*[own for _, own in costs])
     return min(_MOST_CASES, prod([cases for cases, _ in costs]) << len(atoms))
 
@@ -75,15 +81,25 @@ def _sets(regions: Sequence[Region], writer: Writer) -> list[str]:
     return [f"{{ [{space}] : {formula} }}" for formula in formulas]
 
 
+def _written(regions: Sequence[Region]) -> list[Written]:
+    """The same as `_sets`, in the form that isl reads fastest."""
+    target, *covers = systems = [system_of(r, not at) for at, r in enumerate(regions)]
+    if any(system.pieces is None for system in systems):
+        return list(map(Written, _sets(regions, Writer(with_ranges=True))))
+    columns = tuple(dict.fromkeys([monomial for system in systems for monomial in system.shared]))
+    bounds = ranges(columns, any(system.has_large_number for system in systems))
+    return [as_matrices(target, columns, (), bounds), *[as_matrices(c, columns) for c in covers]]
+
+
 @lru_cache(maxsize=_REMEMBERED)
-def _has_point_outside(target: str, *covers: str) -> bool | None:
+def _has_point_outside(target: Written, *covers: Written) -> bool | None:
     try:
         with budgeted() as context:
-            points = isl.Set.read_from_str(context, target)
+            points = target.read(context)
             for cover in covers:
                 if points.is_empty():
                     return False
-                points = points.subtract(isl.Set.read_from_str(context, cover))
+                points = points.subtract(cover.read(context))
             return not points.is_empty()
     except OverBudgetError:
         return None
@@ -91,10 +107,8 @@ def _has_point_outside(target: str, *covers: str) -> bool | None:
 
 def has_point(conditions: Iterable[Cond]) -> bool | None:
     """None if the budget ran out. True is sure only if the conditions are affordable."""
-    whole = fn.all_of(conditions)
-    if whole in (TRUE, FALSE):
-        return whole == TRUE
-    return _has_point(whole.conjuncts)
+    parts = fn.conjuncts_of(conditions)
+    return FALSE not in parts and _has_point(parts)
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -131,7 +145,7 @@ def _part_has_point(conditions: tuple[Cond, ...]) -> bool | None:
     answer = quick_test(conditions)
     if answer is not None:
         return answer
-    return _has_point_outside(*_sets([Region(conditions)], Writer(with_ranges=True)))
+    return _has_point_outside(*_written([Region(conditions)]))
 
 
 def may_hold(conditions: Iterable[Cond]) -> bool:
@@ -140,7 +154,7 @@ def may_hold(conditions: Iterable[Cond]) -> bool:
 
 def has_point_outside(target: Region, covers: Sequence[Region]) -> bool | None:
     """A cover must be exact, for a free variable that is hidden would make it too large."""
-    conditions = affordable(fn.all_of(target.conditions).conjuncts)
+    conditions = affordable(fn.conjuncts_of(target.conditions))
     exists = has_point(conditions)
     if not exists or not covers:
         return exists
@@ -163,7 +177,7 @@ def _escapes(target: Region, covers: tuple[Region, ...]) -> bool | None:
         answer = quick_test(outside) if plain else None
         if answer is False or (answer and len(plain) == len(met)):
             return answer
-    return _has_point_outside(*_sets([target, *met], Writer(with_ranges=True)))
+    return _has_point_outside(*_written([target, *met]))
 
 
 def _reduced(target: Region, covers: list[Region]) -> tuple[Region, list[Region]]:

@@ -1,8 +1,9 @@
 """Conditions as isl's text, with names given in order of use so that equal questions read alike."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from functools import lru_cache
 from math import inf
+from typing import NamedTuple
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import Cond, Derived, Monomial, Poly, Role, Symbol
@@ -11,12 +12,24 @@ from loopfeat.polyhedra.terms import Cond, Derived, Monomial, Poly, Role, Symbol
 LARGE = 1 << 14
 
 
-@dataclass(frozen=True, slots=True)
-class Region:
+class Region(NamedTuple):
     """The points that satisfy the conditions for some values of the hidden symbols."""
 
     conditions: tuple[Cond, ...]
     hidden: frozenset[Symbol] = frozenset()
+
+
+class WholeTerms(NamedTuple):
+    terms: list[tuple[Monomial, int]]
+    has_large_number: bool
+
+
+@lru_cache(maxsize=20_000)
+def whole_terms(comparison: Cond) -> WholeTerms:
+    """Its terms in order, with no fractions."""
+    scale = comparison.poly.denominator
+    terms = [(m, int(c * scale)) for m, c in sorted(comparison.poly.terms.items())]
+    return WholeTerms(terms, any(not -LARGE < c < LARGE for _, c in terms))
 
 
 class Writer:
@@ -26,69 +39,89 @@ class Writer:
         self.with_ranges = with_ranges
         self.is_opaque = is_opaque
         self.shared: dict[Monomial, str] = {}
-        self._local: dict[Monomial, str] = {}
+        self.local: dict[Monomial, str] = {}
         self._hidden: frozenset[Symbol] = frozenset()
-        self._definitions: list[str] = []
+        self._definitions: list[Cond] = []
         self.has_large_number = False
 
     def name(self, symbol: Symbol) -> str:
         return self.shared.setdefault((symbol,), f"v{len(self.shared)}")
 
+    def unfolded(self, region: Region) -> list[Cond]:
+        """Name all that the region uses, and give its conditions with those that define atoms."""
+        self.local, self._hidden, self._definitions = {}, region.hidden, []
+        for condition in region.conditions:
+            self._name_all(condition)
+        return [*region.conditions, *self._definitions]
+
     def formula(self, region: Region) -> str:
-        self._local, self._hidden, self._definitions = {}, region.hidden, []
-        parts = [self._condition(condition) for condition in region.conditions]
-        text = " and ".join(parts + self._definitions) or "true"
-        return f"exists ({', '.join(self._local.values())} : {text})" if self._local else text
+        text = " and ".join(map(self._condition, self.unfolded(region))) or "true"
+        return f"exists ({', '.join(self.local.values())} : {text})" if self.local else text
 
     def _condition(self, condition: Cond) -> str:
         if condition.kind not in ("and", "or"):
-            return f"{self._linear(condition.poly)} {condition.kind} 0"
+            return f"{self._linear(condition)} {condition.kind} 0"
         if not condition.parts:
             return "true" if condition.kind == "and" else "false"
         return f"({f' {condition.kind} '.join([self._condition(p) for p in condition.parts])})"
 
-    def _linear(self, poly: Poly) -> str:
-        terms = sorted((poly * poly.denominator).terms.items())
-        self.has_large_number |= any(not -LARGE < c < LARGE for _, c in terms)
-        text = " + ".join([f"{c}{self._variable(m)}" if m else str(c) for m, c in terms])
-        return text.replace("+ -", "- ") or "0"
+    def _linear(self, comparison: Cond) -> str:
+        terms = [
+            f"{c}{self.local.get(m) or self.shared[m]}" if m else str(c)
+            for m, c in whole_terms(comparison).terms
+        ]
+        return " + ".join(terms).replace("+ -", "- ") or "0"
 
-    def _variable(self, monomial: Monomial) -> str:
-        if name := self._local.get(monomial):
-            return name
+    def _name_all(self, condition: Cond) -> None:
+        if condition.kind in ("and", "or"):
+            for part in condition.parts:
+                self._name_all(part)
+            return
+        terms, has_large_number = whole_terms(condition)
+        self.has_large_number |= has_large_number
+        for monomial, _ in terms:
+            if monomial and monomial not in self.local:
+                self._name_variable(monomial)
+
+    def _name_variable(self, monomial: Monomial) -> None:
         atom = monomial[0]
-        is_defined = (
-            len(monomial) == 1
-            and isinstance(atom, Derived)
+        if (
+            isinstance(atom, Derived)
+            and len(monomial) == 1
             and atom.kind in fn.AFFINE_KINDS
             and not (self.is_opaque and self.is_opaque(atom))
-        )
-        if is_defined or any(not self._hidden.isdisjoint(part.symbols) for part in monomial):
-            name = self._local[monomial] = f"e{len(self._local)}"
-        elif name := self.shared.get(monomial):
-            return name
-        else:
-            name = self.shared[monomial] = f"v{len(self.shared)}"
-        if is_defined:
-            assert isinstance(atom, Derived)
+        ):
+            self.local[monomial] = f"e{len(self.local)}"
             condition, helpers = definition(atom)
             self._hidden |= helpers
-            self._definitions.append(self._condition(condition))
-        elif self.with_ranges and monomial in self._local:
-            self._definitions += _range(monomial, name, inf)
-        return name
+            self._name_all(condition)
+            self._definitions.append(condition)
+        elif self._hidden and any(not self._hidden.isdisjoint(part.symbols) for part in monomial):
+            self.local[monomial] = f"e{len(self.local)}"
+            if self.with_ranges:
+                self._definitions += _range(monomial, inf)
+        elif monomial not in self.shared:
+            self.shared[monomial] = f"v{len(self.shared)}"
 
     def shared_ranges(self) -> list[str]:
-        widest = inf if self.has_large_number else LARGE
-        return [bound for m, name in self.shared.items() for bound in _range(m, name, widest)]
+        self.local = {}
+        return list(map(self._condition, ranges(self.shared, self.has_large_number)))
 
 
-def _range(monomial: Monomial, name: str, widest: float) -> list[str]:
-    low, high = fn.interval(Poly({monomial: 1}))
-    bounds = [f"{name} >= {low}"] if isinstance(low, int) and low > -widest else []
-    return [*bounds, f"{name} <= {high}"] if isinstance(high, int) and high < widest else bounds
+def ranges(monomials: Iterable[Monomial], has_large_number: bool) -> tuple[Cond, ...]:
+    widest = inf if has_large_number else LARGE
+    return tuple([bound for monomial in monomials for bound in _range(monomial, widest)])
 
 
+@lru_cache(maxsize=5_000)
+def _range(monomial: Monomial, widest: float) -> tuple[Cond, ...]:
+    value = Poly({monomial: 1})
+    low, high = fn.interval(value)
+    above = (Cond(">=", value - low),) if isinstance(low, int) and low > -widest else ()
+    return (*above, Cond(">=", -value + high)) if isinstance(high, int) and high < widest else above
+
+
+@lru_cache(maxsize=2_000)
 def definition(atom: Derived) -> tuple[Cond, frozenset[Symbol]]:
     """A condition that holds for exactly one value of the atom, and the symbols it adds."""
     laps = Symbol(Role.VALUE, atom.depth)

@@ -14,7 +14,8 @@ def test_every_budget_gives_the_triangle_or_gives_up(monkeypatch):
     gave_up = 0
     for budget in range(1, 20_000, 5):
         monkeypatch.setattr(limits, "OPERATIONS_PER_QUERY", budget)
-        counting._count.cache_clear()
+        for remembered in (counting._count, counting._count_factor, counting._count_regions):
+            remembered.cache_clear()
         try:
             formula = counting.count([triangle], [i, j], [Region((fn.at_least(n.poly, 2),))])
             break
