@@ -253,6 +253,8 @@ class Unreadable(Expr):
 @dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     span: Span
+    # Where `walk` has listed it: the nodes in order, and the range that is its own.
+    listed: list[tuple[list[Node], int, int]] = field(default_factory=list, init=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

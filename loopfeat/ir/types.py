@@ -278,7 +278,7 @@ def converts_exactly(source: Type, target: Type) -> bool:
 
 def is_aggregate(type_: Type) -> bool:
     """Whether parts of such an object can be named on their own."""
-    return isinstance(type_, ArrayType | RecordType | VectorType | ComplexType)
+    return isinstance(type_, (ArrayType, RecordType, VectorType, ComplexType))
 
 
 def may_hold_pointer(type_: Type) -> bool:

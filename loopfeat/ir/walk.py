@@ -1,12 +1,13 @@
 """Walking and comparing the IR, without recursion."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.nodes import Node
 
-_CHILDREN: dict[type, Callable[[Any], Iterable[Node | None]]] = {
+_CHILDREN: dict[type, Callable[[Any], tuple[Node | None, ...]]] = {
     ir.Pointee: lambda n: (n.pointer, n.index),
     ir.Element: lambda n: (n.array, n.index),
     ir.Member: lambda n: (n.record,),
@@ -38,6 +39,11 @@ _CHILDREN: dict[type, Callable[[Any], Iterable[Node | None]]] = {
     ir.UnderUnreadable: lambda n: (n.head, n.body),
 }
 
+# A union that is written in `isinstance` is built anew at each call.
+_PARTS = (ir.Element, ir.Member)
+_INDEXED = (ir.Pointee, ir.Element)
+_WRITING = (ir.Assign, ir.Update, ir.Declare)
+
 
 def children(node: Node) -> list[Node]:
     getter = _CHILDREN.get(type(node))
@@ -46,13 +52,41 @@ def children(node: Node) -> list[Node]:
 
 def walk(*roots: Node | None) -> Iterator[Node]:
     """Every node at or below the roots, parents first, in source order."""
-    stack = [root for root in reversed(roots) if root is not None]
+    return chain.from_iterable(
+        [
+            _listed(root) if isinstance(root, ir.Statement) else _visited(root)
+            for root in roots
+            if root is not None
+        ]
+    )
+
+
+def _visited(root: Node) -> Iterator[Node]:
+    stack = [root]
     while stack:
         node = stack.pop()
         yield node
         getter = _CHILDREN.get(type(node))
         if getter:
             stack += [child for child in getter(node) if child is not None][::-1]
+
+
+def _listed(root: ir.Statement) -> list[Node]:
+    """Each loop of a nest is walked many times, so one pass notes where every statement lies."""
+    nodes: list[Node] = []
+    stack: list[Node | tuple[ir.Statement, int] | None] = [] if root.listed else [root]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, tuple):
+            node[0].listed[:] = [(nodes, node[1], len(nodes))]
+        elif node is not None:
+            if isinstance(node, ir.Statement):
+                stack.append((node, len(nodes)))
+            nodes.append(node)
+            if getter := _CHILDREN.get(type(node)):
+                stack += getter(node)[::-1]
+    ((nodes, start, end),) = root.listed
+    return nodes[start:end]
 
 
 def repeated(loop: ir.Loop) -> Iterator[Node]:
@@ -87,7 +121,7 @@ def loaded_variable(expression: ir.Expr) -> ir.Variable | None:
 
 def outermost(place: ir.Place) -> ir.Place:
     """The variable, temporary or pointee that a place is a part of."""
-    while isinstance(place, ir.Element | ir.Member):
+    while isinstance(place, _PARTS):
         place = place.array if isinstance(place, ir.Element) else place.record
     return place
 
@@ -96,11 +130,11 @@ def goes_through_memory(place: ir.Place) -> bool:
     """Whether a place is reached by `[]`, `*` or `->`."""
     while isinstance(place, ir.Member):
         place = place.record
-    return isinstance(place, ir.Pointee | ir.Element)
+    return isinstance(place, _INDEXED)
 
 
 def written_places(node: Node) -> tuple[ir.Place, ...]:
-    if isinstance(node, ir.Assign | ir.Update | ir.Declare):
+    if isinstance(node, _WRITING):
         return (node.place,)
     return node.outputs if isinstance(node, ir.Assembly) else ()
 
