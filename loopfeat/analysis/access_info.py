@@ -191,7 +191,7 @@ class LoopFrame:
     effect_sites: list[EffectSite] = field(default_factory=list)
     hidden_work: list[HiddenWork] = field(default_factory=list)
 
-    @property
+    @cached_property
     def depth(self) -> int:
         return self.counter.depth
 
@@ -199,6 +199,10 @@ class LoopFrame:
     def chain(self) -> tuple[LoopFrame, ...]:
         """The enclosing loops, outermost first, and this one."""
         return (*self.parent.chain, self) if self.parent else (self,)
+
+    @cached_property
+    def counters(self) -> tuple[Symbol, ...]:
+        return tuple([loop.counter for loop in self.chain])
 
     def without_implied(self, guard: Guard) -> Guard:
         """A guard inside this loop, with TRUE for each fact that its loops' bounds imply.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from loopfeat.analysis.pointers.graph import Targets
@@ -50,6 +50,10 @@ class Base:
     swapped_with: list[Base] = field(default_factory=list)
     # Ordering or subtracting two pointers shows that they point into one array.
     compared_with: list[Base] = field(default_factory=list)
+
+    @cached_property
+    def start(self) -> Pointer:
+        return Pointer(self)
 
 
 class Subscript(NamedTuple):
@@ -119,6 +123,7 @@ class Real:
 Value = Poly | Pointer | Real | ir.Callable | None
 
 
+@lru_cache(maxsize=2_000)
 def in_elements(offset: Poly, stride: Poly) -> Poly | None:
     """None unless the offset is a whole number of elements."""
     if stride == ZERO:

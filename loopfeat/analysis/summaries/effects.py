@@ -30,6 +30,9 @@ from loopfeat.ir.walk import (
 Part = tuple[types.Record, types.Field] | None
 Cell = tuple[Target, Part]
 _ARGUMENT = Kind.ARGUMENT
+_LEAVING = frozenset([ir.Return, ir.Break, ir.Goto])
+_INERT = (ir.Place, ir.Constant, ir.Binary)
+_TOUCHING = (ir.Load, ir.Update, ir.Assign)
 CLOBBERS_ALL = frozenset([SideEffect.UNKNOWN_CALL, SideEffect.ASSEMBLY, SideEffect.UNREADABLE])
 
 
@@ -288,7 +291,7 @@ class EffectAnalysis:
         effects = Effects()
         for node in nodes:
             effects.nodes += 1
-            if isinstance(node, ir.Place | ir.Constant | ir.Binary):
+            if isinstance(node, _INERT):
                 continue
             for place in written_places(node):
                 if isinstance(place, ir.Named) and is_scalar(place.variable):
@@ -296,7 +299,7 @@ class EffectAnalysis:
                 elif not (self._ignores and self._ignores(place)):
                     part = part_of(place)
                     effects.writes |= {(target, part) for target in self.points_to.of_place(place)}
-            if isinstance(node, ir.Load | ir.Update | ir.Assign):
+            if isinstance(node, _TOUCHING):
                 place = node.place
                 if side_effect := effect_of_touching(place):
                     effects.side_effects.add(side_effect)
@@ -402,6 +405,8 @@ class EffectAnalysis:
 def jumps_out(loop: ir.Loop) -> list[ir.Statement]:
     """The statements that leave a loop before its test fails."""
     found: list[ir.Statement] = []
+    if _LEAVING.isdisjoint(map(type, repeated(loop))):
+        return found
     stack: list[tuple[ir.Node, bool]] = [
         (part, True) for part in (loop.step, loop.body, loop.test) if part
     ]

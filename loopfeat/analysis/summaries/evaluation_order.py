@@ -19,7 +19,10 @@ def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.No
     found: set[ir.Node] = set()
     acting: set[ir.Node] = set()
     calling: set[ir.Node] = set()
-    for node in reversed(list(walk(function.body))):
+    nodes = list(walk(function.body))
+    if {ir.Call, ir.StatementExpr, ir.Braced}.isdisjoint(map(type, nodes)):
+        return found
+    for node in reversed(nodes):
         parts = children(node)
         acts, calls = not acting.isdisjoint(parts), not calling.isdisjoint(parts)
         # The items of an initialiser run one by one, but in any order.

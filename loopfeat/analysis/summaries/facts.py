@@ -5,10 +5,21 @@ from functools import cache, cached_property
 
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.points_to import PointsTo
-from loopfeat.analysis.summaries.effects import EffectAnalysis, is_scalar
+from loopfeat.analysis.summaries.effects import (
+    EffectAnalysis,
+    effect_of_touching,
+    is_scalar,
+    jumps_out,
+)
 from loopfeat.analysis.summaries.errno_flow import may_read_errno_of_loop
 from loopfeat.analysis.summaries.evaluation_order import order_dependent
-from loopfeat.analysis.summaries.indices import confined_indices, fixed_bounds, has_intricate_bounds
+from loopfeat.analysis.summaries.indices import (
+    assigned_in_body,
+    confined_indices,
+    fixed_bounds,
+    has_intricate_bounds,
+    updates_in,
+)
 from loopfeat.analysis.summaries.reductions import ReductionMatcher
 from loopfeat.ir import nodes as ir
 
@@ -22,6 +33,10 @@ class ProgramFacts:
         self.confined_indices = cache(confined_indices)
         self.has_intricate_bounds = cache(has_intricate_bounds)
         self.fixed_bounds = cache(fixed_bounds)
+        self.effect_of_touching = cache(effect_of_touching)
+        self.updates_in = cache(updates_in)
+        self.jumps_out = cache(jumps_out)
+        self.assigned_in_body = cache(assigned_in_body)
         self.order_dependent = cache(lambda function: order_dependent(function, self.effects))
         self._changed_in_loops: dict[ir.Function, set[ir.Variable]] = {}
 

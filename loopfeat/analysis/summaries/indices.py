@@ -5,7 +5,12 @@ from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import size_of
-from loopfeat.ir.walk import children, loaded_variable, walk
+from loopfeat.ir.walk import children, loaded_variable, repeated, walk, written_places
+
+_UPDATES = (ir.Assign, ir.Update)
+_SETTING = (*_UPDATES, ir.Declare, ir.Assembly, ir.Loop)
+_READING = (ir.Load, ir.Update)
+_BEARING = (*_READING, ir.Label, ir.Unreadable, ir.Case, ir.Assembly, ir.Loop)
 
 
 def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
@@ -15,28 +20,25 @@ def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
     """
     started: set[ir.Variable] = set()
     seen_outside: set[ir.Variable] = set()
-    pending: list[tuple[ir.Node, frozenset[ir.Variable]]] = [(function.body, frozenset())]
-    while pending:
-        node, running = pending.pop()
-        if isinstance(node, ir.Label | ir.Unreadable):
-            return frozenset()
-        if isinstance(node, ir.Case):
+    # Each loop comes before its parts, and tells them which indices are running.
+    inside: dict[ir.Node, frozenset[ir.Variable]] = {}
+    for node in [node for node in walk(function.body) if isinstance(node, _BEARING)]:
+        running = inside.get(node, frozenset())
+        if isinstance(node, _READING):
+            if isinstance(node.place, ir.Named) and node.place.variable not in running:
+                seen_outside.add(node.place.variable)
+        elif isinstance(node, ir.Case):
             seen_outside |= running
-        elif isinstance(node, ir.Load | ir.Update) and isinstance(node.place, ir.Named):
-            seen_outside |= {node.place.variable} - running
         elif isinstance(node, ir.Assembly):
             seen_outside |= {p.variable for p in walk(*node.outputs) if isinstance(p, ir.Named)}
         elif isinstance(node, ir.Loop):
             own = _set_by(node.initialiser)
             started |= own
             # A loop that changes the index of one around it hands its last value to that one.
-            seen_outside |= running & _written_in(node)
-            pending += [
-                (part, running if part is node.initialiser else running | own)
-                for part in children(node)
-            ]
-            continue
-        pending += [(part, running) for part in children(node)]
+            seen_outside |= running and running & _written_in(node)
+            inside |= dict.fromkeys(repeated(node), running | own)
+        else:
+            return frozenset()
     return frozenset(variable for variable in started - seen_outside if not is_exposed(variable))
 
 
@@ -48,12 +50,24 @@ def _set_by(node: ir.Node | None) -> frozenset[ir.Variable]:
     return frozenset([place.variable] if isinstance(place, ir.Named) else [])
 
 
+def updates_in(code: ir.Node | None) -> list[ir.Assign | ir.Update]:
+    return [node for node in walk(code) if isinstance(node, _UPDATES)]
+
+
 def _written_in(code: ir.Statement) -> set[ir.Variable]:
-    return {
-        node.place.variable
-        for node in walk(code)
-        if isinstance(node, ir.Assign | ir.Update) and isinstance(node.place, ir.Named)
-    }
+    return {node.place.variable for node in updates_in(code) if isinstance(node.place, ir.Named)}
+
+
+def assigned_in_body(loop: ir.Loop) -> tuple[set[ir.Variable], set[ir.Variable]]:
+    """All that the body assigns by name, and those that a nested `for` starts afresh."""
+    assigned, indices = set(), set()
+    for node in [node for node in walk(loop.body) if isinstance(node, _SETTING)]:
+        assigned |= {p.variable for p in written_places(node) if isinstance(p, ir.Named)}
+        if isinstance(node, ir.Loop):
+            for part in walk(node.initialiser):
+                if isinstance(part, ir.Assign) and isinstance(part.place, ir.Named):
+                    indices.add(part.place.variable)
+    return assigned, indices
 
 
 def has_intricate_bounds(function: ir.Function) -> bool:

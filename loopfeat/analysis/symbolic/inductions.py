@@ -22,7 +22,7 @@ from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import IntType, PointerType
-from loopfeat.ir.walk import loaded_variable, walk, written_places
+from loopfeat.ir.walk import loaded_variable, walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, TRUE, ZERO, Cond, Derived, Poly, Role, Symbol
@@ -140,7 +140,7 @@ class InductionFinder(CallExecutor):
             start = starts.get(variable)
             if isinstance(start, Real) and not start.rounded_to and variable not in found.rounding:
                 self._try_real(found, variable, start)
-        in_body, inner_indices = _assigned_in_body(node)
+        in_body, inner_indices = self.facts.assigned_in_body(node)
         in_header = [v for v in candidates if v not in in_body and not is_exposed(v)]
         if in_header:
             self._try(found, in_header, runs_body=False)
@@ -210,7 +210,7 @@ class InductionFinder(CallExecutor):
         inputs = [n for n in walk(node.step) if isinstance(n, ir.Place | ir.Call)]
         if has_effects(node.test) or len(inputs) > 1:
             self.invalidate_all(found.effects)
-            for variable in _assigned_in_body(node)[0].intersection(found.changed):
+            for variable in self.facts.assigned_in_body(node)[0].intersection(found.changed):
                 self.state.values[variable] = self.unknown_value(variable)
         if node.step is not None:
             self.discard(node.step)
@@ -265,18 +265,6 @@ def _check_last_pass(found: Recurrences, variable: ir.Variable, last: State, end
         is_alike = isinstance(end, Poly) and plain == fn.unwrapped(end, modulus)
         holds = is_alike and (plain == value or induction.wraps_as is not None)
         found.inductions[variable] = replace(induction, holds_at_exit=holds)
-
-
-def _assigned_in_body(loop: ir.Loop) -> tuple[set[ir.Variable], set[ir.Variable]]:
-    """All that the body assigns by name, and those that a nested `for` starts afresh."""
-    assigned, indices = set(), set()
-    for node in walk(loop.body):
-        assigned |= {p.variable for p in written_places(node) if isinstance(p, ir.Named)}
-        if isinstance(node, ir.Loop):
-            for part in walk(node.initialiser):
-                if isinstance(part, ir.Assign) and isinstance(part.place, ir.Named):
-                    indices.add(part.place.variable)
-    return assigned, indices
 
 
 def tested_variables(loop: ir.Loop) -> list[ir.Variable]:

@@ -18,10 +18,10 @@ _LONGEST_ATOM = 600
 
 
 def is_manageable(value: Poly) -> bool:
-    return len(value.terms) <= _MOST_TERMS and all(
-        len(monomial) <= _HIGHEST_DEGREE and sum(map(len, monomial)) <= _LONGEST_ATOM
-        for monomial in value.terms
-    )
+    for monomial in value.terms:
+        if len(monomial) > _HIGHEST_DEGREE or sum(map(len, monomial)) > _LONGEST_ATOM:
+            return False
+    return len(value.terms) <= _MOST_TERMS
 
 
 def fitted(value: Poly, target: IntType, facts: Guard, source: IntType | None = None) -> Poly:

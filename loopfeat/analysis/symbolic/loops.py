@@ -15,7 +15,7 @@ from loopfeat.analysis.access_info import AccessInfo, Definition, Index, LoopFra
 from loopfeat.analysis.addresses import Base, Origin, Pointer, Real
 from loopfeat.analysis.library import SideEffect, returns_twice
 from loopfeat.analysis.pointers.graph import Kind
-from loopfeat.analysis.summaries.effects import Effects, is_exposed, is_scalar, jumps_out
+from loopfeat.analysis.summaries.effects import Effects, is_exposed, is_scalar
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.inductions import (
@@ -40,6 +40,7 @@ from loopfeat.polyhedra.terms import FALSE, TRUE, ZERO, Atom, Cond, Derived, Pol
 
 # More iterations than a machine can run, which is why a 64-bit index that counts up never wraps.
 _MOST_ITERATIONS = 1 << 56
+_LANDING = (ir.Switch, ir.Case, ir.Label, ir.Call)
 
 
 def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> AccessInfo:
@@ -109,7 +110,7 @@ class Executor(InductionFinder):
             self.assume(unknown_truth(self.depth))
 
     def _open(self, node: ir.Loop) -> Recurrences:
-        effects, exits = self.facts.effects.of_loop(node), jumps_out(node)
+        effects, exits = self.facts.effects.of_loop(node), self.facts.jumps_out(node)
         counter = Symbol(Role.COUNTER, self.depth + 1, None, 0, _MOST_ITERATIONS)
         may_stop = not effects.side_effects.isdisjoint((SideEffect.EXIT, SideEffect.UNREADABLE))
         may_repeat = node.span.first <= self.jumps.repeats_until
@@ -379,7 +380,7 @@ def _stays_in_range(index: ir.Variable, found: Recurrences, trips: TripCount) ->
 def has_side_entry(loop: ir.Loop) -> bool:
     """Whether a jump can land inside it from outside."""
     own_cases: set[ir.Case] = set()
-    for node in repeated(loop):
+    for node in [node for node in repeated(loop) if isinstance(node, _LANDING)]:
         if isinstance(node, ir.Switch):
             own_cases.update(node.cases)
         elif isinstance(node, ir.Case) and node not in own_cases:

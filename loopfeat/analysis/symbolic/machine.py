@@ -73,6 +73,8 @@ class Machine:
         self.names = SizeNames(function)
         self._choices: dict[Atom, Poly] = {}
         self._order = 0
+        # By identity, as a type is slow to hash. Holding it keeps its id from being used again.
+        self._fixed_sizes: dict[int, tuple[Type, Poly]] = {}
         self._unknown_sizes: dict[Hashable, tuple[Type, Poly]] = {}
         # Objects that are one, as pointers into them are ordered or subtracted.
         self.tied: dict[Targets, tuple[Base, Base]] = {}
@@ -183,7 +185,10 @@ class Machine:
     # Sizes and storage.
 
     def size_of(self, type_: Type) -> Poly:
+        if known := self._fixed_sizes.get(id(type_)):
+            return known[1]
         if (size := types.size_of(type_)) is not None:
+            self._fixed_sizes[id(type_)] = type_, Poly.of(size)
             return Poly.of(size)
         if isinstance(type_, types.ArrayType) and (length := self.length_of(type_)):
             return length * self.size_of(type_.element)
@@ -216,7 +221,7 @@ class Machine:
         return base
 
     def storage_of(self, variable: ir.Variable) -> Pointer:
-        return Pointer(self.storage.get(variable) or self.allocate(variable, 0))
+        return (self.storage.get(variable) or self.allocate(variable, 0)).start
 
     # Loads and stores.
 
@@ -258,10 +263,12 @@ class Machine:
             frame.has_unseen_accesses = True
 
     def _outcome_of(self, place: ir.Place, address: Pointer) -> SideEffect | None:
-        if side_effect := effect_of_touching(place):
+        if side_effect := self.facts.effect_of_touching(place):
             return side_effect
+        if isinstance(place, ir.Named):
+            return None
         variable = address.base.variable if address.base.origin is Origin.VARIABLE else None
-        if variable and not isinstance(place, ir.Named) and is_scalar(variable):
+        if variable and is_scalar(variable):
             return effect_of_touching(ir.Named(variable.type, place.span, variable))
         return None
 

@@ -16,6 +16,7 @@ from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Atom, Derived, Poly, Rational, Role, Symbol
 
 _ADDRESS_SPACE = 1 << 64
+_HIGHEST_LONG = types.LONG.highest
 _HUGE = 1 << 60
 _LARGEST_STRIDE = 1 << 40
 
@@ -34,6 +35,8 @@ class OffsetReader(Machine):
 
         A `size_t` in it may then stand for a negative number, unless it is what bounds a loop.
         """
+        if value.is_plain and all((s.high or 0) <= _HIGHEST_LONG for s in value.symbols):
+            return value
         plain = fn.unwrapped(value, _ADDRESS_SPACE)
         if self._has_huge_part(plain, has_wrapped=plain != value):
             # Such parts may cancel, as those of a remainder do, so only the whole has a sign.
