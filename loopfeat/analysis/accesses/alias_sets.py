@@ -24,9 +24,12 @@ from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Poly, total
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class IndexedReference:
-    """An access as coordinates. Along the last one it covers `span` cells."""
+    """An access as coordinates. Along the last one it covers `span` cells.
+
+    It is never changed, and is not frozen only because that makes it three times as slow to build.
+    """
 
     access: Access
     coordinates: tuple[Poly, ...]
@@ -98,7 +101,7 @@ class AliasSetBuilder:
             for position in range(len(members[0].coordinates)):
                 groups = [part for group in groups for part in _by_residue(group, position)]
             base_object.alias_sets = [
-                replace(each, members=delinearised(each.members, scope.depth, needs_proof=True))
+                AliasSet(delinearised(each.members, scope.depth, needs_proof=True), each.cell_bytes)
                 for group in groups
                 for each in self._sets(group, 0, scope.depth)
             ]
@@ -128,8 +131,8 @@ class AliasSetBuilder:
         """Iterations are compared in one unit, so a size that changes in the loop is none."""
         steps = [self._location(member.access).steps[level : level + 1] for member in members]
         subscripts = [step[0] for step in steps if step and isinstance(step[0], Subscript)]
-        strides = {step.stride for step in subscripts}
-        if len(subscripts) == len(members) and len(strides) == 1 and strides.pop().depth < depth:
+        strides = [step.stride for step in subscripts]
+        if strides and strides.count(strides[0]) == len(members) and strides[0].depth < depth:
             deeper = [
                 IndexedReference(member.access, (*member.coordinates, step.index))
                 for member, step in zip(members, subscripts, strict=True)
@@ -152,6 +155,12 @@ class AliasSetBuilder:
     def _flat_sets(self, members: list[IndexedReference], level: int, depth: int) -> list[AliasSet]:
         """Where layouts differ, measure the rest of each address in cells that divide them all."""
         places = [self._location(member.access) for member in members]
+        width = places[0].width
+        if width.as_int and all(_is_element(place, level, width) for place in places):
+            elements = [
+                IndexedReference(m.access, m.coordinates, ONE, m.access.is_certain) for m in members
+            ]
+            return [AliasSet(elements, width)]
         offsets = [total([step.offset for step in p.steps[level:]]) + p.tail for p in places]
         sizes = list(dict.fromkeys([*[place.width for place in places], *offsets]))
         cell = sizes[0]
@@ -181,14 +190,21 @@ class AliasSetBuilder:
         return [AliasSet(part, cell) for part in _by_residue(flat, -1)]
 
 
+def _is_element(place: Location, level: int, width: Poly) -> bool:
+    """The common case: all of the element that the first `level` steps lead to, and no more."""
+    is_reached = len(place.steps) <= level and not place.tail.terms
+    return is_reached and place.is_whole_width and place.width.terms == width.terms
+
+
 def _by_residue(members: list[IndexedReference], position: int) -> list[list[IndexedReference]]:
     """`a[2*i]` and `a[2*j + 1]` never meet, and nor do `a[0]` and `a[1]`."""
     values = [member.coordinates[position] for member in members]
     modulus = gcd(*[value.stride for value in values])
+    if modulus == 1:
+        return [members]
     groups: dict[object, list[IndexedReference]] = defaultdict(list)
     for member, value in zip(members, values, strict=True):
-        residue = 0 if modulus == 1 else value.offset % modulus if modulus else value.offset
-        groups[residue].append(member)
+        groups[value.offset % modulus if modulus else value.offset].append(member)
     return list(groups.values())
 
 

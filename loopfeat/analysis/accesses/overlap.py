@@ -20,6 +20,7 @@ from loopfeat.ir.types import POINTER_BYTES, RecordType, Type, size_of
 
 # As a depth: both pointers are taken at one moment, so no loop moves either.
 _AT_ONCE = 1 << 30
+_OWN_STORAGE = (Origin.VARIABLE, Origin.FRESH)
 
 
 class Overlap(enum.IntEnum):
@@ -61,8 +62,7 @@ class OverlapAnalysis:
             return max(self.as_shown(one, other, 0) for one, other in pairs)
         if not first.targets or not second.targets:
             return Overlap.NO
-        origins = {first.origin, second.origin}
-        if origins <= {Origin.VARIABLE, Origin.FRESH}:
+        if first.origin in _OWN_STORAGE and second.origin in _OWN_STORAGE:
             return Overlap.NO
         for own, other in ((first, second), (second, first)):
             if own.origin is Origin.VARIABLE and own.variable is not None:
@@ -76,7 +76,7 @@ class OverlapAnalysis:
             shared = frozenset([ANYTHING])
         else:
             shared = first.targets & second.targets
-        if origins == {Origin.PARAMETER} and shared:
+        if first.origin is second.origin is Origin.PARAMETER and shared:
             return self._parameters(first, second)
         if not shared:
             is_foreign = any(t.kind is Kind.OUTSIDE for t in first.targets | second.targets)

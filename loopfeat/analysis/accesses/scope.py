@@ -6,20 +6,22 @@ A symbol varies if its depth is the loop's or more. A term is exact if it is aff
 numbers and nothing else in it varies. Only exact terms may show that something must happen.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import FALSE, Cond, Poly, Symbol
+from loopfeat.polyhedra.terms import FALSE, Atom, Cond, Poly, Symbol
 
 
 @dataclass(eq=False)
 class LoopScope:
     frame: LoopFrame
+    # What the range test has found for a subscript in an inner loop.
+    greatest: dict[tuple[Poly, LoopFrame], Poly | None] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
     def depth(self) -> int:
         return self.frame.depth
 
@@ -37,6 +39,15 @@ class LoopScope:
     @cached_property
     def accesses(self) -> list[Access]:
         return [a for a in self.frame.accesses if FALSE not in self.inner_guard(a.guard)]
+
+    @cached_property
+    def first_loads(self) -> dict[Atom | None, Access]:
+        """For each value that comes from memory, the first load that gives it."""
+        return {
+            load.value.as_atom: load
+            for load in reversed(self.accesses)
+            if load.is_memory and not load.is_write and isinstance(load.value, Poly)
+        }
 
     def varies(self, symbol: Symbol) -> bool:
         return symbol.depth >= self.depth

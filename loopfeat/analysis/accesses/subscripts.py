@@ -57,19 +57,21 @@ def _contained(
     if kept < len(path):
         kept -= 1
     while True:
-        rest = total([step.offset for step in path[kept:]]) + tail
+        rest = total([step.offset for step in path[kept:]]) + tail if path[kept:] else tail
         room = _size(path[kept - 1]) if kept else None
         if not kept or (rest == ZERO and room == width) or _fits(rest, width, room, facts):
             return Location(path[:kept], rest, width, is_whole)
         kept -= 1
 
 
+@lru_cache(maxsize=2_000)
 def _fits(offset: Poly, width: Poly, room: Poly | None, facts: Guard) -> bool:
     """A member that has no size has no end, but it still has a start."""
     ends = [] if room is None else [fn.at_least(room, offset + width)]
     return solver.proves(facts, fn.all_of([fn.at_least(offset, 0), *ends]))
 
 
+@lru_cache(maxsize=2_000)
 def _leaves(step: Step, parent: Step, facts: Guard) -> bool:
     room = _size(parent)
     if room is None:

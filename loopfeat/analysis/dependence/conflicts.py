@@ -9,6 +9,7 @@ that is shown to have no solution. A solution that may not be real is kept, with
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from loopfeat.analysis.access_info import Guard
 from loopfeat.analysis.accesses.alias_sets import AliasSet, IndexedReference
@@ -69,14 +70,17 @@ _Form = tuple[int, Poly] | None
 
 def _forms(member: IndexedReference, scope: LoopScope) -> list[_Form]:
     """Each coordinate as step*k + start, where it is so simple."""
-    forms: list[_Form] = []
-    for coordinate in member.coordinates:
-        step = coordinate.terms.get((scope.frame.counter,), 0)
-        start = coordinate - scope.frame.counter.poly * step
-        forms.append((step, start) if isinstance(step, int) and start.depth < scope.depth else None)
+    forms = [_form(coordinate, scope.frame.counter) for coordinate in member.coordinates]
     if member.span != ONE:
         forms[-1] = None
     return forms
+
+
+@lru_cache(maxsize=2_000)
+def _form(coordinate: Poly, counter: Symbol) -> _Form:
+    step = coordinate.terms.get((counter,), 0)
+    start = coordinate - counter.poly * step
+    return (step, start) if isinstance(step, int) and start.depth < counter.depth else None
 
 
 def _may_be_later(source: list[_Form], sink: list[_Form]) -> bool:
@@ -98,10 +102,9 @@ def _conflict(
     exists = iterations.answered(solver.has_point(collision))
     if exists is False or never_catches_up(source, sink, scope):
         return None
-    is_decided = exists and solver.is_affordable(fn.all_of(collision).conjuncts)
-    doubt = _doubt(source, sink, scope) or (
-        "" if is_decided else "the test is over its work budget"
-    )
+    doubt = _doubt(source, sink, scope)
+    if not doubt and not (exists and solver.is_affordable(fn.conjuncts_of(collision))):
+        doubt = "the test is over its work budget"
     if not doubt and _needs_wrapping(collision, scope):
         doubt = "only if a subscript wraps around"
     is_conditional = not all(scope.is_unconditional(member.access) for member in (source, sink))
@@ -110,12 +113,13 @@ def _conflict(
 
 def _needs_wrapping(collision: Guard, scope: LoopScope) -> bool:
     """A narrow subscript does wrap in a loop that is known to be long enough. Others may not."""
-    is_counted = all(f.trips.is_complete and not f.trips.has_proviso for f in scope.frame.nest())
     wraps = [
         atom
-        for atom in fn.wraps_in(fn.all_of(collision))
-        if atom.depth >= scope.depth and atom.operands[2].offset > _NARROW_MASK and not is_counted
+        for atom in dict.fromkeys([wrap for c in collision for wrap in fn.wraps_in(c)])
+        if atom.depth >= scope.depth and atom.operands[2].offset > _NARROW_MASK
     ]
+    if wraps and all(f.trips.is_complete and not f.trips.has_proviso for f in scope.frame.nest()):
+        return False
     return bool(wraps) and not solver.may_hold((*map(fn.is_in_range, wraps), *collision))
 
 
@@ -125,8 +129,9 @@ def _doubt(source: IndexedReference, sink: IndexedReference, scope: LoopScope) -
         return "it is not known which bytes are touched"
     if source.access.loop.is_blurred or sink.access.loop.is_blurred:
         return "the loops' bounds are over the work budget"
-    later = Copy(scope.depth, 1)
-    gaps = [a - later.of(b) for a, b in zip(source.coordinates, sink.coordinates, strict=True)]
+    gaps = [
+        _gap(a, b, scope.depth) for a, b in zip(source.coordinates, sink.coordinates, strict=True)
+    ]
     gaps += [source.span, sink.span]
     symbols = frozenset().union(*[gap.symbols for gap in gaps])
     if varying := {s for s in symbols if scope.varies(s) and s.role is Role.VALUE}:
@@ -144,11 +149,14 @@ def _doubt(source: IndexedReference, sink: IndexedReference, scope: LoopScope) -
     return ""
 
 
+@lru_cache(maxsize=2_000)
+def _gap(earlier: Poly, later: Poly, depth: int) -> Poly:
+    return earlier - Copy(depth, 1).of(later)
+
+
 def _origin_of(symbols: set[Symbol], scope: LoopScope) -> str:
-    for load in scope.accesses:
-        is_data = load.is_memory and not load.is_write and isinstance(load.value, Poly)
-        if is_data and isinstance(load.value, Poly) and load.value.as_atom in symbols:
-            return f"a subscript depends on data, `{load.span.text}`"
+    if loads := [scope.first_loads[symbol] for symbol in symbols if symbol in scope.first_loads]:
+        return f"a subscript depends on data, `{min(loads, key=lambda load: load.order).span.text}`"
     return "a subscript is computed in a way that is not followed"
 
 

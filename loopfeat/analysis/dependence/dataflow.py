@@ -41,14 +41,25 @@ class ArrayDataflow:
         for write in self.writes:
             if write.is_whole:
                 self._chains[_chain_key(write)].append(write)
+        # The first write of its chain after each write, and the last before each read.
+        self._overwritten: dict[IndexedReference, float] = {}
+        self._latest: dict[IndexedReference, IndexedReference | None] = {}
+        self._covers: dict[IndexedReference, list[Region]] = {}
+        self._is_exact: dict[tuple[IndexedReference, int], bool] = {}
 
     def _written_just_before(self, read: IndexedReference) -> IndexedReference | None:
-        chain = self._chains.get(_chain_key(read), [])
-        return next((w for w in reversed(chain) if w.access.order < read.access.order), None)
+        if read not in self._latest:
+            chain = self._chains.get(_chain_key(read), [])
+            earlier = (w for w in reversed(chain) if w.access.order < read.access.order)
+            self._latest[read] = next(earlier, None)
+        return self._latest[read]
 
     def _overwritten_at(self, write: IndexedReference) -> float:
-        chain = self._chains.get(_chain_key(write), []) if write.is_whole else []
-        return next((w.access.order for w in chain if w.access.order > write.access.order), inf)
+        if write not in self._overwritten:
+            chain = self._chains.get(_chain_key(write), []) if write.is_whole else []
+            later = (w.access.order for w in chain if w.access.order > write.access.order)
+            self._overwritten[write] = next(later, inf)
+        return self._overwritten[write]
 
     def _cell(self, member: IndexedReference) -> tuple[tuple[Poly, ...], list[Cond]]:
         """A cell that the access touches, with the conditions for that."""
@@ -63,9 +74,7 @@ class ArrayDataflow:
     ) -> list[Region]:
         """Where an instance is certain to write the cell; nothing if that is not known exactly."""
         member, copy = write.member, write.copy
-        guard = self.scope.inner_guard(member.access.stated_guard)
-        terms: list[Poly | Cond] = [*member.coordinates, member.span, *guard]
-        if not member.is_whole or not all(fn.is_exact(term, copy.depth) for term in terms):
+        if FALSE in when or not self._is_known_exactly(member, copy.depth):
             return []
         whole = fn.all_of([*touches(write, cell), *when])
         if whole == FALSE:
@@ -74,12 +83,22 @@ class ArrayDataflow:
         hidden = frozenset(copy.symbol(loop.counter) for loop in loops)
         return [Region((whole, *self.iterations.reaches(write, with_implied=False)), hidden)]
 
+    def _is_known_exactly(self, write: IndexedReference, depth: int) -> bool:
+        if (write, depth) not in self._is_exact:
+            guard = self.scope.inner_guard(write.access.stated_guard)
+            terms: list[Poly | Cond] = [*write.coordinates, write.span, *guard]
+            is_exact = write.is_whole and all(fn.is_exact(term, depth) for term in terms)
+            self._is_exact[write, depth] = is_exact
+        return self._is_exact[write, depth]
+
     def _earlier_in_iteration(self, read: IndexedReference, cell: tuple[Poly, ...]) -> list[Region]:
         """The writes of the cell that come before the read within its own iteration.
 
         Whatever stands still in the loops that the two share is the same for both, be it data.
         """
-        covers = []
+        if read in self._covers:
+            return self._covers[read]
+        covers = self._covers[read] = []
         for write, *_ in self._chains.values():
             shared = common_loops(write.access, read.access, self.depth)
             for loop, deeper in zip(shared, [*shared[1:], None], strict=True):
@@ -153,7 +172,7 @@ class ArrayDataflow:
         conditions += [meeting, *self.iterations.reaches(source)]
         if self._is_covered(conditions, []):
             return False
-        kills = self._earlier_in_iteration(read, cell) if across else []
+        kills = [*self._earlier_in_iteration(read, cell)] if across else []
         for chain in self._chains.values():
             before_read = [other for other in chain if other.access.order < read_at]
             for other in dict.fromkeys([*before_read[-1:], chain[-1]]):

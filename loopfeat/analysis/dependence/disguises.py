@@ -13,7 +13,7 @@ from loopfeat.analysis.dependence.set_verdicts import SetVerdict
 from loopfeat.analysis.dependence.swapping import Recurrence, depends_on_order
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import repeated, same_code, walk
+from loopfeat.ir.walk import same_code, walk
 
 _SCALING = frozenset(["*", "/", "<<", ">>"])
 _MIXING = frozenset(["+", "-", "^"])
@@ -67,13 +67,11 @@ def _places(accesses: list[Access]) -> set[ir.Place]:
 def _updates(alias_set: SetVerdict, writes: list[Access]) -> list[ir.Assign | ir.Update]:
     """Those in callees that are called by name, too."""
     callees = [c.function.definition for w in writes for c in w.calls[-1:] if c.function]
-    nodes = [
-        *repeated(alias_set.iterations.scope.frame.node),
-        *walk(*[f.body for f in callees if f]),
-    ]
+    loop, updates_in = alias_set.iterations.scope.frame.node, alias_set.facts.updates_in
+    roots = [loop.test, loop.body, loop.step, *dict.fromkeys(f.body for f in callees if f)]
     places = _places(writes)
-    found = [node for node in nodes if isinstance(node, ir.Assign | ir.Update)]
-    return list(dict.fromkeys(node for node in found if node.place in places))
+    found = [node for root in roots for node in updates_in(root) if node.place in places]
+    return list(dict.fromkeys(found))
 
 
 def _may_be_written_first(read: Access, writes: list[Access], alias_set: SetVerdict) -> bool:

@@ -70,6 +70,7 @@ class Iterations:
     scope: LoopScope
     queries: int = 0
     _reached: dict[tuple[Guard, Copy], list[Cond]] = field(default_factory=dict)
+    _constraining: dict[tuple[Guard, Copy], list[Cond]] = field(default_factory=dict)
 
     def spend(self, queries: int = 1) -> None:
         self.queries += queries
@@ -91,6 +92,8 @@ class Iterations:
         return list(self._reached[key])
 
     def in_context(self, conditions: list[Cond]) -> Guard:
+        if not self.scope.outer_facts:
+            return tuple(conditions)
         symbols = frozenset().union(*[condition.symbols for condition in conditions])
         return (*conditions, *connected(self.scope.outer_facts, symbols))
 
@@ -112,8 +115,14 @@ class Iterations:
                 if is_positive
                 else fn.negate(fn.equal(one, other))
             )
-        reached = self.reaches(first) + self.reaches(second)
-        return self.in_context(conditions + [c for c in reached if not self._is_free_choice(c)])
+        return self.in_context(conditions + self._constraints(first) + self._constraints(second))
+
+    def _constraints(self, instance: Instance) -> list[Cond]:
+        key = (instance.access.guard, instance.copy)
+        if key not in self._constraining:
+            reached = self.reaches(instance)
+            self._constraining[key] = [c for c in reached if not self._is_free_choice(c)]
+        return self._constraining[key]
 
     def _is_free_choice(self, condition: Cond) -> bool:
         return all(s.role is Role.TRUTH and self.scope.varies(s) for s in condition.symbols)
@@ -147,18 +156,27 @@ def common_loops(first: Access, second: Access, depth: int) -> list[LoopFrame]:
 
 def precedes(first: Instance, second: Instance, depth: int) -> Cond:
     """Execution order: by the iterations of the loops that they share, and then by the text."""
-    counters = [
-        (first.copy.symbol(loop.counter), second.copy.symbol(loop.counter))
-        for loop in common_loops(first.access, second.access, depth)
-    ]
-    return _earlier(tuple(counters), first.access.order < second.access.order)
+    one, other = first.member.access, second.member.access
+    counters = _shared_counters(one.loop.counters, other.loop.counters, depth)
+    return _earlier(counters, first.copy, second.copy, one.order < other.order)
 
 
 @lru_cache(maxsize=2_000)
-def _earlier(counters: tuple[tuple[Symbol, Symbol], ...], is_first_in_text: bool) -> Cond:
+def _shared_counters(
+    first: tuple[Symbol, ...], second: tuple[Symbol, ...], depth: int
+) -> tuple[Symbol, ...]:
+    pairs = zip(first[depth - 1 :], second[depth - 1 :], strict=False)
+    return tuple([one for one, other in pairs if one is other])
+
+
+@lru_cache(maxsize=2_000)
+def _earlier(
+    counters: tuple[Symbol, ...], first: Copy, second: Copy, is_first_in_text: bool
+) -> Cond:
     ways: list[Cond] = []
     so_far: list[Cond] = []
-    for one, other in counters:
+    for counter in counters:
+        one, other = first.symbol(counter), second.symbol(counter)
         ways.append(fn.all_of([*so_far, fn.less(one.poly, other.poly)]))
         so_far.append(fn.equal(one.poly, other.poly))
     if is_first_in_text:

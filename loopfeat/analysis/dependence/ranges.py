@@ -16,14 +16,17 @@ from loopfeat.polyhedra.terms import ONE, Poly
 
 
 def never_catches_up(source: IndexedReference, sink: IndexedReference, scope: LoopScope) -> bool:
-    if not all(member.span == ONE and _is_in_bodies(member, scope) for member in (source, sink)):
+    curved = [
+        (one, other)
+        for one, other in zip(source.coordinates, sink.coordinates, strict=True)
+        if not (fn.is_affine(one, scope.depth) and fn.is_affine(other, scope.depth))
+    ]
+    if not curved or not all(m.span == ONE and _is_in_bodies(m, scope) for m in (source, sink)):
         return False
-    for one, other in zip(source.coordinates, sink.coordinates, strict=True):
-        if fn.is_affine(one, scope.depth) and fn.is_affine(other, scope.depth):
-            continue
+    for one, other in curved:
         for sign in (1, -1):
             highest = _greatest(one * sign, source.access.loop, scope)
-            negated_lowest = _greatest(other * -sign, sink.access.loop, scope)
+            negated_lowest = highest and _greatest(other * -sign, sink.access.loop, scope)
             if highest and negated_lowest and _stays_below(highest, -negated_lowest, scope):
                 return True
     return False
@@ -48,6 +51,12 @@ def _with_next(loop: LoopFrame, facts: Guard) -> Guard:
 
 def _greatest(value: Poly, innermost: LoopFrame, scope: LoopScope) -> Poly | None:
     """An upper bound within one iteration of the scope's loop."""
+    if (value, innermost) not in scope.greatest:
+        scope.greatest[value, innermost] = _at_greatest(value, innermost, scope)
+    return scope.greatest[value, innermost]
+
+
+def _at_greatest(value: Poly, innermost: LoopFrame, scope: LoopScope) -> Poly | None:
     for loop in reversed(innermost.chain[scope.depth :]):
         if loop.counter not in value.symbols:
             continue
