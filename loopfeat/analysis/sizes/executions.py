@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import prod
 
 from loopfeat.analysis.access_info import Geometric, Guard, LoopFrame
@@ -212,11 +213,17 @@ def _geometric_sum(value: Poly, index: Geometric, start: Poly, trips: Poly) -> P
 
 def is_countable(terms: Sequence[Poly | Cond], depth: int) -> bool:
     """Whether barvinok can count with these in good time, and give a formula that can be read."""
+    return _is_countable(tuple(terms), depth)
+
+
+@lru_cache(maxsize=2_000)
+def _is_countable(terms: tuple[Poly | Cond, ...], depth: int) -> bool:
     periods = {atom: period for term in terms for atom, period in _periods(term, depth).items()}
     longest = _LONGEST_PERIOD if len(periods) == 1 else _LONGEST_JOINT_PERIOD
     return prod(periods.values()) <= longest and all(fn.is_exact(term, depth) for term in terms)
 
 
+@lru_cache(maxsize=5_000)
 def _periods(term: Poly | Cond, depth: int) -> dict[Atom, int]:
     found: dict[Atom, int] = {}
     for poly in term.polys if isinstance(term, Cond) else (term,):

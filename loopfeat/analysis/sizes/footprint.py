@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 
 from loopfeat.analysis.access_info import Guard, LoopFrame
@@ -77,6 +77,9 @@ class Footprint:
         self.frame = scope.frame
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
+        # Its alias sets share these, so that sets of one shape are counted once.
+        self._dimensions: list[Symbol] = []
+        self._shapes: dict[Hashable, Size | None] = {}
         nest = [frame for frame in self.frame.nest() if not frame.children][:MOST_NESTS_ASSUMED]
         self.context = executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
 
@@ -184,6 +187,9 @@ class Footprint:
         )
 
     def _bound(self, member: IndexedReference) -> IndexedReference:
+        is_plain = member.span.is_plain and all(c.is_plain for c in member.coordinates)
+        if is_plain and not (self.names.params or self.names.defaults):
+            return member
         coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
         access = member.access
         if any(wrap.depth for coordinate in coordinates for wrap in fn.wraps_in(coordinate)):
@@ -207,17 +213,30 @@ class Footprint:
 
     def _distinct(self, members: list[IndexedReference], alias_set: AliasSet) -> Size | None:
         """None if it takes too much work, or depends on something that has no name."""
-        dimensions = [Symbol(Role.COUNTER, self.scope.depth) for _ in members[0].coordinates]
-        cell = tuple([dimension.poly for dimension in dimensions])
         origin = self._origin(members)
+        moved = [
+            IndexedReference(
+                m.access, tuple(map(_moved, m.coordinates, origin)), m.span, m.is_whole
+            )
+            for m in members
+        ]
+        parts = [(m.coordinates, m.span, m.is_whole, m.access.guard, m.access.loop) for m in moved]
+        shape = (alias_set.cell_bytes, *parts)
+        if shape not in self._shapes:
+            self._shapes[shape] = self._counted(moved, alias_set.cell_bytes)
+        return self._shapes[shape]
+
+    def _counted(self, members: list[IndexedReference], cell_bytes: Poly) -> Size | None:
+        rank = len(members[0].coordinates)
+        while len(self._dimensions) < rank:
+            self._dimensions.append(Symbol(Role.COUNTER, self.scope.depth))
+        dimensions = self._dimensions[:rank]
+        cell = tuple([dimension.poly for dimension in dimensions])
         sure: dict[Region, None] = {}
         perhaps: dict[Region, None] = {}
         for member in members:
             domain = self.domain(member.access.guard, member.access.loop)
-            moved = tuple([c - start for c, start in zip(member.coordinates, origin, strict=True)])
-            conditions = touches(
-                Instance(IndexedReference(member.access, moved, member.span)), cell
-            )
+            conditions = touches(Instance(member), cell)
             if FALSE not in domain.conditions:
                 is_sure = domain.is_exact and member.is_whole
                 region = Region((*conditions, *domain.conditions), frozenset(domain.counters))
@@ -232,21 +251,12 @@ class Footprint:
         is_exact = all(
             solver.is_covered(region, list(sure)) for region in regions[len(sure) :] if sure
         )
-        named = self.named(cells * alias_set.cell_bytes)
+        named = self.named(cells * cell_bytes)
         return Size(named, bool(sure) and is_exact) if named else None
 
     def _origin(self, members: list[IndexedReference]) -> list[Poly]:
         """Moving every reference alike changes no count, and drops offsets that have no name."""
-        return [
-            Poly(
-                {
-                    m: c
-                    for m, c in first.terms.items()
-                    if all(atom.depth < self.scope.depth for atom in m)
-                }
-            )
-            for first in members[0].coordinates
-        ]
+        return [_steady_part(first, self.scope.depth) for first in members[0].coordinates]
 
     def _each_time(self, members: list[IndexedReference]) -> Size:
         """References whose addresses cannot be derived add their width each time they run.
@@ -268,6 +278,16 @@ class Footprint:
             else:
                 self.has_uncounted = True
         return size
+
+
+@lru_cache(maxsize=2_000)
+def _steady_part(value: Poly, depth: int) -> Poly:
+    return Poly({m: c for m, c in value.terms.items() if all(atom.depth < depth for atom in m)})
+
+
+@lru_cache(maxsize=2_000)
+def _moved(coordinate: Poly, origin: Poly) -> Poly:
+    return coordinate - origin
 
 
 def _reach(members: list[IndexedReference], alias_set: AliasSet) -> Poly | None:

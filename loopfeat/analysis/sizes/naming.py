@@ -37,8 +37,10 @@ class Names:
     def bind(self, term: Cond) -> Cond: ...
     def bind(self, term: Poly | Cond) -> Poly | Cond:
         """Put in the values of `--param`, and take the sizes that remain for ordinary ones."""
+        if not (self.params or self.defaults):
+            return _as_ordinary(term)
         values = {}
-        for symbol in term.symbols if self.params or self.defaults else ():
+        for symbol in term.symbols:
             if symbol.depth > 0 or symbol.name is None:
                 continue
             name = symbol.name if symbol.name in self.params else symbol.alias
@@ -48,8 +50,8 @@ class Names:
             elif symbol in self.defaults:
                 values[symbol] = Poly.of(self.defaults[symbol])
         if isinstance(term, Poly):
-            return fn.rewrite(fn.substitute(term, values), _ordinary)
-        return fn.rewrite_condition(fn.substitute_in(term, values), _ordinary)
+            return _as_ordinary(fn.substitute(term, values))
+        return _as_ordinary(fn.substitute_in(term, values))
 
     def in_indices(self, value: Poly, loop: LoopFrame | None) -> Poly | None:
         """The value in the indices of this loop and those around it; None if that fails."""
@@ -104,6 +106,13 @@ def usual_count(atom: Atom) -> Poly | None:
     otherwise = atom.operands[1].as_atom if isinstance(atom, Derived) and is_choice else None
     is_odd = isinstance(otherwise, Symbol) and otherwise.role is Role.ODD_COUNT
     return atom.operands[0] if isinstance(atom, Derived) and is_odd else None
+
+
+def _as_ordinary(term: Poly | Cond) -> Poly | Cond:
+    if isinstance(term, Poly):
+        return term if term.is_plain else fn.rewrite(term, _ordinary)
+    is_plain = not term.parts and term.poly.is_plain
+    return term if is_plain else fn.rewrite_condition(term, _ordinary)
 
 
 def _ordinary(atom: Atom) -> Poly | None:
