@@ -45,6 +45,7 @@ class Program:
         self._infos: dict[tuple[ir.Function, Purpose], AccessInfo] = {}
         self._analyses: dict[LoopFrame, LoopAnalysis] = {}
         self._regions: dict[ir.Node, CodeRegion] = {}
+        self.counts: dict[ir.Loop, Counts] = {}
         # The program that holds all that does not depend on the values of sizes.
         self.original = self
         self._siblings = {_binding(params, None): self}
@@ -129,7 +130,7 @@ class LoopAnalysis:
     def counts(self) -> Counts:
         if self.original is not self:
             return self.original.counts
-        return count_operations(self.node, self.program.facts.effects.is_pure)
+        return count_operations(self.node, self.program.facts.effects.is_pure, self.program.counts)
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -11,6 +11,7 @@ from loopfeat.ir import types
 from loopfeat.ir.types import UnknownType, ValueClass
 from loopfeat.ir.walk import as_written, children, goes_through_memory, loaded_variable
 
+_CONSTANTS = (ir.Constant, ir.SizeOf)
 _FLOPS = frozenset("+-*/")
 _COUNTED_STATEMENTS = ir.Evaluate | ir.If | ir.Switch | ir.Loop | ir.Jump
 
@@ -39,6 +40,11 @@ class Counts:
         work = self.by_class.total() + self.conversions + self.calls + self.branches
         return self.loads + self.stores + work
 
+    def add(self, other: "Counts") -> None:
+        for name in self.__slots__:
+            own, more = getattr(self, name), getattr(other, name)
+            setattr(self, name, own or more if isinstance(own, bool) else own + more)
+
     def by_name(self) -> dict[str, int | None]:
         """The counts that add up over a run. One is None rather than too low."""
         operators = self.by_operator
@@ -65,10 +71,16 @@ class Counts:
         return dict.fromkeys(counts) if self.has_unreadable else counts
 
 
-def count_operations(loop: ir.Loop, is_pure: Callable[[ir.Call], bool]) -> Counts:
-    counter = OperationCounter(is_pure)
-    counter.repeated_part(loop)
-    return counter.counts
+def count_operations(
+    loop: ir.Loop, is_pure: Callable[[ir.Call], bool], known: dict[ir.Loop, Counts] | None = None
+) -> Counts:
+    """`known` keeps the counts of nested loops, which are part of those of each loop around."""
+    known = {} if known is None else known
+    if loop not in known:
+        counter = _NestCounter(is_pure, known)
+        counter.repeated_part(loop)
+        known[loop] = counter.counts
+    return known[loop]
 
 
 def _is_math(call: ir.Call) -> bool:
@@ -88,7 +100,7 @@ def _is_floating(value_class: ValueClass | None) -> bool:
 def _is_constant(expression: ir.Expr) -> bool:
     variable = loaded_variable(expression)
     is_macro = variable is not None and variable.is_undeclared and variable.name.isupper()
-    return is_macro or isinstance(expression, ir.Constant | ir.SizeOf)
+    return is_macro or isinstance(expression, _CONSTANTS)
 
 
 class OperationCounter:
@@ -110,6 +122,9 @@ class OperationCounter:
             self.part(loop.step)
         self.statement(loop.body)
 
+    def nested_loop(self, loop: ir.Loop) -> None:
+        self.repeated_part(loop)
+
     def part(self, expression: ir.Expr) -> ValueClass | None:
         with self.apart(expression):
             return self.value(expression)
@@ -126,7 +141,7 @@ class OperationCounter:
                     statements = counts.statements
                     self.statement(node.initialiser)
                     counts.statements = statements
-                self.repeated_part(node)
+                self.nested_loop(node)
             case ir.Declare(value=value):
                 if value is not None:
                     counts.statements += not node.place.variable.is_hidden
@@ -265,3 +280,12 @@ class OperationCounter:
                 self.counts.statements += isinstance(node, ir.StatementExpr) and bool(node.result)
                 self.parts(node)
         return types.value_class(node.type)
+
+
+class _NestCounter(OperationCounter):
+    def __init__(self, is_pure: Callable[[ir.Call], bool], known: dict[ir.Loop, Counts]) -> None:
+        super().__init__(is_pure)
+        self.known = known
+
+    def nested_loop(self, loop: ir.Loop) -> None:
+        self.counts.add(count_operations(loop, self.is_pure, self.known))

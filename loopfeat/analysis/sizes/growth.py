@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 from loopfeat.analysis.access_info import LoopFrame
@@ -15,7 +16,7 @@ from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.sizes.naming import has_name, usual_count
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import ZERO, Atom, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import ZERO, Atom, Derived, Poly, Rational, Role, Symbol
 
 _SMALL_CONSTANT = 16
 _MOST_TERMS = 64
@@ -41,7 +42,8 @@ class _UnknownName(str):
     """Tells the symbol of an unknown count from a variable that happens to be called `T_max`."""
 
 
-Term = frozenset[tuple[Factor, Fraction]]
+# A whole exponent is an int, as fractions are slow to add and to hash.
+Term = frozenset[tuple[Factor, Rational]]
 Growth = frozenset[Term]
 _CONSTANT: Growth = frozenset([frozenset()])
 # Stands for any large constant bound until a free letter is chosen for it.
@@ -49,13 +51,13 @@ _FIXED_SIZE = ""
 
 
 def _single(factor: Factor) -> Growth:
-    return frozenset([frozenset([(factor, Fraction(1))])])
+    return frozenset([frozenset([(factor, 1)])])
 
 
-def _term(powers: Iterable[tuple[Factor, Fraction]]) -> Term:
-    summed: dict[Factor, Fraction] = {}
+def _term(powers: Iterable[tuple[Factor, Rational]]) -> Term:
+    summed: dict[Factor, Rational] = {}
     for factor, exponent in powers:
-        summed[factor] = summed.get(factor, Fraction(0)) + exponent
+        summed[factor] = summed.get(factor, 0) + exponent
     return frozenset((factor, exponent) for factor, exponent in summed.items() if exponent)
 
 
@@ -63,16 +65,18 @@ def _times(first: Growth, second: Growth) -> Growth:
     return _dominant(_term([*one, *other]) for one, other in product(first, second))
 
 
-def _raised(growth: Growth, exponent: Fraction) -> Growth:
+def _raised(growth: Growth, exponent: Rational) -> Growth:
     return frozenset(_term((factor, power * exponent) for factor, power in term) for term in growth)
 
 
 def _dominant(terms: Iterable[Term]) -> Growth:
     distinct = set(terms)
+    if len(distinct) == 1:
+        return frozenset(distinct)
     if len(distinct) > _MOST_TERMS:
-        highest: dict[Factor, Fraction] = {}
+        highest: dict[Factor, Rational] = {}
         for factor, exponent in (power for term in distinct for power in term):
-            highest[factor] = max(highest.get(factor, Fraction(0)), exponent)
+            highest[factor] = max(highest.get(factor, 0), exponent)
         return frozenset([_term(highest.items())])
     kept = [
         t for t in distinct if not any(other != t and _dominates(other, t) for other in distinct)
@@ -130,6 +134,8 @@ def _unknown(name: str) -> Growth:
     return _single(Factor(_UnknownName("T_" + name.replace("#", "_"))))
 
 
+# The loops of a nest are asked about one after another, and each sums over those inside it.
+@lru_cache(maxsize=128)
 def _work(loop: LoopFrame) -> Growth:
     body = set(_CONSTANT)
     for child in loop.children:
@@ -220,7 +226,7 @@ def _of_atom(atom: Atom) -> Growth | None:
             return _dominant(first | second)
         case "quotient" | "ceiling":
             divisor = max(second, key=_degree) if len(second) == 1 else frozenset()
-            return _times(first, _raised(frozenset([divisor]), Fraction(-1)))
+            return _times(first, _raised(frozenset([divisor]), -1))
         case "root":
             return _raised(first, Fraction(1, 2))
         case "log" | "power":
@@ -233,7 +239,7 @@ def _of_atom(atom: Atom) -> Growth | None:
 
 
 def _degree(term: Term) -> Fraction:
-    return sum((exponent for factor, exponent in term if factor.function != "log"), Fraction(0))
+    return Fraction(sum([exponent for factor, exponent in term if factor.function != "log"]))
 
 
 def _summed(term: Term, loop: LoopFrame, trips: Growth) -> Growth:
