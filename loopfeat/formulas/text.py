@@ -77,9 +77,9 @@ class _Speller:
     def _terms(self, value: Poly) -> list[_Term]:
         """In falling lexical order, but that `1 - n` stays so."""
         atoms = sorted(value.atoms, key=self._atom_key)
-        counted = [(Counter(monomial), Fraction(c)) for monomial, c in value.terms.items()]
-        counted.sort(key=lambda term: [term[0][atom] for atom in atoms], reverse=True)
-        terms = [([(a, powers[a]) for a in atoms if powers[a]], c) for powers, c in counted]
+        counted = [(list(map(m.count, atoms)), Fraction(c)) for m, c in value.terms.items()]
+        counted.sort(reverse=True)
+        terms = [([p for p in zip(atoms, powers, strict=True) if p[1]], c) for powers, c in counted]
         is_turned = len(terms) == 2 and terms[0][1] < 0 < value.offset and len(terms[0][0]) == 1
         return terms[::-1] if is_turned else terms
 
