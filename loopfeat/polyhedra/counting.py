@@ -155,7 +155,7 @@ _Writing = Callable[[_Part, Columns | None, Columns, tuple[str, ...]], Written]
 def _as_matrix(
     part: _Part, dimensions: Columns | None, parameters: Columns, names: tuple[str, ...]
 ) -> Written:
-    if part.system.pieces is None or len(part.system.pieces) != 1:
+    if not part.system.is_convex:
         return _as_text(part, dimensions, parameters, names)
     return as_matrices(part.system, dimensions or (), parameters)
 

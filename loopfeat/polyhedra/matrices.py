@@ -15,7 +15,7 @@ import islpy as isl
 from loopfeat.polyhedra.terms import Cond, Derived, Monomial
 from loopfeat.polyhedra.writer import Region, Writer, whole_terms
 
-_MOST_PIECES = 256
+_MOST_PIECES = 64
 _REMEMBERED = 5_000
 Columns = tuple[Monomial, ...]
 _Piece = tuple[Cond, ...]
@@ -29,6 +29,10 @@ class System:
     local: Columns
     pieces: list[_Piece] | None
     has_large_number: bool
+
+    @property
+    def is_convex(self) -> bool:
+        return self.pieces is not None and len(self.pieces) == 1
 
 
 class Written(NamedTuple):

@@ -9,7 +9,7 @@ import islpy as isl
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
 from loopfeat.polyhedra.elimination import quick_test
-from loopfeat.polyhedra.matrices import Written, as_matrices, system_of
+from loopfeat.polyhedra.matrices import System, Written, as_matrices, system_of
 from loopfeat.polyhedra.terms import FALSE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region, Writer, connected, ranges
 
@@ -81,11 +81,19 @@ def _sets(regions: Sequence[Region], writer: Writer) -> list[str]:
     return [f"{{ [{space}] : {formula} }}" for formula in formulas]
 
 
-def _written(regions: Sequence[Region]) -> list[Written]:
-    """The same as `_sets`, in the form that isl reads fastest."""
-    target, *covers = systems = [system_of(r, not at) for at, r in enumerate(regions)]
-    if any(system.pieces is None for system in systems):
-        return list(map(Written, _sets(regions, Writer(with_ranges=True))))
+def _ask_isl(regions: Sequence[Region]) -> bool | None:
+    """Whether the first region has a point outside the others."""
+    systems = [system_of(region, not position) for position, region in enumerate(regions)]
+    if all(system.pieces is not None for system in systems):
+        answer = _has_point_outside(*_matrices(systems))
+        if answer is not None or all(system.is_convex for system in systems):
+            return answer
+    # Reading text, isl drops the empty pieces as it goes, which may leave few enough.
+    return _has_point_outside(*map(Written, _sets(regions, Writer(with_ranges=True))))
+
+
+def _matrices(systems: Sequence[System]) -> list[Written]:
+    target, *covers = systems
     columns = tuple(dict.fromkeys([monomial for system in systems for monomial in system.shared]))
     bounds = ranges(columns, any(system.has_large_number for system in systems))
     return [as_matrices(target, columns, (), bounds), *[as_matrices(c, columns) for c in covers]]
@@ -145,7 +153,7 @@ def _part_has_point(conditions: tuple[Cond, ...]) -> bool | None:
     answer = quick_test(conditions)
     if answer is not None:
         return answer
-    return _has_point_outside(*_written([Region(conditions)]))
+    return _ask_isl([Region(conditions)])
 
 
 def may_hold(conditions: Iterable[Cond]) -> bool:
@@ -177,7 +185,7 @@ def _escapes(target: Region, covers: tuple[Region, ...]) -> bool | None:
         answer = quick_test(outside) if plain else None
         if answer is False or (answer and len(plain) == len(met)):
             return answer
-    return _has_point_outside(*_written([target, *met]))
+    return _ask_isl([target, *met])
 
 
 def _reduced(target: Region, covers: list[Region]) -> tuple[Region, list[Region]]:
