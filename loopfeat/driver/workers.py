@@ -54,7 +54,8 @@ def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) ->
             except LoopfeatError as error:
                 connection.send(error)
             if gc.get_count()[0] > limits.OBJECTS_PER_COLLECTION:
-                gc.collect()
+                # Older objects are mostly memos, and go when the worker is replaced.
+                gc.collect(0)
 
 
 class Worker:
