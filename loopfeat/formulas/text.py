@@ -1,10 +1,11 @@
 """Symbolic sizes as text.
 
-Most are polynomials, perhaps of `Min` and `Max`. Those are spelled here, in the order that sympy
-gives them, as importing it would take longer than analysing a kernel.
+Most are polynomials, perhaps of `Min`, `Max` and rounded fractions. Those are spelled here, in the
+order that sympy gives them, as importing it would take longer than analysing a kernel.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -14,12 +15,12 @@ from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
 _Term = tuple[list[tuple[Atom, int]], Fraction]
 _Key = tuple[Any, ...]
 # How expressions of different kinds sort.
-_NUMBER, _NAME, _PRODUCT, _SUM, _MAX, _MIN = range(6)
+_NUMBER, _NAME, _PRODUCT, _SUM, _CEILING, _FLOOR, _MAX, _MIN = range(8)
 
 
 def to_text(value: Poly) -> str:
     """A formula never starts with a sign, which a spreadsheet would take for its own formula."""
-    if _is_plain(value):
+    if _is_plain(value) and not _has_twins(value):
         text = _Speller(distinct_names(value)).poly(value)
     else:
         from loopfeat.formulas.sympy_form import printed
@@ -30,10 +31,33 @@ def to_text(value: Poly) -> str:
 
 def _is_plain(value: Poly) -> bool:
     return all(
-        atom.kind in ("min", "max") and all(map(_is_plain, atom.operands))
+        atom.kind in ("min", "max", "floor") and all(map(_is_plain, atom.operands))
         for atom in value.atoms
         if isinstance(atom, Derived)
     )
+
+
+def _has_twins(value: Poly) -> bool:
+    """Whether two atoms are spelled alike, as `floor(2*n/16)` and `floor(n/8)`, and so add up."""
+    floors = {atom for atom in _all_derived(value) if atom.kind == "floor"}
+    fractions = {(kind, top / divisor) for kind, top, divisor in map(_rounding, floors)}
+    return len(fractions) < len(floors)
+
+
+def _all_derived(value: Poly) -> Iterator[Derived]:
+    for atom in value.atoms:
+        if isinstance(atom, Derived):
+            yield atom
+            for operand in atom.operands:
+                yield from _all_derived(operand)
+
+
+def _rounding(atom: Derived) -> tuple[str, Poly, int]:
+    """The function, its dividend and its divisor: `floor((n + 7)/8)` is `ceiling(n/8)`."""
+    top, divisor = atom.operands[0], int(atom.operands[1].offset)
+    if top.offset == divisor - 1 > 0:
+        return "ceiling", top - top.offset, divisor
+    return "floor", top, divisor
 
 
 def distinct_names(value: Poly) -> dict[Symbol, str]:
@@ -71,6 +95,11 @@ class _Speller:
         if isinstance(atom, Symbol):
             return self.names[atom]
         assert isinstance(atom, Derived)
+        if atom.kind == "floor":
+            name, top, divisor = _rounding(atom)
+            if len(top.terms) == 1:
+                return f"{name}({self.poly(top / divisor)})"
+            return f"{name}(({self.poly(top)})/{divisor})"
         operands = map(self.poly, sorted(atom.operands, key=self._poly_key))
         return f"{atom.kind.title()}({', '.join(operands)})"
 
@@ -98,6 +127,10 @@ class _Speller:
         if isinstance(atom, Symbol):
             return _NAME, self.names[atom]
         assert isinstance(atom, Derived)
+        if atom.kind == "floor":
+            name, top, divisor = _rounding(atom)
+            *key, coefficient = self._poly_key(top)
+            return _FLOOR if name == "floor" else _CEILING, (*key, Fraction(coefficient, divisor))
         ranked = sorted((_nodes(operand), self._poly_key(operand)) for operand in atom.operands)
         return _MIN if atom.kind == "min" else _MAX, [key for _, key in ranked]
 
@@ -107,9 +140,15 @@ def _nodes(value: Poly) -> int:
     total = int(len(value.terms) != 1)
     for monomial, coefficient in value.terms.items():
         factors = [
-            1 + 2 * (power > 1) + sum(map(_nodes, getattr(atom, "operands", ())))
-            for atom, power in Counter(monomial).items()
+            1 + 2 * (power > 1) + _nodes_below(atom) for atom, power in Counter(monomial).items()
         ]
         factors += [1] * (coefficient != 1 or not factors)
         total += sum(factors) + (len(factors) > 1)
     return total
+
+
+def _nodes_below(atom: Atom) -> int:
+    if isinstance(atom, Derived) and atom.kind == "floor":
+        _, top, divisor = _rounding(atom)
+        return _nodes(top / divisor) if len(top.terms) == 1 else 2 + _nodes(top)
+    return sum(map(_nodes, getattr(atom, "operands", ())))

@@ -20,6 +20,10 @@ def draw(rng, symbols, depth):
     for _ in range(rng.randrange(4) if depth else 0):
         extreme = rng.choice([fn.minimum, fn.maximum])
         atoms.append(extreme(draw(rng, symbols, depth - 1), draw(rng, symbols, depth - 1)))
+    for _ in range(rng.randrange(3) if depth else 0):
+        divisor = rng.choice([2, 4, 8])
+        top = draw(rng, symbols, depth - 1) + rng.choice([0, divisor - 1])
+        atoms.append(fn.floor_divide(top, divisor))
     return total(
         prod(
             rng.choices(atoms, k=rng.randrange(3)),
