@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import accumulate
 from math import comb, floor, inf, isqrt
 from typing import cast
 
@@ -385,14 +386,18 @@ def _atom_interval(atom: Atom) -> Interval:
     return {"root": 0, "power": 1, "log": -1}.get(atom.kind, -inf), inf
 
 
+# The loops of a nest share the sums over its inner loops.
+@lru_cache(maxsize=1_000)
 def sum_below(value: Poly, counter: Symbol, count: Poly) -> Poly | None:
     """The sum of the value for counter = 0 .. count - 1, if it is a polynomial in the counter."""
     powers = value.powers_of(counter)
     if powers is None:
         return None
+    raised = list(accumulate([count] * len(powers), lambda lower, _: count * lower, initial=ONE))
     return total(
-        coefficient * total(count**k * c for k, c in enumerate(_power_sum(exponent)))
+        coefficient * total(raised[k] * c for k, c in enumerate(_power_sum(exponent)) if c)
         for exponent, coefficient in enumerate(powers)
+        if coefficient.terms
     )
 
 
