@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from loopfeat.analysis.access_info import AccessInfo, LoopFrame
 from loopfeat.analysis.accesses.alias_sets import AliasSet, AliasSetBuilder, BaseObject
@@ -14,7 +14,7 @@ from loopfeat.analysis.shape.operations import Counts, count_operations
 from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.sizes.executed import ExecutedCounts
 from loopfeat.analysis.sizes.executions import Executions
-from loopfeat.analysis.sizes.footprint import footprint
+from loopfeat.analysis.sizes.footprint import Footprint
 from loopfeat.analysis.sizes.growth import BigO, big_o
 from loopfeat.analysis.sizes.iterations import per_call, per_execution
 from loopfeat.analysis.sizes.means import Means
@@ -103,6 +103,12 @@ def _binding(params: Mapping[str, int], default_size: int | None) -> object:
     return frozenset(params.items()), default_size
 
 
+# A row's columns are computed one after another, so only the last few are worth keeping.
+@lru_cache(maxsize=8)
+def _footprint(scope: LoopScope, executions: Executions) -> Footprint:
+    return Footprint(scope, executions)
+
+
 class LoopAnalysis:
     def __init__(self, program: Program, info: AccessInfo, frame: LoopFrame) -> None:
         self.program = program
@@ -158,8 +164,11 @@ class LoopAnalysis:
 
     @cached_property
     def data_size(self) -> Size:
-        program = self.program
-        return footprint(self.scope, self.base_objects, program.executions, program.overlaps)
+        return self.footprint.of(self.base_objects, self.program.overlaps)
+
+    @property
+    def footprint(self) -> Footprint:
+        return _footprint(self.scope, self.program.executions)
 
     @cached_property
     def executed(self) -> ExecutedCounts:

@@ -23,9 +23,12 @@ def _uses_of(_program: Program, _node: ir.Loop) -> dict[LoopAnalysis, MemoryUse]
 
 
 def _memory(analysis: LoopAnalysis) -> MemoryUse:
-    from loopfeat.analysis.locality.memory import MemoryUse
+    uses = _uses_of(analysis.program, analysis.node)
+    if analysis not in uses:
+        from loopfeat.analysis.locality.memory import MemoryUse
 
-    return _uses_of(analysis.program, analysis.node).setdefault(analysis, MemoryUse(analysis))
+        uses[analysis] = MemoryUse(analysis)
+    return uses[analysis]
 
 
 def _in_every_call(loop: LoopFeatures, pick: Callable[[MemoryUse], Size | None]) -> Size | None:

@@ -72,7 +72,7 @@ class MemoryUse:
 
     @cached_property
     def _footprint(self) -> Footprint:
-        return Footprint(self.scope, self.loop.program.executions)
+        return self.loop.footprint
 
     @cached_property
     def _base_objects(self) -> list[BaseObject]:

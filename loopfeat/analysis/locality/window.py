@@ -34,15 +34,19 @@ def middle_bytes(
 class _Window(Footprint):
     def __init__(self, whole: Footprint, first: Poly, length: int) -> None:
         counter = whole.frame.counter
-        self.whole = whole
+        self.whole, self.first, self.length = whole, first, length
         self.inside = fn.within(counter.poly, first, first + length).conjuncts
         if length == 1:
             self.inside = (fn.equal(counter.poly, first),)
         super().__init__(whole.scope, whole.executions)
+        self._members, self._named = whole._members, whole._named
+
+    def _assumed(self) -> list[Region]:
+        whole, counter = self.whole, self.frame.counter
         own = whole.domain(whole.frame.body_guard, whole.frame).conditions
-        ends = [{counter: first}, {counter: first + length - 1}]
+        ends = [{counter: self.first}, {counter: self.first + self.length - 1}]
         goes_on = fn.all_of(fn.substitute_in(c, end) for c in own for end in ends)
-        self.context = [*whole.context, Region(goes_on.conjuncts)]
+        return [*whole.context, Region(goes_on.conjuncts)]
 
     def domain(self, guard: Guard, loop: LoopFrame) -> Domain:
         domain = self.whole.domain(guard, loop)

@@ -39,15 +39,6 @@ _MOST_REGIONS = 160
 _NARROW_REACH = 1 << 16
 
 
-def footprint(
-    scope: LoopScope,
-    base_objects: list[BaseObject],
-    executions: Executions,
-    overlaps: OverlapAnalysis,
-) -> Size:
-    return Footprint(scope, executions).of(base_objects, overlaps)
-
-
 def stays_in_place(base_object: BaseObject, depth: int) -> bool:
     """A local array of the body is at the same place in each iteration; a new allocation is not."""
     return (base_object.root or base_object.base).depth < depth or (
@@ -77,8 +68,15 @@ class Footprint:
         self.frame = scope.frame
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
+        # The reads of an array, its writes and both together are often the same cells.
+        self._members: dict[Hashable, list[IndexedReference]] = {}
+        self._counted: dict[Hashable, Size | None] = {}
+        self._named: dict[Poly, Poly | None] = {}
+        self.context = self._assumed()
+
+    def _assumed(self) -> list[Region]:
         nest = [frame for frame in self.frame.nest() if not frame.children][:MOST_NESTS_ASSUMED]
-        self.context = executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
+        return self.executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
 
     def domain(self, guard: Guard, loop: LoopFrame) -> Domain:
         if (guard, loop) not in self._domains:
@@ -176,12 +174,12 @@ class Footprint:
 
     def members(self, alias_set: AliasSet) -> list[IndexedReference]:
         """The distinct loads and stores at the given sizes, split into rows even without proof."""
-        members = [
-            group[0] for group in alike([m for m in alias_set.members if m.access.is_memory])
-        ]
-        return delinearised(
-            [self._bound(member) for member in members], self.scope.depth, needs_proof=False
-        )
+        if (key := tuple(alias_set.members)) not in self._members:
+            groups = alike([m for m in alias_set.members if m.access.is_memory])
+            self._members[key] = delinearised(
+                [self._bound(group[0]) for group in groups], self.scope.depth, needs_proof=False
+            )
+        return self._members[key]
 
     def _bound(self, member: IndexedReference) -> IndexedReference:
         coordinates = tuple([self.names.bind(coordinate) for coordinate in member.coordinates])
@@ -193,8 +191,10 @@ class Footprint:
         return IndexedReference(access, coordinates, self.names.bind(member.span), member.is_whole)
 
     def named(self, value: Poly) -> Poly | None:
-        value = tidied(self.names.bind(value), self.frame, self.executions)
-        return self.names.in_indices(value, self.frame.parent)
+        if value not in self._named:
+            tidy = tidied(self.names.bind(value), self.frame, self.executions)
+            self._named[value] = self.names.in_indices(tidy, self.frame.parent)
+        return self._named[value]
 
     def _is_derived(self, member: IndexedReference) -> bool:
         access = member.access
@@ -207,6 +207,14 @@ class Footprint:
 
     def _distinct(self, members: list[IndexedReference], alias_set: AliasSet) -> Size | None:
         """None if it takes too much work, or depends on something that has no name."""
+        cells = {
+            (m.coordinates, m.span, m.is_whole, m.access.guard, m.access.loop): m for m in members
+        }
+        if (key := (*cells, alias_set.cell_bytes)) not in self._counted:
+            self._counted[key] = self._union(list(cells.values()), alias_set)
+        return self._counted[key]
+
+    def _union(self, members: list[IndexedReference], alias_set: AliasSet) -> Size | None:
         dimensions = [Symbol(Role.COUNTER, self.scope.depth) for _ in members[0].coordinates]
         cell = tuple([dimension.poly for dimension in dimensions])
         origin = self._origin(members)
