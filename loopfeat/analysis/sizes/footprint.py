@@ -68,9 +68,8 @@ class Footprint:
         self.frame = scope.frame
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
-        # The reads of an array, its writes and both together are often the same cells.
+        # Several columns ask for these.
         self._members: dict[Hashable, list[IndexedReference]] = {}
-        self._counted: dict[Hashable, Size | None] = {}
         self._named: dict[Poly, Poly | None] = {}
         self.context = self._assumed()
 
@@ -207,14 +206,6 @@ class Footprint:
 
     def _distinct(self, members: list[IndexedReference], alias_set: AliasSet) -> Size | None:
         """None if it takes too much work, or depends on something that has no name."""
-        cells = {
-            (m.coordinates, m.span, m.is_whole, m.access.guard, m.access.loop): m for m in members
-        }
-        if (key := (*cells, alias_set.cell_bytes)) not in self._counted:
-            self._counted[key] = self._union(list(cells.values()), alias_set)
-        return self._counted[key]
-
-    def _union(self, members: list[IndexedReference], alias_set: AliasSet) -> Size | None:
         dimensions = [Symbol(Role.COUNTER, self.scope.depth) for _ in members[0].coordinates]
         cell = tuple([dimension.poly for dimension in dimensions])
         origin = self._origin(members)
