@@ -28,6 +28,7 @@ OBJECTS_PER_COLLECTION = 100_000
 
 # Work past one of these gives conservative values. None is a time, so all machines agree.
 OPERATIONS_PER_QUERY = 100_000
+PERIODS_PER_UNION = 128
 QUERIES_PER_LOOP = 4_000
 ACCESSES_FOR_CONDITION = 2_000
 CALLEE_NODES = 20_000

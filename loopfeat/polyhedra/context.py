@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from math import prod
 
 import islpy as isl
 
@@ -31,7 +33,35 @@ def budgeted() -> Iterator[isl.Context]:
 
 
 def cardinality(points: isl.Set) -> isl.PwQPolynomial:
-    """barvinok crashes if isl stops under it, so the caller must hand it only a simple set."""
+    """The caller must hand it only simple sets, or a union of them.
+
+    Strided sets that are simple alone may not be so where they meet. barvinok would split them and
+    add up the parts with no budget, so that is done here.
+    """
+    is_strided = any(basic.dim(isl.dim_type.div) for basic in points.get_basic_sets())
+    if not is_strided or points.n_basic_set() == 1 or not points.dim(isl.dim_type.param):
+        return _without_budget(points)
+    points.get_ctx().reset_operations()
+    parts = points.compute_divs().make_disjoint().get_basic_sets()
+    if sum(map(_joint_period, parts)) > limits.PERIODS_PER_UNION:
+        raise OverBudgetError
+    if len(parts) < 2:
+        return _without_budget(points)
+    counts = [_without_budget(isl.Set.from_basic_set(part)) for part in parts]
+    counted = reduce(isl.PwQPolynomial.add, counts)
+    points.get_ctx().reset_operations()
+    return counted
+
+
+def _joint_period(part: isl.BasicSet) -> int:
+    """barvinok's work grows with the product of the strides that meet. One alone costs little."""
+    divisions = [part.get_div(position) for position in range(part.dim(isl.dim_type.div))]
+    periods = [division.get_denominator_val().get_num_si() for division in divisions]
+    return prod(periods) if len(periods) > 1 else 1
+
+
+def _without_budget(points: isl.Set) -> isl.PwQPolynomial:
+    """barvinok crashes if isl stops under it."""
     context = points.get_ctx()
     context.set_max_operations(0)
     counted = points.card()

@@ -1,16 +1,19 @@
 """Runaway input is refused within 2 GB of memory, and large real input works."""
 
+import math
 import os
 import resource
 import warnings
 
+import islpy as isl
 import pytest
 from frontend_support import clean_rows, extracted, run_extract
-from support import loops_of
+from support import evaluate, loops_of
 
 import loopfeat
 from loopfeat import limits
 from loopfeat.errors import SourceError
+from loopfeat.polyhedra.context import OverBudgetError, budgeted, cardinality
 
 MEMORY_CAP = 2 * 1024 * limits.MEGABYTE
 DOUBLINGS = "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
@@ -126,3 +129,28 @@ def test_bounds_over_their_budget_keep_what_is_certain_and_say_so(monkeypatch):
     assert list(rows.parallelism) == ["parallel", "parallel", "unknown", "parallel"]
     assert "work budget" in rows.reason[2]
     assert set(rows.no_iterations_certainty) == {"unknown"}
+
+
+def test_strided_references_whose_union_is_over_its_budget_get_a_bound():
+    rows = loops_of("""void f(int n, int m, char *a, char *b) {
+        for (int i = 0; i < n; i++) b[i] = a[40 * i] + a[40 * i + m] + a[40 * i + 2 * m + 8];
+        for (int i = 0; i < n; i++) b[i] = a[2 * i] + a[3 * i];
+    }""")
+    over, within = rows["f#0"], rows["f#1"]
+    assert (over["data_size"], over["data_size_certainty"]) == ("4*n", "upper_bound")
+    assert (over["no_iterations"], over["parallelism"]) == ("n", "parallel")
+    assert within["data_size_certainty"] == "exact"
+
+
+def test_a_union_whose_parts_are_too_costly_to_add_up_is_over_budget():
+    text = """[p, q, r, s] -> { [x] : p >= 0 and (
+        (exists e : -p <= x <= 2 - p and -x <= 3e <= q - p - x - 2) or
+        (exists e : 0 <= x + p + r - s <= 4 and 2 - r + s - x <= 5e <= q - p - r + s - x)) }"""
+    with pytest.raises(OverBudgetError), budgeted() as context:
+        cardinality(isl.Set.read_from_str(context, text))
+
+
+def test_a_triangular_nest_14_deep():
+    heads = "".join(f"for (int i{k + 1} = 0; i{k + 1} < i{k}; i{k + 1}++) " for k in range(14))
+    *_, innermost = loops_of(f"void f(int i0, int *a) {{ {heads} a[i14] += i1; }}").values()
+    assert evaluate(innermost["total_iterations"], {"i0": 20}) == math.comb(20, 14)
