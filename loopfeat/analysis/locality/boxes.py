@@ -1,10 +1,11 @@
 """Cache lines of evenly spaced runs of bytes, in closed form."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import gcd, prod
 
 from loopfeat.polyhedra import functions as fn
-from loopfeat.polyhedra.terms import ONE, ZERO, Poly
+from loopfeat.polyhedra.terms import ONE, ZERO, Poly, Rational
 
 LINE = 64
 # References that lie this near each other are bounded as one, as a stencil's are.
@@ -62,9 +63,7 @@ class Box:
     def most_lines(self) -> tuple[Poly, bool]:
         """The lines if each run starts as late in a line as it can, and whether that is exact."""
         unit = alignment(self.first - self.first.offset, *[stride for stride, _ in self.axes])
-        earliest = self.first.offset % unit
-        most = line_of(self.length + earliest + LINE - unit - 1) + 1
-        is_steady = most == line_of(self.length + earliest - 1) + 1
+        most, is_steady = _lines_of_run(self.length, self.first.offset % unit, unit)
         runs = prod((count for _, count in self.axes), start=ONE)
         return most * runs, self.is_exact and is_steady and self._has_separate_lines(most)
 
@@ -75,6 +74,13 @@ class Box:
                 return False
             reach += stride * (count - 1)
         return True
+
+
+@lru_cache(maxsize=1_000)
+def _lines_of_run(length: Poly, earliest: Rational, unit: int) -> tuple[Poly, bool]:
+    """The most, if it starts whole units after `earliest`, and whether all starts give as many."""
+    most = line_of(length + earliest + LINE - unit - 1) + 1
+    return most, most == line_of(length + earliest - 1) + 1
 
 
 def spanned_lines(first: Poly, length: Poly) -> Poly | None:
@@ -109,6 +115,7 @@ def alignment(*values: Poly) -> int:
     return gcd(LINE, *[int(c) for value in values for c in value.terms.values()])
 
 
+@lru_cache(maxsize=1_000)
 def line_of(address: Poly) -> Poly:
     """In lowest terms, so that it reads `floor(n/8)`."""
     unit = alignment(address - address.offset) if address.denominator == 1 else 1

@@ -1,7 +1,7 @@
 """Cache lines of references whose iterations form any affine shape, from counting points."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from loopfeat.analysis.locality.boxes import LINE, Box, alignment, nearest_multiple
@@ -61,7 +61,7 @@ def _grids(references: list[Reference]) -> list[_Grid]:
     return [grid for alike in grids.values() for grid in alike]
 
 
-def counted_lines(references: list[Reference], facts: list[Cond]) -> Size | None:
+def counted_lines(references: list[Reference], facts: Sequence[Cond]) -> Size | None:
     """The very lines, if the shape is fixed and only its place may change. Else None."""
     place = references[0].origin - references[0].origin.offset
     unit = alignment(place)
@@ -95,7 +95,7 @@ def _at_each_place(references: list[Reference], unit: int) -> list[int]:
     return count_blocks(spreads, LINE, range(0, LINE, unit))
 
 
-def _fixed(reference: Reference, place: Poly, facts: list[Cond]) -> Reference | None:
+def _fixed(reference: Reference, place: Poly, facts: Sequence[Cond]) -> Reference | None:
     """The reference in numbers alone. A bound that never bites, as in a full tile, is left out."""
     domain = reference.domain
     counters = frozenset(domain.counters)

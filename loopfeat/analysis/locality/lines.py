@@ -39,9 +39,11 @@ class _Lines:
         self.footprint = footprint
         self.bind = footprint.names.bind
         self.has_uncounted = False
+        # Arrays that are used alike have as many lines.
+        self._shapes: dict[Hashable, Size | None] = {}
 
     @cached_property
-    def facts(self) -> list[Cond]:
+    def facts(self) -> tuple[Cond, ...]:
         """The loop runs now, and so do those in it whose bounds are the same each time."""
         footprint, own = self.footprint, self.footprint.frame
         facts = [self.bind(condition) for condition in footprint.scope.outer_facts]
@@ -50,8 +52,8 @@ class _Lines:
             bounds = [c for c in conditions if loop.counter in c.symbols or not c.depth]
             starts = [fn.substitute_in(bound, {loop.counter: ZERO}) for bound in bounds]
             facts += [c for c in starts if c.symbols and (loop is own or not c.depth)]
-        facts = list(dict.fromkeys(facts))
-        return facts if solver.may_hold(facts) else []
+        distinct = tuple(dict.fromkeys(facts))
+        return distinct if solver.may_hold(distinct) else ()
 
     def of(self, base_object: BaseObject) -> Size:
         footprint = self.footprint
@@ -81,6 +83,12 @@ class _Lines:
         """None if it takes too much work, or depends on something that has no name."""
         if len(references) > _MOST_REFERENCES:
             return None
+        shape = tuple([reference.shape for reference in references])
+        if shape not in self._shapes:
+            self._shapes[shape] = self._union(references)
+        return self._shapes[shape]
+
+    def _union(self, references: list[Reference]) -> Size | None:
         shapes = [box_of(reference, self.facts) for reference in references]
         boxes = fewest([box for box in shapes if box and box.length != ZERO])
         others = [r for r, box in zip(references, shapes, strict=True) if box is None]

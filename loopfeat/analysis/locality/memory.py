@@ -121,6 +121,8 @@ def _identity(base: Base) -> Hashable:
 def _only(base_object: BaseObject, is_write: bool) -> BaseObject | None:
     """The object's reads alone, or its writes."""
     accesses = [access for access in base_object.accesses if access.is_write == is_write]
+    if len(accesses) == len(base_object.accesses):
+        return base_object
     alias_sets = [
         AliasSet(members, alias_set.cell_bytes)
         for alias_set in base_object.alias_sets
