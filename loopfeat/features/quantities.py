@@ -67,7 +67,8 @@ def _quotient(loop: LoopFeatures, work: _Pick, per: _Pick) -> tuple[Poly, Poly] 
     run = loop.run
     top, bottom = [run.in_every_call(loop.analysis, p) if run else None for p in (work, per)]
     if top is None or bottom is None:
-        top, bottom = work(loop.analysis), per(loop.analysis)
+        bottom = per(loop.analysis)
+        top = work(loop.analysis) if bottom else None
     if top is None or bottom is None or bottom.value == ZERO:
         return None
     numerator, divisor = _in_lowest_terms(top.value, bottom.value)

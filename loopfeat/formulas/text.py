@@ -7,7 +7,7 @@ order that sympy gives them, as importing it would take longer than analysing a 
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from loopfeat.polyhedra.terms import Atom, Derived, Poly, Symbol
@@ -18,6 +18,8 @@ _Key = tuple[Any, ...]
 _NUMBER, _NAME, _PRODUCT, _SUM, _CEILING, _FLOOR, _MAX, _MIN = range(8)
 
 
+# A row often has one size several times.
+@lru_cache(maxsize=256)
 def to_text(value: Poly) -> str:
     """A formula never starts with a sign, which a spreadsheet would take for its own formula."""
     if _is_plain(value) and not _has_twins(value):

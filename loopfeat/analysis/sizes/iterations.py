@@ -1,5 +1,7 @@
 """A loop's iterations: in one execution of it, and in one call of its function."""
 
+from functools import lru_cache
+
 from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.naming import is_readable
@@ -19,15 +21,20 @@ def tidied(value: Poly, loop: LoopFrame, executions: Executions) -> Poly:
 
 def _while_running(loop: LoopFrame, value: Poly, executions: Executions) -> list[Cond]:
     """The loop is reached now, and runs at some time, though perhaps not now."""
-    bind = executions.names.bind
-    enclosing = {frame.counter: frame.counter.primed.poly for frame in loop.chain}
-    elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
-    outer = [bind(c) for c in loop.outer_guard]
+    outer, elsewhere = _reached_and_running(loop, executions)
     natural = fn.natural_sizes(value.symbols - loop.signed) + _natural_products(value)
     for facts in ([*outer, *elsewhere, *natural], [*outer, *elsewhere], outer):
         if solver.may_hold(facts):
             return facts
     return []
+
+
+@lru_cache(maxsize=64)
+def _reached_and_running(loop: LoopFrame, executions: Executions) -> tuple[list[Cond], list[Cond]]:
+    bind = executions.names.bind
+    enclosing = {frame.counter: frame.counter.primed.poly for frame in loop.chain}
+    elsewhere = [fn.substitute_in(bind(c), enclosing) for c in loop.body_guard]
+    return [bind(c) for c in loop.outer_guard], elsewhere
 
 
 def _natural_products(value: Poly) -> list[Cond]:
