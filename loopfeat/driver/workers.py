@@ -53,7 +53,9 @@ def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) ->
             except LoopfeatError as error:
                 connection.send(error)
             if gc.get_count()[0] > limits.OBJECTS_PER_COLLECTION:
-                gc.collect()
+                # Most of what outlives one collection is in a cache, and will outlive the next.
+                is_full = gc.get_count()[1] >= limits.COLLECTIONS_PER_FULL_ONE
+                gc.collect(2 if is_full else 0)
 
 
 class Worker:
