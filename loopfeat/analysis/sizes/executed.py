@@ -111,8 +111,9 @@ class ExecutedCounts:
     def _runs_of(self, point: _Point) -> Size:
         if point not in self._runs:
             size = self._counted(point.loop, point.guard) if point.loop else self._once(point.guard)
-            has_choices = not size.value.symbols.issuperset(size.value.atoms)
-            simple = solver.simplified(size.value, self._facts) if has_choices else size.value
+            simple = (
+                size.value if size.value.is_plain else solver.simplified(size.value, self._facts)
+            )
             value = self.names.in_indices(simple, self.frame.parent)
             if value is None:
                 size = self._bound(point)
