@@ -13,6 +13,8 @@ from support import evaluate, loops_of
 import loopfeat
 from loopfeat import limits
 from loopfeat.errors import SourceError
+from loopfeat.features.locality_columns import LOCALITY
+from loopfeat.features.work_columns import WORK
 from loopfeat.polyhedra.context import OverBudgetError, budgeted, cardinality
 
 MEMORY_CAP = 2 * 1024 * limits.MEGABYTE
@@ -154,3 +156,14 @@ def test_a_triangular_nest_14_deep():
     heads = "".join(f"for (int i{k + 1} = 0; i{k + 1} < i{k}; i{k + 1}++) " for k in range(14))
     *_, innermost = loops_of(f"void f(int i0, int *a) {{ {heads} a[i14] += i1; }}").values()
     assert evaluate(innermost["total_iterations"], {"i0": 20}) == math.comb(20, 14)
+
+
+def test_a_row_does_not_depend_on_the_order_of_its_columns():
+    source = """void f(int n, int m, char *a, double b[n][n], int *at) {
+        for (int i = 0; i < n; i++) {
+            for (int j = 0; j < i; j++) b[i][j] += b[j][i] + b[at[j]][0];
+            a[i] = a[40 * i] + a[40 * i + m] + a[40 * i + 2 * m + 8];
+        }
+    }"""
+    columns = (*LOCALITY, *WORK)
+    assert loops_of(source, *columns) == loops_of(source, *reversed(columns))
