@@ -11,6 +11,7 @@ import islpy as isl
 from loopfeat import limits
 
 _threads = threading.local()
+_DIVISION = isl.dim_type.div
 
 
 class OverBudgetError(Exception):
@@ -38,7 +39,7 @@ def cardinality(points: isl.Set) -> isl.PwQPolynomial:
     Strided sets that are simple alone may not be so where they meet. barvinok would split them and
     add up the parts with no budget, so that is done here.
     """
-    is_strided = any(basic.dim(isl.dim_type.div) for basic in points.get_basic_sets())
+    is_strided = any(basic.dim(_DIVISION) for basic in points.get_basic_sets())
     if not is_strided or points.n_basic_set() == 1 or not points.dim(isl.dim_type.param):
         return _without_budget(points)
     points.get_ctx().reset_operations()
@@ -54,10 +55,22 @@ def cardinality(points: isl.Set) -> isl.PwQPolynomial:
 
 
 def _joint_period(part: isl.BasicSet) -> int:
-    """barvinok's work grows with the product of the strides that meet. One alone costs little."""
-    divisions = [part.get_div(position) for position in range(part.dim(isl.dim_type.div))]
-    periods = [division.get_denominator_val().get_num_si() for division in divisions]
-    return prod(periods) if len(periods) > 1 else 1
+    """barvinok's work grows with the product of the strides that meet along one dimension.
+
+    One alone costs little, and one that an equation fixes costs nothing.
+    """
+    equations = [constraint for constraint in part.get_constraints() if constraint.is_equality()]
+    divisions = [
+        part.get_div(position)
+        for position in range(part.dim(_DIVISION))
+        if all(each.get_coefficient_val(_DIVISION, position).is_zero() for each in equations)
+    ]
+    joint = 1
+    for dimension in range(part.dim(isl.dim_type.set)):
+        along = [each for each in divisions if each.involves_dims(isl.dim_type.in_, dimension, 1)]
+        if len(along) > 1:
+            joint *= prod(each.get_denominator_val().get_num_si() for each in along)
+    return joint
 
 
 def _without_budget(points: isl.Set) -> isl.PwQPolynomial:

@@ -144,6 +144,14 @@ def test_strided_references_whose_union_is_over_its_budget_get_a_bound():
     assert within["data_size_certainty"] == "exact"
 
 
+def test_strides_along_different_dimensions_are_within_the_budget():
+    text = """[n] -> { [x, y] : x mod 16 = 0 and y mod 16 = 0 and 0 <= x < n and 0 <= y < n;
+                       [x, y] : x mod 16 = 8 and y mod 16 = 8 and 0 <= x < n and 0 <= y < n }"""
+    with budgeted() as context:
+        counted = cardinality(isl.Set.read_from_str(context, text))
+        assert counted.eval_with_dict({"n": 40}) == 3 * 3 + 2 * 2
+
+
 def test_a_union_whose_parts_are_too_costly_to_add_up_is_over_budget():
     text = """[p, q, r, s] -> { [x] : p >= 0 and (
         (exists e : -p <= x <= 2 - p and -x <= 3e <= q - p - x - 2) or
