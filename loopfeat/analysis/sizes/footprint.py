@@ -39,15 +39,6 @@ _MOST_REGIONS = 160
 _NARROW_REACH = 1 << 16
 
 
-def footprint(
-    scope: LoopScope,
-    base_objects: list[BaseObject],
-    executions: Executions,
-    overlaps: OverlapAnalysis,
-) -> Size:
-    return Footprint(scope, executions).of(base_objects, overlaps)
-
-
 def stays_in_place(base_object: BaseObject, depth: int) -> bool:
     """A local array of the body is at the same place in each iteration; a new allocation is not."""
     return (base_object.root or base_object.base).depth < depth or (
@@ -80,8 +71,14 @@ class Footprint:
         # Its alias sets share these, so that sets of one shape are counted once.
         self._dimensions: list[Symbol] = []
         self._shapes: dict[Hashable, Size | None] = {}
+        # Several columns ask for these.
+        self._members: dict[Hashable, list[IndexedReference]] = {}
+        self._named: dict[Poly, Poly | None] = {}
+        self.context = self._assumed()
+
+    def _assumed(self) -> list[Region]:
         nest = [frame for frame in self.frame.nest() if not frame.children][:MOST_NESTS_ASSUMED]
-        self.context = executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
+        return self.executions.context(self.frame, [self.domain(f.body_guard, f) for f in nest])
 
     def domain(self, guard: Guard, loop: LoopFrame) -> Domain:
         if (guard, loop) not in self._domains:
@@ -179,12 +176,12 @@ class Footprint:
 
     def members(self, alias_set: AliasSet) -> list[IndexedReference]:
         """The distinct loads and stores at the given sizes, split into rows even without proof."""
-        members = [
-            group[0] for group in alike([m for m in alias_set.members if m.access.is_memory])
-        ]
-        return delinearised(
-            [self._bound(member) for member in members], self.scope.depth, needs_proof=False
-        )
+        if (key := tuple(alias_set.members)) not in self._members:
+            groups = alike([m for m in alias_set.members if m.access.is_memory])
+            self._members[key] = delinearised(
+                [self._bound(group[0]) for group in groups], self.scope.depth, needs_proof=False
+            )
+        return self._members[key]
 
     def _bound(self, member: IndexedReference) -> IndexedReference:
         is_plain = member.span.is_plain and all(c.is_plain for c in member.coordinates)
@@ -199,8 +196,10 @@ class Footprint:
         return IndexedReference(access, coordinates, self.names.bind(member.span), member.is_whole)
 
     def named(self, value: Poly) -> Poly | None:
-        value = tidied(self.names.bind(value), self.frame, self.executions)
-        return self.names.in_indices(value, self.frame.parent)
+        if value not in self._named:
+            tidy = tidied(self.names.bind(value), self.frame, self.executions)
+            self._named[value] = self.names.in_indices(tidy, self.frame.parent)
+        return self._named[value]
 
     def _is_derived(self, member: IndexedReference) -> bool:
         access = member.access
