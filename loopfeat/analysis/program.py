@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from loopfeat.analysis.access_info import AccessInfo, LoopFrame
 from loopfeat.analysis.accesses.alias_sets import AliasSet, AliasSetBuilder, BaseObject
@@ -14,7 +14,7 @@ from loopfeat.analysis.shape.operations import Counts, count_operations
 from loopfeat.analysis.shape.regions import CodeRegion, count_regions
 from loopfeat.analysis.sizes.executed import ExecutedCounts
 from loopfeat.analysis.sizes.executions import Executions
-from loopfeat.analysis.sizes.footprint import footprint
+from loopfeat.analysis.sizes.footprint import Footprint
 from loopfeat.analysis.sizes.growth import BigO, big_o
 from loopfeat.analysis.sizes.iterations import per_call, per_execution
 from loopfeat.analysis.sizes.means import Means
@@ -45,6 +45,7 @@ class Program:
         self._infos: dict[tuple[ir.Function, Purpose], AccessInfo] = {}
         self._analyses: dict[LoopFrame, LoopAnalysis] = {}
         self._regions: dict[ir.Node, CodeRegion] = {}
+        self.counts: dict[ir.Loop, Counts] = {}
         # The program that holds all that does not depend on the values of sizes.
         self.original = self
         self._siblings = {_binding(params, None): self}
@@ -103,6 +104,12 @@ def _binding(params: Mapping[str, int], default_size: int | None) -> object:
     return frozenset(params.items()), default_size
 
 
+# A row's columns are computed one after another, so only the last few are worth keeping.
+@lru_cache(maxsize=8)
+def _footprint(scope: LoopScope, executions: Executions) -> Footprint:
+    return Footprint(scope, executions)
+
+
 class LoopAnalysis:
     def __init__(self, program: Program, info: AccessInfo, frame: LoopFrame) -> None:
         self.program = program
@@ -129,7 +136,7 @@ class LoopAnalysis:
     def counts(self) -> Counts:
         if self.original is not self:
             return self.original.counts
-        return count_operations(self.node, self.program.facts.effects.is_pure)
+        return count_operations(self.node, self.program.facts.effects.is_pure, self.program.counts)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -158,8 +165,11 @@ class LoopAnalysis:
 
     @cached_property
     def data_size(self) -> Size:
-        program = self.program
-        return footprint(self.scope, self.base_objects, program.executions, program.overlaps)
+        return self.footprint.of(self.base_objects, self.program.overlaps)
+
+    @property
+    def footprint(self) -> Footprint:
+        return _footprint(self.scope, self.program.executions)
 
     @cached_property
     def executed(self) -> ExecutedCounts:

@@ -3,12 +3,15 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from math import prod
 
 import islpy as isl
 
 from loopfeat import limits
 
 _threads = threading.local()
+_DIVISION = isl.dim_type.div
 
 
 class OverBudgetError(Exception):
@@ -31,7 +34,47 @@ def budgeted() -> Iterator[isl.Context]:
 
 
 def cardinality(points: isl.Set) -> isl.PwQPolynomial:
-    """barvinok crashes if isl stops under it, so the caller must hand it only a simple set."""
+    """The caller must hand it only simple sets, or a union of them.
+
+    Strided sets that are simple alone may not be so where they meet. barvinok would split them and
+    add up the parts with no budget, so that is done here.
+    """
+    is_strided = any(basic.dim(_DIVISION) for basic in points.get_basic_sets())
+    if not is_strided or points.n_basic_set() == 1 or not points.dim(isl.dim_type.param):
+        return _without_budget(points)
+    points.get_ctx().reset_operations()
+    parts = points.compute_divs().make_disjoint().get_basic_sets()
+    if sum(map(_joint_period, parts)) > limits.PERIODS_PER_UNION:
+        raise OverBudgetError
+    if len(parts) < 2:
+        return _without_budget(points)
+    counts = [_without_budget(isl.Set.from_basic_set(part)) for part in parts]
+    counted = reduce(isl.PwQPolynomial.add, counts)
+    points.get_ctx().reset_operations()
+    return counted
+
+
+def _joint_period(part: isl.BasicSet) -> int:
+    """barvinok's work grows with the product of the strides that meet along one dimension.
+
+    One alone costs little, and one that an equation fixes costs nothing.
+    """
+    equations = [constraint for constraint in part.get_constraints() if constraint.is_equality()]
+    divisions = [
+        part.get_div(position)
+        for position in range(part.dim(_DIVISION))
+        if all(each.get_coefficient_val(_DIVISION, position).is_zero() for each in equations)
+    ]
+    joint = 1
+    for dimension in range(part.dim(isl.dim_type.set)):
+        along = [each for each in divisions if each.involves_dims(isl.dim_type.in_, dimension, 1)]
+        if len(along) > 1:
+            joint *= prod(each.get_denominator_val().get_num_si() for each in along)
+    return joint
+
+
+def _without_budget(points: isl.Set) -> isl.PwQPolynomial:
+    """barvinok crashes if isl stops under it."""
     context = points.get_ctx()
     context.set_max_operations(0)
     counted = points.card()

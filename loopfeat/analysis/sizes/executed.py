@@ -111,9 +111,10 @@ class ExecutedCounts:
     def _runs_of(self, point: _Point) -> Size:
         if point not in self._runs:
             size = self._counted(point.loop, point.guard) if point.loop else self._once(point.guard)
-            value = self.names.in_indices(
-                solver.simplified(size.value, self._facts), self.frame.parent
+            simple = (
+                size.value if size.value.is_plain else solver.simplified(size.value, self._facts)
             )
+            value = self.names.in_indices(simple, self.frame.parent)
             if value is None:
                 size = self._bound(point)
             else:
