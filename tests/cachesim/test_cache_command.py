@@ -32,7 +32,9 @@ def program(tmp_path):
 
 def test_machines_are_compared_in_rows_that_join_the_features(program, tmp_path):
     (tmp_path / "m.toml").write_text(MACHINES)
-    frame = loopfeat.simulate_cache(program, stdin=b"3", cflags="-O0", machines=tmp_path / "m.toml")
+    options = {"cflags": "-O0", "machines": tmp_path / "m.toml", "by": ["loop", "reference"]}
+    frame = loopfeat.simulate_cache(program, stdin=b"3", **options)
+    assert set(frame["reference"]) == {"grid[i]"}
     joined = frame.merge(loopfeat.extract(program), on=["application_name", "loop_id"])
     inner = joined[joined["loop_id"] == "main#0#0"].set_index("machine")
     # The 128 lines fit the larger L1, and the smaller must fetch them in each pass.

@@ -15,7 +15,7 @@
 
 volatile long packed[8] LINED, padded[8][8] LINED, arena[512] __attribute__((aligned(4096)));
 atomic_long one_counter LINED, turn LINED;
-struct { volatile long produced, consumed; } queue LINED;
+struct { volatile long produced; atomic_long consumed; } queue LINED;
 long guarded LINED, locked LINED, spun LINED, handed LINED;
 double grid[128][128] LINED, other[128][128] LINED, wide[64][512] LINED, shown[64][512] LINED;
 double vector[4096] LINED, bins[16];
@@ -38,7 +38,7 @@ void counters(void) {
 #pragma omp barrier
     for (int i = 0; i < ROUNDS; i++)
       if (me == 0) queue.produced++;
-      else if (me == 1) queue.consumed++;
+      else if (me == 1) atomic_fetch_add(&queue.consumed, 1);
   }
 }
 

@@ -59,12 +59,12 @@ class Adviser:
                 if tally["false_sharing_misses"] or tally["invalidations"]
             ]
             own = [tally for tally in parties if tally.array == array]
-            fields = {t.subject.field.name for t in own if isinstance(t.subject, ir.Member)}
+            fields = set(filter(None, map(_field, own)))
             is_scalar = all(isinstance(tally.subject, ir.Named) for tally in own)
             start = f"{misses:,} misses on `{array}` are false sharing"
             neighbours = {t.array for t in parties if _may_share_line(t, own, line)} - {array}
             if len(fields) > 1 and _differ_by_core(own):
-                names = _listed([f"`{name}`" for name in sorted(map(str, fields))])
+                names = _listed([f"`{name}`" for name in sorted(fields)])
                 yield f"{start}: the fields {names} share a line; put {line} bytes between them"
             elif neighbours and (is_scalar or len({tally.core for tally in own}) == 1):
                 names = _listed([f"`{name}`" for name in sorted(neighbours)])
@@ -192,13 +192,20 @@ def _by_array(tallies: list[Tally], name: str) -> Counter[str]:
     return found
 
 
+def _field(tally: Tally) -> str | None:
+    place = tally.subject
+    while isinstance(place, ir.Element):
+        place = place.array
+    return place.field.name if isinstance(place, ir.Member) else None
+
+
 def _differ_by_core(tallies: list[Tally]) -> bool:
-    """If all cores use the same fields, it is the elements that share a line."""
-    fields = defaultdict(set)
+    """If several cores write the same fields, it is the elements that share a line."""
+    written = defaultdict(set)
     for tally in tallies:
-        if isinstance(tally.subject, ir.Member):
-            fields[tally.core].add(tally.subject.field.name)
-    return len(set(map(frozenset, fields.values()))) > 1
+        if tally["writes"]:
+            written[tally.core].add(_field(tally))
+    return len(set(map(frozenset, written.values()))) == len(written)
 
 
 def _may_share_line(tally: Tally, others: list[Tally], line: int) -> bool:

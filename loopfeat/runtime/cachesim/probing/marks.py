@@ -4,14 +4,16 @@ The simulator knows only which instruction made a reference. The debugging infor
 there to such a line, whatever the optimiser has done, and at no cost to the run.
 """
 
+import re
 from dataclasses import dataclass
 
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
-from loopfeat.ir.walk import walk, without_conversions
+from loopfeat.ir.walk import loaded_variable, walk, without_conversions
 from loopfeat.runtime.edits import Edits
 
 SITE_FILE = "loopfeat-sites"
+_ATOMIC = re.compile(r"__(atomic|sync|c11_atomic)_")
 _LOOP_WORDS = ("for", "while", "do")
 
 
@@ -49,8 +51,11 @@ def mark_sites(function: ir.Function, edits: Edits, sites: list[Site], is_clang:
 def _owners(function: ir.Function, is_clang: bool) -> dict[int, Site]:
     """By token, the innermost reference."""
     owners: dict[int, Site] = {}
+    macro_locals: dict[ir.Variable | None, ir.Expr] = {}
     for node in walk(function.body):
-        if (site := _site_of(node)) is None:
+        if isinstance(node, ir.Declare) and node.value and _ATOMIC.match(node.place.variable.name):
+            macro_locals[node.place.variable] = node.value
+        if (site := _atomic_site(node, macro_locals) or _site_of(node)) is None:
             continue
         outer = owners.get(site.span.first)
         # clang puts `p[i]` where `p` is, so the two loads cannot be told apart.
@@ -58,6 +63,17 @@ def _owners(function: ir.Function, is_clang: bool) -> dict[int, Site]:
         if not (is_clang and indexed and indexed.span.first == site.span.first):
             owners |= dict.fromkeys(range(site.span.first, site.span.last + 1), site)
     return owners
+
+
+def _atomic_site(node: ir.Node, macro_locals: dict[ir.Variable | None, ir.Expr]) -> Site | None:
+    """`atomic_load(&x)` is a reference to `x`, though gcc's macro first puts `&x` in a local."""
+    if not (isinstance(node, ir.Call) and node.function and node.arguments):
+        return None
+    pointer = without_conversions(node.arguments[0])
+    pointer = without_conversions(macro_locals.get(loaded_variable(pointer), pointer))
+    if _ATOMIC.match(node.function.name) and isinstance(pointer, ir.AddressOf):
+        return Site(node.span, pointer.place, pointer.place)
+    return None
 
 
 def _site_of(node: ir.Node) -> Site | None:

@@ -14,12 +14,11 @@ from loopfeat.runtime.instrument.placement import Placement, placements_of
 from loopfeat.runtime.instrument.probes import Probed, instrument
 from loopfeat.runtime.program import Translation
 
-# A tail call would hide which instruction called a stand-in.
 _FLAGS = (
-    "-fno-sanitize=all",
-    "-fsanitize=thread",
-    "-g1",
-    "-fno-lto",
+    *("-fno-sanitize=all", "-fsanitize=thread", "-fno-lto"),
+    # In DWARF 5, addr2line 2.40 takes the first file of a line table for the main one.
+    *("-gdwarf-4", "-g1"),
+    # A tail call would hide which instruction called a stand-in.
     "-fno-optimize-sibling-calls",
 )
 _GCC_FLAGS = ("--param=tsan-instrument-func-entry-exit=0",)
