@@ -144,7 +144,13 @@ class ReductionMatcher:
             return []
         if not all(self._is_repeatable(o.value) for o in others):
             return []
-        positions = [Reduction(POSITION, o.type, (o.place,), extreme.span) for o in others]
+        # Another order finds other records, and so evaluates what this one skips.
+        if not all(map(_cannot_fail, walk(*[other.value for other in others]))):
+            return []
+        positions = [
+            Reduction(POSITION, o.type, (o.place,), extreme.span, skipped=(o.value,))
+            for o in others
+        ]
         return [replace(each, partners=named) for each in (extreme, *positions)]
 
     def _best_index(self, node: ir.If, assignment: ir.Assign) -> Reduction | None:

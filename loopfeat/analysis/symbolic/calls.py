@@ -225,8 +225,8 @@ class CallExecutor(StatementExecutor):
             width = self.without_wrapping(count) * self.without_wrapping(size)
         is_inside = isinstance(size, Poly) and _reach_of(comparison) <= (size.as_int or 0)
         touched = [
-            (array, width if is_inside else None, False),
-            *[(key, None, False) for key in keys],
+            (array, width, False) if is_inside else (self.somewhere_in(array), None, False),
+            *[(self.somewhere_in(key), None, False) for key in keys],
         ]
         for address, extent, is_write in touched if keys else [*touched, (array, width, True)]:
             if access := self.record(node.span, is_write, address, extent, is_memory=True):
