@@ -246,3 +246,15 @@ def test_rows_that_overlap_behind_a_callee_are_not_taken_for_apart(tmp_path):
     int main(void) { f(3, (float *[]){block + 8, block + 7, block + 4, block + 2}); }"""
     result = results_of(tmp_path, text)["f#0"]
     assert "the rows of rows" in result.loop.parallel_if and not result.mismatches
+
+
+def test_a_bound_that_only_the_initialiser_loads_is_not_taken_to_hold(tmp_path):
+    text = """int block[64];
+    void f(int m, const int *n, const int *ld, int *a) {
+      for (int i = n[0]; i > 0; i--)
+        for (int j = 0; j <= m; j++) a[j * ld[0] + i] += i + j;
+    }
+    int main(void) { f(3, (int[]){4}, (int[]){3}, block); }"""
+    result = results_of(tmp_path, text)["f#0"]
+    assert not result.mismatches
+    assert result.not_checked["parallel_if"] == "no iteration loaded `n[0]`"

@@ -96,6 +96,8 @@ class Evidence:
         bound, loads = self.promise.bounds[premise]
         if bound.holds is None:
             raise UndecidedError("its operands are not all loaded in the loop")
+        if execution.iterations == 0:
+            return None
         steady = {o: [self._before(o, execution)] for o in bound.operands if o not in loads}
         varying = {access.span.text for access in premise.accesses}
         by_pass: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -105,6 +107,8 @@ class Evidence:
                     by_pass[number][text].append(value)
                 else:
                     steady.setdefault(text, [value])
+            if text not in varying and text not in steady:
+                raise UndecidedError(f"no iteration loaded `{text}`")
         for own in by_pass.values() if varying else [{}]:
             known = steady | own
             for values in _together(known) if len(known) == len(bound.operands) else ():
