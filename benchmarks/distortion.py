@@ -15,6 +15,7 @@ from statistics import median, quantiles
 from loopfeat.errors import LoopfeatError
 from loopfeat.inputs.discovery import find_inputs
 from loopfeat.runtime.build import Recipe
+from loopfeat.runtime.counting import count_loops
 from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.timing import choose_loops
@@ -24,7 +25,7 @@ from loopfeat.settings import CompileFlags, Settings
 def compare(harness: Harness, turns: int) -> None:
     experiment = Experiment(harness)
     harness.run_plain()
-    counted = experiment.count()
+    counted = count_loops(experiment.harness)
     chosen, _ = choose_loops(experiment, counted)
     runs = {
         "plain": lambda: harness.run_plain().seconds,

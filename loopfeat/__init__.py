@@ -3,7 +3,8 @@
 # Nothing is imported yet, not even `typing`: the command must first get ready for Ctrl-C.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from loopfeat.api import Loop, analyze, extract, read_features, simulate_cache
+    from loopfeat.api import Loop, analyze, extract, read_features
+    from loopfeat.api.running import find_phases, measure_scaling, simulate_cache
     from loopfeat.errors import (
         CompilerError,
         LoopfeatError,
@@ -23,6 +24,8 @@ __all__ = [
     "__version__",
     "analyze",
     "extract",
+    "find_phases",
+    "measure_scaling",
     "read_features",
     "simulate_cache",
 ]
@@ -33,8 +36,10 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module 'loopfeat' has no attribute '{name}'")
         from loopfeat import api, errors, version
+        from loopfeat.api import running
 
-        return next(getattr(home, name) for home in (version, errors, api) if hasattr(home, name))
+        homes = (version, errors, api, running)
+        return next(getattr(home, name) for home in homes if hasattr(home, name))
 
     def __dir__() -> list[str]:
         return [*{*globals(), *__all__}]

@@ -34,6 +34,10 @@ class ProgramError(LoopfeatError):
     """The user's program could not be built, or its run failed."""
 
 
+class ProgramTimeoutError(ProgramError):
+    """The user's program ran for longer than it was allowed."""
+
+
 class LoopfeatWarning(UserWarning):
     """The work went on with a guess, or without one of several files."""
 

@@ -1,7 +1,9 @@
 import gc
+import shutil
 import uuid
 
 import pytest
+from report_support import settled
 
 from loopfeat import limits
 
@@ -26,3 +28,43 @@ def cache_dir(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex
     monkeypatch.setenv("LOOPFEAT_CACHE_DIR", str(folder))
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    if path is None:
+        pytest.skip("neither chromium nor google-chrome is on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    clipboard = ["clipboard-read", "clipboard-write"]
+    return browser.new_page(viewport={"width": 1300, "height": 800}, permissions=clipboard)
+
+
+@pytest.fixture
+def visit(tab):
+    """Opens a report. Any error, dialog or request for something else fails the test."""
+    problems, opened = [], set()
+    listeners = {
+        "console": lambda message: problems.append(message.text),
+        "pageerror": lambda error: problems.append(error),
+        "dialog": lambda dialog: (problems.append(dialog.message), dialog.dismiss()),
+        "request": lambda request: request.url in opened or problems.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+
+    def open_report(path, anchor=""):
+        opened.add(path.as_uri())
+        tab.goto("about:blank")
+        tab.goto(path.as_uri() + anchor)
+        return settled(tab)
+
+    yield open_report
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert problems == []

@@ -9,19 +9,15 @@
 """
 
 import glob
-import multiprocessing
 import os
 import pty
 import re
 import shlex
 import subprocess
-import sys
 from contextlib import suppress
 from typing import NamedTuple
 
-from support import ROOT
-
-from loopfeat.cli import main
+from support import ROOT, ForkedCommand
 
 PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 _BLOCK = re.compile(r"^(?:<!-- (file|patch): (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -81,10 +77,9 @@ def run_on_terminal(words):
         *words, _, source = words
     words = [match for word in words for match in sorted(glob.glob(word)) or [word]]
     screen, terminal = pty.openpty()
-    child = multiprocessing.get_context("fork").Process(
-        target=_become_command, args=(words, source, terminal)
-    )
-    child.start()
+    streams = [os.open(source, os.O_RDONLY), terminal, terminal]
+    child = ForkedCommand(words, streams, environment={"COLUMNS": "100", "TERM": "xterm"})
+    os.close(streams[0])
     os.close(terminal)
     output = b""
     # Linux ends the reading with an error once the other side is closed.
@@ -92,19 +87,7 @@ def run_on_terminal(words):
         while chunk := os.read(screen, 65536):
             output += chunk
     os.close(screen)
-    child.join()
-    return child.exitcode, output.decode()
-
-
-def _become_command(words, source, terminal):
-    streams = {"stdin": os.open(source, os.O_RDONLY), "stdout": terminal, "stderr": terminal}
-    for number, (name, descriptor) in enumerate(streams.items()):
-        os.dup2(descriptor, number)
-        mode = "w" if number else "r"
-        setattr(sys, name, os.fdopen(number, mode, buffering=1, encoding="utf-8", closefd=False))
-    os.environ.update(COLUMNS="100", TERM="xterm")
-    sys.argv = words
-    main()
+    return child.wait(), output.decode()
 
 
 def run_line(line, last_status):

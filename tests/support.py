@@ -1,6 +1,10 @@
 import math
+import multiprocessing
+import os
 import subprocess
 import sys
+import tempfile
+from contextlib import ExitStack
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
@@ -8,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from loopfeat.api import _run
+from loopfeat.cli import main
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Kind
 from loopfeat.features.rows import row_of
 from loopfeat.tables.frame import to_frame
@@ -44,6 +49,40 @@ def evaluate(formula, values):
     return round(eval(_compiled(str(formula)), _FUNCTIONS | names))
 
 
-def run_loopfeat(*arguments, **options):
-    command = [sys.executable, "-m", "loopfeat", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+def run_loopfeat(*arguments, cwd=None, input="", **options):
+    """In a process of its own. A fork spares the imports, unless `options` need a real start."""
+    words = list(map(str, arguments))
+    if options:
+        command = [sys.executable, "-m", "loopfeat", *words]
+        return subprocess.run(
+            command, cwd=cwd, input=input, capture_output=True, text=True, check=False, **options
+        )
+    with ExitStack() as stack:
+        streams = [stack.enter_context(tempfile.TemporaryFile("w+")) for _ in range(3)]
+        streams[0].write(input)
+        streams[0].seek(0)
+        status = ForkedCommand(["loopfeat", *words], [s.fileno() for s in streams], cwd).wait()
+        for stream in streams:
+            stream.seek(0)
+        return subprocess.CompletedProcess(words, status, streams[1].read(), streams[2].read())
+
+
+class ForkedCommand(multiprocessing.get_context("fork").Process):
+    def __init__(self, words, descriptors, cwd=None, environment=()):
+        super().__init__(target=_become_command, args=(words, descriptors, cwd, environment))
+        self.start()
+
+    def wait(self):
+        self.join()
+        return self.exitcode
+
+
+def _become_command(words, descriptors, cwd, environment):
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        os.dup2(descriptors[number], number)
+        mode = "w" if number else "r"
+        setattr(sys, name, os.fdopen(number, mode, buffering=1, encoding="utf-8", closefd=False))
+    os.chdir(cwd or os.curdir)
+    os.environ.update(environment)
+    sys.argv = words
+    main()

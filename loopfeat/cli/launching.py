@@ -1,9 +1,9 @@
 """The options of the commands that build and run the user's program."""
 
-import shlex
+import shutil
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,9 +14,11 @@ from loopfeat.cli import shared
 from loopfeat.cli.options import Common, with_options
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_unwritable
+from loopfeat.runtime.launch import Launch, words_in
 
 if TYPE_CHECKING:
     from loopfeat.runtime.harness import Harness
+    from loopfeat.runtime.process import Finished
 
 Files = Annotated[
     list[Path] | None,
@@ -25,6 +27,9 @@ Files = Annotated[
         help="The C files of one program, and the arguments to run it with.",
         readable=False,
     ),
+]
+ShowOutput = Annotated[
+    bool, typer.Option("--show-output", help="Copy the program's output to standard error.")
 ]
 _ARGUMENTS = "loopfeat.program_arguments"
 
@@ -38,32 +43,27 @@ class ProgramCommand(TyperCommand):
         return super().parse_args(ctx, args[:end])
 
 
-@dataclass(frozen=True, slots=True)
-class Launch:
-    cflags: tuple[str, ...]
-    ldflags: tuple[str, ...]
-    arguments: tuple[str, ...]
-    timeout: float | None
+@contextmanager
+def harness_for(
+    launch: Launch, files: Sequence[Path] | None, common: Common, output: Path | None
+) -> Iterator["Harness"]:
+    if shared.STANDARD_STREAM in (files or ()):
+        raise UsageError("standard input goes to the program, so the source must be a file")
+    inputs = shared.gather_inputs(files or (), common, output)
+    if output and not shared.is_standard(output):
+        refuse_unwritable(output)
+    with launch.harness(inputs, common.settings, common.build_dir) as harness:
+        for warning in harness.program.warnings:
+            shared.warn(warning)
+        yield harness
 
-    @contextmanager
-    def harness(
-        self, files: Sequence[Path], common: Common, output: Path | None
-    ) -> Iterator["Harness"]:
-        from loopfeat.inputs.compile_database import read_code_generation_flags
-        from loopfeat.runtime.build import Recipe
-        from loopfeat.runtime.harness import Harness
 
-        if shared.STANDARD_STREAM in files:
-            raise UsageError("standard input goes to the program, so the source must be a file")
-        inputs = shared.gather_inputs(files, common, output)
-        if output and not shared.is_standard(output):
-            refuse_unwritable(output)
-        own = read_code_generation_flags(common.build_dir) if common.build_dir else {}
-        recipe = Recipe(inputs, common.settings.compile_flags, self.cflags, self.ldflags, own)
-        with Harness.open(recipe, common.settings, self.arguments, self.timeout) as harness:
-            for warning in harness.program.warnings:
-                shared.warn(warning)
-            yield harness
+def show_output_of(finished: "Finished") -> None:
+    sys.stderr.flush()
+    for path in (finished.output, finished.errors):
+        with path.open("rb") as file:
+            shutil.copyfileobj(file, sys.stderr.buffer)
+    sys.stderr.buffer.flush()
 
 
 def _launch(
@@ -78,16 +78,22 @@ def _launch(
     timeout: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="Stop a run after this long.")
     ] = 0,
+    compiler: Annotated[
+        str, typer.Option(metavar="COMMAND", help="Build with this, such as a cross compiler.")
+    ] = "",
+    launcher: Annotated[
+        str,
+        typer.Option(metavar="COMMAND", help="Start the program with this, such as qemu-aarch64."),
+    ] = "",
 ) -> Launch:
-    arguments = tuple(context.meta[_ARGUMENTS])
-    return Launch(_words("cflags", cflags), _words("ldflags", ldflags), arguments, timeout or None)
-
-
-def _words(option: str, values: list[str] | None) -> tuple[str, ...]:
-    try:
-        return tuple(word for value in values or () for word in shlex.split(value))
-    except ValueError as error:
-        raise UsageError(f"--{option}: {str(error).lower()}") from None
+    return Launch(
+        words_in("--cflags", *cflags or ()),
+        words_in("--ldflags", *ldflags or ()),
+        tuple(context.meta[_ARGUMENTS]),
+        timeout or None,
+        words_in("--compiler", compiler),
+        words_in("--launcher", launcher),
+    )
 
 
 with_launch_options = with_options(_launch)

@@ -1,9 +1,6 @@
 """`loopfeat measure`."""
 
-import shutil
-import sys
 from collections import Counter
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,15 +8,20 @@ import typer
 from loopfeat.cli import shared
 from loopfeat.cli.destination import Destination, described
 from loopfeat.cli.extract import DefaultSize, Extended, FormatOption, Numeric
-from loopfeat.cli.launching import Files, Launch, with_launch_options
+from loopfeat.cli.launching import (
+    Files,
+    ShowOutput,
+    harness_for,
+    show_output_of,
+    with_launch_options,
+)
 from loopfeat.cli.options import Common, Output, with_common_options
-from loopfeat.errors import UsageError
 from loopfeat.features.headings import Timing
 from loopfeat.features.rows import RowSpec, row_of
+from loopfeat.runtime.launch import Launch
 
 if TYPE_CHECKING:
     from loopfeat.runtime.measure.labels import Measurement
-    from loopfeat.runtime.process import Finished
 
 
 @with_common_options
@@ -40,9 +42,7 @@ def measure(
     instructions: Annotated[
         bool, typer.Option("--instructions", help="Count each loop's instructions too.")
     ] = False,
-    show_output: Annotated[
-        bool, typer.Option("--show-output", help="Copy the program's output to standard error.")
-    ] = False,
+    show_output: ShowOutput = False,
     with_features: Annotated[
         bool,
         typer.Option(
@@ -58,8 +58,6 @@ def measure(
     This runs your code, several times and with your rights. With neither --cflags nor -p it is
     built with -O2.
     """
-    if sys.platform != "linux":
-        raise UsageError("`measure` needs Linux")
     from loopfeat.inputs.sources import contained
     from loopfeat.runtime.measure.experiment import Experiment
     from loopfeat.runtime.measure.labels import KEYS, measure_loops
@@ -72,9 +70,8 @@ def measure(
     features = spec.columns if with_features or extended or numeric else KEYS
     if destination.is_table:
         features = FEATURES
-    if not (launch.cflags or common.build_dir):
-        launch = replace(launch, cflags=("-O2",))
-    with launch.harness(files or (), common, output) as harness:
+    launch = launch.or_with(common.build_dir, "-O2")
+    with harness_for(launch, files, common, output) as harness:
         for warning in shifted_ids(harness.program, harness.builder.recipe, common.settings):
             shared.warn(warning)
         experiment = Experiment(harness)
@@ -82,11 +79,8 @@ def measure(
         if show_output:
             show_output_of(plain)
         measurement = measure_loops(experiment, repeat, instructions, thorough)
-        for kind in harness.runs_with_other_output():
-            shared.warn(
-                f"loopfeat: the {kind} run's output differs from the plain program's, so its "
-                "figures may be those of another path through the program"
-            )
+        for warning in harness.warnings_of_other_output():
+            shared.warn(warning)
     columns, rows = measurement.columns(features), []
     labels = tuple(column for column in columns if column not in features)
     for loop in hottest(measurement.labels) if destination.is_table else measurement.labels:
@@ -99,14 +93,6 @@ def measure(
         settings = described(spec, common) | {"setup": measurement.setup}
         destination.write_afresh(iter(rows), columns, settings)
     _summarise(measurement, experiment.usual_seconds, destination)
-
-
-def show_output_of(finished: "Finished") -> None:
-    sys.stderr.flush()
-    for path in (finished.output, finished.errors):
-        with path.open("rb") as file:
-            shutil.copyfileobj(file, sys.stderr.buffer)
-    sys.stderr.buffer.flush()
 
 
 def _summarise(measurement: "Measurement", plain_seconds: float, destination: Destination) -> None:

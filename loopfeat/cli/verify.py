@@ -14,11 +14,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from loopfeat.cli import shared
-from loopfeat.cli.launching import Files, Launch, with_launch_options
+from loopfeat.cli.launching import (
+    Files,
+    harness_for,
+    with_launch_options,
+)
 from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
 from loopfeat.render.terminal import printable
+from loopfeat.runtime.launch import Launch
 
 if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
@@ -94,12 +99,12 @@ def verify(
         raise UsageError("--max-iterations needs --loop")
     if loop_ids:
         budget = max_iterations or _ITERATIONS, max_events or _EVENTS_OF_ONE_LOOP
-        with launch.harness(files or (), common, output) as harness:
+        with harness_for(launch, files, common, output) as harness:
             raise typer.Exit(_try_loops(harness, loop_ids, budget, form, output))
     if features and output:
         refuse_to_overwrite(output, [features])
     stored = stored_rows(features) if features else None
-    with launch.harness(files or (), common, output) as harness:
+    with harness_for(launch, files, common, output) as harness:
         keys = {(loop.application, loop.node.id) for loop in harness.program.loops}
         if stored is not None and keys.isdisjoint(stored):
             raise UsageError(f"{features}: no row is for a loop of these files")

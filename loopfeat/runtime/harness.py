@@ -2,7 +2,7 @@
 
 import hashlib
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,10 @@ from typing import Self
 
 from loopfeat.errors import ProgramError
 from loopfeat.inputs.sources import contained
+from loopfeat.ir import nodes as ir
 from loopfeat.runtime.build import Builder, Recipe
+from loopfeat.runtime.instrument.loops import Chosen
+from loopfeat.runtime.instrument.placement import Placement, placements_of
 from loopfeat.runtime.instrument.probes import Plan, instrument
 from loopfeat.runtime.process import Finished, Runner
 from loopfeat.runtime.program import read_program
@@ -33,12 +36,18 @@ class Harness:
     @classmethod
     @contextmanager
     def open(
-        cls, recipe: Recipe, settings: Settings, arguments: Sequence[str], timeout: float | None
+        cls,
+        recipe: Recipe,
+        settings: Settings,
+        arguments: Sequence[str],
+        timeout: float | None,
+        launcher: Sequence[str] = (),
     ) -> Iterator[Self]:
         """All that is built and recorded is gone when the block ends."""
         with tempfile.TemporaryDirectory(prefix="loopfeat-") as folder:
             scratch = Path(folder)
-            yield cls(Builder(recipe, scratch), settings, Runner(arguments, timeout, scratch))
+            runner = Runner(arguments, timeout, scratch, launcher)
+            yield cls(Builder(recipe, scratch), settings, runner)
 
     @property
     def prints_much(self) -> bool:
@@ -47,6 +56,17 @@ class Harness:
     @cached_property
     def setup(self) -> Setup:
         return held_still()
+
+    @cached_property
+    def placements(self) -> dict[ir.Loop, Placement]:
+        return {
+            loop: placement
+            for translation in self.program.translations
+            for function in translation.unit.functions
+            for loop, placement in placements_of(
+                function, self.builder.cflags_of(translation.entry)
+            ).items()
+        }
 
     @cached_property
     def plain(self) -> Path:
@@ -74,6 +94,11 @@ class Harness:
                 raise ProgramError(f"{error} with probes in it, though it builds without") from None
             raise
 
+    def loops(self, positions: Collection[int]) -> Chosen:
+        """Every copy of the loops that have these positions in the program."""
+        copies = self.program.positions.items()
+        return {loop: (n, self.placements[loop]) for loop, n in copies if n in positions}
+
     def run_plain(self) -> Finished:
         finished = self.run(self.plain, "plain")
         self.plain_seconds.append(finished.seconds)
@@ -99,6 +124,13 @@ class Harness:
         self.outputs.setdefault(kind, set()).add(_digest(finished.output))
         self._kept.append(finished)
         return finished
+
+    def warnings_of_other_output(self) -> list[str]:
+        return [
+            f"loopfeat: the {kind} run's output differs from the plain program's, so its "
+            "figures may be those of another path through the program"
+            for kind in self.runs_with_other_output()
+        ]
 
     def runs_with_other_output(self) -> list[str]:
         """None are named for a program whose output varies by itself."""

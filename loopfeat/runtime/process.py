@@ -1,5 +1,6 @@
 """Running the built program, several times on the same input, and leaving nothing behind."""
 
+import errno
 import marshal
 import os
 import resource
@@ -16,7 +17,7 @@ from dataclasses import dataclass
 from math import inf
 from pathlib import Path
 
-from loopfeat.errors import ProgramError
+from loopfeat.errors import ProgramError, ProgramTimeoutError
 from loopfeat.runtime.setup import Setup
 
 _KEEPER = Path(__file__).with_name("orphans.py")
@@ -37,7 +38,15 @@ class Finished:
 class Runner:
     """The first run reads our standard input, and later ones read a record of it."""
 
-    def __init__(self, arguments: Sequence[str], timeout: float | None, scratch: Path) -> None:
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        timeout: float | None,
+        scratch: Path,
+        launcher: Sequence[str] = (),
+    ) -> None:
+        # The user's own, such as an emulator.
+        self.launcher = launcher
         self.arguments, self.timeout, self.scratch = arguments, timeout, scratch
         self._record = scratch / "input"
         self._runs = 0
@@ -55,7 +64,7 @@ class Runner:
         """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = (self.scratch / f"{name}-{self._runs}" for name in ("output", "errors"))
-        command = [*(setup.launcher if setup else ()), str(binary), *self.arguments]
+        command = [*(setup.launcher if setup else ()), *self.launcher, str(binary), *self.arguments]
         line, far_end = socket.socketpair()
         with (
             line,
@@ -96,8 +105,11 @@ class Runner:
                 line.close()
                 keeper.wait()
         if answer is None:
-            raise _failure(f"was stopped after {self.timeout:g} s; --timeout allows more", errors)
+            what = f"was stopped after {self.timeout:g} s; --timeout allows more"
+            raise ProgramTimeoutError(_failure(what, errors))
         outcome = marshal.loads(answer) if answer else "the process that watched it was ended"
+        if outcome == os.strerror(errno.ENOEXEC):
+            outcome += "; a program for another processor needs --launcher"
         if isinstance(outcome, str):
             raise _failure(f"could not be run: {outcome}", errors)
         status, seconds = outcome

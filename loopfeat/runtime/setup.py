@@ -21,15 +21,16 @@ class Setup:
     description: dict[str, object]
 
 
-def held_still(forced: Mapping[str, str] | None = None) -> Setup:
+def held_still(forced: Mapping[str, str] | None = None, waits_asleep: bool = True) -> Setup:
     """`forced` variables replace the user's own."""
     launcher = _without_randomisation()
-    environment = _padded(_DEFAULTS | dict(os.environ) | dict(forced or {}))
+    defaults = {n: value for n, value in _DEFAULTS.items() if waits_asleep or "OMP" not in n}
+    environment = _padded(defaults | dict(os.environ) | dict(forced or {}))
     description: dict[str, object] = {
         "address_layout": "fixed" if launcher else "not fixed: setarch -R is missing or refused",
         "environment_variables": len(environment),
         "environment_bytes": _size(environment),
-        **{name: environment[name] for name in _DEFAULTS},
+        **{name: environment[name] for name in defaults},
     }
     return Setup(launcher, environment, description)
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from loopfeat.errors import ProgramError
 from loopfeat.runtime.build import PROBES
 
-_SLOTS, _PAGE, _CACHE_LINE = 4096, 4096, 64
+SLOTS, _PAGE, _CACHE_LINE = 4096, 4096, 64
 _SETTINGS, _RESULTS = struct.Struct("5Q"), struct.Struct("2Q")
 # Where the part starts that all threads share.
-COMMON = _CACHE_LINE + _SLOTS
+COMMON = _CACHE_LINE + SLOTS
 _TOO_MANY_THREADS, _SINK_FAILED = 1, 2
 _RECORDS_PER_READ = 1 << 14
 _HEADER = re.compile(r'#include "(.*)"')
@@ -49,7 +49,7 @@ class SharedBuffer:
         return f'const char __loopfeat_buffer[] = "{path}";'
 
     def clear(self, option: int = 0) -> None:
-        size = self.first_slot + _SLOTS * self.slot_bytes
+        size = self.first_slot + SLOTS * self.slot_bytes
         with self.path.open("wb") as file:
             file.write(_SETTINGS.pack(size, self.first_slot, self.slot_bytes, self.length, option))
             file.truncate(size)
@@ -59,7 +59,7 @@ class SharedBuffer:
         slots, failure = next(self.records(_SETTINGS.size, _RESULTS))
         if failure == _TOO_MANY_THREADS:
             raise ProgramError(
-                f"the program ran loops in more than {_SLOTS:,} processes or simultaneous threads"
+                f"the program ran loops in more than {SLOTS:,} processes or simultaneous threads"
             )
         return slots, failure == _SINK_FAILED
 

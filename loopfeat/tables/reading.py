@@ -21,6 +21,8 @@ _WORDS: dict[str, Cell] = {
     **dict.fromkeys(["inf", "Inf", "Infinity"], math.inf),
 }
 _SHOWN_LENGTH = 40
+# A table with one of these has rows that are about no one loop.
+_OF_WHOLE_RUNS = frozenset(["period_seconds", "load_balance", "acquisitions"])
 _COUNTS = [column.name for column in STANDARD if column.executed]
 _TELLING = ("no_statements", "no_loads", "no_stores", "no_sums", "no_bits_per_iteration")
 
@@ -32,8 +34,9 @@ def typed_cells(stored: Stored, names: Iterable[str]) -> dict[str, list[Cell]]:
     sizes = {name for growth in growths for name in NAME.findall(growth)}
     words = {word: value for word, value in _WORDS.items() if not sizes >= set(word.split("/"))}
     mark = _decimal_mark(stored)
+    may_lack_loop = not _OF_WHOLE_RUNS.isdisjoint(stored.cells)
     return {
-        name: _typed_column(stored, _Parser(KNOWN[name], mark, words))
+        name: _typed_column(stored, _Parser(KNOWN[name], mark, words, may_lack_loop))
         for name in names
         if name in stored.cells
     }
@@ -44,11 +47,12 @@ class _Parser:
     column: Column
     decimal_mark: str | None
     words: dict[str, Cell]
+    may_lack_loop: bool
 
     def __call__(self, cell: str | int | float | None) -> Cell:
         kind = self.column.kind
         text = "" if cell is None or cell != cell else str(cell)
-        if self.column.name == "loop_id" and "#" not in text:
+        if self.column.name == "loop_id" and "#" not in text and (text or not self.may_lack_loop):
             raise ValueError("is not a loop id")
         if kind is Kind.TEXT and not self.column.choices:
             return text or None

@@ -23,6 +23,7 @@ from loopfeat.features.headings import (
     Heading,
 )
 from loopfeat.features.rows import EXTENDED, SOURCE, RowSpec, params_column
+from loopfeat.features.runs import TABLES
 
 _KEY = ("application_name", "loop_id", "params")
 _MARKDOWN_TABLE = re.compile(r"\| # \| column .*\n(\|.*\n)*")
@@ -43,15 +44,17 @@ _CONSTRAINTS: dict[Kind, dict[str, object]] = {
 
 
 def table_schema(
-    columns: Sequence[Column | Heading], optional: Sequence[Column | Heading] = ()
+    columns: Sequence[Column | Heading],
+    optional: Sequence[Column | Heading] = (),
+    key: Sequence[str] = _KEY,
 ) -> str:
     """With `optional` columns, a file may lack those, and is matched by name and not by order."""
     names = [column.name for column in columns]
     fields = [_field(column, not column.may_be_empty) for column in columns]
     fields += [_field(column, False) for column in optional if column.name not in names]
     rest: dict[str, object] = {"fieldsMatch": "superset"} if optional else {}
-    if key := [name for name in names if name in _KEY]:
-        rest["primaryKey"] = key
+    if own_key := [name for name in names if name in key]:
+        rest["primaryKey"] = own_key
     rest["missingValues"] = [""]
     # A field to a line, so that a new column is one new line.
     lines = ",\n".join(f"    {json.dumps(field)}" for field in fields)
@@ -87,6 +90,8 @@ def _schemas() -> Iterator[tuple[str, str]]:
     keys = [heading for headings in CACHE_KEYS.values() for heading in headings]
     others: Sequence[Column | Heading] = (*STANDARD[:2], FILE, *keys, *CACHE_COUNTS, *SIMULATION)
     yield "cache", table_schema([MACHINE], (*others, ADVICE))
+    for name, (headings, key) in TABLES.items():
+        yield name, table_schema(headings, key=key)
     yield "failures", table_schema(FAILURES)
 
 

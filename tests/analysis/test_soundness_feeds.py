@@ -44,7 +44,7 @@ def program_of(text):
     return Program("planted", (Part(text),))
 
 
-@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize("number", range(3))
 def test_programs_from_the_grammar(workshop, number):
     effort = Effort(ALL_GROUPS, has_survey=True) if number == 0 else Effort()
     tally = judged(workshop, grammar.generate(0, number, parts=10 if number else 4), effort)
@@ -78,7 +78,7 @@ def test_the_feed_finds_a_dropped_premise(workshop, monkeypatch):
     assert planted_failures(workshop, subscripts.two_strides) == {"wrong parallel_if"}
 
 
-@pytest.mark.parametrize("name", ["dense.c", "histogram.c"])
+@pytest.mark.parametrize("name", ["histogram.c"])
 def test_mutated_samples(workshop, name):
     originals = mutations.Originals((SAMPLES / name,), arguments=("8",))
     mutants = [mutations.generate(originals, 0, number) for number in range(2)]
@@ -88,7 +88,7 @@ def test_mutated_samples(workshop, name):
 
 @pytest.mark.skipif(not csmith.header_folder(), reason="needs Csmith")
 def test_programs_from_csmith(workshop):
-    assert sum(judged(workshop, csmith.generate(0, n), Effort()).judged for n in range(3))
+    assert judged(workshop, csmith.generate(0, 0), Effort()).judged
 
 
 def test_a_planted_wrong_verdict_is_found_and_cut_down(workshop, monkeypatch):

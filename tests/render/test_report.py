@@ -4,17 +4,14 @@ import base64
 import json
 import os
 import re
-import shutil
 import subprocess
 import zlib
-from contextlib import chdir
 from dataclasses import replace
 
 import pytest
+from report_support import choose, chosen, listed, run_in, settled, texts, write_report
 from support import run_loopfeat
-from typer.testing import CliRunner
 
-from loopfeat.cli import app
 from loopfeat.render.report.entries import Entry
 from loopfeat.render.report.page import Report, render_page
 from loopfeat.render.report.title import title_of
@@ -79,18 +76,6 @@ void __proto__(char *$style) {{
 """
 
 
-def run_in(folder, *arguments, code=0, **options):
-    """In this process, as importing the analysis takes longer than these inputs do."""
-    with chdir(folder):
-        result = CliRunner().invoke(app, [*map(str, arguments), "-j", "1"], **options)
-    assert result.exit_code == code, (result.output, result.exception)
-
-
-def write_report(folder, *arguments, **options):
-    run_in(folder, "report", *arguments, "-o", "report.html", **options)
-    return folder / "report.html"
-
-
 def data_blocks(path):
     blocks = re.findall(r'id="data-([\w-]+)">(.*?)</script>', path.read_text(encoding="utf-8"))
     return {name: json.loads(zlib.decompress(base64.b64decode(text))) for name, text in blocks}
@@ -113,68 +98,6 @@ def solver(tmp_path_factory):
     (folder / "heat/src").mkdir()
     (folder / "heat/src/solver.c").write_text(SOLVER)
     return write_report(folder, "heat/src")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if path is None:
-        pytest.skip("neither chromium nor google-chrome is on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    clipboard = ["clipboard-read", "clipboard-write"]
-    return browser.new_page(viewport={"width": 1300, "height": 800}, permissions=clipboard)
-
-
-@pytest.fixture
-def visit(tab):
-    """Opens a report. Any error, dialog or request for something else fails the test."""
-    problems, opened = [], set()
-    listeners = {
-        "console": lambda message: problems.append(message.text),
-        "pageerror": lambda error: problems.append(error),
-        "dialog": lambda dialog: (problems.append(dialog.message), dialog.dismiss()),
-        "request": lambda request: request.url in opened or problems.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def open_report(path, anchor=""):
-        opened.add(path.as_uri())
-        tab.goto("about:blank")
-        tab.goto(path.as_uri() + anchor)
-        return settled(tab)
-
-    yield open_report
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert problems == []
-
-
-def settled(page):
-    page.locator("main[aria-busy=false]").wait_for()
-    return page
-
-
-def texts(page, selector):
-    return settled(page).locator(selector).all_text_contents()
-
-
-def listed(page):
-    return texts(page, "#rows td:first-child")
-
-
-def choose(page, loop_id):
-    page.click(f"#rows td[title='{loop_id}']")
-    settled(page)
-
-
-def chosen(page):
-    return texts(page, "#details h2 code")
 
 
 def focused(page):

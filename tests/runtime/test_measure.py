@@ -9,8 +9,9 @@ import pytest
 from support import ROOT, SAMPLES
 from verify_support import harness_on
 
+from loopfeat.runtime.counting import Counted, count_loops
 from loopfeat.runtime.measure import instructions
-from loopfeat.runtime.measure.experiment import Counted, Experiment
+from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.labels import measure_loops
 from loopfeat.runtime.measure.layouts import LAYOUTS
 from loopfeat.runtime.measure.readers import Clocked, PerfCounter
@@ -52,7 +53,7 @@ def test_every_way_into_and_out_of_a_loop(tmp_path, monkeypatch, compiler, argum
     monkeypatch.setenv("CC", compiler)
     flags = "-O1 -std=c89 -Werror -pedantic"
     experiment = experiment_on(tmp_path, PROGRAMS / "ways_out.c", flags, arguments)
-    assert_counts_as_commented(experiment, experiment.count())
+    assert_counts_as_commented(experiment, count_loops(experiment.harness))
     seconds, whole = seconds_with_every_probe(experiment)
     milliseconds_asleep = {
         **{"by_return#0": 2, "by_break_and_goto#0": 2, "by_break_and_goto#1": 5, "duff#w0": 5},
@@ -71,7 +72,7 @@ def test_every_way_into_and_out_of_a_loop(tmp_path, monkeypatch, compiler, argum
 def test_openmp_and_pthreads(tmp_path, monkeypatch):
     monkeypatch.setenv("CC", "gcc")
     experiment = experiment_on(tmp_path, PROGRAMS / "threads.c", "-O1 -fopenmp")
-    assert_counts_as_commented(experiment, experiment.count())
+    assert_counts_as_commented(experiment, count_loops(experiment.harness))
     seconds, whole = seconds_with_every_probe(experiment)
     # Four threads sleep for 20 ms side by side, between the loops that start and join them.
     assert 0.02 <= seconds["worker#1"][0] <= whole - seconds["main#0"][0]
@@ -86,7 +87,7 @@ def test_a_pragma_that_the_compiler_ignores_hides_nothing(tmp_path):
             for (int j = 0; j < 5; j++) a[i][j]++; /* 6 30 */
     }"""
     experiment = experiment_on(tmp_path, source)
-    assert_counts_as_commented(experiment, experiment.count())
+    assert_counts_as_commented(experiment, count_loops(experiment.harness))
 
 
 def gcov_iterations(sample, size, loops, folder):
@@ -119,7 +120,7 @@ def test_iterations_equal_gcovs(sample, tmp_path):
     experiment = experiment_on(tmp_path, sample, "-O0", ["13"])
     expected = gcov_iterations(sample, 13, experiment.program.loops, tmp_path)
     assert sum(expected) > len(expected)
-    assert [counts.iterations for counts in experiment.count()] == expected
+    assert [counts.iterations for counts in count_loops(experiment.harness)] == expected
 
 
 def test_loops_whose_end_is_not_seen_get_no_time(tmp_path):
@@ -140,7 +141,7 @@ def test_loops_whose_end_is_not_seen_get_no_time(tmp_path):
             for (int i = 0; i < 2; i++) usleep(1000);
         }"""
     experiment = experiment_on(tmp_path, source)
-    counted = experiment.count()
+    counted = count_loops(experiment.harness)
     assert [counts.iterations for counts in counted] == [1, 2, 2, 2]
     timed = time_loops(experiment, counted, 1).loops
     assert [loop.timing == "unfinished" for loop in timed] == [True, True, True, False]
@@ -265,7 +266,7 @@ def test_counts_are_taken_again_only_if_a_local_one_is_lost(tmp_path, call, coun
             for (int i = 0; i < 9; i++) {{ for (int j = 0; j < 3; j++) a[j]++; {call}; }}
             end: return 0;
         }}"""
-    outer, inner = experiment_on(tmp_path, source, "-O2").count()
+    outer, inner = count_loops(experiment_on(tmp_path, source, "-O2").harness)
     assert (outer.executions, inner.executions) == (1, counts[0])
     assert (outer.iterations, inner.iterations) == counts
     assert len([*tmp_path.glob("tallying*"), *tmp_path.glob("counting*")]) == builds
@@ -298,7 +299,7 @@ def test_a_kernel_counter_as_the_clock(tmp_path, monkeypatch):
     """Page faults stand in for instructions: few test machines count those, and these are known."""
     monkeypatch.setenv("CC", "gcc")
     experiment = experiment_on(tmp_path, TOUCHING, "-O1 -fopenmp")
-    counted = experiment.count()
+    counted = count_loops(experiment.harness)
     assert instructions.counter_runs(experiment, counted, 1, NO_SUCH_EVENT) == []
     assert experiment.harness.runs_with_other_output() == []
     runs = instructions.counter_runs(experiment, counted, 2, PAGE_FAULTS)

@@ -1,6 +1,5 @@
 """`loopfeat cache`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,11 +8,17 @@ import typer
 from loopfeat.cli import shared
 from loopfeat.cli.destination import Destination, described
 from loopfeat.cli.extract import FormatOption
-from loopfeat.cli.launching import Files, Launch, with_launch_options
-from loopfeat.cli.measure import show_output_of
+from loopfeat.cli.launching import (
+    Files,
+    ShowOutput,
+    harness_for,
+    show_output_of,
+    with_launch_options,
+)
 from loopfeat.cli.options import Common, Output, Strings, with_common_options
 from loopfeat.features.rows import RowSpec
 from loopfeat.files import refuse_to_overwrite
+from loopfeat.runtime.launch import Launch
 
 if TYPE_CHECKING:
     from loopfeat.runtime.cachesim.study import Study
@@ -61,9 +66,7 @@ def cache(
         str | None,
         typer.Option(metavar="SIZE", help="The bytes in a row of --by address; 4K by default."),
     ] = None,
-    show_output: Annotated[
-        bool, typer.Option("--show-output", help="Copy the program's output to standard error.")
-    ] = False,
+    show_output: ShowOutput = False,
 ) -> None:
     """Build and RUN your program on simulated caches and cores.
 
@@ -78,9 +81,8 @@ def cache(
     destination = Destination.of(output, format_, appends=False)
     if destination.path:
         refuse_to_overwrite(destination.path, [Path(file) for file in machine or ()])
-    if not (launch.cflags or common.build_dir):
-        launch = replace(launch, cflags=("-O2",))
-    with launch.harness(files or (), common, output) as harness:
+    launch = launch.or_with(common.build_dir, "-O2")
+    with harness_for(launch, files, common, output) as harness:
         found = study(harness, request, show_output_of if show_output else None)
     for warning in found.warnings:
         shared.warn(warning)

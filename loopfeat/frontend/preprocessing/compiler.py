@@ -6,6 +6,9 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -22,6 +25,7 @@ VARIABLES = (
 )
 # The preprocessor runs in another folder, so the search paths become flags. The rest write files.
 _WITHHELD_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES")
+_IN_PLACE_OF_CC: ContextVar[str] = ContextVar("compiler", default="")
 _SHELL_BLOCK = 512
 _WITH_LIMITS = (
     f"ulimit -v {limits.PREPROCESSOR_MEMORY // 1024} 2>/dev/null; "
@@ -38,7 +42,18 @@ class Run:
 
 
 def find_compiler() -> tuple[str, ...]:
-    return _find_compiler(os.environ.get("CC", "").strip(), os.environ.get("PATH"))
+    chosen = _IN_PLACE_OF_CC.get() or os.environ.get("CC", "").strip()
+    return _find_compiler(chosen, os.environ.get("PATH"))
+
+
+@contextmanager
+def using_compiler(command: str) -> Iterator[None]:
+    """As if `CC` were this, but the programs that we start keep their environment."""
+    token = _IN_PLACE_OF_CC.set(command)
+    try:
+        yield
+    finally:
+        _IN_PLACE_OF_CC.reset(token)
 
 
 @cache

@@ -1,6 +1,7 @@
 // The results of runs, from the tables that were joined to the loops.
 
 const LONGEST_LABEL = 80;
+const CURVES = ["signal", "spectrum"];
 
 // A CSV's numbers arrive as text.
 const asNumber = (cell) => (/^[-+]?\.?\d/.test(cell) && !isNaN(cell) ? Number(cell) : null);
@@ -42,7 +43,7 @@ function measureOf(table, { name, meaning }, place) {
 const joinedTables = report.labels.filter(({ rows }) => Object.keys(rows).length);
 const measures = [
   WORK,
-  ...joinedTables.flatMap((table) => table.columns.map((column, place) => measureOf(table, column, place))),
+  ...joinedTables.flatMap((table) => table.columns.map((column, place) => !CURVES.includes(column.name) && measureOf(table, column, place))).filter(Boolean),
 ];
 
 // Several tables of times, such as one for each program, make one column.
@@ -63,10 +64,32 @@ function labelValue(cell) {
   return unfoldable(`${characters.slice(0, LONGEST_LABEL / 2).join("")}…`, cell);
 }
 
+// The tables that are drawn, and not listed.
+const VIEWS = [PHASES_VIEW, SCALE_VIEW];
+const viewOf = ({ columns }) => VIEWS.find(({ needs }) => needs.every((name) => columns.some((c) => c.name === name)));
+
+// Every row of a table as an object, with its loop if it has one.
+function recordsOf({ columns, rows, whole }) {
+  const record = (loop) => (row) => ({
+    ...Object.fromEntries(columns.map(({ name }, place) => [name, asNumber(row[place]) ?? row[place]])),
+    loop,
+  });
+  return [...whole.map(record(null)), ...Object.entries(rows).flatMap(([number, own]) => own.map(record(loops[number])))];
+}
+
+function wholeRunParts() {
+  return report.labels.filter(viewOf).map((table) => {
+    const box = html("div", { class: "labels run" });
+    const toggle = () => fill(box, viewOf(table).draw(recordsOf(table), null));
+    return html("details", { toggle }, html("summary", {}, `${viewOf(table).title} (${table.name})`), box);
+  });
+}
+
 function labelParts(loop) {
   return report.labels.map((table) => {
     const { name, columns, rows } = table;
-    const lists = heatMaps(table, loop) ?? rows[loop.number]?.map((row) => {
+    const drawn = rows[loop.number] && viewOf(table)?.draw(recordsOf(table), loop);
+    const lists = drawn ?? heatMaps(table, loop) ?? rows[loop.number]?.map((row) => {
       const items = columns.map((column, place) => [
         html("dt", { title: column.meaning.replaceAll("`", "") }, column.name),
         html("dd", {}, column.name === "advice" ? withCode(String(row[place] ?? "–")) : labelValue(row[place] ?? "–")),

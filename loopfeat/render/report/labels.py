@@ -20,10 +20,14 @@ from loopfeat.features.headings import (
     SETUP,
     SIMULATION,
 )
+from loopfeat.features.runs import TABLES
 from loopfeat.render.report.entries import COLUMNS, Entry, for_javascript
 
 _OF_CACHE = (MACHINE, *chain(*CACHE_KEYS.values()), *CACHE_COUNTS, *SIMULATION, ADVICE)
-_MEANINGS = {h.name: h.meaning for h in (*MEASURED, *INSTRUCTIONS, *BESIDE, SETUP, *_OF_CACHE)}
+_OF_RUNS = [heading for headings, _ in TABLES.values() for heading in headings]
+_MEANINGS = {
+    h.name: h.meaning for h in (*_OF_RUNS, *MEASURED, *INSTRUCTIONS, *BESIDE, SETUP, *_OF_CACHE)
+}
 # The first labels files had no `file`.
 FILE_KEYS = ("file", "application_name")
 
@@ -36,6 +40,8 @@ class Labels:
     columns: list[dict[str, str]]
     rows: dict[int, list[list[Cell]]]
     unmatched: int
+    # The rows that name no loop.
+    whole: list[list[Cell]]
 
 
 def joined(
@@ -52,11 +58,17 @@ def joined(
     on_page = {column.name for column in COLUMNS}
     shown = [column for column in cells if column not in on_page]
     rows: dict[int, list[list[Cell]]] = defaultdict(list)
+    whole, unmatched = [], 0
     for place, (spelling, loop_id) in enumerate(zip(spellings, cells["loop_id"], strict=True)):
-        if (number := numbers.get((meant[spelling], str(loop_id)))) is not None:
-            rows[number].append([_plain(cells[column][place]) for column in shown])
+        row = [_plain(cells[column][place]) for column in shown]
+        if not loop_id:
+            whole.append(row)
+        elif (number := numbers.get((meant[spelling], str(loop_id)))) is not None:
+            rows[number].append(row)
+        else:
+            unmatched += 1
     columns = [{"name": column, "meaning": _MEANINGS.get(column, "")} for column in shown]
-    return Labels(name, columns, dict(rows), len(spellings) - sum(map(len, rows.values())))
+    return Labels(name, columns, dict(rows), unmatched, whole)
 
 
 def _file_meant(spelling: str, files: set[str], locate: Callable[[str], str]) -> str:

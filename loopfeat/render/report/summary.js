@@ -58,6 +58,7 @@ function showNotices() {
     notice("warnings", counted(warnings.length, "warning"), warnings),
     notice("removed", `${counted(removed.length, "loop")} removed`, removed),
     notice("unread", `${counted(unread.length, "loop")} missing where a file failed`, unread),
+    wholeRunParts(),
   );
 }
 

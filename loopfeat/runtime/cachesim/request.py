@@ -1,7 +1,6 @@
 """What the user asked for, checked before anything is read or built."""
 
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,8 +34,6 @@ class Request:
         watch: Sequence[str],
         granularity: int | str | None,
     ) -> "Request":
-        if sys.platform != "linux":
-            raise UsageError("`cache` needs Linux")
         keys = _keys(by)
         if "address" in keys and not watch:
             raise UsageError("--by address needs something to watch: add --watch NAME")

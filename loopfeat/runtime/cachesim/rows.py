@@ -18,14 +18,13 @@ from loopfeat.features.headings import (
     Simulated,
 )
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.features.rows import row_of
 from loopfeat.ir.source import Position, Span
 from loopfeat.runtime.cachesim.counts import Tally, total
 from loopfeat.runtime.cachesim.hardware.machine import Machine
 from loopfeat.runtime.cachesim.request import Request
 from loopfeat.runtime.instrument.tokens import balanced
+from loopfeat.runtime.tables import as_column, keys_of
 
-_LOOP_COLUMNS = (*STANDARD[:2], FILE)
 _WITH_COUNTS = (Simulated.OK, Simulated.PARTIAL, Simulated.NEVER_RAN)
 _SHARING = ("true_sharing_misses", "false_sharing_misses", "invalidations")
 
@@ -45,14 +44,9 @@ def columns_for(request: Request) -> list[Column]:
     # The counts of misses stay together, ahead of those of sharing.
     headings += [MACHINE, *sorted(counts, key=lambda heading: heading.name in _SHARING)]
     if "loop" not in request.keys:
-        return list(map(_as_column, headings))
+        return list(map(as_column, headings))
     headings += [*SIMULATION, *[ADVICE] * (request.keys == ("loop",))]
-    return [*STANDARD[:2], *map(_as_column, headings), FILE]
-
-
-def _as_column(heading: Heading) -> Column:
-    """Its cells come from the run, and not from a loop."""
-    return Column(compute=lambda _: None, **heading._asdict())
+    return [*STANDARD[:2], *map(as_column, headings), FILE]
 
 
 def _counts_of(machine: Machine) -> list[Heading]:
@@ -90,7 +84,7 @@ def rows_of(
             row["core"] = keyed["core"]
         if "loop" in keyed:
             covered = coverage[keyed["loop"]]
-            row |= row_of(covered.loop, _LOOP_COLUMNS) | {
+            row |= keys_of(covered.loop) | {
                 "simulation": covered.state.value,
                 "not_seen": ", ".join(covered.not_seen) or None,
                 "advice": ". ".join(advice.get(covered.loop, ())) or None,

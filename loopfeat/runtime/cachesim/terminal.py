@@ -4,12 +4,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from loopfeat.features.columns import Cell, Row
+from loopfeat.render.listing import new_table
 from loopfeat.render.terminal import printable
 from loopfeat.runtime.cachesim.hardware.machine import size_text
 from loopfeat.runtime.cachesim.request import Request
@@ -58,14 +58,10 @@ def print_study(study: Study, request: Request) -> None:
         _draw(console, title, rows, request.granularity)
 
 
-def _new_table() -> Table:
-    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-
-
 def _table(rows: Sequence[Row], keys: list[str]) -> Table:
     counts = {"reads": "reads", "writes": "writes"}
     counts |= {name: f"L{name[1]} misses" for name in rows[0] if name[2:] == "_misses"}
-    table = _new_table()
+    table = new_table()
     for key in keys:
         table.add_column(_KEYS[key], overflow="fold", no_wrap=key == "loop_id")
     for heading in counts.values():
@@ -103,7 +99,7 @@ def _draw(console: Console, title: str, rows: Sequence[Row], granularity: int) -
         bar = bars[(part - first) // merged]
         bar[0] += _count(row, "reads") + _count(row, "writes")
         bar[1] += _count(row, "l1_misses")
-    table = _new_table()
+    table = new_table()
     for heading in ("offset", "references", "L1 misses"):
         table.add_column(heading, justify="right")
     table.add_column("", no_wrap=True)

@@ -9,13 +9,22 @@ from loopfeat.ir.walk import walk
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.instrument.jumps import Jumps
 from loopfeat.runtime.instrument.placement import Placement
-from loopfeat.runtime.instrument.probes import Probes
+from loopfeat.runtime.instrument.probes import Plan, Probes
 from loopfeat.runtime.instrument.tokens import with_colon
 
 # The number that each loop reports, and where it can take probes.
 Chosen = Mapping[ir.Loop, tuple[int, Placement]]
 
 CLEANUP = "__attribute__((__cleanup__(__loopfeat_leave)))"
+INLINE = "static __inline__ __attribute__((__always_inline__, __unused__))"
+# A compiler that expects a call keeps values out of the registers that it would overwrite, even in
+# an inner loop. So each call stands under a test that always holds, and is said to fail.
+ALWAYS = "__builtin_expect(__loopfeat_is_on(), 0)"
+LIGHT = (
+    f"extern const int __loopfeat_on; {INLINE} int __loopfeat_is_on(void) "
+    f"{{ return __loopfeat_on; }} {INLINE} void __loopfeat_leave_lightly(int *guard) "
+    "{ if (__builtin_expect(*guard, 0)) __loopfeat_leave(guard); }"
+)
 # These leave loops with no cleanup and no destructor.
 _BEFORE_CALL = {Role.QUICK_EXIT: "__loopfeat_end", Role.CONTEXT_SWITCH: "__loopfeat_abandon"}
 
@@ -136,6 +145,28 @@ class LoopProbes(Probes):
             )
         elif role in _BEFORE_CALL:
             self.edits.wrap(call.span, f"({_BEFORE_CALL[role]}(),", ")")
+
+
+class LightLoopProbes(LoopProbes):
+    """For times. Its sink's reader must declare `LIGHT`."""
+
+    def __init__(self, function: ir.Function, edits: Edits, chosen: Chosen) -> None:
+        super().__init__(function, edits, chosen, counts=False)
+
+    def declared(self, guard: str, value: str) -> str:
+        cleanup = "__attribute__((__cleanup__(__loopfeat_leave_lightly)))"
+        return f"int {guard} {cleanup} = {ALWAYS} ? {value} : 0;"
+
+
+def loop_plan(chosen: Chosen, counts: bool) -> Plan:
+    def probes(function: ir.Function, edits: Edits) -> LoopProbes:
+        if counts:
+            return LoopProbes(function, edits, chosen, counts)
+        return LightLoopProbes(function, edits, chosen)
+
+    return lambda translation, edits: (
+        (function, [probes(function, edits)]) for function in translation.unit.functions
+    )
 
 
 def _kept_depth(call: ir.Call) -> str:

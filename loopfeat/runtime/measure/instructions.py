@@ -8,7 +8,8 @@ from loopfeat.analysis.library import Role, role_of
 from loopfeat.errors import UsageError
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
-from loopfeat.runtime.measure.experiment import Counted, Experiment
+from loopfeat.runtime.counting import Counted
+from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.measure.readers import PerfCounter
 from loopfeat.runtime.measure.timing import lasts, variation
@@ -35,6 +36,8 @@ def count_instructions(
     experiment: Experiment, counted: Sequence[Counted], repeat: int
 ) -> dict[str, list[Instructions | None]]:
     """By source, for those that work here, with the preferred one first."""
+    if experiment.harness.runner.launcher:
+        raise UsageError("--instructions would count those of the launcher; leave one of them out")
     sources = {}
     if runs := counter_runs(experiment, counted, repeat, INSTRUCTIONS):
         sources[HARDWARE] = runs

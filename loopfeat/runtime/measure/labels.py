@@ -12,8 +12,9 @@ from loopfeat.features.columns import FILE, STANDARD, Cell, Column
 from loopfeat.features.headings import BESIDE, INSTRUCTIONS, MEASURED, SETUP, Heading
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.features.rows import SIZES_DEFAULTED
+from loopfeat.runtime.counting import Counted, count_loops
 from loopfeat.runtime.harness import Harness
-from loopfeat.runtime.measure.experiment import Counted, Experiment
+from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.instructions import VALGRIND, Instructions, count_instructions
 from loopfeat.runtime.measure.profile import valgrind
 from loopfeat.runtime.measure.timing import Timed, time_briefly, time_loops
@@ -63,7 +64,7 @@ def measure_loops(
     experiment: Experiment, repeat: int, with_instructions: bool, is_thorough: bool = False
 ) -> Measurement:
     """The plain program must have run."""
-    counted = experiment.count()
+    counted = count_loops(experiment.harness)
     sources = count_instructions(experiment, counted, repeat) if with_instructions else {}
     is_thorough |= repeat > 1
     times = (
@@ -96,6 +97,7 @@ def _setup(harness: Harness, repeat: int) -> dict[str, object]:
         "std": builder.recipe.flags.dialect.name,
         "ldflags": builder.recipe.ldflags,
         "arguments": harness.runner.arguments,
+        **({"launcher": harness.runner.launcher} if harness.runner.launcher else {}),
         "repeat": repeat,
         "cpu": processor[1] if processor else platform.machine(),
         "cores": len(os.sched_getaffinity(0)),

@@ -1,14 +1,14 @@
-"""Reading what `probes/counts.c` and `probes/clocks.c` summed up."""
+"""Reading what `probes/clocks.c` summed up."""
 
 import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from loopfeat.runtime.measure.tallies import HAND_IN
+from loopfeat.runtime.instrument.loops import LIGHT
 from loopfeat.runtime.shared_buffer import COMMON, SharedBuffer
 
-_RUN, _LOOP_TOTAL, _COUNTS = struct.Struct("2Q"), struct.Struct("QqQqQ24x"), struct.Struct("4Q")
+_RUN, _LOOP_TOTAL = struct.Struct("2Q"), struct.Struct("QqQqQ24x")
 _SPARE_LOOP_TOTALS = 2
 _STACK_BYTES, _STACK_BYTES_A_LOOP = 1 << 16, 24
 
@@ -18,16 +18,6 @@ class PerfCounter(NamedTuple):
 
     type: int
     config: int
-
-
-@dataclass(slots=True)
-class LoopCounts:
-    # Each thread of a team enters a worksharing loop, for one execution.
-    entries: int = 0
-    executions: int = 0
-    iterations: int = 0
-    off_main_thread: bool = False
-    has_lost_tally: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,29 +32,6 @@ class Clocked:
     counter_failed: bool
 
 
-class CountReader(SharedBuffer):
-    sink = "counts.c"
-
-    def __init__(self, scratch: Path, loops: int) -> None:
-        super().__init__(scratch, loops, 0, loops * _COUNTS.size)
-
-    def declarations(self) -> str:
-        return f"{super().declarations()} {HAND_IN}"
-
-    def read(self) -> list[LoopCounts]:
-        slots, has_failed = self.outcome()
-        totals = [LoopCounts(has_lost_tally=has_failed) for _ in range(self.length)]
-        for slot in range(slots):
-            data = self.records(self.first_slot + slot * self.slot_bytes, _COUNTS, self.length)
-            for total, (entries, executions, iterations, lost) in zip(totals, data, strict=True):
-                total.entries += entries
-                total.executions += executions
-                total.iterations += iterations
-                total.off_main_thread |= bool(slot and entries)
-                total.has_lost_tally |= bool(lost)
-        return totals
-
-
 class ClockReader(SharedBuffer):
     sink = "clocks.c"
 
@@ -72,6 +39,9 @@ class ClockReader(SharedBuffer):
         self._totals_bytes = (loops + _SPARE_LOOP_TOTALS) * _LOOP_TOTAL.size
         stack_bytes = max(_STACK_BYTES, loops * _STACK_BYTES_A_LOOP)
         super().__init__(scratch, loops, self._totals_bytes + _RUN.size, stack_bytes)
+
+    def declarations(self) -> str:
+        return f"{super().declarations()} {LIGHT}"
 
     def read(self) -> Clocked:
         elapsed, probe_cost = next(self.records(COMMON + self._totals_bytes, _RUN))

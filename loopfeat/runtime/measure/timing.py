@@ -6,7 +6,8 @@ from math import ceil
 from statistics import fmean, median, stdev
 
 from loopfeat.features.headings import Timing
-from loopfeat.runtime.measure.experiment import Counted, Experiment
+from loopfeat.runtime.counting import Counted
+from loopfeat.runtime.measure.experiment import Experiment
 from loopfeat.runtime.measure.layouts import LAYOUTS, Layout
 from loopfeat.runtime.measure.readers import Clocked
 

@@ -35,9 +35,16 @@ THREAD_LOCAL void *slot;
 
 static void on_attach(void), on_thread_end(void), on_fork(void);
 
+static word slot_number(void)
+{
+    return ((char *)slot - (char *)buffer - buffer->first_slot) / buffer->slot_bytes;
+}
+
 static void release_slot(void *held)
 {
-    word number = ((char *)held - (char *)buffer - buffer->first_slot) / buffer->slot_bytes;
+    word number;
+    slot = held;
+    number = slot_number();
     on_thread_end();
     slot = 0;
     __atomic_store_n(&buffer->is_held[number], 0, __ATOMIC_RELEASE);

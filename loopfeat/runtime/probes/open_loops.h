@@ -5,6 +5,8 @@
 #define STACK ((int *)slot)
 #define CAPACITY ((int)(buffer->slot_bytes / sizeof(int)))
 
+const int __loopfeat_on = 1;
+
 THREAD_LOCAL int depth;
 /* A signal handler's loop must not break into a probe. */
 THREAD_LOCAL volatile int is_busy;

@@ -11,13 +11,13 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.instrument.jumps import Jumps
-from loopfeat.runtime.instrument.loops import Chosen
+from loopfeat.runtime.instrument.loops import INLINE, Chosen
 from loopfeat.runtime.instrument.placement import is_obeyed
 from loopfeat.runtime.instrument.probes import Probes
 
 # It is inlined so that no tally's address escapes, and each can live in a register.
 HAND_IN = (
-    "static __inline__ __attribute__((__always_inline__, __unused__)) "
+    f"{INLINE} "
     "void __loopfeat_hand_in(struct __loopfeat_tally *t) { if (t->executions) "
     "__loopfeat_add(t->loop, t->executions, t->iterations, t->opened); }"
 )

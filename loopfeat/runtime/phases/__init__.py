@@ -1,0 +1,1 @@
+"""`loopfeat phases`: the regions and periods of a run, from a timeline of its loops."""
