@@ -52,7 +52,7 @@ def main() -> None:
             for _ in range(turns):
                 frame = loopfeat.measure_scaling(source, threads=[2, 4], predict=[16])
                 rows = frame[frame.loop_id.isna() & (frame.threads > 1)].itertuples()
-                line = "{0.threads}: {0.speedup:.2f}, balance {0.load_balance:.3f}, {0.limiting_factor}"
+                line = "{0.threads}: {0.speedup:.2f} ({0.load_balance:.3f}, {0.limiting_factor})"
                 print("  " + "; ".join(map(line.format, rows)), flush=True)
 
 

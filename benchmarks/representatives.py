@@ -2,7 +2,9 @@
 
     python benchmarks/representatives.py FILE... [--link FILE]... [--cflags FLAGS] [--turns 3]
 
-Each FILE is one program. An error is the largest over the loops, in points of a share.
+Each FILE is one program. An error is the largest over the loops, in points of a share. The cost
+compares the processor times of the plain and the probed program. They share one core at the same
+time, as a machine's speed changes by more than the probes cost.
 
 The three ways of sampling may each look at 1% of the run. `spectral` takes the best number of
 windows from 50 to 100, by the spectrum, and `fixed` takes 100, as SMARTS would; a window is a
@@ -12,7 +14,9 @@ starting points, or over seeds. Each way chooses from one run, and is judged on 
 """
 
 import argparse
+import os
 import shlex
+import subprocess
 import warnings
 from pathlib import Path
 from statistics import median
@@ -81,6 +85,23 @@ def error_in_other_run(region, first, second):
     )
 
 
+def side_by_side(recorder):
+    harness = recorder.harness
+    recorder.reader.clear(recorder.choice.events)
+    core = {min(os.sched_getaffinity(0))}
+    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    runs = [
+        subprocess.Popen(
+            [binary, *harness.runner.arguments],
+            preexec_fn=lambda: os.sched_setaffinity(0, core),
+            **quiet,
+        )
+        for binary in (recorder.binary, harness.plain)
+    ]
+    probed, plain = (sum(os.wait4(run.pid, 0)[2][:2]) for run in runs)
+    return probed / plain
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("files", nargs="+", type=Path)
@@ -98,15 +119,9 @@ def main() -> None:
         ) as harness:
             harness.runner.feed(b"")
             harness.run_plain()
-            recorder, runs = Recorder(harness), []
-            for turn in range(max(2, options.turns)):
-                runs.append(recorder.record())
-                if turn:
-                    harness.run_plain()
-            slower = median(
-                t / plain for (_, t), plain in zip(runs, harness.plain_seconds, strict=True)
-            )
-            (first, _), (second, _) = runs[:2]
+            recorder = Recorder(harness)
+            first, second = (recorder.record()[0] for _ in range(2))
+            slower = median(side_by_side(recorder) for _ in range(options.turns))
             regions = [r for r in regions_of(first, harness.program.loops) if r.rhythm]
             print(f"{file.name}: {first.seconds:.2f} s, {slower - 1:+.1%} with the timeline")
             if not regions:

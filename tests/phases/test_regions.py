@@ -78,6 +78,11 @@ def test_random_and_triangular_loops_have_no_period(lengths, count):
     assert summary(regions_of(steps)) == ["irregular"]
 
 
+def test_a_core_whose_speed_wanders_does_not_hide_the_period():
+    slow = np.repeat([1, 1.7, 1, 1.7, 1.7, 1], 50)
+    assert summary(regions_of([(pace, pace) for pace in slow], jitter=0.02)) == [1]
+
+
 def test_the_ends_and_a_stall_are_ruled_out():
     steps = [(1, 2 * (t % 4 == 0)) for t in range(400)]
     steps[201] = (80, 0)

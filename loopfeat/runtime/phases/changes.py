@@ -10,7 +10,7 @@ _POINTS = 1024
 # A step is as high at both, and a slope or a spike is not. Level j compares 2**(j-1) points.
 _LEVELS = (5, 6)
 # The least steps: in the logarithm of a period, in its scatter, and in one loop's share of it.
-_LENGTH_STEP, _SCATTER_STEP, _SHARE_STEP = np.log(1.6), 0.6, 0.3
+_LENGTH_STEP, _SCATTER_STEP, _SHARE_STEP = np.log(1.8), 0.6, 0.3
 _ABOVE_NOISE = 3.5
 
 

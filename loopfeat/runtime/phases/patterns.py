@@ -18,8 +18,11 @@ _LEAST_EFFECT, _CLIPPED = 0.18, 1.4
 _ALWAYS_TRIED, _PEAKS = 16, 12
 _CHANCE, _CONSISTENT = 0.01, 0.75
 _LEFT_OVER, _FEWEST_DEGREES = 0.25, 6
-# Periods that drift apart by more, as those of a triangular nest do, have no one length.
-_MOST_DRIFT = 1.6
+# Periods that grow or shrink steadily by the first, as in a triangular nest, have no one length.
+# A core that is shared with another machine wanders by up to the second.
+_MOST_TREND, _MOST_WANDERING, _STEADY = 1.6, 2.5, 0.9
+# A pattern must move this part of the time, so a rare hiccup is none, however regular.
+_LEAST_WEIGHT = 0.004
 _DRIFT_WINDOW = 9
 
 
@@ -77,6 +80,8 @@ def _is_pattern(folded: Floats, profile: Floats, signals: int) -> bool:
     usual_gap = np.quantile(high - low, 1 - _CONSISTENT)
     if np.ptp(profile) < _LEAST_EFFECT or usual_gap < _LEAST_EFFECT * _CONSISTENT:
         return False
+    if np.abs(np.expm1(profile[np.abs(profile) > _LEAST_EFFECT / 2])).sum() < _LEAST_WEIGHT * lag:
+        return False
     explains_nearly_all = np.abs(folded - profile).mean() < _LEFT_OVER * np.abs(folded).mean()
     if explains_nearly_all and (periods - 1) * (lag - 1) >= _FEWEST_DEGREES:
         return True
@@ -95,7 +100,7 @@ def _is_pattern(folded: Floats, profile: Floats, signals: int) -> bool:
 
 def regularity(lengths: Floats) -> float:
     """From 0 to 1: how well a wave with the length of one period fits the next."""
-    if len(lengths) < FEWEST_PERIODS or _drift(lengths) > _MOST_DRIFT:
+    if len(lengths) < FEWEST_PERIODS or _drifts(lengths):
         return 0.0
     offsets = np.abs(np.diff(np.log(lengths))) / sqrt(2)
     fits = np.cos(2 * np.pi * np.minimum(offsets, 0.25))
@@ -105,12 +110,14 @@ def regularity(lengths: Floats) -> float:
 
 def least_regularity(periods: int) -> float:
     """A few lengths can be alike by chance."""
-    return 0.5 + 0.6 / sqrt(max(1, periods - 1))
+    return 0.5 + 0.45 / sqrt(max(1, periods - 1))
 
 
-def _drift(lengths: Floats) -> float:
+def _drifts(lengths: Floats) -> bool:
     usual = ndimage.median_filter(lengths, min(_DRIFT_WINDOW, len(lengths) | 1), mode="nearest")
-    usual = np.sort(usual)
-    passed = np.cumsum(usual) / usual.sum()
-    low, high = usual[np.searchsorted(passed, [0.1, 0.9])]
-    return float(high / low)
+    ordered = np.sort(usual)
+    low, high = ordered[np.searchsorted(np.cumsum(ordered) / ordered.sum(), [0.1, 0.9])]
+    if high <= _MOST_TREND * low:
+        return False
+    trend = stats.spearmanr(usual, np.arange(len(usual))).statistic
+    return bool(high > _MOST_WANDERING * low or abs(trend) > _STEADY)

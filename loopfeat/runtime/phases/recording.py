@@ -37,6 +37,7 @@ class Choice:
 
     entered: set[int] = field(default_factory=set)
     strides: dict[int, int] = field(default_factory=dict)
+    events: int = 0
 
 
 class TimelineReader(SharedBuffer):
@@ -86,7 +87,7 @@ def choose(counted: Sequence[Counted], seconds: float, may_stride: set[int]) -> 
         more = events - (spent.get(number, 0) if stride else 0)
         if more > left and events > 2:
             continue
-        left -= more
+        left, choice.events = left - more, choice.events + more
         if not stride:
             choice.entered.add(number)
         elif number in choice.entered and choice.strides.get(number) != 1:
@@ -125,7 +126,7 @@ class Recorder:
 
     def record(self) -> tuple[Timeline, float]:
         """One run, and the seconds that it took."""
-        self.reader.clear()
+        self.reader.clear(min(self.choice.events, MOST_EVENTS))
         seconds = self.harness.run(self.binary, "timeline").seconds
         return self.reader.read(self.choice.strides), seconds
 

@@ -1,5 +1,6 @@
 /* A timeline of loop events for each thread. Threads take pages from one pool, whose length in
-   pages is the buffer's, so the timeline's size is fixed before the run starts. */
+   pages is the buffer's, so the timeline's size is fixed before the run starts. The buffer's
+   option is the number of events to expect. */
 #include "open_loops.h"
 
 #include <time.h>
@@ -111,7 +112,11 @@ static void on_fork(void)
 
 static void on_attach(void)
 {
+    word page;
     process = first_process = syscall(SYS_getpid);
+    /* A page's first write is slow, and would give the run a period of its own. */
+    for (page = 0; page < buffer->option / PAGE_EVENTS + 1; page++)
+        __atomic_fetch_add(&POOL->events[page * PAGE_EVENTS].time, 0, RELAXED);
     find_room();
     POOL->started = now();
 }
