@@ -4,7 +4,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from loopfeat.api import Loop, analyze, extract, read_features
-    from loopfeat.api.running import find_phases, measure_scaling, simulate_cache
+    from loopfeat.api.running import find_phases, measure_scaling, profile_locks, simulate_cache
     from loopfeat.errors import (
         CompilerError,
         LoopfeatError,
@@ -26,6 +26,7 @@ __all__ = [
     "extract",
     "find_phases",
     "measure_scaling",
+    "profile_locks",
     "read_features",
     "simulate_cache",
 ]

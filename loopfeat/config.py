@@ -16,7 +16,7 @@ _PATH_KEYS = ("include_dirs", "build_dir", "baseline")
 _OUR_TABLE = re.compile(
     rb"""\btool["']?\s*(\.\s*["']?loopfeat\b|\][^[]*^\s*loopfeat\b)""", re.MULTILINE
 )
-_TYPE_NAMES = {str: "a string", bool: "true or false", int: "an integer"}
+_TYPE_NAMES = {str: "a string", bool: "true or false", int: "an integer", float: "a number"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,7 @@ class Config:
     jobs: int = 0
     baseline: str = ""
     severity: dict[str, str] = field(default_factory=dict)
+    weights: dict[str, float] = field(default_factory=dict)
 
 
 def _require(is_met: bool, expected: str) -> None:
@@ -147,7 +148,8 @@ def _mismatch(value: Any, expected: Any) -> str | None:
         return None if type(value) is expected else _TYPE_NAMES[expected]
     item = get_args(expected)[-1]
     items = value.values() if isinstance(value, dict) else value
-    if type(value) is container and all(type(part) is item for part in items):
+    accepted = (int, float) if item is float else (item,)
+    if type(value) is container and all(type(part) in accepted for part in items):
         return None
     return (
         f"{'a list' if container is list else 'a table'} in which each value is {_TYPE_NAMES[item]}"

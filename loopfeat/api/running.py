@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
@@ -86,6 +86,18 @@ def measure_scaling(
     request = Request.of(threads, predict, repeat)
     with _harness(paths, options, "-O2", "-fopenmp") as harness:
         return _frame(harness, study(harness, request))
+
+
+def profile_locks(
+    paths: Paths = (), *, weights: Mapping[str, float] | None = None, **options: Unpack[RunOptions]
+) -> pandas.DataFrame:
+    """Build and RUN the program in these files, and give the table of `loopfeat locks`."""
+    from loopfeat.runtime.locks.ranking import Weights
+    from loopfeat.runtime.locks.study import study
+
+    chosen = Weights.of(weights or {})
+    with _harness(paths, options, "-O2", "-fopenmp") as harness:
+        return _frame(harness, study(harness, chosen))
 
 
 @contextmanager

@@ -54,6 +54,7 @@ def report_command(
     from loopfeat.cli.baselines import files_of, stored_baseline
     from loopfeat.cli.label_files import read_label_file
     from loopfeat.driver.run import Run
+    from loopfeat.ir.source import SourceFile
     from loopfeat.render.report.labels import joined
     from loopfeat.render.report.page import Report, render_page
     from loopfeat.render.report.title import title_of
@@ -76,7 +77,14 @@ def report_command(
             since = changes(before, records, common.root, files_of(inputs, common))
             failed = {locate(failure.file) for failure in run.failures}
             comparison = _comparison(baseline, since, failed, common)
-        results = [joined(path.name, cells, entries, locate) for path, cells in tables.items()]
+        located = {locate(each.label): each.path for each in inputs if each.path}
+        results = [
+            joined(path.name, cells, entries, locate, located) for path, cells in tables.items()
+        ]
+        wanted = {file for result in results for file in result.files}
+        more = {
+            name: SourceFile(name, path).text for name, path in located.items() if name in wanted
+        }
         for path, result in zip(tables, results, strict=True):
             if result.unmatched:
                 rows = shared.counted(result.unmatched, "row")
@@ -84,7 +92,7 @@ def report_command(
         failures = [_without_root(failure.message, common.root) for failure in run.failures]
         notes = [_without_root(warning, common.root) for warning in warned]
         title = title_of([entry.path for entry in inputs if entry.path])
-        report = Report(title, run.files, entries, failures, notes, comparison, results)
+        report = Report(title, run.files, entries, failures, notes, comparison, results, more)
         stream.write(render_page(report).encode())
     shared.summarise(run, output)
     raise typer.Exit(shared.exit_status(run))

@@ -6,27 +6,32 @@ _Place = tuple[int, int]  # a line and a column, both from 1
 
 
 def written_text(span: Span) -> str:
-    """Widened to the whole use of a macro that it starts or ends in.
+    """Where the file lacks the text, as after `#line`, it is that of the expanded tokens."""
+    if (found := written_range(span)) is None:
+        return span.text
+    first, past = found
+    lines = span.file.lines[first[0] - 1 : past[0]]
+    lines[-1] = lines[-1][: past[1] - 1]
+    lines[0] = lines[0][first[1] - 1 :]
+    return "\n".join(line.removesuffix("\r") for line in lines) or span.text
 
-    Where the file does not have the text, as after `#line`, it is that of the expanded tokens.
-    """
+
+def written_range(span: Span) -> tuple[_Place, _Place] | None:
+    """Widened to the whole use of a macro that it starts or ends in."""
     file, start, end = span.file, span.start, span.end
     words = file.words.get(start.line, [])
     first, past = (start.line, start.column), (end.line, end.column)
     if end.file != start.file or end.line not in file.words or not words:
-        return span.text
+        return None
     if (span.source.tokens[span.first].value, start.column) not in words:
         uses = [use for use in _macro_uses(span, span.first) if use[0] <= first]
         if not uses:
-            return span.text
+            return None
         first, past = uses[-1][0], max(past, uses[-1][1])
     for use_start, use_end in _macro_uses(span, span.last):
         if first <= use_start < past:
             past = max(past, use_end)
-    lines = file.lines[first[0] - 1 : past[0]]
-    lines[-1] = lines[-1][: past[1] - 1]
-    lines[0] = lines[0][first[1] - 1 :]
-    return "\n".join(line.removesuffix("\r") for line in lines) or span.text
+    return first, past
 
 
 def is_written_plainly(span: Span) -> bool:

@@ -53,7 +53,8 @@ class Builder:
     def compiler_version(self) -> str:
         return self._compile(["--version"]).partition("\n")[0]
 
-    def preprocess(self, entry: Input) -> str:
+    def preprocess(self, entry: Input, changed: str | None = None) -> str:
+        """`changed` takes the place of the file's own text."""
         flags = entry.flags.then(self.recipe.flags)
         words = [
             word
@@ -62,9 +63,28 @@ class Builder:
         ]
         # A leading `./` keeps a name from being taken for a flag.
         file = os.path.join(".", entry.label) if entry.label[0] in "-@" else entry.label
+        if changed is not None:
+            copy = self.scratch / "changed" / "source.c"
+            copy.parent.mkdir(exist_ok=True)
+            name = "".join(f"\\{byte:03o}" for byte in os.fsencode(file))
+            copy.write_text(f'#line 1 "{name}"\n{changed}', "utf-8", "surrogateescape")
+            words, file = ["-iquote", os.path.dirname(file) or os.curdir, *words], str(copy)
         return self._compile(
             ["-E", *self._dialect(entry), *words, *self.cflags_of(entry), "-xc", file]
         )
+
+    def accepts(self, entry: Input, changed: str) -> bool:
+        """Whether the file would compile with this text."""
+        copy, flags = self.scratch / "changed.i", [*self._dialect(entry), *self.cflags_of(entry)]
+        try:
+            copy.write_text(self.preprocess(entry, changed), "utf-8", "surrogateescape")
+            strict = ["-Wno-error", "-Werror=implicit-function-declaration"]
+            self._compile(
+                ["-S", *flags, *strict, "-O0", str(copy), "-o", str(copy.with_suffix(".s"))]
+            )
+        except ProgramError:
+            return False
+        return True
 
     def build(
         self,

@@ -15,7 +15,7 @@ from loopfeat.runtime.build import Builder, Recipe
 from loopfeat.runtime.instrument.loops import Chosen
 from loopfeat.runtime.instrument.placement import Placement, placements_of
 from loopfeat.runtime.instrument.probes import Plan, instrument
-from loopfeat.runtime.process import Finished, Runner
+from loopfeat.runtime.process import Finished, Runner, Watch
 from loopfeat.runtime.program import read_program
 from loopfeat.runtime.setup import Setup, held_still
 from loopfeat.runtime.shared_buffer import SharedBuffer
@@ -104,7 +104,7 @@ class Harness:
         self.plain_seconds.append(finished.seconds)
         return finished
 
-    def run(self, binary: Path, kind: str) -> Finished:
+    def run(self, binary: Path, kind: str, watch: Watch | None = None) -> Finished:
         """Under the set-up. What it wrote lasts until the next run; the first's stays, if small."""
         # A program may write much, and there are many runs.
         if len(self._kept) > 1 or self.prints_much:
@@ -116,7 +116,7 @@ class Harness:
         name.unlink(missing_ok=True)
         name.symlink_to(binary)
         try:
-            finished = self.runner.run(name, self.setup)
+            finished = self.runner.run(name, self.setup, watch)
         except ProgramError as error:
             if kind == "plain" or not self.plain_seconds:
                 raise

@@ -17,6 +17,8 @@ class Findings:
     rows: list[Row] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     summary: list[str] = field(default_factory=list)
+    # Whether the rows are those of a run that did not end.
+    is_partial: bool = False
 
     @property
     def columns(self) -> list[Column]:

@@ -46,3 +46,25 @@ def test_the_program_and_each_loop_have_their_own_plots(visit, report):
     page.locator("#notices .chart").first.wait_for()
     assert len(texts(page, "#notices circle.speedup")) == 3
     assert not page.locator("#warnings").count()
+
+
+def test_a_section_is_shown_in_a_source_that_has_no_loop(visit, tmp_path):
+    (tmp_path / "count.c").write_text("""#include <pthread.h>
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    int count;
+    void bump(void) {
+      pthread_mutex_lock(&lock);
+      count += sizeof "<b>";
+      pthread_mutex_unlock(&lock);
+    }""")
+    (tmp_path / "main.c").write_text(
+        "void bump(); int main() { for (int i = 0; i < 9; i++) bump(); }"
+    )
+    run_in(tmp_path, "locks", "main.c", "count.c", "-o", "locks.csv")
+    page = visit(write_report(tmp_path, "main.c", "count.c", "--labels=locks.csv"))
+    assert "Taken 9 times by 1 thread" in texts(page, "#details .section")[0]
+    page.click("#details .section >> text=count.c:5")
+    assert texts(page, ".line:has(.tag.lock) .number") == ["5"]
+    page.click(".tag.lock")
+    assert texts(page, "#details pre .lost")[0].strip("- ") == "pthread_mutex_lock(&lock);"
+    assert 'sizeof "<b>"' in texts(page, "#details pre")[0]

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+import typer
+
 from loopfeat.cli import shared
 from loopfeat.cli.destination import Destination, described
 from loopfeat.cli.options import Common
@@ -36,3 +38,5 @@ def deliver(
     end = f"; written to {destination.path}" if destination.path else ""
     end += "; add -o FILE for every column" if destination.is_table and found.rows else ""
     shared.report(shared.counted(len(found.rows), "row") + end)
+    if found.is_partial:
+        raise typer.Exit(shared.EXIT_SOME_FAILED)

@@ -1,7 +1,7 @@
 // The results of runs, from the tables that were joined to the loops.
 
 const LONGEST_LABEL = 80;
-const CURVES = ["signal", "spectrum"];
+const NOT_MEASURES = ["signal", "spectrum", "patch", "file", "line"];
 
 // A CSV's numbers arrive as text.
 const asNumber = (cell) => (/^[-+]?\.?\d/.test(cell) && !isNaN(cell) ? Number(cell) : null);
@@ -43,7 +43,7 @@ function measureOf(table, { name, meaning }, place) {
 const joinedTables = report.labels.filter(({ rows }) => Object.keys(rows).length);
 const measures = [
   WORK,
-  ...joinedTables.flatMap((table) => table.columns.map((column, place) => !CURVES.includes(column.name) && measureOf(table, column, place))).filter(Boolean),
+  ...joinedTables.flatMap((table) => table.columns.map((column, place) => !NOT_MEASURES.includes(column.name) && measureOf(table, column, place))).filter(Boolean),
 ];
 
 // Several tables of times, such as one for each program, make one column.
@@ -65,7 +65,7 @@ function labelValue(cell) {
 }
 
 // The tables that are drawn, and not listed.
-const VIEWS = [PHASES_VIEW, SCALE_VIEW];
+const VIEWS = [PHASES_VIEW, SCALE_VIEW, LOCKS_VIEW];
 const viewOf = ({ columns }) => VIEWS.find(({ needs }) => needs.every((name) => columns.some((c) => c.name === name)));
 
 // Every row of a table as an object, with its loop if it has one.
@@ -76,6 +76,8 @@ function recordsOf({ columns, rows, whole }) {
   });
   return [...whole.map(record(null)), ...Object.entries(rows).flatMap(([number, own]) => own.map(record(loops[number])))];
 }
+
+const sections = report.labels.filter((table) => viewOf(table) === LOCKS_VIEW).flatMap(recordsOf);
 
 function wholeRunParts() {
   return report.labels.filter(viewOf).map((table) => {

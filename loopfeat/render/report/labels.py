@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import PurePath
@@ -43,19 +43,37 @@ class Labels:
     # The rows that name no loop.
     whole: list[list[Cell]]
 
+    @property
+    def files(self) -> set[Cell]:
+        """Those that its rows point into, apart from their loops."""
+        names = [column["name"] for column in self.columns]
+        rows = chain(self.whole, *self.rows.values())
+        return {row[names.index("file")] for row in rows} if "file" in names else set()
+
 
 def joined(
     name: str,
     cells: Mapping[str, Sequence[Any]],
     entries: Sequence[Entry],
     locate: Callable[[str], str],
+    inputs: Collection[str] = (),
 ) -> Labels:
-    """`cells` is by column, with `loop_id` and one of `FILE_KEYS`."""
+    """`cells` is by column, with `loop_id` and one of `FILE_KEYS`. `inputs` are located."""
     numbers = {(str(e.row["file"]), e.row["loop_id"]): n for n, e in enumerate(entries)}
     files = {file for file, _ in numbers}
-    spellings = [str(cell) for cell in next(cells[key] for key in FILE_KEYS if key in cells)]
+    # The file and line of a lock's section are its own, and not its loop's.
+    own = (
+        {"file", "line"} if {"acquisitions", "file", "line", *FILE_KEYS} <= cells.keys() else set()
+    )
+    if own:
+        places = [
+            _file_meant(str(cell), {*files, *inputs}, locate) or cell for cell in cells["file"]
+        ]
+        cells = {**cells, "file": places}
+    keys = [key for key in FILE_KEYS if key in cells and key not in own]
+    spellings = [str(cell) for cell in cells[keys[0]]]
     meant = {spelling: _file_meant(spelling, files, locate) for spelling in set(spellings)}
-    on_page = {column.name for column in COLUMNS}
+    on_page = {column.name for column in COLUMNS} - own
     shown = [column for column in cells if column not in on_page]
     rows: dict[int, list[list[Cell]]] = defaultdict(list)
     whole, unmatched = [], 0

@@ -4,8 +4,8 @@ import base64
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -25,6 +25,7 @@ _SCRIPTS = (
     "charts.js",
     "phases.js",
     "scale.js",
+    "locks.js",
     "labels.js",
     "columns.js",
     "table.js",
@@ -78,6 +79,8 @@ class Report:
     warnings: Sequence[str] = ()
     comparison: Comparison | None = None
     labels: Sequence[Labels] = ()
+    # The texts of the files that only the labels point into.
+    more_sources: Mapping[str, str] = field(default_factory=dict)
 
 
 def render_page(report: Report) -> str:
@@ -104,6 +107,7 @@ def _policy_hash(text: str) -> str:
 def _data_blocks(report: Report) -> Iterator[str]:
     """The page unpacks the index at once, and a file's block only when that file is shown."""
     sources = {name: text for entry in report.entries for name, text in entry.sources.items()}
+    sources = {**report.more_sources, **sources}
     explanations: dict[str, dict[int, Any]] = {name: {} for name in sources}
     for number, entry in enumerate(report.entries):
         explanations[str(entry.row["file"])][number] = entry.explanation

@@ -75,7 +75,7 @@ class SourceView {
     const extents = Object.entries(explanations)
       .map(([number, { location }]) => ({ loop: loops[number], ...location }))
       .filter((extent) => extent.line <= last && extent.end_line >= first);
-    const marks = marksOf(explanationOf(this.#chosen)).filter(({ file }) => file === this.#file);
+    const marks = (this.#chosen ? marksOf(explanationOf(this.#chosen)) : []).filter(({ file }) => file === this.#file);
     const rails = Math.min(DEEPEST_RAIL, Math.max(1, ...extents.map((e) => e.loop.loopness_level)));
     const rows = lines.slice(first - 1, last).map((text, place) => {
       const number = first + place;
@@ -117,6 +117,7 @@ class SourceView {
       html("span", { class: "rails" }, rails),
       html("code", {}, text),
       tags,
+      sections.filter(({ file, line }) => file === this.#file && line === number).map(sectionTag),
     );
   }
 
