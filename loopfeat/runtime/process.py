@@ -22,6 +22,7 @@ from loopfeat.runtime.setup import Setup
 
 _KEEPER = Path(__file__).with_name("orphans.py")
 _SHOWN_BYTES = 2_000
+_ELF_MACHINE = slice(18, 20)
 _SHORTEST_WAIT, _LONGEST_TIMEOUT = 0.001, 2_000_000
 # It is called once the program has started, with a test of whether that still runs. If it returns
 # true, it has seen enough: the program is stopped, and how it ended is of no account.
@@ -64,7 +65,10 @@ class Runner:
         """With no `setup`, it has our own environment. A bad end is a `ProgramError`."""
         self._runs += 1
         output, errors = (self.scratch / f"{name}-{self._runs}" for name in ("output", "errors"))
-        command = [*(setup.launcher if setup else ()), *self.launcher, str(binary), *self.arguments]
+        # `setarch` would hand a program for another processor to the shell, as a script.
+        is_startable = self.launcher or _processor(binary) == _processor(Path(sys.executable))
+        before = setup.launcher if setup and is_startable else ()
+        command = [*before, *self.launcher, str(binary), *self.arguments]
         line, far_end = socket.socketpair()
         with (
             line,
@@ -135,6 +139,11 @@ class Runner:
         threading.Thread(target=_tee, args=(record_file, writing), daemon=True).start()
         with open(reading, "rb"):
             yield reading
+
+
+def _processor(binary: Path) -> bytes:
+    with binary.open("rb") as file:
+        return file.read(_ELF_MACHINE.stop)[_ELF_MACHINE]
 
 
 def _tee(record_file: int, pipe: int) -> None:

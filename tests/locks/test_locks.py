@@ -221,3 +221,6 @@ def test_the_arm_build_gives_the_same_counts_and_fixes():
     columns = ["line", "lock", "through", "acquisitions", "threads", "fix", "patch"]
     here, there = (table.sort_values("line")[columns].to_csv(index=False) for table in tables)
     assert here == there
+    if not Path("/proc/sys/fs/binfmt_misc/qemu-aarch64").exists():
+        with pytest.raises(loopfeat.LoopfeatError, match="another processor needs --launcher"):
+            profiled(text, cflags="-DARM", compiler=arm["compiler"])
