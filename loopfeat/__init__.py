@@ -4,7 +4,14 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from loopfeat.api import Loop, analyze, extract, read_features
-    from loopfeat.api.running import find_phases, measure_scaling, profile_locks, simulate_cache
+    from loopfeat.api.running import (
+        find_phases,
+        measure,
+        measure_scaling,
+        profile_locks,
+        simulate_cache,
+        tune,
+    )
     from loopfeat.errors import (
         CompilerError,
         LoopfeatError,
@@ -25,10 +32,12 @@ __all__ = [
     "analyze",
     "extract",
     "find_phases",
+    "measure",
     "measure_scaling",
     "profile_locks",
     "read_features",
     "simulate_cache",
+    "tune",
 ]
 
 if not TYPE_CHECKING:

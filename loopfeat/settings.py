@@ -1,6 +1,7 @@
 """What the user chose: how to read C, and how to analyse it."""
 
 import re
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -135,6 +136,17 @@ class CompileFlags:
         )
 
 
+def words_in(option: str, *texts: str) -> tuple[str, ...]:
+    """As a shell splits them."""
+    for text in texts:
+        if not isinstance(text, str):
+            raise UsageError(f"{option} is one string, as in a shell, not {text!r}")
+    try:
+        return tuple(word for text in texts for word in shlex.split(text))
+    except ValueError as error:
+        raise UsageError(f"{option}: {str(error).lower()}") from None
+
+
 def quoted_flags(flags: Iterable[str]) -> str:
     """For a message, which must stay short whatever the flags are."""
     half, distinct = _LONGEST_FLAG // 2, list(dict.fromkeys(flags))
@@ -144,6 +156,15 @@ def quoted_flags(flags: Iterable[str]) -> str:
     ]
     rest = len(distinct) - len(shown)
     return " ".join(", ".join(shown).split()) + (f" and {rest} more" if rest else "")
+
+
+@dataclass(frozen=True, slots=True)
+class RemarkFlags:
+    """The flags under which the compiler is asked what it vectorised."""
+
+    cflags: tuple[str, ...]
+    # What a compile database adds before them, by each file's real path.
+    own_cflags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +184,7 @@ class Settings:
     functions: tuple[str, ...] = ()
     # What the user states about the data, each perhaps after the name of a function and a colon.
     facts: tuple[str, ...] = ()
+    remarks: RemarkFlags | None = None
 
     def selects(self, function: str) -> bool:
         return not self.functions or any(fnmatchcase(function, glob) for glob in self.functions)

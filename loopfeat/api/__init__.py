@@ -20,6 +20,7 @@ from loopfeat.api.options import (
     swept_params,
 )
 from loopfeat.errors import LoopfeatWarning, SourceError, UsageError
+from loopfeat.settings import words_in
 
 if TYPE_CHECKING:
     import networkx
@@ -65,6 +66,8 @@ def extract(
     numeric: bool = False,
     default_size: int | None = None,
     counts: Literal["written", "executed"] = "written",
+    remarks: bool = False,
+    cflags: str = "",
     **options: Unpack[Options],
 ) -> pandas.DataFrame:
     """One row for each loop of these files and folders, or of `source`, which is C text."""
@@ -80,8 +83,11 @@ def extract(
         default_size=checked_size(default_size),
         executed=counts == "executed",
         sweep=sweep,
+        remarks=remarks,
     )
-    found = _run(paths, source, options, spec)
+    if cflags and not remarks:
+        raise UsageError("cflags goes with remarks=True")
+    found = _run(paths, source, options, spec, words_in("cflags", cflags) if remarks else None)
     rows = [row | {"application_name": name} for name, own in found for row in own]
     return to_frame(spec.columns, rows)
 
@@ -152,13 +158,20 @@ def _as_loop(loop: LoopFeatures) -> Loop:
 
 
 def _run(
-    paths: PathName | Iterable[PathName], source: str | None, options: Options, query: Query[T]
+    paths: PathName | Iterable[PathName],
+    source: str | None,
+    options: Options,
+    query: Query[T],
+    remark_flags: tuple[str, ...] | None = None,
 ) -> list[tuple[str, T]]:
     from loopfeat.driver.options import Listener
     from loopfeat.driver.run import Run
+    from loopfeat.inputs.compile_database import with_remarks
     from loopfeat.inputs.discovery import Input, find_inputs
 
     settings, files, build_dir = settings_of(options), strings(paths), options.get("build_dir")
+    if remark_flags is not None:
+        settings = with_remarks(settings, remark_flags, Path(build_dir) if build_dir else None)
     if any("\n" in file for file in files) and not all(map(os.path.exists, files)):
         raise UsageError("this looks like C text and not a path: pass it as source=")
     inputs = []

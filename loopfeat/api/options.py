@@ -48,10 +48,14 @@ def check_choice(name: str, value: object, choices: tuple[str, str]) -> None:
         raise UsageError(f"{name} is '{choices[0]}' or '{choices[1]}', not {value!r}")
 
 
+def checked_count(name: str, value: int) -> int:
+    if not (isinstance(value, numbers.Integral) and value > 0):
+        raise UsageError(f"{name} is a positive integer, not {value!r}")
+    return int(value)
+
+
 def checked_size(size: int | None) -> int | None:
-    if size is not None and not (isinstance(size, numbers.Integral) and size > 0):
-        raise UsageError(f"default_size is a positive integer, not {size!r}")
-    return None if size is None else int(size)
+    return None if size is None else checked_count("default_size", size)
 
 
 def swept_params(given: Mapping[str, int | Iterable[int]]) -> tuple[dict[str, int], Sweep]:

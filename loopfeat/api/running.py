@@ -8,7 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
-from loopfeat.api.options import Options, PathName, check_choice, settings_of, strings
+from loopfeat.api.options import (
+    Options,
+    PathName,
+    check_choice,
+    checked_count,
+    checked_size,
+    settings_of,
+    strings,
+)
 from loopfeat.errors import LoopfeatWarning, UsageError
 
 if TYPE_CHECKING:
@@ -29,6 +37,71 @@ class RunOptions(Options, total=False):
     timeout: float | None
     compiler: str
     launcher: str
+
+
+def measure(
+    paths: Paths = (),
+    *,
+    repeat: int = 1,
+    thorough: bool = False,
+    instructions: bool = False,
+    with_features: bool = False,
+    extended: bool = False,
+    numeric: bool = False,
+    default_size: int | None = None,
+    **options: Unpack[RunOptions],
+) -> pandas.DataFrame:
+    """Build and RUN the program in these files, and give the table of `loopfeat measure`."""
+    from loopfeat.features.rows import RowSpec
+    from loopfeat.runtime.measure.experiment import Experiment
+    from loopfeat.runtime.measure.labels import KEYS, measure_loops
+    from loopfeat.runtime.tables import Findings
+
+    spec = RowSpec.for_run(with_features, extended, numeric, checked_size(default_size))
+    features, repeat = spec.columns if spec else KEYS, checked_count("repeat", repeat)
+    with _harness(paths, options, "-O2") as harness:
+        harness.run_plain()
+        found = measure_loops(Experiment(harness), repeat, instructions, thorough)
+        rows, notes = (
+            found.rows(found.labels, features, default_size),
+            harness.warnings_of_other_output(),
+        )
+        return _frame(harness, Findings((), rows, notes, features=found.columns(features)))
+
+
+def tune(
+    paths: Paths = (),
+    *,
+    kinds: Iterable[str] = (),
+    flags: Iterable[str] = (),
+    patch: PathName | None = None,
+    budget: float | None = None,
+    repeat: int = 3,
+    ignore: Iterable[str] = (),
+    resume: bool = True,
+    with_features: bool = False,
+    extended: bool = False,
+    numeric: bool = False,
+    default_size: int | None = None,
+    **options: Unpack[RunOptions],
+) -> pandas.DataFrame:
+    """Build and RUN variants of the program, and give the table of `loopfeat tune`."""
+    from loopfeat.features.rows import RowSpec
+    from loopfeat.runtime.tune.request import Request
+    from loopfeat.runtime.tune.study import study
+
+    spec = RowSpec.for_run(with_features, extended, numeric, checked_size(default_size))
+    request = Request.of(
+        strings(kinds),
+        strings(flags),
+        strings(ignore),
+        checked_count("repeat", repeat),
+        budget,
+        Path(patch) if patch else None,
+        resume,
+    )
+    with _harness(paths, options, "-O2") as harness:
+        return _frame(harness, study(harness, request, spec))
 
 
 def simulate_cache(
@@ -103,7 +176,8 @@ def profile_locks(
 @contextmanager
 def _harness(paths: Paths, options: RunOptions, *usual_cflags: str) -> Iterator[Harness]:
     from loopfeat.inputs.discovery import find_inputs
-    from loopfeat.runtime.launch import Launch, words_in
+    from loopfeat.runtime.launch import Launch
+    from loopfeat.settings import words_in
 
     settings, folder = settings_of(options, RunOptions), options.get("build_dir")
     build_dir, exclude = Path(folder) if folder else None, strings(options.get("exclude", ()))

@@ -15,6 +15,7 @@ from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.records import Record, relative_to
 from loopfeat.errors import UsageError
 from loopfeat.files import replacing
+from loopfeat.frontend.preprocessing.compiler import compiler_version
 from loopfeat.settings import Settings
 
 _FORMAT = "loopfeat-baseline"
@@ -51,6 +52,7 @@ def described(settings: Settings, build_dir: Path | None, root: Path) -> dict[st
         "include_headers": settings.include_headers,
         "std": settings.compile_flags.dialect.name,
         "whole_program": settings.whole_program,
+        **({"remarks": [compiler_version(), *settings.remarks.cflags]} if settings.remarks else {}),
     }
 
 

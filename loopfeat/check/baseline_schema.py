@@ -38,6 +38,7 @@ OPTIONAL_FIELDS: dict[str, Expected] = {
     "parallel_if": _TEXT,
     "still_reduces": _TRUTH,
     "stated": _TEXT,
+    "vectorised": _TRUTH,
 }
 
 

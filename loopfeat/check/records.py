@@ -55,6 +55,9 @@ class Record:
     still_reduces: bool = False
     # The stated facts that its `true` rests on. None where a baseline does not say.
     stated: str | None = ""
+    # None unless the compiler was asked, and decided. A baseline keeps only a yes.
+    vectorised: bool | None = None
+    remark: str = ""
 
     @property
     def function(self) -> str:
@@ -103,6 +106,7 @@ def record_of(loop: LoopFeatures, root: Path, with_condition: bool = False) -> R
         text if with_condition else None,
         condition is not None and condition.loop.verdict.parallelism == "reduction",
         stated_in(verdict.granted),
+        *(loop.remark or (None, "")),
     )
 
 

@@ -245,3 +245,15 @@ def unused_assume(loop: Judged) -> Hit | None:
         reason = f"it is {loop.change.new.parallelism}, and no condition is known"
     facts = " and ".join(f"`assume {comment.label}`" for comment in comments)
     return loop.hit(f"makes no use of {facts}: {reason}", comments[0])
+
+
+@rule(
+    "lost-vectorisation",
+    Severity.ERROR,
+    "With `--remarks`: the compiler no longer vectorises a loop",
+)
+def lost_vectorisation(loop: Judged) -> Hit | None:
+    old, new = loop.change.old, loop.change.new
+    if not old or not old.vectorised or new.vectorised is not False:
+        return None
+    return loop.hit(f"was vectorised, and no longer is: {new.remark}")

@@ -12,7 +12,7 @@ from loopfeat.cli.launching import ProgramCommand
 from loopfeat.cli.process.ending import status_of
 from loopfeat.cli.process.streams import drop_unwritable, fill_closed_streams
 from loopfeat.cli.report import report_command
-from loopfeat.cli.runs import cache, locks, phases, scale
+from loopfeat.cli.runs import cache, locks, phases, scale, tune
 from loopfeat.cli.runs.grouping import GroupedCommands
 from loopfeat.version import __version__
 
@@ -34,6 +34,7 @@ app.command(cls=ProgramCommand)(cache.cache)
 app.command(cls=ProgramCommand)(phases.phases)
 app.command(cls=ProgramCommand)(scale.scale)
 app.command(cls=ProgramCommand)(locks.locks)
+app.command(cls=ProgramCommand)(tune.tune)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -20,6 +20,11 @@ def stored_baseline(path: Path | None, common: Common) -> Baseline:
     if path is None:
         return Baseline([])
     baseline = read_baseline(path)
+    has_remarks = "remarks" in baseline.settings or any(r.vectorised for r in baseline.records)
+    if common.settings.remarks and not has_remarks:
+        raise UsageError(
+            f"{path}: it has no remarks to compare with; record it with --update --remarks"
+        )
     _warn_of_other_settings(path, baseline, common)
     return baseline
 

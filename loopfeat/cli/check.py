@@ -11,6 +11,7 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common, Output, Paths, Strings, with_common_options
+from loopfeat.cli.remarks import RemarkCflags, Remarks, asking_compiler
 from loopfeat.cli.running import on_terminal, with_cache_options
 from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
@@ -48,8 +49,11 @@ def check(
         Strings,
         typer.Option(metavar="RULE=LEVEL", help="Set a rule to error, warning, note or off."),
     ] = None,
+    remarks: Remarks = False,
+    cflags: RemarkCflags = None,
 ) -> None:
     """Fail when a loop has lost its parallelism."""
+    common = asking_compiler(common, remarks, cflags)
     if against is not None and (baseline or update):
         raise UsageError(
             "--against compares with git, and goes with neither --baseline nor --update"

@@ -77,6 +77,25 @@ class Destination:
             may_fail_late = bool(common.settings.params)
             self.write_afresh(rows, spec.columns, described(spec, common), may_fail_late)
 
+    def require_room_for(self, *forms: Sequence[Column]) -> None:
+        """Before a costly run: the file to append to must have one of these sets of columns."""
+        if self.appends and self.path:
+            from loopfeat.tables.appending import obstacle_to_appending
+
+            obstacles = [obstacle_to_appending(self.path, self.format, form) for form in forms]
+            if all(obstacles):
+                raise OutputError(obstacles[0])
+
+    def write_table(
+        self, rows: Sequence[Row], columns: Sequence[Column], settings: Mapping[str, object]
+    ) -> None:
+        if self.appends and self.path:
+            from loopfeat.tables.appending import append_rows
+
+            append_rows(self.path, self.format, columns, rows)
+        else:
+            self.write_afresh(iter(rows), columns, settings)
+
     def write_afresh(
         self,
         rows: Iterator[Row],

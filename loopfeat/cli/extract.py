@@ -15,6 +15,7 @@ from loopfeat.cli import shared
 from loopfeat.cli.destination import Destination
 from loopfeat.cli.failure_list import failure_list
 from loopfeat.cli.options import Common, Output, Paths, with_sweeping_options
+from loopfeat.cli.remarks import RemarkCflags, Remarks, asking_compiler
 from loopfeat.cli.running import on_terminal, with_running_options
 from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
@@ -29,6 +30,11 @@ if TYPE_CHECKING:
 FormatOption = Annotated[
     Format | None,
     typer.Option("--format", help="By default the output's suffix decides, or else csv."),
+]
+Append = Annotated[bool, typer.Option("--append", help="Add the rows to the output file.")]
+WithFeatures = Annotated[
+    bool,
+    typer.Option("--with-features", help="Add the columns of `extract`; the next three imply it."),
 ]
 Extended = Annotated[bool, typer.Option("--extended", help="Add columns after the 26.")]
 Numeric = Annotated[
@@ -61,9 +67,7 @@ def extract(
     paths: Paths = None,
     output: Output = None,
     format_: FormatOption = None,
-    append: Annotated[
-        bool, typer.Option("--append", help="Add the rows to the output file.")
-    ] = False,
+    append: Append = False,
     extended: Extended = False,
     with_source: Annotated[
         bool, typer.Option("--with-source", help="Add a column with the loop's text.")
@@ -76,6 +80,8 @@ def extract(
     loops: Annotated[
         Loops, typer.Option(help="`for` gives just the rows that Cetus would.")
     ] = Loops.ALL,
+    remarks: Remarks = False,
+    cflags: RemarkCflags = None,
     files_from: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Read more paths, one a line; - for standard input."),
@@ -89,6 +95,7 @@ def extract(
     from loopfeat.driver.run import Run
 
     destination = Destination.of(output, format_, append)
+    common = asking_compiler(common, remarks, cflags)
     settings = replace(common.settings, only_for_loops=loops is Loops.FOR)
     listed = _listed_paths(files_from, output) if files_from else []
     inputs = shared.gather_inputs([*(paths or ()), *listed], common, output)
@@ -100,6 +107,7 @@ def extract(
             default_size=default_size,
             executed=counts is Counts.EXECUTED,
             sweep=common.sweep,
+            remarks=remarks,
         )
     )
     with failure_list(errors, inputs, context.params) as failures:

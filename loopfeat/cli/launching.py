@@ -14,7 +14,8 @@ from loopfeat.cli import shared
 from loopfeat.cli.options import Common, with_options
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_unwritable
-from loopfeat.runtime.launch import Launch, words_in
+from loopfeat.runtime.launch import Launch
+from loopfeat.settings import words_in
 
 if TYPE_CHECKING:
     from loopfeat.runtime.harness import Harness

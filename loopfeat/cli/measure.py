@@ -7,7 +7,7 @@ import typer
 
 from loopfeat.cli import shared
 from loopfeat.cli.destination import Destination, described
-from loopfeat.cli.extract import DefaultSize, Extended, FormatOption, Numeric
+from loopfeat.cli.extract import Append, DefaultSize, Extended, FormatOption, Numeric, WithFeatures
 from loopfeat.cli.launching import (
     Files,
     ShowOutput,
@@ -17,7 +17,7 @@ from loopfeat.cli.launching import (
 )
 from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.features.headings import Timing
-from loopfeat.features.rows import RowSpec, row_of
+from loopfeat.features.rows import RowSpec
 from loopfeat.runtime.launch import Launch
 
 if TYPE_CHECKING:
@@ -43,12 +43,8 @@ def measure(
         bool, typer.Option("--instructions", help="Count each loop's instructions too.")
     ] = False,
     show_output: ShowOutput = False,
-    with_features: Annotated[
-        bool,
-        typer.Option(
-            "--with-features", help="Add the columns of `extract`; the next three imply it."
-        ),
-    ] = False,
+    append: Append = False,
+    with_features: WithFeatures = False,
     extended: Extended = False,
     numeric: Numeric = False,
     default_size: DefaultSize = None,
@@ -58,18 +54,15 @@ def measure(
     This runs your code, several times and with your rights. With neither --cflags nor -p it is
     built with -O2.
     """
-    from loopfeat.inputs.sources import contained
     from loopfeat.runtime.measure.experiment import Experiment
-    from loopfeat.runtime.measure.labels import KEYS, measure_loops
+    from loopfeat.runtime.measure.labels import KEYS, measure_loops, possible_columns
     from loopfeat.runtime.measure.shifted_ids import shifted_ids
     from loopfeat.runtime.measure.table import FEATURES, hottest, print_labels
 
-    destination = Destination.of(output, format_, appends=False)
-    numeric |= default_size is not None
-    spec = RowSpec(extended=extended, numeric=numeric, default_size=default_size)
-    features = spec.columns if with_features or extended or numeric else KEYS
-    if destination.is_table:
-        features = FEATURES
+    destination = Destination.of(output, format_, append)
+    spec = RowSpec.for_run(with_features, extended, numeric, default_size)
+    features = FEATURES if destination.is_table else spec.columns if spec else KEYS
+    destination.require_room_for(*possible_columns(features, instructions))
     launch = launch.or_with(common.build_dir, "-O2")
     with harness_for(launch, files, common, output) as harness:
         for warning in shifted_ids(harness.program, harness.builder.recipe, common.settings):
@@ -81,17 +74,14 @@ def measure(
         measurement = measure_loops(experiment, repeat, instructions, thorough)
         for warning in harness.warnings_of_other_output():
             shared.warn(warning)
-    columns, rows = measurement.columns(features), []
-    labels = tuple(column for column in columns if column not in features)
-    for loop in hottest(measurement.labels) if destination.is_table else measurement.labels:
-        with contained(loop.application):
-            rows.append(row_of(loop.at({}, default_size), features) | row_of(loop, labels))
+    loops = hottest(measurement.labels) if destination.is_table else measurement.labels
+    rows = measurement.rows(loops, features, default_size)
     if destination.is_table:
         files_with_loops = {loop.application for loop in measurement.labels}
         print_labels(rows, len(measurement.labels), len(files_with_loops) > 1)
     else:
-        settings = described(spec, common) | {"setup": measurement.setup}
-        destination.write_afresh(iter(rows), columns, settings)
+        settings = described(spec or RowSpec(), common) | {"setup": measurement.setup}
+        destination.write_table(rows, measurement.columns(features), settings)
     _summarise(measurement, experiment.usual_seconds, destination)
 
 

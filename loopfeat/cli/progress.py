@@ -16,7 +16,8 @@ _REDRAWN_AFTER = 0.1
 class ProgressBar:
     """It serves one run after another, and is wiped at the end of each."""
 
-    def __init__(self) -> None:
+    def __init__(self, things: str = "files") -> None:
+        self._things = things
         self._started: float | None = None
         self._due = 0.0
         self._live: Live | None = None
@@ -52,7 +53,7 @@ class ProgressBar:
             self._live.start()
         line = Table.grid(Column(max_width=30), Column(no_wrap=True), padding=(0, 1))
         bar = progress_bar.ProgressBar(total, done, width=30)
-        line.add_row(bar, status(done, total, seconds))
+        line.add_row(bar, status(done, total, seconds, self._things))
         self._live.update(line, refresh=True)
 
     def hide(self) -> None:
@@ -61,9 +62,9 @@ class ProgressBar:
             self._live = None
 
 
-def status(done: int, total: int, seconds: float) -> str:
+def status(done: int, total: int, seconds: float, things: str = "files") -> str:
     rate = done / seconds
     left = (
         f", {rate:,.1f}/s, {timedelta(seconds=round((total - done) / rate))} left" if done else ""
     )
-    return f"{done:,}/{total:,} files{left}"
+    return f"{done:,}/{total:,} {things}{left}"

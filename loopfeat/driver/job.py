@@ -74,14 +74,15 @@ class Job(Generic[T]):
         if not opened:
             pairs = zip(task.inputs, sources, strict=True)
             return Outcome(failures=[Failure(entry.label, str(error)) for entry, error in pairs])
-        if self.cache is None or len(opened) < len(sources):
+        # Remarks rest on the compiler and the real headers, which no key covers.
+        if self.cache is None or len(opened) < len(sources) or self.settings.remarks:
             return Task(task.inputs, sources)
         key = self.cache.key(task.inputs, opened, self.settings, self.query)
         return self.cache.fetch(key, opened) or Task(task.inputs, sources, key)
 
     def warm_up(self) -> None:
         """Import whatever the work needs, so that forked workers need not each do it."""
-        settings = replace(self.settings, functions=(), whole_program=False)
+        settings = replace(self.settings, functions=(), whole_program=False, remarks=None)
         Job(settings, self.query)(Task([_WARM_UP]))
 
     def _analyse(self, task: Task, crew: Crew | None) -> Outcome[T]:

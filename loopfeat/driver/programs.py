@@ -1,7 +1,7 @@
 """Reading inputs as one program, and picking out the loops that the user asked for."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -74,10 +74,14 @@ def link(
     externals: Externals | None = {} if len(inputs) > 1 else None
     units: list[tuple[Input, ir.Unit]] = []
     failures = []
+    warnings: list[str] = []
+    remarks: dict[ir.Loop, tuple[bool | None, str]] = {}
     for entry, source in zip(inputs, sources, strict=True):
         try:
             with contained(entry.label):
-                units.append((entry, _read(source, settings, externals)))
+                unit = _read(source, settings, externals)
+                remarks |= _remarks(entry, source, unit, settings, warnings.append)
+                units.append((entry, unit))
         except SourceError as error:
             is_malformed = isinstance(error, MalformedSourceError)
             failures.append(Failure(entry.label, str(error), is_malformed=is_malformed))
@@ -95,7 +99,9 @@ def link(
 
     def loops_of(entry: Input, unit: ir.Unit, function: ir.Function) -> list[LoopFeatures]:
         return [
-            LoopFeatures(entry.name, unit, analysis, run, settings.facts)
+            LoopFeatures(
+                entry.name, unit, analysis, run, settings.facts, remarks.get(analysis.node)
+            )
             for analysis in program.loops_of(function)
             if is_asked_for(analysis.node)
         ]
@@ -109,7 +115,7 @@ def link(
         or os.path.realpath(function.span.file.name) not in read_elsewhere
         if any(map(is_asked_for, function.loops))
     ]
-    warnings = [str(guess) for _, unit in units for guess in unit.guesses]
+    warnings += [str(guess) for _, unit in units for guess in unit.guesses]
     warnings += [
         f"{function.span.start}: the loop bounds of '{function.name}' are over the work budget, "
         "so its sizes and verdicts are conservative"
@@ -141,6 +147,27 @@ def _read(source: Opened | SourceError, settings: Settings, externals: Externals
         if name.endswith(".c"):
             raise SourceError(f"{source.main.name}: includes '{name}', which was not found")
     return unit
+
+
+def _remarks(
+    entry: Input,
+    source: Opened | SourceError,
+    unit: ir.Unit,
+    settings: Settings,
+    warn: Callable[[str], None],
+) -> Mapping[ir.Loop, tuple[bool | None, str]]:
+    if not (asked := settings.remarks) or not isinstance(source, Opened):
+        return {}
+    from loopfeat.frontend.remarks import remarks_on
+
+    own = asked.own_cflags.get(os.path.realpath(entry.label), ())
+    try:
+        return remarks_on(source, unit, [*own, *asked.cflags])
+    except SourceError as error:
+        if settings.refuse_guesses or settings.refuse_syntax_errors:
+            raise
+        warn(str(error))
+        return {loop: (None, "the compiler failed") for f in unit.functions for loop in f.loops}
 
 
 def _is_wanted(function: ir.Function, settings: Settings) -> bool:

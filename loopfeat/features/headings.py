@@ -17,6 +17,7 @@ class Timing(enum.StrEnum):
     NOT_BUILT = "not_built"
     NOT_TRIED = "not_tried"
     UNCHECKED = "unchecked"
+    SAMPLED = "sampled"
 
 
 class Heading(NamedTuple):

@@ -37,16 +37,26 @@ def _in_every_call(loop: LoopFeatures, pick: Callable[[MemoryUse], Size | None])
     return loop.run.in_every_call(loop.analysis, lambda call: pick(_memory(call)))
 
 
-def _references(stride: str, meaning: str) -> Column:
+STRIDES = {
+    "zero": "whose address stays the same from one iteration to the next",
+    "unit": "that move by one element, up or down",
+    "constant": "that move by any other distance that the loop does not change",
+    "irregular": "that are indirect, not affine, or not understood",
+}
+_SIDES = {"references": (False, True), "loads": (False,), "stores": (True,)}
+
+
+def stride_column(stride: str, side: str) -> Column:
     def compute(loop: LoopFeatures) -> Cell:
         from loopfeat.analysis.locality.strides import Stride
 
         if loop.analysis.counts.has_unreadable:
             return None
-        return _memory(loop.analysis).strides[Stride[stride.upper()]]
+        counts = _memory(loop.analysis).strides
+        return sum(counts[Stride[stride.upper()], is_store] for is_store in _SIDES[side])
 
-    name = f"no_{stride}_stride_references"
-    return Column(name, Kind.COUNT, f"Loads and stores {meaning}.", compute, may_be_empty=True)
+    meaning = f"{side.replace('references', 'loads and stores').capitalize()} {STRIDES[stride]}."
+    return Column(f"no_{stride}_stride_{side}", Kind.COUNT, meaning, compute, may_be_empty=True)
 
 
 def _size(name: str, meaning: str, pick: Callable[[MemoryUse], Size]) -> tuple[Column, Column]:
@@ -71,10 +81,7 @@ def _distance(loop: LoopFeatures) -> Size | None:
 
 
 LOCALITY: tuple[Column, ...] = (
-    _references("zero", "whose address stays the same from one iteration to the next"),
-    _references("unit", "that move by one element, up or down"),
-    _references("constant", "that move by any other distance that the loop does not change"),
-    _references("irregular", "that are indirect, not affine, or not understood"),
+    *[stride_column(stride, "references") for stride in STRIDES],
     Column(
         "no_arrays",
         Kind.COUNT,

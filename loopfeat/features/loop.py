@@ -29,6 +29,8 @@ class LoopFeatures:
     run: WholeRun | None = None
     # What the settings state about the data.
     facts: tuple[str, ...] = ()
+    # If the compiler was asked: whether it vectorised the loop, and its words.
+    remark: tuple[bool | None, str] | None = None
 
     def at(self, params: Mapping[str, int], default_size: int | None = None) -> "LoopFeatures":
         """The same loop, with these values over those of `--param`."""

@@ -49,7 +49,7 @@ def _can_permute(loop: LoopFeatures, most_loops: int | None = None) -> Cell:
     from loopfeat.analysis.shape.nests import band
     from loopfeat.analysis.transform.legality import can_permute
 
-    frames = band(loop.analysis.frame)[:most_loops]
+    frames = tuple(band(loop.analysis.frame)[:most_loops])
     return can_permute(loop.analysis, frames) if len(frames) > 1 else None
 
 

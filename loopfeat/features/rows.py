@@ -8,6 +8,7 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
+from loopfeat.features.body_columns import BODY, REMARKS
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Cell, Column, Kind, Row
 from loopfeat.features.locality_columns import LOCALITY
 from loopfeat.features.nest_columns import NEST
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
 
 # A release only ever adds columns at the end, so that older files keep their places.
-EXTENDED: tuple[Column, ...] = (*STANDARD, *DESCRIPTIVE, *LOCALITY, *WORK, *NEST)
+EXTENDED: tuple[Column, ...] = (*STANDARD, *DESCRIPTIVE, *LOCALITY, *WORK, *NEST, *BODY)
 
 
 def listed(values: Iterable[tuple[str, int]]) -> str | None:
@@ -60,6 +61,16 @@ class RowSpec:
     default_size: int | None = None
     executed: bool = False
     sweep: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    remarks: bool = False
+
+    @staticmethod
+    def for_run(
+        with_features: bool, extended: bool, numeric: bool, default_size: int | None
+    ) -> RowSpec | None:
+        """The features that go beside a run's figures. Each of the others implies the first."""
+        numeric |= default_size is not None
+        spec = RowSpec(extended=extended, numeric=numeric, default_size=default_size)
+        return spec if with_features or extended or numeric else None
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -84,6 +95,8 @@ def _columns_of(spec: RowSpec) -> tuple[Column, ...]:
         columns.append(params_column(tuple(name for name, _ in spec.sweep)))
     if spec.with_source:
         columns.append(SOURCE)
+    if spec.remarks:
+        columns += REMARKS
     if spec.default_size is not None:
         columns.append(SIZES_DEFAULTED)
     return tuple(columns)

@@ -3,13 +3,13 @@
 import json
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from loopfeat.errors import UsageError
 from loopfeat.inputs.command_line import CommandLine
-from loopfeat.settings import CompileFlags
+from loopfeat.settings import CompileFlags, RemarkFlags, Settings
 
 
 def read_compile_database(location: Path) -> dict[str, CompileFlags]:
@@ -24,6 +24,14 @@ def read_compile_database(location: Path) -> dict[str, CompileFlags]:
 def read_code_generation_flags(location: Path) -> dict[str, tuple[str, ...]]:
     """Likewise, what a build needs besides the paths, the macros and the dialect."""
     return {file: tuple(commands[0].build_flags) for file, commands in _read(location).items()}
+
+
+def with_remarks(settings: Settings, cflags: Sequence[str], location: Path | None) -> Settings:
+    """The analysis honours these flags too, so that it reads what the compiler does."""
+    own = read_code_generation_flags(location) if location else {}
+    flags = settings.compile_flags.then(preprocessing_flags(cflags, os.curdir))
+    asked = RemarkFlags(tuple(cflags or ([] if location else ["-O3"])), own)
+    return replace(settings, compile_flags=flags, remarks=asked)
 
 
 def preprocessing_flags(words: Iterable[str], folder: str) -> CompileFlags:

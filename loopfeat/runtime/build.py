@@ -40,6 +40,8 @@ class Builder:
         self.recipe, self.scratch = replace(recipe, flags=recipe.flags.then(options)), scratch
         # Most files are the same in several builds.
         self._objects: dict[tuple[str, ...], str] = {}
+        self._said: dict[str, str] = {}
+        self.said = ""
 
     def cflags_of(self, entry: Input) -> tuple[str, ...]:
         return (*self._own_cflags(entry), *self.recipe.cflags)
@@ -49,9 +51,6 @@ class Builder:
         """Those of every file, which the linker gets."""
         own = dict.fromkeys(flag for e in self.recipe.inputs for flag in self._own_cflags(e))
         return (*own, *self.recipe.cflags)
-
-    def compiler_version(self) -> str:
-        return self._compile(["--version"]).partition("\n")[0]
 
     def preprocess(self, entry: Input, changed: str | None = None) -> str:
         """`changed` takes the place of the file's own text."""
@@ -71,7 +70,7 @@ class Builder:
             words, file = ["-iquote", os.path.dirname(file) or os.curdir, *words], str(copy)
         return self._compile(
             ["-E", *self._dialect(entry), *words, *self.cflags_of(entry), "-xc", file]
-        )
+        ).stdout
 
     def accepts(self, entry: Input, changed: str) -> bool:
         """Whether the file would compile with this text."""
@@ -93,10 +92,12 @@ class Builder:
         probes: Sequence[str] = (),
         more: Sequence[str] = (),
         linking: Sequence[str] = (),
+        remarks: Sequence[str] = (),
     ) -> Path:
         """Link one preprocessed text for each input with these files of the probe library.
 
-        Line markers keep the compiler's messages at the user's own lines.
+        Line markers keep the compiler's messages at the user's own lines. The flags in `remarks`
+        ask for more of them, which are left in `said`.
         """
         # The program's path lies on its stack, so every build's has the same length.
         folder = self.scratch / name.ljust(_NAME_LENGTH, "_")
@@ -105,8 +106,9 @@ class Builder:
         for number, (entry, text) in enumerate(zip(self.recipe.inputs, texts, strict=True)):
             copy = folder / f"{number}.i"
             copy.write_text(text, "utf-8", "surrogateescape")
-            flags = [*self._dialect(entry), *self.cflags_of(entry), "-w", *more]
+            flags = [*self._dialect(entry), *self.cflags_of(entry), "-w", *more, *remarks]
             objects.append(self._object(copy, folder, flags))
+        self.said = "".join(self._said[compiled] for compiled in objects)
         objects += [self._object(PROBES / probe, folder, ["-O2", "-fPIE"]) for probe in probes]
         binary = folder / "program"
         libraries = [*self.recipe.ldflags, *linking, "-lm", "-pthread"]
@@ -132,11 +134,11 @@ class Builder:
         key = (source.name, hashlib.sha256(source.read_bytes()).hexdigest(), *flags)
         if key not in self._objects:
             result = str(folder / f"{source.stem}.o")
-            self._compile(["-c", *flags, str(source), "-o", result])
+            self._said[result] = self._compile(["-c", *flags, str(source), "-o", result]).stderr
             self._objects[key] = result
         return self._objects[key]
 
-    def _compile(self, arguments: list[str]) -> str:
+    def _compile(self, arguments: list[str]) -> subprocess.CompletedProcess[str]:
         run = subprocess.run(
             [*find_compiler(), *arguments],
             stdin=subprocess.DEVNULL,
@@ -148,4 +150,4 @@ class Builder:
         )
         if run.returncode:
             raise ProgramError(f"{run.stderr.rstrip()}\nthe program could not be built")
-        return run.stdout
+        return run

@@ -51,14 +51,3 @@ class Launch:
             Harness.open(recipe, settings, self.arguments, self.timeout, self.launcher) as harness,
         ):
             yield harness
-
-
-def words_in(option: str, *texts: str) -> tuple[str, ...]:
-    """As a shell splits them."""
-    for text in texts:
-        if not isinstance(text, str):
-            raise UsageError(f"{option} is one string, as in a shell, not {text!r}")
-    try:
-        return tuple(word for text in texts for word in shlex.split(text))
-    except ValueError as error:
-        raise UsageError(f"{option}: {str(error).lower()}") from None

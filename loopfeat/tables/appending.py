@@ -118,8 +118,8 @@ def _other_names(found: list[str], columns: Sequence[Column]) -> str | None:
     names = [column.name for column in columns]
     if found == names:
         return None
-    if foreign := [name for name in found if name not in KNOWN]:
-        return f"it has a column '{foreign[0]}', which this version does not write"
+    if foreign := [name for name in found if name not in KNOWN and name not in names]:
+        return f"it has a column '{foreign[0]}', which this run does not write"
     if sorted(found) == sorted(names):
         return "its columns are in another order"
     return (

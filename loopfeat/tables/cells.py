@@ -3,13 +3,15 @@
 import math
 import sys
 
+from loopfeat.features.body_columns import REMARKS
 from loopfeat.features.columns import Cell, Column
 from loopfeat.features.rows import EXTENDED, SIZES_DEFAULTED, SOURCE, params_column
 
 LARGEST_INT64 = 2**63 - 1
 # Every column that a run can write, with the kind that it has when no option changes it.
 KNOWN: dict[str, Column] = {
-    column.name: column for column in (*EXTENDED, params_column(), SOURCE, SIZES_DEFAULTED)
+    column.name: column
+    for column in (*EXTENDED, params_column(), SOURCE, *REMARKS, SIZES_DEFAULTED)
 }
 
 

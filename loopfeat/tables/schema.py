@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from loopfeat.features.body_columns import REMARKS
 from loopfeat.features.columns import FILE, STANDARD, Column, Kind
 from loopfeat.features.headings import (
     ADVICE,
@@ -24,6 +25,7 @@ from loopfeat.features.headings import (
 )
 from loopfeat.features.rows import EXTENDED, SOURCE, RowSpec, params_column
 from loopfeat.features.runs import TABLES
+from loopfeat.features.runs.tune import VARIANTS
 
 _KEY = ("application_name", "loop_id", "params")
 _MARKDOWN_TABLE = re.compile(r"\| # \| column .*\n(\|.*\n)*")
@@ -80,13 +82,14 @@ def _schemas() -> Iterator[tuple[str, str]]:
         "numeric": RowSpec(extended=True, executed=True, numeric=True, default_size=1),
     }
     for form, spec in forms.items():
-        standard, optional = spec.columns[: len(STANDARD)], (*spec.columns, SOURCE)
+        standard, optional = spec.columns[: len(STANDARD)], (*spec.columns, SOURCE, *REMARKS)
         yield f"features-{form}", table_schema(standard, optional)
         yield f"features-{form}-sweep", table_schema((*standard, params_column()), optional)
     labels: Sequence[Column | Heading] = (*STANDARD[:2], *MEASURED, SETUP)
     for name, numeric in (("labels", False), ("labels-numeric", True)):
         spec = RowSpec(extended=True, numeric=numeric, default_size=1 if numeric else None)
         yield name, table_schema(labels, (*INSTRUCTIONS, *BESIDE, *spec.columns))
+        yield name.replace("labels", "variants"), table_schema(VARIANTS, spec.columns, key=())
     keys = [heading for headings in CACHE_KEYS.values() for heading in headings]
     others: Sequence[Column | Heading] = (*STANDARD[:2], FILE, *keys, *CACHE_COUNTS, *SIMULATION)
     yield "cache", table_schema([MACHINE], (*others, ADVICE))

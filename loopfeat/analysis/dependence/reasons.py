@@ -82,6 +82,8 @@ class Verdict:
     # What its author has stated, or its callers show, in place of a proof.
     granted: list[str] = field(default_factory=list)
     reduction_statements: int = 0
+    # The pairs of objects, one of them written, that are not proven to lie apart.
+    pairs_not_apart: int = 0
     # Of the pairs of a write and a read that may get its value, the share that cross iterations.
     crossing_share: float = 0.0
 

@@ -129,6 +129,7 @@ class Judge:
             if first not in written and second not in written:
                 continue
             overlap = self._overlap(first, second)
+            self.verdict.pairs_not_apart += overlap is not Overlap.NO
             if overlap is Overlap.ASSUMED_NOT:
                 one, other = sorted((first.base.name, second.base.name))
                 self.verdict.assumed_apart.append((one, other))

@@ -27,7 +27,7 @@ class MemoryUse:
         self.overlaps = loop.program.overlaps
 
     @cached_property
-    def strides(self) -> Counter[Stride]:
+    def strides(self) -> Counter[tuple[Stride, bool]]:
         return count_strides(self.loop.frame)
 
     @cached_property

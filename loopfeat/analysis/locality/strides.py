@@ -22,20 +22,31 @@ class Stride(enum.IntEnum):
     IRREGULAR = enum.auto()
 
 
-def count_strides(frame: LoopFrame) -> Counter[Stride]:
+def strides_by_access(frame: LoopFrame) -> dict[Access, Stride]:
+    """Of the loads and stores that are written in the loop."""
     mover = _Mover(frame)
+    return {a: mover.stride_of(a) for a in frame.accesses if a.is_memory and a.calls == frame.calls}
+
+
+def count_strides(frame: LoopFrame) -> Counter[tuple[Stride, bool]]:
+    """By stride, and whether they are stores."""
     found: dict[Span, list[Stride]] = defaultdict(list)
-    for access in frame.accesses:
-        if access.is_memory and access.calls == frame.calls:
-            found[access.span].append(mover.stride_of(access))
-    return Counter(max(found[p.span], default=Stride.IRREGULAR) for p in _references(frame.node))
+    for access, stride in strides_by_access(frame).items():
+        found[access.span].append(stride)
+    return Counter(
+        (max(found[place.span], default=Stride.IRREGULAR), is_store)
+        for place, is_store in _references(frame.node)
+    )
 
 
-def _references(loop: ir.Loop) -> Iterator[ir.Place]:
+def _references(loop: ir.Loop) -> Iterator[tuple[ir.Place, bool]]:
     """Each load and store as `no_loads` and `no_stores` count them."""
     for node in repeated(loop):
         if isinstance(node, ir.Load | ir.Assign | ir.Update) and goes_through_memory(node.place):
-            yield from [node.place] * (2 if isinstance(node, ir.Update) else 1)
+            if not isinstance(node, ir.Assign):
+                yield node.place, False
+            if not isinstance(node, ir.Load):
+                yield node.place, True
 
 
 class _Mover:

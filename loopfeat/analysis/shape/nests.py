@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.walk import goes_through_memory, walk
 
 
 def statements_of(statement: ir.Statement | None) -> Iterator[ir.Statement]:
@@ -40,3 +41,15 @@ def band(frame: LoopFrame) -> list[LoopFrame]:
 
 def is_perfect(frame: LoopFrame) -> bool:
     return not inner_loops(band(frame)[-1])
+
+
+def conditional_stores(loop: ir.Loop) -> int:
+    """Those in its body that lie in an arm of an `if`, a `switch`, `?:`, `&&` or `||`."""
+    arms: list[ir.Node | None] = []
+    for node in walk(loop.body):
+        if isinstance(node, ir.If | ir.Conditional):
+            arms += [node.if_true, node.if_false]
+        elif isinstance(node, ir.Switch | ir.Logical):
+            arms.append(node.body if isinstance(node, ir.Switch) else node.right)
+    stores = {node for node in walk(*arms) if isinstance(node, ir.Assign | ir.Update)}
+    return sum(goes_through_memory(store.place) for store in stores)

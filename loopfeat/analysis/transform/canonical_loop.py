@@ -47,8 +47,7 @@ def canonical_index(loop: LoopAnalysis) -> ir.Variable | None:
 
 def first_test(loop: ir.Loop, index: ir.Variable) -> str:
     """Of a canonical loop: C that tells, before it, whether it runs at all."""
-    (_, start), (relation, bound) = _start(loop), _bound(loop.test, index)
-    assert start is not None and bound is not None
+    start, relation, bound = header_of(loop, index)
     sides = [
         side.span.text
         if len(side.span.tokens) == 1 or isinstance(as_written(side), ir.Load)
@@ -60,6 +59,13 @@ def first_test(loop: ir.Loop, index: ir.Variable) -> str:
     )
     cast = f"({name})" if is_converted and (name := getattr(index.type, "name", "")) else ""
     return f"{cast}{sides[0]} {relation} {sides[1]}"
+
+
+def header_of(loop: ir.Loop, index: ir.Variable) -> tuple[ir.Expr, str, ir.Expr]:
+    """Of a canonical loop: its start, its relation with the index on the left, and its bound."""
+    (_, start), (relation, bound) = _start(loop), _bound(loop.test, index)
+    assert start is not None and bound is not None
+    return start, relation, bound
 
 
 def has_room(loop: LoopAnalysis, index: ir.Variable) -> bool:

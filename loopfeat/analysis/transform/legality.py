@@ -1,12 +1,14 @@
 """Whether a loop may be interchanged, tiled or vectorised. False means only "not proven"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 
 from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.dependence.carried import KINDS, WrittenSet, may_be_within, written_sets
 from loopfeat.analysis.dependence.conflicts import Conflict
 from loopfeat.analysis.dependence.iterations import Copy
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.analysis.shape.nests import band
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import IntType
@@ -56,7 +58,9 @@ def _is_forward(conflict: Conflict) -> bool:
     return all(last_source < member.access.order for member in conflict.sinks)
 
 
-def can_permute(loop: LoopAnalysis, frames: Sequence[LoopFrame]) -> bool:
+# Three columns ask, mostly the same.
+@lru_cache(maxsize=4)
+def can_permute(loop: LoopAnalysis, frames: tuple[LoopFrame, ...]) -> bool:
     """Whether perfectly nested loops, from `loop` inwards, may be nested in any order and tiled.
 
     They may if no dependence that one of them carries runs backwards in the index of another.
@@ -71,6 +75,14 @@ def can_permute(loop: LoopAnalysis, frames: Sequence[LoopFrame]) -> bool:
         return _Band(loops, {index for index in indices if index}).keeps_dependences()
     except OverBudgetError:
         return False
+
+
+def permutable_band(loop: LoopAnalysis) -> list[LoopFrame]:
+    """The most perfectly nested loops, from this one inwards, that may be nested in any order."""
+    frames = band(loop.frame)
+    while len(frames) > 1 and not can_permute(loop, tuple(frames)):
+        frames.pop()
+    return frames
 
 
 def _own_index(loop: LoopAnalysis, is_outermost: bool) -> ir.Variable | None:

@@ -32,7 +32,7 @@ def deliver(
             "cflags": launch.cflags,
             "arguments": launch.arguments,
         }
-        destination.write_afresh(iter(found.rows), found.columns, settings)
+        destination.write_table(found.rows, found.columns, settings)
     for line in found.summary:
         shared.report(line)
     end = f"; written to {destination.path}" if destination.path else ""

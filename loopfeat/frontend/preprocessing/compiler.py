@@ -79,6 +79,18 @@ def _find_compiler(chosen: str, search_path: str | None) -> tuple[str, ...]:
     )
 
 
+def compiler_version() -> str:
+    return _version_of(find_compiler())
+
+
+@cache
+def _version_of(compiler: tuple[str, ...]) -> str:
+    run = subprocess.run(
+        [*compiler, "--version"], capture_output=True, errors="replace", check=False
+    )
+    return run.stdout.partition("\n")[0]
+
+
 def run_preprocessor(arguments: list[str], text: str, folder: Path, name: str) -> Run:
     """The text goes in on standard input, so that no file name is ever taken for a flag."""
     command = [*find_compiler(), *arguments, "-x", "c", "-"]

@@ -21,10 +21,11 @@ from loopfeat.features.headings import (
     SIMULATION,
 )
 from loopfeat.features.runs import TABLES
+from loopfeat.features.runs.tune import VARIANTS
 from loopfeat.render.report.entries import COLUMNS, Entry, for_javascript
 
 _OF_CACHE = (MACHINE, *chain(*CACHE_KEYS.values()), *CACHE_COUNTS, *SIMULATION, ADVICE)
-_OF_RUNS = [heading for headings, _ in TABLES.values() for heading in headings]
+_OF_RUNS = [heading for headings, _ in TABLES.values() for heading in (*headings, *VARIANTS)]
 _MEANINGS = {
     h.name: h.meaning for h in (*_OF_RUNS, *MEASURED, *INSTRUCTIONS, *BESIDE, SETUP, *_OF_CACHE)
 }

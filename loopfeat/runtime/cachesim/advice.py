@@ -127,7 +127,7 @@ class Adviser:
         if is_striding and _jumps(best.analysis.frame) < _jumps(frame):
             cure = f"interchange the loops, so that {best.node.id} is innermost"
             yield best, f"{cause} come from long strides; {cure}{_provided(best)}"
-        elif is_striding and count_strides(outers[0].analysis.frame)[Stride.UNIT]:
+        elif is_striding and _strides(outers[0].analysis.frame)[Stride.UNIT]:
             cause += " come from long strides in either order"
             yield outers[0], f"{cause}; tile the nest{_provided(outers[0])}"
         elif outer := next((o for o in outers if 2 * _reread(o, tallies) > misses), None):
@@ -149,7 +149,7 @@ def _can_reorder(loop: LoopFeatures) -> bool:
     """A directive would come to mean something else on another loop."""
     frames = band(loop.analysis.frame)
     is_directed = any(pragma.family in ("omp", "acc") for f in frames for pragma in f.node.pragmas)
-    return not is_directed and can_permute(loop.analysis, frames)
+    return not is_directed and can_permute(loop.analysis, tuple(frames))
 
 
 def _provided(loop: LoopFeatures) -> str:
@@ -168,14 +168,14 @@ def _avoidable(tally: Tally) -> int:
 
 
 def _jumps(frame: LoopFrame) -> int:
-    strides = count_strides(frame)
+    strides = _strides(frame)
     return strides[Stride.CONSTANT] + strides[Stride.IRREGULAR]
 
 
 def _reread(outer: LoopFeatures, tallies: list[Tally]) -> int:
     """The capacity misses of the references that this loop does not move."""
     frame = outer.analysis.frame
-    if frame.index is None or not count_strides(frame)[Stride.ZERO]:
+    if frame.index is None or not _strides(frame)[Stride.ZERO]:
         return 0
     return sum(
         tally["l1_capacity_misses"]
@@ -217,3 +217,7 @@ def _may_share_line(tally: Tally, others: list[Tally], line: int) -> bool:
 
 def _listed(words: Sequence[str]) -> str:
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def _strides(frame: LoopFrame) -> Counter[Stride]:
+    return Counter(stride for stride, _ in count_strides(frame).elements())

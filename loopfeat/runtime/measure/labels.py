@@ -1,24 +1,26 @@
 """The columns of a labels file, and the measurement that fills them."""
 
 import json
-import os
-import platform
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from loopfeat.features.columns import FILE, STANDARD, Cell, Column
+from loopfeat.features.columns import FILE, STANDARD, Cell, Column, Row
 from loopfeat.features.headings import BESIDE, INSTRUCTIONS, MEASURED, SETUP, Heading
 from loopfeat.features.loop import LoopFeatures
-from loopfeat.features.rows import SIZES_DEFAULTED
+from loopfeat.features.rows import SIZES_DEFAULTED, row_of
+from loopfeat.inputs.sources import contained
 from loopfeat.runtime.counting import Counted, count_loops
-from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.measure.experiment import Experiment
-from loopfeat.runtime.measure.instructions import VALGRIND, Instructions, count_instructions
+from loopfeat.runtime.measure.instructions import (
+    HARDWARE,
+    VALGRIND,
+    Instructions,
+    count_instructions,
+)
 from loopfeat.runtime.measure.profile import valgrind
+from loopfeat.runtime.measure.short_loops import with_sampled_loops
 from loopfeat.runtime.measure.timing import Timed, time_briefly, time_loops
-from loopfeat.version import __version__
+from loopfeat.runtime.tables import description_of
 
 KEYS = STANDARD[:2]
 _SECOND_DECIMALS, _SHARE_DECIMALS, _VARIATION_DECIMALS = 9, 6, 8
@@ -56,8 +58,25 @@ class Measurement:
             *([SIZES_DEFAULTED] if SIZES_DEFAULTED in features else []),
         )
 
+    def rows(
+        self, loops: Iterable[LoopFeatures], features: tuple[Column, ...], default_size: int | None
+    ) -> list[Row]:
+        labels, rows = tuple(c for c in self.columns(features) if c not in features), []
+        for loop in loops:
+            with contained(loop.application):
+                rows.append(row_of(loop.at({}, default_size), features) | row_of(loop, labels))
+        return rows
+
     def _column(self, heading: Heading, pick: Callable[[Label], Cell]) -> Column:
         return Column(compute=lambda loop: pick(self.labels[loop]), **heading._asdict())
+
+
+def possible_columns(
+    features: Sequence[Column], with_instructions: bool
+) -> list[tuple[Column, ...]]:
+    """Only a run tells how many sources of instruction counts work."""
+    sources = [(VALGRIND,), (HARDWARE, VALGRIND)] if with_instructions else [()]
+    return [Measurement({}, each, {}, 0).columns(features) for each in sources]
 
 
 def measure_loops(
@@ -72,6 +91,7 @@ def measure_loops(
         if is_thorough
         else time_briefly(experiment, counted)
     )
+    times = with_sampled_loops(experiment, counted, times, repeat)
     labels = {
         loop: Label(
             counted[number],
@@ -80,30 +100,10 @@ def measure_loops(
         )
         for number, loop in enumerate(experiment.program.loops)
     }
-    setup = _setup(experiment.harness, repeat) | {"thorough": is_thorough}
+    setup = description_of(experiment.harness, repeat) | {"thorough": is_thorough}
     if VALGRIND in sources:
         setup[VALGRIND] = valgrind.version()
     return Measurement(labels, tuple(sources), setup, times.seconds)
-
-
-def _setup(harness: Harness, repeat: int) -> dict[str, object]:
-    builder = harness.builder
-    processor = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return {
-        "loopfeat": __version__,
-        "compiler": builder.compiler_version(),
-        "cflags": builder.all_cflags,
-        "preprocessor": [flag + value for flag, value in builder.recipe.flags.flags],
-        "std": builder.recipe.flags.dialect.name,
-        "ldflags": builder.recipe.ldflags,
-        "arguments": harness.runner.arguments,
-        **({"launcher": harness.runner.launcher} if harness.runner.launcher else {}),
-        "repeat": repeat,
-        "cpu": processor[1] if processor else platform.machine(),
-        "cores": len(os.sched_getaffinity(0)),
-        **{name: value for name, value in os.environ.items() if name.startswith("OMP_")},
-        **harness.setup.description,
-    }
 
 
 def _rounded(value: float | None, decimals: int) -> float | None:

@@ -126,7 +126,7 @@ def time_briefly(experiment: Experiment, counted: Sequence[Counted]) -> Times:
     if (first := harness.plain_seconds[0]) < _BRIEF_SECONDS:
         return time_loops(experiment, counted, 1)
     left = {number: counts for number, counts in enumerate(counted) if counts.entries}
-    chosen = _affordable(left, _LIKELY_COST, first)
+    ran, chosen = set(left), _affordable(left, _LIKELY_COST, first)
     run, taken = experiment.clock(chosen)
     seconds, margin = [taken], float(_LONG_ENOUGH)
     while True:
@@ -140,8 +140,8 @@ def time_briefly(experiment: Experiment, counted: Sequence[Counted]) -> Times:
         chosen &= affordable
         run, taken = experiment.clock(chosen)
         seconds, margin = [*seconds, taken], _LONG_ENOUGH / 2
-    # To delete a large output adds a third to the cost of a run.
-    has_run_to_spare = len(seconds) == 1 and not harness.prints_much
+    # To delete a large output adds a third to the cost of a run, and short loops need one more.
+    has_run_to_spare = len(seconds) == 1 and not harness.prints_much and chosen >= ran
     if (has_run_to_spare or first > _WAITED * min(seconds)) and _is_apart(experiment, seconds):
         harness.run_plain()
     is_disturbed = _is_apart(experiment, [taken])

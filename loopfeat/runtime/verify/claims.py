@@ -46,9 +46,13 @@ FOOTPRINTS = ("data_size", "bytes_read", "bytes_written")
 CARRIED = {kind: f"no_carried_{kind}_dependences" for kind in ("flow", "anti", "output")}
 VERDICT = "data_dependence_free"
 PARALLELISM, CONDITION = "parallelism", "parallel_if"
-STRIDES = {s: f"no_{s}_stride_references" for s in ("zero", "unit", "constant", "irregular")}
+# By the references that they count, and then by stride.
+STRIDES = {
+    side: {s: f"no_{s}_stride_{side}" for s in ("zero", "unit", "constant", "irregular")}
+    for side in ("references", "loads", "stores")
+}
 LINES, REUSE, REUSE_DISTANCE = "cache_lines", "temporal_reuse", "reuse_distance_bytes"
-DISTANCE = "min_dependence_distance"
+DISTANCE, DEPTH = "min_dependence_distance", "tileable_depth"
 INTERCHANGE, TILING, VECTORISATION = "interchange_legal", "tiling_legal", "vectorisation_legal"
 
 
@@ -73,8 +77,12 @@ _GROUPS = {
     Group.VERDICT: [VERDICT, PARALLELISM, CONDITION],
     Group.SIZES: _with_certainties("no_iterations", "total_iterations", *FOOTPRINTS),
     Group.COUNTS: list(COUNTS),
-    Group.LOCALITY: [*STRIDES.values(), REUSE, *_with_certainties(LINES, REUSE_DISTANCE)],
-    Group.LEGALITY: [*CARRIED.values(), DISTANCE, INTERCHANGE, TILING, VECTORISATION],
+    Group.LOCALITY: [
+        *[c for own in STRIDES.values() for c in own.values()],
+        REUSE,
+        *_with_certainties(LINES, REUSE_DISTANCE),
+    ],
+    Group.LEGALITY: [*CARRIED.values(), DISTANCE, INTERCHANGE, TILING, VECTORISATION, DEPTH],
 }
 _NAMES = {name: group for group, names in _GROUPS.items() for name in names}
 _COLUMNS = {c.name: c for c in RowSpec(extended=True, executed=True).columns if c.name in _NAMES}

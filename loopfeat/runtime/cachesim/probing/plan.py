@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from loopfeat.frontend.preprocessing.compiler import compiler_version
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.cachesim.probing.arrays import ArrayProbes, Arrays
 from loopfeat.runtime.cachesim.probing.library import LibraryProbes
@@ -47,7 +48,7 @@ class Probing:
 
     def __init__(self, harness: Harness) -> None:
         self.program = program = harness.program
-        self.is_clang = "clang" in harness.builder.compiler_version().lower()
+        self.is_clang = "clang" in compiler_version().lower()
         self.flags = (*_FLAGS, *(_CLANG_FLAGS if self.is_clang else _GCC_FLAGS))
         self.arrays = Arrays()
         self.sites: list[Site] = []

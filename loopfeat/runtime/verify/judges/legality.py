@@ -7,7 +7,14 @@ from functools import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.runtime.instrument.sites import Reference
 from loopfeat.runtime.verify.catalogue import Catalogue
-from loopfeat.runtime.verify.claims import CARRIED, DISTANCE, INTERCHANGE, TILING, VECTORISATION
+from loopfeat.runtime.verify.claims import (
+    CARRIED,
+    DEPTH,
+    DISTANCE,
+    INTERCHANGE,
+    TILING,
+    VECTORISATION,
+)
 from loopfeat.runtime.verify.judges.dependences import Dependences
 from loopfeat.runtime.verify.judges.freedom import disorder_of
 from loopfeat.runtime.verify.judges.text_order import Position, positions_in
@@ -28,6 +35,8 @@ class Legality:
         self.sharings = dependences.sharings
         # A zero is tested with the verdict, and `false` claims nothing.
         self.claims = {c: int(cell) for c in _COLUMNS if (cell := dependences.row.get(c))}
+        if (depth := int(dependences.row.get(DEPTH) or 0)) > 1:
+            self.claims[DEPTH] = depth
         self._pairs: dict[str, set[Hashable]] = defaultdict(set)
 
     def judge(self, execution: Execution) -> None:
@@ -41,9 +50,10 @@ class Legality:
                 if VECTORISATION in self.claims and distance < _VECTOR_LENGTH:
                     self._judge_vector(execution, pair, distance)
         band = band_of(self.site.node)
-        for column, loops in ((VECTORISATION, band[:1]), (INTERCHANGE, band[:2]), (TILING, band)):
+        depths = {VECTORISATION: 1, INTERCHANGE: 2, TILING: None, DEPTH: self.claims.get(DEPTH)}
+        for column, depth in depths.items():
             if column in self.claims:
-                self._judge_band(execution, column, loops)
+                self._judge_band(execution, column, band[:depth])
 
     def _judge_remaining(self, source: Reference, sink: Reference, distance: int) -> None:
         """A run may miss a pair or its nearest meeting, but can show no more and none nearer."""

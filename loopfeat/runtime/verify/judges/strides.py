@@ -26,9 +26,15 @@ _Sample = tuple[tuple[Pass, ...], int]
 class Strides:
     def __init__(self, site: LoopSite, result: Result, row: Claims, catalogue: Catalogue) -> None:
         self.site, self.result, self.sites = site, result, catalogue.sites
-        cells = {stride: row.get(column) for stride, column in STRIDES.items()}
-        self.claims = {stride: int(cell) for stride, cell in cells.items() if cell is not None}
-        self.references = catalogue.written_in(site.node) if self.claims else []
+        self.claims = {
+            side: {
+                s: int(cell)
+                for s, column in columns.items()
+                if (cell := row.get(column)) is not None
+            }
+            for side, columns in STRIDES.items()
+        }
+        self.references = catalogue.written_in(site.node) if any(self.claims.values()) else []
         # For each reference, the strides that nothing has ruled out, and those that steps fitted.
         self._possible = dict.fromkeys(self.references, _REGULAR)
         self._shown: dict[int, set[str]] = defaultdict(set)
@@ -69,27 +75,37 @@ class Strides:
             self._possible[reference] &= fitting
 
     def finish(self, macro_gap: str | None) -> None:
-        result, claims = self.result, self.claims
-        columns = [STRIDES[stride] for stride in claims]
+        for side in STRIDES:
+            self._finish_side(side, macro_gap)
+
+    def _finish_side(self, side: str, macro_gap: str | None) -> None:
+        result, claims, names = self.result, self.claims[side], STRIDES[side]
+        columns = [names[stride] for stride in claims]
+        counted = ("loads", "stores") if side == "references" else (side,)
+        own = {
+            site: strides
+            for site, strides in self._possible.items()
+            if ("stores" if self.sites[site].is_write else "loads") in counted
+        }
         if macro_gap:
             result.not_checked |= dict.fromkeys(columns, macro_gap)
             return
-        written = sum(self.site.written[count] or 0 for count in ("loads", "stores"))
-        if len(claims) == len(STRIDES) and (total := sum(claims.values())) != written:
-            seen = f"{written} loads and stores, where the four strides count {total}"
+        written = sum(self.site.written[count] or 0 for count in counted)
+        if len(claims) == len(names) and (total := sum(claims.values())) != written:
+            seen = f"{written} {' and '.join(counted)}, where the four strides count {total}"
             result.mismatches[columns[-1]] = Mismatch(str(claims["irregular"]), seen)
-        unprobed = [_REGULAR] * (written - len(self.references))
-        possible = [*self._possible.values(), *unprobed]
-        shown = [own & self._shown[site] for site, own in self._possible.items()]
+        unprobed = [_REGULAR] * (written - len(own))
+        possible = [*own.values(), *unprobed]
+        shown = [strides & self._shown[site] for site, strides in own.items()]
         for strides in [demand for demand in _DEMANDS if demand[-1] in claims]:
             wanted = sum(claims.get(stride, 0) for stride in strides)
             if wanted > (most := _allowing(strides, possible)):
-                seen = f"at most {most} references of {' or '.join(strides)} stride"
-                result.mismatches[STRIDES[strides[-1]]] = Mismatch(str(claims[strides[-1]]), seen)
+                seen = f"at most {most} {side} of {' or '.join(strides)} stride"
+                result.mismatches[names[strides[-1]]] = Mismatch(str(claims[strides[-1]]), seen)
                 break
             if wanted > _allowing(strides, shown):
                 reason = "the run did not show the step of every reference"
-                result.not_checked[STRIDES[strides[-1]]] = reason
+                result.not_checked[names[strides[-1]]] = reason
         result.compared |= set(columns) - result.not_checked.keys()
 
 

@@ -1,0 +1,1 @@
+"""The transformations, as changes to the text that the user wrote."""
