@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
+from loopfeat.analysis.library import SideEffect, library_function, never_returns
 from loopfeat.features.runs.locks import LockKind
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import same_code, walk, without_conversions
@@ -43,7 +45,10 @@ class Lock:
 
     @cached_property
     def roots(self) -> list[ir.Node]:
-        return self.survey.concurrency.beside([site.node for site in self.sites])
+        roots = self.survey.concurrency.beside([site.node for site in self.sites])
+        # A lock that is held while threads start may be what orders their set-up.
+        may_be_gate = self.sections is None or any(s.effects.is_opaque for s in self.sections)
+        return roots if may_be_gate else [r for r in roots if r not in self.survey.set_up]
 
     @cached_property
     def concurrent(self) -> set[ir.Node]:
@@ -87,6 +92,24 @@ class Survey:
         return any(f in wrappers for f in self.code.callbacks) or any(
             function.name in OPERATIONS for function in self.code.pointed_at
         )
+
+    @cached_property
+    def set_up(self) -> set[ir.Node]:
+        """The first statements of `main` beside threads, while it waits for nothing.
+
+        In a program with no race, a thread can touch their data only after them.
+        """
+
+        def only_starts_threads(statement: ir.Node) -> bool:
+            rest = [node for node in self.code.reached([statement]) if not starts_or_ends(node)]
+            return not self.scanner.of_all(rest).is_opaque and not any(map(_awaits_input, rest))
+
+        def starts_or_ends(node: ir.Node) -> bool:
+            if operation := self.code.operation(node):
+                return operation.action in (Action.START_THREAD, Action.CREATE)
+            return isinstance(node, ir.Call) and never_returns(node.function)
+
+        return set(takewhile(only_starts_threads, self.concurrency.main_beside_threads or ()))
 
     def conflict(self, some: Iterable[Use], others: Iterable[Use]) -> bool:
         mine, theirs = ({(use.cell, use.is_write) for use in uses} for uses in (some, others))
@@ -187,13 +210,15 @@ class Survey:
         return None
 
     def _ends(self, step: Step, other: Step) -> bool:
+        # A fix may drop these, or evaluate them less often.
+        arguments = self.scanner.of(*step.call.arguments, *other.call.arguments)
         pairs = zip(step.call.arguments[:1], other.call.arguments[:1], strict=False)
         return (
             other.is_plain
             and other.operation.action is Action.RELEASE
             and _lock_cell(step) == _lock_cell(other)
             and all(same_code(without_conversions(a), without_conversions(b)) for a, b in pairs)
-            and not self.scanner.of(*step.call.arguments, *other.call.arguments).private_writes
+            and not (arguments.private_writes or arguments.writes or arguments.is_opaque)
         )
 
 
@@ -205,6 +230,14 @@ def _lock_cell(step: Step) -> Cell:
         place = place.array
     member = (place.field.name, place.field.offset) if isinstance(place, ir.Member) else None
     return Cell(cell_behind(pointer).variable, member)
+
+
+def _awaits_input(node: ir.Node) -> bool:
+    function = node.function if isinstance(node, ir.Call) else None
+    entry = library_function(function)
+    if not function or not entry or entry.side_effect is not SideEffect.INPUT_OUTPUT:
+        return False
+    return function.name not in ("printf", "fprintf", "puts", "fputs", "perror", "fflush")
 
 
 def _has_jump(statement: ir.Statement) -> bool:

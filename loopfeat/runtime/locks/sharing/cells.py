@@ -13,6 +13,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import loaded_variable, outermost, without_conversions
 from loopfeat.runtime.locks.code import Code
+from loopfeat.runtime.locks.operations import Action
 from loopfeat.runtime.locks.sites import Sites
 
 
@@ -27,6 +28,7 @@ class Cell(NamedTuple):
 
 # Streams and other state of the C library; and all that code which is not seen can reach.
 LIBRARY, ANYTHING = Cell("the library"), Cell("anything")
+_BIT_FIELDS = -1
 
 
 def key_of(variable: ir.Variable) -> Hashable:
@@ -61,7 +63,9 @@ def cell_of(place: ir.Place) -> Cell:
                 and (shape or not _has_parts(place.type))
                 and not _is_in_union(place, part)
             ):
-                member = _record_key(record), part.field.offset
+                # Neighbouring bit-fields are written together.
+                offset = part.field.offset if part.field.bits is None else _BIT_FIELDS
+                member = _record_key(record), offset
         part = part.array if isinstance(part, ir.Element) else part.record
     variable = key_of(part.variable) if isinstance(part, ir.Named | ir.Temporary) else None
     return Cell(variable, member, shape)
@@ -100,10 +104,15 @@ def pointer_variable(place: ir.Place) -> ir.Variable | None:
 class Aliasing:
     def __init__(self, code: Code, sites: Sites) -> None:
         self.code = code
-        # To hand a lock to its own functions lets no pointer out.
+        # To hand a lock or a thread's handle to its own functions lets no pointer out.
         locks = [step.lock for step in sites.steps.values() if step.is_plain]
         locks += [op.lock_of(call) or call for call in code.calls if (op := code.operation(call))]
-        harmless = set(map(without_conversions, locks))
+        handles = [
+            call.arguments[0]
+            for call in code.calls
+            if (op := code.operation(call)) and op.action is Action.START_THREAD
+        ]
+        harmless = set(map(without_conversions, [*locks, *handles]))
         self.nodes = [*code.function_of, *code.static_values]
         self.addresses = [
             n for n in self.nodes if isinstance(n, ir.AddressOf) and n not in harmless

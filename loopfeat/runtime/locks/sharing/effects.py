@@ -99,10 +99,6 @@ class Scanner:
                 if (variable := self._private_behind(argument))
             }
         into.uses += [u for u in inner.uses if not (u.place and pointer_variable(u.place) in lent)]
-        for argument in call.arguments:
-            if variable := self._private_behind(argument):
-                into.private_reads.add(variable)
-                into.private_writes.add(variable)
         into.private_reads |= {v for v in inner.private_reads if v.outlives_call}
         into.private_writes |= {v for v in inner.private_writes if v.outlives_call}
         into.is_opaque |= inner.is_opaque
@@ -122,6 +118,10 @@ class Scanner:
             self._touch(node, place, True, effects)
         if isinstance(node, ir.Call) and not self.code.definition(node.function):
             self._call(node, effects)
+        elif isinstance(node, ir.Call):
+            lent = set(filter(None, map(self._private_behind, node.arguments)))
+            effects.private_reads |= lent
+            effects.private_writes |= lent
         elif isinstance(node, ir.Assembly | ir.Unreadable | ir.UnderUnreadable):
             effects.uses.append(Use(ANYTHING, True, node))
             effects.is_opaque = True
@@ -147,11 +147,16 @@ class Scanner:
         function, entry = call.function, library_function(call.function)
         effects.has_work = True
         if function and _HARMLESS.fullmatch(function.name):
+            effects.uses += self._behind(call, call.arguments[:1], False, effects)
+            effects.uses += self._behind(call, call.arguments[1:], True, effects)
             return
+        effects.uses += _library_buffer(call)
         if operation := self.code.operation(call):
             effects.is_opaque = True
             if operation.action is Action.JOIN_THREAD:
                 effects.uses += self._behind(call, call.arguments[1:], True, effects)
+            elif operation.action is Action.START_THREAD:
+                effects.uses += self._behind(call, call.arguments[:1], True, effects)
         elif entry and entry.side_effect not in (SideEffect.UNKNOWN_CALL, SideEffect.VOLATILE):
             written = [call.arguments[position] for position in entry.written(call)]
             is_freed = entry.pointer_flow and entry.side_effect is SideEffect.ALLOCATION
@@ -199,6 +204,17 @@ class Scanner:
                 yield Use(cell_behind(argument), is_write, call)
             if is_deep and types.may_hold_pointer(target):
                 yield Use(Cell(), is_write, call)
+
+
+def _library_buffer(call: ir.Call) -> list[Use]:
+    """A function such as `localtime` may fill the same object at each call."""
+    target, entry = getattr(call.type, "target", None), library_function(call.function)
+    is_library = call.function is not None and call.function.is_system
+    if not is_library or target is None or locates_errno(call) or _is_handle(call, target):
+        return []
+    if entry and (entry.returns_fresh or entry.returns_into is not None):
+        return []
+    return [Use(Cell(), True, call)]
 
 
 def _is_handle(call: ir.Call, target: types.Type) -> bool:

@@ -25,6 +25,8 @@ class Privacy:
     def is_private(self, variable: ir.Variable, at: ir.Node) -> bool:
         if key_of(variable) in self._published or variable.is_captured:
             return False
+        if variable in self._given_to_tasks:
+            return False
         if variable.outlives_call:
             return variable.is_thread_local or (
                 variable.scope is None and variable.name in self._threadprivate
@@ -43,6 +45,24 @@ class Privacy:
             if self.code.starts_threads(outer):
                 return variable.scope is not None and outer.span.holds(variable.scope)
         return True
+
+    @cached_property
+    def _given_to_tasks(self) -> set[ir.Variable]:
+        """A task may still use a local while the code that declared it goes on."""
+        found = set()
+        for task in self.code.function_of:
+            for pragma in self.code.directives(task):
+                if not pragma.has("task", "taskloop", "target"):
+                    continue
+                shares_all = pragma.has("default", "target")
+                found |= {
+                    node.variable
+                    for node in walk(task)
+                    if isinstance(node, ir.Named)
+                    and (shares_all or node.variable.name in pragma.listed("shared"))
+                    and not (node.variable.scope and task.span.holds(node.variable.scope))
+                }
+        return found
 
     @cached_property
     def _published(self) -> set[object]:
