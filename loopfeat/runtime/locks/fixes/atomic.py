@@ -97,9 +97,9 @@ def _with_built_in(update: Update, statement: Stretch, is_observed: bool) -> Cha
 
 def operand_text(update: Update) -> str:
     assert update.operand
-    if isinstance(update.node, ir.Update) and not any(
-        "=" in t.value for t in update.node.span.tokens
-    ):
+    whole, place = update.node.span, balanced(update.place.span)
+    rest = whole.source.tokens[place.last + 1 : whole.last + 1]
+    if isinstance(update.node, ir.Update) and not any("=" in token.value for token in rest):
         return "1"
     text = text_of(update.operand)
     return f"({text})" if isinstance(as_written(update.operand), ir.Comma) else text

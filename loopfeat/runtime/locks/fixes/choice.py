@@ -16,7 +16,7 @@ from loopfeat.runtime.patches import UnwritableError, changed_texts
 
 def fix_for(site: Site, survey: Survey, record: Record) -> Fix | None:
     """The choice rests on the source and on counts, never on times, so it is the same anywhere."""
-    if not (section := survey.sections.get(site)):
+    if not (section := survey.sections.get(site)) or survey.concurrency.shares_with_processes:
         return None
     lock, code = survey.lock_of(site), survey.code
     entries = {translation.unit.main_file: translation.entry for translation in code.translations}

@@ -13,6 +13,8 @@ from loopfeat.runtime.patches import Change, Stretch, directive_before, fresh_na
 
 
 def reduction(section: Section, lock: Lock) -> Fix | None:
+    if section.site.node not in lock.concurrent:
+        return None
     if not lock.guards_its_data or not (updates := updates_in(section, lock)):
         return None
     group: dict[Section, list[Update]] = {section: updates}
@@ -27,6 +29,11 @@ def reduction(section: Section, lock: Lock) -> Fix | None:
         ]
         if any(u.is_observed or _combiner(u) != _combiner(update) for u in meeting):
             return None
+        # Equal terms give one result in any order, and another if they are grouped.
+        if _rounds(update) and not any(
+            isinstance(n, ir.Load | ir.Call) for n in walk(update.operand)
+        ):
+            return None
         group |= others
     changes = (
         _as_clause(group, lock) if section.entry is None else _with_locals(section, updates, lock)
@@ -37,9 +44,13 @@ def reduction(section: Section, lock: Lock) -> Fix | None:
     evidence = (
         f"threads only accumulate into {names}, and none reads the result until all have ended"
     )
-    if any(update.is_real and update.operator not in ("max", "min") for update in updates):
-        evidence += "; rounding follows the order of the updates, as it did before"
+    if any(map(_rounds, updates)):
+        evidence += "; the terms are grouped anew, so rounding may change the last digits"
     return Fix(FixKind.REDUCTION, evidence, changes)
+
+
+def _rounds(update: Update) -> bool:
+    return update.is_real and update.operator not in ("max", "min")
 
 
 def _combiner(update: Update) -> str:
@@ -133,6 +144,9 @@ def _loop_to_leave(section: Section, updates: list[Update], lock: Lock) -> ir.Lo
     """The outermost that always runs to its end, and in which the lock and the cells stay put."""
     survey, step = lock.survey, section.site.step
     assert step
+    # A thread that is cancelled in the loop would take its own total with it.
+    if any(call.function and call.function.name == "pthread_cancel" for call in survey.code.calls):
+        return None
     parts = [*step.call.arguments, *[part for update in updates for part in children(update.place)]]
     addresses = survey.scanner.of(*parts)
     if not needs_no_lock(addresses, section, lock) or any(
@@ -152,6 +166,7 @@ def _loop_to_leave(section: Section, updates: list[Update], lock: Lock) -> ir.Lo
         if (
             any(isinstance(node, ir.Return | ir.Goto | ir.Label) for node in walk(outer))
             or any(call.function is None or _ends_thread(call.function.name) for call in calls)
+            or not lock.concurrent.issuperset(reached)
             or survey.scanner.of(outer).private_writes & addresses.private_reads
             or any(v.scope and outer.span.holds(v.scope) for v in named)
         ):

@@ -28,6 +28,8 @@ def remove(section: Section, lock: Lock, record: Record) -> Fix | None:
     survey, name = lock.survey, section.site.name
     if lock.sections is None or survey.concurrency.has_unseen_code:
         return None
+    if survey.concurrency.has_ignored_teams:
+        return None
     if not survey.concurrency.has_own_threads and not survey.concurrency.teams:
         evidence, is_proven = "the program starts no thread", True
     elif lock.concurrent.isdisjoint(site.node for site in lock.sites):
@@ -100,6 +102,10 @@ def read_lock(section: Section, lock: Lock, record: Record) -> Fix | None:
         return None
     evidence = "the section only reads what threads share"
     if section.site.kind is LockKind.WRITE:
+        # Threads may each write their own part under the read lock, for this one to see it whole.
+        sharers = [sections.get(site) for site in lock.sites if site.kind is LockKind.READ]
+        if lock.survey.has_hidden_steps or not all(s and _only_reads(s) for s in sharers):
+            return None
         return Fix(FixKind.READ_LOCK, evidence, [_renamed(step.call, "pthread_rwlock_rdlock")])
     readers = [s for s in lock.sites if s in sections and _only_reads(sections[s])]
     reads, total = (
@@ -131,6 +137,8 @@ def _as_read_write_lock(
     code, address = lock.survey.code, without_conversions(pointer)
     place = address.place if isinstance(address, ir.AddressOf) else None
     if not isinstance(place, ir.Named | ir.Member):
+        raise UnwritableError
+    if isinstance(place, ir.Named) and not place.variable.is_defined:
         raise UnwritableError
     name, file = place.span.tokens[-1].value, place.span.file
     calls = [
@@ -198,7 +206,10 @@ def split(section: Section, lock: Lock, record: Record) -> Fix | None:
         return None
     mine = _data_of(group)
     word = next(iter(re.findall(r"[A-Za-z]\w*", mine[0])), "own")
-    name = fresh_name(f"{word}_lock", words_in(section.site.node.span.file, section.site.node.span))
+    # All files share the names of `critical`.
+    taken = set(re.findall(r"\w+", " ".join(site.name for site in lock.survey.sites.all)))
+    taken |= words_in(section.site.node.span.file, section.site.node.span)
+    name = fresh_name(f"{word}_lock", taken)
     evidence = (
         f"it guards {listed([f'`{each}`' for each in mine])}, and shares no data with the "
         f"section{'s' * (len(others) > 1)} at line "

@@ -44,7 +44,8 @@ def movable_in(section: Section, lock: Lock) -> Movable:
         return found
 
     def can_pass(statement: ir.Statement, others: Sequence[ir.Statement]) -> bool:
-        return not any(
+        # What is not understood may be a check that ends the thread, or may write anything.
+        return not any(effects[other].is_opaque for other in others) and not any(
             _depend(statement, effects[statement], o, effects[o]) for o in [*others, *fixed]
         )
 

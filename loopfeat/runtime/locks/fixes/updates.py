@@ -1,6 +1,6 @@
 """Sections that do nothing to shared data but update single numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from loopfeat.analysis.summaries.effects import is_volatile
 from loopfeat.ir import nodes as ir
@@ -90,7 +90,7 @@ def _match(node: ir.Node, statement: ir.Statement) -> Update | None:
         case ir.Update() if node.operator in _OPERATORS:
             return Update(statement, node.place, node.operator, node.operand, node)
         case ir.If(if_false=None):
-            return _extreme(node, statement)
+            return _guarded_store(node, statement)
         case ir.Assign() | ir.Declare() if node.value:
             return _assignment(node.place, as_written(node.value), node, statement)
     return None
@@ -101,6 +101,8 @@ def _assignment(
 ) -> Update | None:
     if isinstance(value, ir.Load):
         return Update(statement, value.place, READ, None, value)
+    if isinstance(value, ir.Conditional) and isinstance(node, ir.Assign):
+        return _choice(node, value, statement)
     if isinstance(value, ir.Update) and value.operator in _OPERATORS:
         return Update(
             statement, value.place, value.operator, value.operand, value, is_captured=True
@@ -117,14 +119,32 @@ def _assignment(
     return None
 
 
-def _extreme(node: ir.If, statement: ir.Statement) -> Update | None:
-    test, body = as_written(node.condition), node.if_true
+def _guarded_store(node: ir.If, statement: ir.Statement) -> Update | None:
+    body = node.if_true
     while isinstance(body, ir.Block) and len(body.statements) == 1:
         body = body.statements[0]
     store = body.expression if isinstance(body, ir.Evaluate) else None
-    if not (
-        isinstance(store, ir.Assign) and isinstance(test, ir.Binary) and test.operator in ("<", ">")
-    ):
+    if not isinstance(store, ir.Assign):
+        return None
+    return _extreme(store, node.condition, store.value, statement)
+
+
+def _choice(store: ir.Assign, value: ir.Conditional, statement: ir.Statement) -> Update | None:
+    if _loads(value.if_false, store.place):
+        return _extreme(store, value.condition, value.if_true, statement)
+    # With reals, this way round would store a NaN.
+    if _loads(value.if_true, store.place) and isinstance(store.place.type, types.IntType):
+        found = _extreme(store, value.condition, value.if_false, statement)
+        return found and replace(found, operator="min" if found.operator == "max" else "max")
+    return None
+
+
+def _extreme(
+    store: ir.Assign, condition: ir.Expr, stored: ir.Expr, statement: ir.Statement
+) -> Update | None:
+    """`stored` is stored if the condition holds."""
+    test = as_written(condition)
+    if not isinstance(test, ir.Binary) or test.operator not in ("<", "<=", ">", ">="):
         return None
     for own, new, larger in ((test.right, test.left, ">"), (test.left, test.right, "<")):
         is_same_type = types.unqualified(as_written(new).type) == types.unqualified(
@@ -133,13 +153,12 @@ def _extreme(node: ir.If, statement: ir.Statement) -> Update | None:
         has_call = any(isinstance(part, ir.Call) for part in walk(new))
         if (
             _loads(own, store.place)
-            and same_code(as_written(new), as_written(store.value))
+            and same_code(as_written(new), as_written(stored))
             and is_same_type
             and not has_call
         ):
-            return Update(
-                statement, store.place, "max" if test.operator == larger else "min", new, store
-            )
+            operator = "max" if test.operator[0] == larger else "min"
+            return Update(statement, store.place, operator, new, store)
     return None
 
 
