@@ -36,10 +36,8 @@ class Expected(NamedTuple):
     acquisitions: int | None
 
 
-def programs():
-    parts = re.split(
-        r"^=== (.*)\n", Path(__file__).with_name("planted.test").read_text(), flags=re.M
-    )
+def programs(file="planted.test"):
+    parts = re.split(r"^=== (.*)\n", Path(__file__).with_name(file).read_text(), flags=re.M)
     return {name: PRELUDE + text for name, text in zip(parts[1::2], parts[2::2], strict=True)}
 
 

@@ -14,7 +14,7 @@ from loopfeat.features.runs.locks import FixKind
 from loopfeat.runtime.locks.ranking import Weights
 from loopfeat.runtime.locks.reader import Counts
 
-PROGRAMS = programs()
+PROGRAMS = programs() | programs("traps.test")
 SIZE = 50
 # The holder keeps the lock until the other thread is about to wait, and then some.
 HAND_OVER = """#include <unistd.h>
