@@ -224,3 +224,13 @@ def test_the_arm_build_gives_the_same_counts_and_fixes():
     if not Path("/proc/sys/fs/binfmt_misc/qemu-aarch64").exists():
         with pytest.raises(loopfeat.LoopfeatError, match="another processor needs --launcher"):
             profiled(text, cflags="-DARM", compiler=arm["compiler"])
+
+
+def test_a_lock_stays_if_only_the_flags_keep_the_threads_away():
+    text = """mutex lock = INIT;
+    long state;
+    int main(void) {
+    #pragma omp parallel
+      { pthread_mutex_lock(&lock); state = state * 2 + 1; pthread_mutex_unlock(&lock); }
+    }"""
+    assert profiled(PRELUDE + text, cflags="-O0 -fno-openmp").fix.isna().all()

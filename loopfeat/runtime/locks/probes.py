@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from loopfeat.features.runs.locks import LockKind
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.instrument.probes import Probed, Probes
 from loopfeat.runtime.instrument.tokens import balanced, token_at
@@ -30,11 +31,8 @@ class _LockProbes(Probes):
         self.sites, self.laps, self.edits = plan.sites, plan.laps, edits
 
     def insert(self, node: ir.Node) -> None:
-        site = (
-            self.sites.by_node.get(node)
-            if isinstance(node, ir.Call | ir.Directed | ir.Loop)
-            else None
-        )
+        sites = self.sites.by_node.get(node, [])
+        site = next(iter(sites), None)
         if node in self.laps:
             self.edits.wrap(node.span, "__loopfeat_lap(0);", "__loopfeat_lap(1);")
         if isinstance(node, ir.Call):
@@ -45,11 +43,11 @@ class _LockProbes(Probes):
                     balanced(node.span), f"(__loopfeat_called_from({site.number}),", ")"
                 )
         elif site and isinstance(node, ir.Directed | ir.Loop):
-            self._critical(node, site)
+            for each, pragma in zip(sites, self.sites.criticals_on(node), strict=True):
+                self._critical(node, each, pragma)
 
-    def _critical(self, node: ir.Directed | ir.Loop, site: Site) -> None:
+    def _critical(self, node: ir.Directed | ir.Loop, site: Site, pragma: Pragma) -> None:
         name = next(other.number for other in self.sites.all if other.name == site.name)
-        pragma = next(pragma for pragma in node.pragmas if pragma.starts("omp", "critical"))
         self.edits.replace_pragma(
             pragma,
             f"{{ __loopfeat_before_critical({site.number}, {name});\n#pragma {pragma.text}\n"

@@ -82,7 +82,7 @@ class Survey:
         self.scanner = Scanner(self.code, self.privacy)
         self.concurrency = Concurrency(self.code, were_all_joined)
         self._locks: dict[object, Lock] = {}
-        outer = [site for site in sites.by_node.values() if not site.is_in_wrapper]
+        outer = sites.outside_wrappers
         self.sections = {site: found for site in outer if (found := self._section(site))}
 
     @cached_property
@@ -122,7 +122,7 @@ class Survey:
     def lock_of(self, site: Site) -> Lock:
         key = _lock_cell(site.step) if site.step else site.name
         if key not in self._locks:
-            outer = [each for each in self.sites.by_node.values() if not each.is_in_wrapper]
+            outer = self.sites.outside_wrappers
             if site.step is None:
                 self._locks[key] = Lock(
                     self, [s for s in outer if not s.step and s.name == key], []
@@ -171,7 +171,7 @@ class Survey:
             "omp", "critical"
         ):
             return None
-        if isinstance(node, ir.Loop):
+        if isinstance(node, ir.Loop) or site is not self.sites.by_node[node][-1]:
             return None
         if isinstance(node.body, ir.Block) and node.body.span.tokens[0].value == "{":
             return Section(site, node.body.statements, Effects(), node.body)

@@ -7,6 +7,7 @@ from functools import cache
 from loopfeat.analysis.library import never_returns
 from loopfeat.features.runs.locks import LockKind
 from loopfeat.ir import nodes as ir
+from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Position
 from loopfeat.ir.walk import loaded_variable, walk, without_conversions
 from loopfeat.runtime.instrument.tokens import balanced
@@ -54,8 +55,13 @@ class Sites:
         self.steps = {call: step for call in code.calls if (step := self._step(call))}
         # A header's function has a copy in each file, and they share a number.
         self._numbers: dict[tuple[Position, str], int] = {}
-        self.by_node = {site.node: site for site in self._find()}
-        self.all = list({site.number: site for site in self.by_node.values()}.values())
+        # A statement under several `critical` has a site for each, the outermost first.
+        self.by_node: dict[ir.Node, list[Site]] = {}
+        for site in self._find():
+            self.by_node.setdefault(site.node, []).append(site)
+        copies = [site for sites in self.by_node.values() for site in sites]
+        self.outside_wrappers = [site for site in copies if not site.is_in_wrapper]
+        self.all = list({site.number: site for site in copies}.values())
         self.all.sort(key=lambda site: site.number)
 
     def is_in_wrapper(self, node: ir.Node) -> bool:
@@ -81,6 +87,9 @@ class Sites:
         tested = list(walk(loop.test)) if isinstance(loop, ir.Loop) else []
         return call in tested and not any(isinstance(node, ir.Logical) for node in tested)
 
+    def criticals_on(self, node: ir.Node) -> list[Pragma]:
+        return [pragma for pragma in self.code.directives(node) if pragma.starts("omp", "critical")]
+
     def _find(self) -> Iterator[Site]:
         for node, function in self.code.function_of.items():
             if isinstance(node, ir.Call) and (step := self.steps.get(node)):
@@ -88,13 +97,13 @@ class Sites:
                     kind, name = step.operation.kind, _name_of(step)
                     yield self._site(node, function, kind, name, node.span.start, step)
             elif isinstance(node, ir.Directed | ir.Loop):
-                for pragma in self.code.directives(node):
-                    if pragma.starts("omp", "critical"):
-                        name = "".join(f"({each})" for each in pragma.words["critical"])
-                        position = _place_of_directive(node)
-                        yield self._site(
-                            node, function, LockKind.CRITICAL, f"critical{name}", position, None
-                        )
+                pragmas = self.criticals_on(node)
+                for count, pragma in enumerate(pragmas, 1):
+                    name = "".join(f"({each})" for each in pragma.words["critical"])
+                    position = _place_of_directive(node, later=len(pragmas) - count)
+                    yield self._site(
+                        node, function, LockKind.CRITICAL, f"critical{name}", position, None
+                    )
 
     def _site(
         self,
@@ -200,9 +209,9 @@ def _name_of(step: Step) -> str:
     return balanced(lock.place.span if isinstance(lock, ir.AddressOf) else lock.span).text
 
 
-def _place_of_directive(node: ir.Statement) -> Position:
+def _place_of_directive(node: ir.Statement, later: int) -> Position:
+    """So many others stand between it and its statement."""
     start, lines = node.span.start, node.span.file.lines
-    for line in range(min(start.line, len(lines)), max(0, start.line - 8), -1):
-        if "critical" in lines[line - 1] and "ragma" in lines[line - 1]:
-            return Position(start.file, line, 1)
-    return start
+    near = range(min(start.line, len(lines)), max(0, start.line - 8), -1)
+    found = [n for n in near if "critical" in lines[n - 1] and "ragma" in lines[n - 1]]
+    return Position(start.file, found[later], 1) if later < len(found) else start

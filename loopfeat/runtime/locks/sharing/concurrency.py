@@ -57,7 +57,7 @@ class Concurrency:
         """Whether it would have more threads if it were built with OpenMP."""
         return any(
             isinstance(node, ir.Loop | ir.Directed)
-            and any(pragma.starts_threads for pragma in node.pragmas)
+            and any(pragma.starts("omp", "parallel", "teams") for pragma in node.pragmas)
             and not self.code.starts_threads(node)
             for node in self.code.function_of
         )
