@@ -62,11 +62,16 @@ def with_sampled_loops(
     is_disturbed = min(run.seconds for run in runs) > _DISTURBED * slowest_other + _START_UP_SECONDS
     sampled = {n for n in short if min(run.of(n)[1] for run in runs) >= FEWEST_SAMPLES}
     with_time = sampled | {n for n, timed in enumerate(times.loops) if timed.inclusive}
+    # Shares are carried over to the clocked run, so that the two kinds of time fit together.
+    longest = max(times.loops, key=lambda timed: timed.share or 0)
+    whole = (
+        longest.inclusive / longest.share if longest.inclusive and longest.share else times.seconds
+    )
     loops = list(times.loops)
     for number in signed:
         inner, timed = nesting.inside(number) & with_time, loops[number]
         if number in sampled:
-            loops[number] = _timed(runs, number, inner, is_disturbed)
+            loops[number] = _timed(runs, number, inner, is_disturbed, whole)
         elif timed.inclusive and timed.exclusive and inner & sampled:
             # What the clock left to this loop is shared with the sampled ones inside it.
             own, clocked = (
@@ -80,13 +85,12 @@ def with_sampled_loops(
 
 
 def _timed(
-    runs: Sequence[Samples], number: int, inner: frozenset[int], is_disturbed: bool
+    runs: Sequence[Samples], number: int, inner: frozenset[int], is_disturbed: bool, whole: float
 ) -> Timed:
-    inclusive = [run.of(number)[0] for run in runs]
-    return Timed(
-        Timing.DISTURBED if is_disturbed else Timing.SAMPLED,
-        median(inclusive),
-        median(run.of(number, inner)[0] for run in runs),
-        median(min(1, run.of(number)[0] / run.seconds) for run in runs),
-        variation(inclusive),
+    share, own = (
+        median(min(1, run.of(number, others)[0] / run.seconds) for run in runs)
+        for others in ((), inner)
     )
+    spread = variation([run.of(number)[0] for run in runs])
+    timing = Timing.DISTURBED if is_disturbed else Timing.SAMPLED
+    return Timed(timing, share * whole, own * whole, share, spread)

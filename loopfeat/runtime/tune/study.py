@@ -57,7 +57,7 @@ def study(
     is_done = _search(search, layers_of(targets, nesting), found)
     patched: Combination = {}
     if request.patch:
-        best = chosen_among(targets, journal, nesting, min(harness.plain_seconds))
+        best = chosen_among(targets, journal, nesting)
         patched, verdict = confirm(bench, best)
         found.summary += _write_patch(request.patch, patched, verdict)
     setup = json.dumps(description_of(harness, request.repeat))

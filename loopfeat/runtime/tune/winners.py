@@ -12,8 +12,8 @@ from loopfeat.runtime.tune.targets import are_nested
 from loopfeat.runtime.tune.variants.variant import ORIGINAL, Target, Variant
 
 _CLEAR_GAIN = 1.05
-# Of a loop's gain: a change that saves less of the run is not worth reading.
-_LEAST_SAVING = 0.002
+# Of the largest saving. A change that saves less is not worth reading.
+_LEAST_SAVING = 0.03
 # So many wins in so many pairs of runs. Luck gives either about three times in a hundred.
 _ENOUGH, _WIN = {5: 5, 11: 9}, 0.99
 
@@ -40,15 +40,11 @@ def best_of(target: Target, journal: Journal) -> tuple[float, Variant] | None:
     return min(original.times) * (1 - 1 / speedup), variant
 
 
-def chosen_among(
-    targets: Sequence[Target], journal: Journal, nesting: Nesting, seconds: float
-) -> Combination:
+def chosen_among(targets: Sequence[Target], journal: Journal, nesting: Nesting) -> Combination:
     """From the inside out, a loop's variant displaces those within it if it saves more."""
-    best = {
-        t: found
-        for t in targets
-        if (found := best_of(t, journal)) and found[0] > _LEAST_SAVING * seconds
-    }
+    best = {target: found for target in targets if (found := best_of(target, journal))}
+    least = _LEAST_SAVING * max((saving for saving, _ in best.values()), default=0)
+    best = {target: found for target, found in best.items() if found[0] >= least}
     chosen: list[Target] = []
     for target in sorted(best, key=lambda each: len(nesting.inside(each.number))):
         rivals = [other for other in chosen if are_nested(target, other, nesting)]

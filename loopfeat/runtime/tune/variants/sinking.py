@@ -43,6 +43,9 @@ def sinkings(loop: LoopFeatures) -> Iterator[Variant]:
     whole, written = Stretch.of(loop.node.span), side_by_side(s.span for s in body.statements)
     if whole.text[-1] != "}" or not is_blank(whole.file, written[-1].end, whole.end - 1):
         raise UnwritableError
+    # To indent a line that continues the one before would change it.
+    if "\\\n" in whole.text:
+        raise UnwritableError
     margin = written[0].margin if written[0].starts_line else whole.margin + "  "
     parts: list[str] = []
     for statement, group in groupby(
@@ -53,7 +56,8 @@ def sinkings(loop: LoopFeatures) -> Iterator[Variant]:
         run = stretches[0].to(stretches[-1])
         if isinstance(statement, ir.Loop):
             header = inner[statement]
-            parts.append(f"{header.text} {own.text}{whole.file.text[header.stretch.end : run.end]}")
+            rest = whole.file.text[header.stretch.end : run.end].replace("\n", "\n  ")
+            parts.append(f"{header.text}\n{margin}  {own.text}{rest}")
         else:
             parts.append(
                 f"{own.text} {{ {run.text} }}" if len(stretches) > 1 else f"{own.text} {run.text}"

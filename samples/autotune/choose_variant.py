@@ -1,0 +1,81 @@
+"""Learn which variant of an innermost loop is fastest, and score that on programs never trained on.
+
+Each table comes from `loopfeat tune --extended --default-size N`, with `--append` for more programs.
+"""
+
+import argparse
+import sys
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestRegressor
+
+from loopfeat import read_features
+
+LOOP = ["file", "loop_id"]
+# These place a loop, or are results of the run.
+NOT_FEATURES = ["line", "column", "end_line", "seconds", "seconds_cv", "speedup"]
+NOT_FEATURES += ["applied", "output_matches", "in_patch"]
+CATEGORIES = ["variant", "parallelism", "reduction_kind", "idiom"]
+
+
+def usable(rows):
+    """A variant that changes the output is no choice, and a loop needs two choices."""
+    rows = rows[rows.is_innermost.fillna(False) & (rows.status == "ok") & (rows.speedup > 0)]
+    return rows[rows.groupby(LOOP).variant.transform("size") > 1].reset_index(drop=True)
+
+
+def features_of(rows):
+    numbers = rows.drop(columns=NOT_FEATURES, errors="ignore").select_dtypes(
+        ["number", "bool", "boolean"]
+    )
+    numbers = numbers.astype(float).clip(upper=1e30).fillna(-1)
+    return numbers.join(pd.get_dummies(rows.filter(CATEGORIES).astype(object)))
+
+
+def held_out_predictions(rows):
+    """Each program's loops are judged by a model that saw neither them nor copies of them."""
+    features, predicted = features_of(rows), pd.Series(0.0, rows.index)
+    varied = rows[rows.variant != "original"]
+    for program, test in varied.groupby("file"):
+        train = varied[(varied.file != program) & ~varied.loop_hash.isin(test.loop_hash)]
+        if train.empty:
+            sys.exit(f"with {program} held out, no loop is left to train on")
+        model = RandomForestRegressor(100, min_samples_leaf=2, max_features=0.5, random_state=0)
+        model.fit(features.loc[train.index], np.log(train.speedup))
+        predicted[test.index] = model.predict(features.loc[test.index])
+    return predicted
+
+
+def cost(rows, preference):
+    """The time of each loop's most preferred variant over its best, as a geometric mean."""
+    loops = rows.assign(preference=preference).groupby(LOOP)
+    chosen = rows.speedup[loops.preference.idxmax()].to_numpy()
+    return float(np.exp(np.log(loops.speedup.max().to_numpy() / chosen).mean()))
+
+
+def costs(rows):
+    found = {"the model": cost(rows, held_out_predictions(rows))}
+    for variant in rows.variant.unique():
+        # A loop that lacks the variant stays as it is written.
+        found[f"always {variant}"] = cost(
+            rows, 2 * (rows.variant == variant) + (rows.variant == "original")
+        )
+    return pd.Series(found).sort_values(kind="stable")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("tables", nargs="+")
+    rows = usable(pd.concat(map(read_features, parser.parse_args().tables), ignore_index=True))
+    if rows.empty:
+        sys.exit("no loop has two timed variants: try larger inputs")
+    print(
+        f"{rows.groupby(LOOP).ngroups} loops in {rows.file.nunique()} programs; time over the "
+        "best's:"
+    )
+    print(costs(rows).round(3).to_string())
+
+
+if __name__ == "__main__":
+    main()
