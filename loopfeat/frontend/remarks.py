@@ -16,15 +16,7 @@ from loopfeat.frontend.preprocessing.target import as_words
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import SourceFile
 
-# With these, gcc places a macro's code at its use, as clang does.
-_GCC = ("-fopt-info-vec-loop-optimized-missed", "-ftrack-macro-expansion=0")
-_CLANG = (
-    *[
-        f"-Rpass{kind}=loop-vectorize|loop-unroll|loop-idiom"
-        for kind in ("", "-missed", "-analysis")
-    ],
-    "-fno-caret-diagnostics",
-)
+_PASSES = "loop-vectorize|loop-unroll|loop-idiom"
 _MESSAGE = re.compile(
     r"^(.+?):(\d+):(\d+): (?:optimized|missed|remark): +(.*?)(?: \[-R.*\])?$", re.M
 )
@@ -63,8 +55,12 @@ class Remark(NamedTuple):
     text: str
 
 
-def remark_flags() -> Sequence[str]:
-    return _CLANG if "clang" in compiler_version() else _GCC
+def remark_flags(with_reasons: bool) -> list[str]:
+    if "clang" in compiler_version():
+        kinds = ("", "-missed", "-analysis") if with_reasons else ("",)
+        return [*[f"-Rpass{kind}={_PASSES}" for kind in kinds], "-fno-caret-diagnostics"]
+    # With the second, gcc places a macro's code at its use, as clang does.
+    return ["-fopt-info-vec-loop-optimized" + "-missed" * with_reasons, "-ftrack-macro-expansion=0"]
 
 
 def messages_in(output: str) -> Iterator[Message]:
@@ -112,7 +108,17 @@ def _compiled(source: Opened, cflags: Sequence[str]) -> str:
     folder = ["-iquote", str(main.path.parent)] if main.path else []
     name = "".join(f"\\{byte:03o}" for byte in os.fsencode(main.name))
     run = subprocess.run(
-        [*find_compiler(), *folder, *words, *remark_flags(), "-S", "-o", os.devnull, "-xc", "-"],
+        [
+            *find_compiler(),
+            *folder,
+            *words,
+            *remark_flags(with_reasons=True),
+            "-S",
+            "-o",
+            os.devnull,
+            "-xc",
+            "-",
+        ],
         input=f'#line 1 "{name}"\n{main.text}',
         capture_output=True,
         encoding="utf-8",

@@ -1,6 +1,7 @@
 """Timing loops that are too short for a clock, by looking at which of them are running."""
 
 import mmap
+import struct
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -8,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
-from loopfeat.runtime.instrument.loops import INLINE
+from loopfeat.runtime.instrument.loops import ALWAYS, INLINE, IS_ON
 from loopfeat.runtime.process import Watch
-from loopfeat.runtime.shared_buffer import SharedBuffer
+from loopfeat.runtime.shared_buffer import COMMON, SharedBuffer
 
-# As in `probes/signs.c`. The signs lie at the same offset in the file.
+# As in `probes/signs.c`.
 _ROOM = 1 << 16
 MOST_SIGNS = _ROOM - 1
 _PAUSE, _LOOKS_A_CHECK = 50e-6, 32
@@ -23,12 +24,23 @@ _SIGNS = (
     f"{{ __loopfeat_signs[n] = 1; return n; }} {INLINE} void __loopfeat_lower(int *n) "
     "{ __loopfeat_signs[*n] = 0; }"
 )
+_CLOCKS = (
+    f"{IS_ON} {INLINE} int __loopfeat_start(int n) "
+    f"{{ if ({ALWAYS}) __loopfeat_clock(n, -1); return n; }} "
+    f"{INLINE} void __loopfeat_stop(int *n) {{ if ({ALWAYS}) __loopfeat_clock(*n, 1); }}"
+)
+_CLOCK = struct.Struct("q8x")
 
 
 def sign_for(number: int) -> str:
     """A declaration. The sign is up until its block is left."""
     cleanup = "__attribute__((__cleanup__(__loopfeat_lower)))"
     return f"int __loopfeat_sign_{number} {cleanup} = __loopfeat_raise({number});"
+
+
+def clock_for(number: int) -> str:
+    cleanup = "__attribute__((__cleanup__(__loopfeat_stop)))"
+    return f"int __loopfeat_clock_{number} {cleanup} = __loopfeat_start({number});"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,16 +63,22 @@ class Sampler(SharedBuffer):
     sink = "signs.c"
 
     def __init__(self, scratch: Path, loops: int) -> None:
-        super().__init__(scratch, min(loops, MOST_SIGNS), 2 * _ROOM, 0)
+        loops = min(loops, MOST_SIGNS)
+        self._signs_at = _ROOM * (1 + (COMMON + (loops + 1) * _CLOCK.size) // _ROOM)
+        super().__init__(scratch, loops, self._signs_at + _ROOM, 0)
 
     def declarations(self) -> str:
-        return _SIGNS
+        return f"{super().declarations()} {_SIGNS} {_CLOCKS}"
+
+    def clocked(self) -> list[float]:
+        """The seconds of each loop that had a clock in the last run."""
+        return [nanoseconds / 1e9 for (nanoseconds,) in self.records(COMMON, _CLOCK, self.length)]
 
     def run(self, run: Callable[[Watch], object]) -> Samples:
         """`run` runs the program under the watch that it is given."""
         seconds: dict[bytes, float] = defaultdict(float)
         looks: dict[bytes, int] = defaultdict(int)
-        self.clear(_ROOM)
+        self.clear(self._signs_at)
 
         def watch(is_running: Callable[[], bool]) -> bool:
             before, then = b"\0", time.perf_counter()
@@ -77,7 +95,7 @@ class Sampler(SharedBuffer):
 
         with (
             self.path.open("rb") as file,
-            mmap.mmap(file.fileno(), _ROOM, prot=mmap.PROT_READ, offset=_ROOM) as signs,
+            mmap.mmap(file.fileno(), _ROOM, prot=mmap.PROT_READ, offset=self._signs_at) as signs,
         ):
             run(watch)
         if self.outcome()[1]:

@@ -1,6 +1,6 @@
 """Learn which variant of an innermost loop is fastest, and score that on programs never trained on.
 
-Each table comes from `loopfeat tune --extended --default-size N`, with `--append` for more programs.
+Each table comes from `loopfeat tune --extended --default-size N`, and may hold many programs.
 """
 
 import argparse
@@ -58,9 +58,8 @@ def costs(rows):
     found = {"the model": cost(rows, held_out_predictions(rows))}
     for variant in rows.variant.unique():
         # A loop that lacks the variant stays as it is written.
-        found[f"always {variant}"] = cost(
-            rows, 2 * (rows.variant == variant) + (rows.variant == "original")
-        )
+        ranks = {"original": 1, variant: 2}
+        found[f"always {variant}"] = cost(rows, rows.variant.map(ranks).fillna(0))
     return pd.Series(found).sort_values(kind="stable")
 
 

@@ -86,7 +86,7 @@ def tune(
     destination = Destination.of(output, format_, append)
     spec = RowSpec.for_run(with_features, extended, numeric, default_size)
     destination.require_room_for(columns_of(spec.columns if spec else (), VARIANTS))
-    launch, bar = launch.or_with(common.build_dir, "-O2"), ProgressBar("variants")
+    launch, bar = launch.or_with(common.build_dir, "-O2"), ProgressBar("runs of variants")
     with harness_for(launch, files, common, output) as harness:
         try:
             found = study(harness, request, spec, show_output_of if show_output else None, bar.show)

@@ -20,9 +20,12 @@ INLINE = "static __inline__ __attribute__((__always_inline__, __unused__))"
 # A compiler that expects a call keeps values out of the registers that it would overwrite, even in
 # an inner loop. So each call stands under a test that always holds, and is said to fail.
 ALWAYS = "__builtin_expect(__loopfeat_is_on(), 0)"
-LIGHT = (
+IS_ON = (
     f"extern const int __loopfeat_on; {INLINE} int __loopfeat_is_on(void) "
-    f"{{ return __loopfeat_on; }} {INLINE} void __loopfeat_leave_lightly(int *guard) "
+    "{ return __loopfeat_on; }"
+)
+LIGHT = (
+    f"{IS_ON} {INLINE} void __loopfeat_leave_lightly(int *guard) "
     "{ if (__builtin_expect(*guard, 0)) __loopfeat_leave(guard); }"
 )
 # These leave loops with no cleanup and no destructor.

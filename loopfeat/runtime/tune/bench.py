@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from loopfeat.frontend.remarks import messages_in, remark_flags
 from loopfeat.ir.source import SourceFile
@@ -13,13 +14,20 @@ from loopfeat.runtime.edits import Edits
 from loopfeat.runtime.harness import Harness
 from loopfeat.runtime.patches import Change, changed_texts
 from loopfeat.runtime.process import Finished, Watch
-from loopfeat.runtime.sampling import Sampler, Samples, sign_for
+from loopfeat.runtime.sampling import FEWEST_SAMPLES, Sampler, clock_for, sign_for
 from loopfeat.runtime.setup import held_still
 from loopfeat.runtime.tune.variants.variant import Target, Variant
 
 Combination = Mapping[Target, Variant]
 # A variant that takes so many times as long as the program, and these seconds more, is given up.
 _PATIENCE, _GRACE = 10, 2
+# In seconds. Less is mostly cold caches, or the clock itself.
+_LEAST_CLOCKED, _LEAST_AN_EXECUTION = 50e-6, 250e-9
+
+
+class Reading(NamedTuple):
+    seconds: float
+    is_long_enough: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +57,7 @@ class Bench:
         harness.runner.timeout = (
             harness.runner.timeout or _PATIENCE * max(harness.plain_seconds) + _GRACE
         )
-        self._builds = 0
+        self.builds = 0
 
     @property
     def output_varies(self) -> bool:
@@ -64,7 +72,7 @@ class Bench:
         return None if self.output_varies else self._digest(run) in self._outputs
 
     def build_timed(self, combination: Combination) -> Built:
-        changes = [_with_sign(target, variant) for target, variant in combination.items()]
+        changes = [_with_probe(target, variant) for target, variant in combination.items()]
         texts = self._texts(changed_texts(changes))
         declarations = self.sampler.declarations()
         texts = [
@@ -99,13 +107,25 @@ class Bench:
         ]
         return self._build(self._texts(changed_texts(changes)), combination, [])
 
-    def sample(self, binary: Path) -> tuple[Samples, Finished]:
+    def time(
+        self, binary: Path, targets: Sequence[Target]
+    ) -> tuple[dict[Target, Reading], Finished]:
         runs: list[Finished] = []
 
         def run(watch: Watch) -> None:
-            runs.append(self.harness.run(binary, "varied", watch))
+            # To look takes a part of a core from the program's threads.
+            is_needed = not all(target.has_clock for target in targets)
+            runs.append(self.harness.run(binary, "varied", watch if is_needed else None))
 
-        return self.sampler.run(run), runs[0]
+        samples, readings = self.sampler.run(run), {}
+        clocked = self.sampler.clocked()
+        for target in targets:
+            seconds, looks = samples.of(target.number)
+            readings[target] = Reading(seconds, looks >= FEWEST_SAMPLES)
+            if target.has_clock:
+                least = max(_LEAST_CLOCKED, _LEAST_AN_EXECUTION * target.executions)
+                readings[target] = Reading(clocked[target.number], clocked[target.number] >= least)
+        return readings, runs[0]
 
     def _texts(self, changed: Mapping[SourceFile, str]) -> list[str]:
         by_name = {file.name: text for file, text in changed.items()}
@@ -118,10 +138,10 @@ class Bench:
 
     def _build(self, texts: list[str], combination: Combination, sinks: list[str]) -> Path:
         flags = dict.fromkeys(variant.flags for variant in combination.values())
-        self._builds += 1
+        self.builds += 1
         more = [flag for own in flags for flag in own]
         return self.harness.builder.build(
-            f"varied-{self._builds}", texts, sinks, more, (), remark_flags()
+            f"varied-{self.builds}", texts, sinks, more, (), remark_flags(with_reasons=False)
         )
 
     def _digest(self, run: Finished) -> bytes:
@@ -136,9 +156,10 @@ class Bench:
         return digest.digest()
 
 
-def _with_sign(target: Target, variant: Variant) -> Change:
+def _with_probe(target: Target, variant: Variant) -> Change:
     """The lines keep their numbers, by which the compiler's remarks find their loops."""
     span, stretch = target.loop.node.span, target.stretch
     directive = f"#line {max(1, span.line - 1)}\n{variant.pragma}\n" if variant.pragma else ""
     loop = f"#line {span.line}\n{variant.text or stretch.text}\n#line {span.end.line}\n"
-    return stretch.becomes(f"{{ {sign_for(target.number)}\n{directive}{loop}}}")
+    probe = (clock_for if target.has_clock else sign_for)(target.number)
+    return stretch.becomes(f"{{ {probe}\n{directive}{loop}}}")

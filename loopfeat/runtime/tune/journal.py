@@ -60,7 +60,7 @@ class Journal:
 
     def speedup(self, target: Target, variant: str) -> float | None:
         before, after = self.get(target, ORIGINAL), self.get(target, variant)
-        if not (before and before.times and after and after.times and min(after.times)):
+        if not (before and before.times and after and after.times and min(after.times) > 0):
             return None
         return min(before.times) / min(after.times)
 

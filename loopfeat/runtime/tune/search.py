@@ -1,22 +1,24 @@
-"""Trying each variant of each loop, many loops to a build."""
+"""Trying each variant of each loop, many loops to a build.
+
+A machine can be slow for seconds on end. So the repeats of a variant are not made one after
+another: each pass runs every build once, and the loops as written between them.
+"""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
 
 from loopfeat.errors import ProgramError, ProgramTimeoutError
 from loopfeat.features.runs.tune import Status
-from loopfeat.runtime.sampling import FEWEST_SAMPLES
-from loopfeat.runtime.tune.bench import Bench, Combination
+from loopfeat.runtime.tune.bench import Bench, Built, Combination
 from loopfeat.runtime.tune.journal import Journal, Result
 from loopfeat.runtime.tune.request import Request
 from loopfeat.runtime.tune.variants.variant import ORIGINAL, Target, Variant
 
-# So much slower needs no second look.
-_HOPELESS = 2.5
+_ROUNDS_AN_ORIGINAL = 4
 _LONGEST_MESSAGE = 300
-_AS_WRITTEN = Variant(ORIGINAL)
+Layer = Sequence[Target]
 
 
 class OutOfBudgetError(Exception):
@@ -39,107 +41,111 @@ class Search:
             on_progress,
         )
         self.deadline = started + request.budget if request.budget else None
-        self._originals: dict[tuple[Target, ...], Path] = {}
-        self.builds = 0
+        self._built: dict[tuple[tuple[Target, Variant], ...], Built] = {}
+        self._rounds: Counter[Target] = Counter()
 
-    def time_originals(self, layer: Sequence[Target]) -> None:
-        if not all(self.journal.get(target, ORIGINAL) for target in layer):
-            self._require_budget()
-            self._run_original(layer)
+    def run_pass(self, layers: Sequence[Layer], runs: int) -> None:
+        """Until each variant that works has been run so many times."""
+        for layer in layers:
+            if any(self._lacks_runs(target, ORIGINAL, runs) for target in layer):
+                self._run_original(layer)
+        layers = sorted(layers, key=self.weight, reverse=True)
+        while rounds := [
+            (layer, own) for layer in layers if (own := self._next_round(layer, runs))
+        ]:
+            for layer, combination in rounds:
+                self._rounds[layer[0]] += 1
+                if self._rounds[layer[0]] % _ROUNDS_AN_ORIGINAL == 0:
+                    self._run_original(layer)
+                self._try(layer, combination, self._attempt(layer, combination))
+                self.on_progress()
 
-    def weight(self, layer: Sequence[Target]) -> float:
+    def weight(self, layer: Layer) -> float:
         results = [self.journal.get(target, ORIGINAL) for target in layer]
         return sum(min(result.times) for result in results if result and result.times)
 
-    def is_timed(self, target: Target) -> bool:
+    def runs_done(self, targets: Sequence[Target]) -> tuple[int, int]:
+        """Of all variants, and how many there are to do."""
+        repeat, done = self.request.repeat, []
+        for target in filter(self._is_timed, targets):
+            results = [self.journal.get(target, variant.name) for variant in target.variants]
+            done += [
+                min(repeat, len(result.times) or repeat) if result else 0 for result in results
+            ]
+        return sum(done), repeat * len(done)
+
+    def _is_timed(self, target: Target) -> bool:
         result = self.journal.get(target, ORIGINAL)
         return result is not None and result.status is Status.OK
 
-    def next_round(self, layer: Sequence[Target]) -> Combination:
-        """An untried variant for as many loops as can share a build. Empty when all are done."""
+    def _lacks_runs(self, target: Target, variant: str, runs: int) -> bool:
+        result = self.journal.get(target, variant)
+        return result is None or 0 < len(result.times) < runs
+
+    def _next_round(self, layer: Layer, runs: int) -> Combination:
+        """A variant for as many loops as can share a build."""
         left = {
-            target: [v for v in target.variants if not self.journal.get(target, v.name)]
-            for target in filter(self.is_timed, layer)
+            target: [v for v in target.variants if self._lacks_runs(target, v.name, runs)]
+            for target in filter(self._is_timed, layer)
         }
-        wanted = next((variant for own in left.values() for variant in own), None)
-        if wanted is None:
-            return {}
-        group = _group_of(wanted)
-        fitting = {
-            target: [v for v in own if _group_of(v) == group] for target, own in left.items()
-        }
+        groups = [_group_of(variant) for own in left.values() for variant in own]
+        fitting = {t: [v for v in own if _group_of(v) == groups[0]] for t, own in left.items()}
         return {target: own[0] for target, own in fitting.items() if own}
 
-    def try_round(self, layer: Sequence[Target], combination: Combination) -> None:
-        """The loops as written run in turn with it, as a machine's speed drifts."""
-        self._require_budget()
-        self._run_original(layer)
-        for target, result in self._trial(layer, combination, self.request.repeat).items():
-            self.journal.add(target, combination[target].name, result)
-        self.on_progress()
-
-    def _require_budget(self) -> None:
+    def _build(self, layer: Layer, combination: Combination) -> Built:
         if self.deadline and time.monotonic() > self.deadline:
             raise OutOfBudgetError
+        whole = dict.fromkeys(layer, Variant(ORIGINAL)) | dict(combination)
+        if (key := tuple(whole.items())) not in self._built:
+            self._built[key] = self.bench.build_timed(whole)
+        return self._built[key]
 
-    def _run_original(self, layer: Sequence[Target]) -> None:
-        if (key := tuple(layer)) not in self._originals:
-            self._originals[key] = self.bench.build_timed(dict.fromkeys(layer, _AS_WRITTEN)).binary
-        samples, _ = self.bench.sample(self._originals[key])
-        for target in layer:
-            seconds, looks = samples.of(target.number)
+    def _run_original(self, layer: Layer) -> None:
+        readings, _ = self.bench.time(self._build(layer, {}).binary, layer)
+        for target, (seconds, is_long_enough) in readings.items():
             earlier = self.journal.get(target, ORIGINAL)
-            if earlier is None and looks < FEWEST_SAMPLES:
+            if earlier is None and not is_long_enough:
                 self.journal.add(target, ORIGINAL, Result(Status.TOO_SHORT))
-            elif looks and (earlier is None or earlier.status is Status.OK):
+            elif seconds and (earlier is None or earlier.status is Status.OK):
                 times = [*(earlier.times if earlier else ()), seconds]
                 self.journal.add(target, ORIGINAL, Result(Status.OK, times, True, True))
 
-    def _trial(
-        self, layer: Sequence[Target], combination: Combination, runs: int
-    ) -> dict[Target, Result]:
+    def _try(self, layer: Layer, combination: Combination, results: dict[Target, Result]) -> None:
         """A failure is traced to its variants by halving."""
-        results = self._attempt(layer, combination, runs)
         status = next(iter(results.values())).status
-        if status is Status.OK or len(combination) == 1:
-            return results
-        # Other output leaves the times good, so the halves need only one run each.
-        pairs, again = list(combination.items()), 1 if status is Status.DIFFERS else runs
-        found: dict[Target, Result] = {}
-        for half in (pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]):
-            self._require_budget()
-            found |= self._trial(layer, dict(half), again)
-        for target, result in found.items():
-            result.times += results[target].times if result.times else []
-        return found
+        earlier = {t: self.journal.get(t, variant.name) for t, variant in combination.items()}
+        was_traced = all(earlier.values()) and any(
+            r and r.status is Status.DIFFERS for r in earlier.values()
+        )
+        if (
+            status is Status.OK
+            or len(combination) == 1
+            or (status is Status.DIFFERS and was_traced)
+        ):
+            for target, result in results.items():
+                if (old := earlier[target]) and result.times:
+                    keeps = old.status is Status.DIFFERS or len(combination) > 1
+                    result = replace(old if keeps else result, times=[*old.times, *result.times])
+                self.journal.add(target, combination[target].name, result)
+            return
+        pairs = list(combination.items())
+        for half in map(dict, (pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :])):
+            self._try(layer, half, self._attempt(layer, half))
 
-    def _attempt(
-        self, layer: Sequence[Target], combination: Combination, runs: int
-    ) -> dict[Target, Result]:
-        self.builds += 1
+    def _attempt(self, layer: Layer, combination: Combination) -> dict[Target, Result]:
         status = Status.BUILD_FAILED
         try:
-            built = self.bench.build_timed(dict.fromkeys(layer, _AS_WRITTEN) | dict(combination))
+            built = self._build(layer, combination)
             status = Status.CRASHED
-            results = {t: Result(Status.OK, [], built.applied[t], True) for t in combination}
-            for _ in range(runs):
-                samples, finished = self.bench.sample(built.binary)
-                matches = self.bench.matches(finished)
-                for target, result in results.items():
-                    result.times.append(samples.of(target.number)[0])
-                    if not matches:
-                        result.matches, result.status = (
-                            matches,
-                            Status.OK if matches is None else Status.DIFFERS,
-                        )
-                if all(min(r.times) > _HOPELESS * self.weight([t]) for t, r in results.items()):
-                    break
+            readings, finished = self.bench.time(built.binary, layer)
         except ProgramError as error:
             status = Status.TIMED_OUT if isinstance(error, ProgramTimeoutError) else status
             return {target: Result(status, message=_cause(error)) for target in combination}
-        with suppress(OSError):
-            built.binary.unlink()
-        return results
+        matches = self.bench.matches(finished)
+        status = Status.DIFFERS if matches is False else Status.OK
+        return {
+            t: Result(status, [readings[t].seconds], built.applied[t], matches) for t in combination
+        }
 
 
 def _group_of(variant: Variant) -> object:

@@ -49,11 +49,9 @@ def study(
     targets = targets_in(harness, count_loops(harness), nesting, kinds, request)
     journal = Journal(harness, request, bench.fingerprint)
 
-    def progress() -> None:
-        done = [journal.get(t, v.name) for t in targets if search.is_timed(t) for v in t.variants]
-        on_progress(len(list(filter(None, done))), len(done))
-
-    search = Search(bench, journal, request, started, progress)
+    search: Search = Search(
+        bench, journal, request, started, lambda: on_progress(*search.runs_done(targets))
+    )
     is_done = _search(search, layers_of(targets, nesting), found)
     patched: Combination = {}
     if request.patch:
@@ -66,21 +64,17 @@ def study(
             features = row_of(target.loop.at({}, spec.default_size), spec.columns) if spec else {}
         for row in _rows(target, journal, patched):
             found.add(features | keys_of(target.loop) | row | {"setup": setup})
-    found.summary[:0] = _summary(targets, journal, search.builds, is_done)
+    found.summary[:0] = _summary(targets, journal, bench.builds, is_done)
     if is_done:
         journal.discard()
     return found
 
 
 def _search(search: Search, layers: list[list[Target]], found: Findings) -> bool:
-    """Whether it ended within the budget. The layers with the most time go first."""
+    """Whether it ended within the budget."""
     try:
-        for layer in layers:
-            search.time_originals(layer)
-        layers = sorted(layers, key=search.weight, reverse=True)
-        while rounds := [(layer, own) for layer in layers if (own := search.next_round(layer))]:
-            for layer, combination in rounds:
-                search.try_round(layer, combination)
+        for runs in range(1, search.request.repeat + 1):
+            search.run_pass(layers, runs)
         for layer in layers:
             if not search.request.budget or not tile_search.tiled_in(layer, search):
                 continue

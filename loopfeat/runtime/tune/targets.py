@@ -62,15 +62,17 @@ def targets_in(
         loop, variants = harness.program.loops[number], list[Variant]()
         if (stretch := _written_plainly(loop)) is None:
             continue
-        is_brief = seconds < _WORTH_A_TEAM * (counted[number].entries or 0)
+        executions = counted[number].entries or 0
+        is_pointless = {
+            "parallel": seconds < _WORTH_A_TEAM * executions,
+            "unroll": bool(nesting.inside(number)),
+        }
         with contained(loop.application):
-            for make in [
-                m for kind in kinds if not (is_brief and kind == "parallel") for m in _MAKERS[kind]
-            ]:
+            for make in [m for kind in kinds if not is_pointless.get(kind) for m in _MAKERS[kind]]:
                 with suppress(UnwritableError):
                     variants += make(loop)
         if variants or flags:
-            targets.append(Target(number, loop, stretch, [*variants, *flags]))
+            targets.append(Target(number, loop, stretch, [*variants, *flags], executions))
     return targets
 
 

@@ -48,7 +48,8 @@ def search_tiles(layer: Sequence[Target], search: Search) -> None:
             order = band.orders[trial.suggest_categorical("order", list(range(len(band.orders))))]
             asked[target] = trial, (variant := band.tiled(sizes, order))
             target.variants += [variant] * (variant not in target.variants)
-        while combination := search.next_round(layer):
-            search.try_round(layer, combination)
+        search.run_pass([layer], 1)
         for target, (trial, variant) in asked.items():
             studies[target].tell(trial, search.journal.speedup(target, variant.name) or 0)
+    for runs in range(2, search.request.repeat + 1):
+        search.run_pass([layer], runs)

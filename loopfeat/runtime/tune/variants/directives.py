@@ -19,7 +19,7 @@ _SIMD_CLAUSES = ("private", "lastprivate", "linear", "reduction")
 
 def unrollings(loop: LoopFeatures) -> Iterator[Variant]:
     """The compiler keeps the order of the iterations, so they need no proof."""
-    if not inner_loops(loop.analysis.frame) and loop.node.test:
+    if loop.node.test:
         for factor in _FACTORS:
             yield Variant(f"unroll({factor})", pragma=f"#pragma GCC unroll {factor}")
 

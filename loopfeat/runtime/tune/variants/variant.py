@@ -6,6 +6,7 @@ from loopfeat.features.loop import LoopFeatures
 from loopfeat.runtime.patches import Change, Stretch
 
 ORIGINAL = "original"
+_MOST_CLOCKED = 3_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,12 @@ class Target:
     loop: LoopFeatures
     stretch: Stretch
     variants: list[Variant]
+    executions: int
+
+    @property
+    def has_clock(self) -> bool:
+        """Any other is sampled."""
+        return self.executions <= _MOST_CLOCKED
 
     @property
     def key(self) -> str:
