@@ -52,7 +52,7 @@ class Builder:
         own = dict.fromkeys(flag for e in self.recipe.inputs for flag in self._own_cflags(e))
         return (*own, *self.recipe.cflags)
 
-    def preprocess(self, entry: Input, changed: str | None = None) -> str:
+    def preprocess(self, entry: Input, changed: str | None = None, more: Sequence[str] = ()) -> str:
         """`changed` takes the place of the file's own text."""
         flags = entry.flags.then(self.recipe.flags)
         words = [
@@ -69,7 +69,7 @@ class Builder:
             copy.write_text(f'#line 1 "{name}"\n{changed}', "utf-8", "surrogateescape")
             words, file = ["-iquote", os.path.dirname(file) or os.curdir, *words], str(copy)
         return self._compile(
-            ["-E", *self._dialect(entry), *words, *self.cflags_of(entry), "-xc", file]
+            ["-E", *self._dialect(entry), *words, *self.cflags_of(entry), *more, "-xc", file]
         ).stdout
 
     def accepts(self, entry: Input, changed: str) -> bool:

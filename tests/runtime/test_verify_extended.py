@@ -34,8 +34,9 @@ void packed(void) { int k = 0; SOME(i) SOME(j) a[k++] = 1; }
 void scratch(void) { double t; EACH(i) EACH(j) { t = m[i][j]; m[i][j] = t * t; } }
 void leaves(void) { EACH(i) EACH(j) if (j > i) break; }
 void through(void (*f)(int)) { EACH(i) f(i); }
+void sides(void) { EACH(i) a[2 * i] = b[i]; }
 int main(void) {
-  through(put);
+  through(put), sides();
   unit(), zero(), gather(), miscounted(), triangle(), tiles(), lines(b + 3), reuses(), window();
   behind(), far(), ahead(), pairs(), histogram(), total(), called(), called_first(), skewed();
   downwards(), shifted(), deep(), packed(), scratch(), leaves();
@@ -53,6 +54,13 @@ def legal(*columns):
     return dict.fromkeys(columns, "true")
 
 
+# The row of `a[i] = b[2*i]`, given to `a[2*i] = b[i]`. Any fixed step may be called constant.
+SWAPPED_SIDES = {
+    ("unit", "stores"): "1",
+    ("constant", "stores"): "0",
+    ("unit", "loads"): "0",
+    ("constant", "loads"): "1",
+}
 # The cells that are stored, and the ends of what the run shows against the wrong ones.
 CASES = {
     "unit#0": (strides(0, 2, 0, 0), {"no_unit_stride_references": "1 references of unit stride"}),
@@ -65,6 +73,10 @@ CASES = {
         {"no_unit_stride_references": "0 references of unit stride"},
     ),
     "tiles#0": (strides(0, 0, 1, 0), {}),
+    "sides#0": (
+        {f"no_{kind}_stride_{side}": count for (kind, side), count in SWAPPED_SIDES.items()},
+        {"no_unit_stride_stores": "0 stores of unit stride"},
+    ),
     # p is taken to start on a line and fills one. a[1] to a[8] reach into a second.
     "lines#0": ({"cache_lines": "2"}, {"cache_lines": "3"}),
     "reuses#0": ({"temporal_reuse": "false"}, {"temporal_reuse": "at a distance of 2"}),
@@ -87,7 +99,10 @@ CASES = {
     "skewed#0": (legal(SWAP, TILE), {SWAP: "of line 23", TILE: "of line 23"}),
     "downwards#0": (legal(SWAP, TILE), {}),
     "shifted#0": (legal(SWAP, TILE), {}),
-    "deep#0": (legal(SWAP, TILE), {TILE: "of line 26"}),
+    "deep#0": (
+        legal(SWAP, TILE) | {"tileable_depth": "3"},
+        {TILE: "of line 26", "tileable_depth": "of line 26"},
+    ),
     "packed#0": (legal(SWAP), {SWAP: "of line 27"}),
     "scratch#0": (legal(SWAP, TILE), {}),
     "through#0": ({"data_size": "0", "data_size_certainty": "exact"}, {"data_size": "64"}),

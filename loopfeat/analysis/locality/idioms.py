@@ -28,7 +28,7 @@ def idiom_of(loop: LoopAnalysis) -> str:
     if isinstance(only, ir.Assign) and len(stores) == 1 and strides[stores[0]] in _MOVING:
         value = without_conversions(only.value)
         if isinstance(value, ir.Load) and any(
-            access.place is value.place for access in moving_loads
+            a.place is value.place and strides[a] in _MOVING for a in loads
         ):
             return "copy"
         if not moving_loads and _is_steady(value, loop):

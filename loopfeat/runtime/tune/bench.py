@@ -73,7 +73,9 @@ class Bench:
 
     def build_timed(self, combination: Combination) -> Built:
         changes = [_with_probe(target, variant) for target, variant in combination.items()]
-        texts = self._texts(changed_texts(changes))
+        # Flags may define macros, and so change every file.
+        flags = next((v.flags for v in combination.values() if v.kind == "flags"), ())
+        texts = self._texts(changed_texts(changes), flags)
         declarations = self.sampler.declarations()
         texts = [
             Edits(text).applied(declarations + self.sampler.definition() * (number == 0))
@@ -127,14 +129,17 @@ class Bench:
                 readings[target] = Reading(clocked[target.number], clocked[target.number] >= least)
         return readings, runs[0]
 
-    def _texts(self, changed: Mapping[SourceFile, str]) -> list[str]:
+    def _texts(self, changed: Mapping[SourceFile, str], flags: Sequence[str] = ()) -> list[str]:
         by_name = {file.name: text for file, text in changed.items()}
-        return [
-            self.harness.builder.preprocess(each.entry, by_name[name])
-            if (name := each.unit.main_file.name) in by_name
-            else each.text
-            for each in self.harness.program.translations
-        ]
+        texts = []
+        for each in self.harness.program.translations:
+            own = by_name.get(each.unit.main_file.name)
+            texts.append(
+                self.harness.builder.preprocess(each.entry, own, flags)
+                if own or flags
+                else each.text
+            )
+        return texts
 
     def _build(self, texts: list[str], combination: Combination, sinks: list[str]) -> Path:
         flags = dict.fromkeys(variant.flags for variant in combination.values())
