@@ -10,6 +10,7 @@ from loopfeat.cli.options import Common
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
 from loopfeat.inputs.discovery import Input
+from loopfeat.wording import counted
 
 
 def files_of(inputs: list[Input], common: Common) -> set[str]:
@@ -61,7 +62,7 @@ def update(
     settings = described(common.settings, common.build_dir, common.root)
     write_baseline(path, Baseline([*kept, *new.records], settings, other_builds=builds))
     others = f", and kept {len(kept):,} others" if kept else ""
-    shared.report(f"recorded {shared.counted(len(new.records), 'loop')} in {path}{others}")
+    shared.report(f"recorded {counted(len(new.records), 'loop')} in {path}{others}")
 
 
 def _warn_of_other_settings(path: Path, baseline: Baseline, common: Common) -> None:

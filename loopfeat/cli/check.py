@@ -16,6 +16,7 @@ from loopfeat.cli.running import on_terminal, with_cache_options
 from loopfeat.driver.options import RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.check.findings import Finding
@@ -109,8 +110,8 @@ def check(
     errors, warnings = levels.count("error"), levels.count("warning")
     basis = f"against {baseline or against}" if baseline or against else "with no baseline"
     shared.report(
-        f"checked {shared.counted(loops, 'loop')} {basis}: "
-        f"{shared.counted(errors, 'error')}, {shared.counted(warnings, 'warning')}"
+        f"checked {counted(loops, 'loop')} {basis}: "
+        f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     )
     raise typer.Exit(shared.EXIT_SOME_FAILED if errors else 0)
 

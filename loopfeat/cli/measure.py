@@ -19,6 +19,7 @@ from loopfeat.cli.options import Common, Output, with_common_options
 from loopfeat.features.headings import Timing
 from loopfeat.features.rows import RowSpec
 from loopfeat.runtime.launch import Launch
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.runtime.measure.labels import Measurement
@@ -87,7 +88,7 @@ def measure(
 
 def _summarise(measurement: "Measurement", plain_seconds: float, destination: Destination) -> None:
     timings = Counter(label.timed.timing for label in measurement.labels.values())
-    summary = shared.counted(len(measurement.labels), "loop")
+    summary = counted(len(measurement.labels), "loop")
     if timings:
         summary += ": " + ", ".join(f"{count:,} {name}" for name, count in timings.most_common())
     if destination.path:

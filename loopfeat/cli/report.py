@@ -14,6 +14,7 @@ from loopfeat.cli.running import on_terminal, with_limit_options
 from loopfeat.driver.options import Listener, RunOptions
 from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.check.comparison.changes import Changes
@@ -87,7 +88,7 @@ def report_command(
         }
         for path, result in zip(tables, results, strict=True):
             if result.unmatched:
-                rows = shared.counted(result.unmatched, "row")
+                rows = counted(result.unmatched, "row")
                 listener.warn(f"{path}: no loop of this report has the file and id of {rows}")
         failures = [_without_root(failure.message, common.root) for failure in run.failures]
         notes = [_without_root(warning, common.root) for warning in warned]

@@ -13,6 +13,7 @@ from loopfeat.errors import IS_A_BUG, UsageError
 from loopfeat.files import as_output_errors, refuse_to_overwrite, replacing
 from loopfeat.inputs.discovery import Input, find_inputs
 from loopfeat.render.terminal import printable
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.driver.run import Run
@@ -44,10 +45,6 @@ def warn(message: str) -> None:
 
 def is_standard(output: Path | str | None) -> bool:
     return output is None or Path(output) == STANDARD_STREAM
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def gather_inputs(paths: Sequence[Path], common: Common, output: Path | None) -> list[Input]:

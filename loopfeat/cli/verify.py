@@ -24,6 +24,7 @@ from loopfeat.errors import UsageError
 from loopfeat.files import refuse_to_overwrite
 from loopfeat.render.terminal import printable
 from loopfeat.runtime.launch import Launch
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.features.loop import LoopFeatures
@@ -169,7 +170,7 @@ def _progress(budget: tuple[int, int]) -> Iterator[Callable[["Trial"], None]]:
         if (now := time.monotonic()) >= due:
             due = now + _REDRAWN_AFTER
             share = max(trial.iterations / budget[0], trial.events / budget[1])
-            state = f"{shared.counted(trial.iterations, 'iteration')}, {share:.0%} of the budget"
+            state = f"{counted(trial.iterations, 'iteration')}, {share:.0%} of the budget"
             state = state if trial.events else "waiting for the program to reach it"
             draw(printable(f"{trial.loop.node.id}: {state}, {now - started:.0f} s"))
 
@@ -186,9 +187,9 @@ def _write(lines: list[str], output: Path | None) -> None:
 
 def _summarise(totals: dict[str, int], loops: int) -> None:
     shared.report(
-        f"{shared.counted(loops, 'loop')}: {totals['verified']} verified, "
+        f"{counted(loops, 'loop')}: {totals['verified']} verified, "
         f"{totals['partly_checked']} partly checked, {totals['mismatch']} with a mismatch, "
         f"{totals['never_ran']} never ran, {totals['cut_short']} cut short; "
-        f"{shared.counted(totals['figures_compared'], 'figure')} compared "
-        f"over {shared.counted(totals['events'], 'event')}"
+        f"{counted(totals['figures_compared'], 'figure')} compared "
+        f"over {counted(totals['events'], 'event')}"
     )

@@ -20,6 +20,12 @@ _PASSES = "loop-vectorize|loop-unroll|loop-idiom"
 _MESSAGE = re.compile(
     r"^(.+?):(\d+):(\d+): (?:optimized|missed|remark): +(.*?)(?: \[-R.*\])?$", re.M
 )
+# After a `#line`, clang puts a remark at the function, and its real place in a note.
+_MISPLACED = re.compile(
+    r"^(.+?:\d+:\d+)(: remark: .*)\n"
+    r"\1: note: could not determine the original source location for (.*)$",
+    re.M,
+)
 _VECTORISED = re.compile(r"loop vectorized|vectorized loop")
 _REFUSED = re.compile(
     r"couldn't vectorize loop|loop not vectorized|the cost-model indicates that vec"
@@ -64,7 +70,7 @@ def remark_flags(with_reasons: bool) -> list[str]:
 
 
 def messages_in(output: str) -> Iterator[Message]:
-    for file, line, column, text in _MESSAGE.findall(output):
+    for file, line, column, text in _MESSAGE.findall(_MISPLACED.sub(r"\3\2", output)):
         yield Message(file, int(line), int(column), text)
 
 

@@ -120,7 +120,7 @@ class Harness:
         except ProgramError as error:
             if kind == "plain" or not self.plain_seconds:
                 raise
-            raise ProgramError(f"{error} (in the {kind} run; the plain one ended well)") from None
+            raise type(error)(f"{error} (in the {kind} run; the plain one ended well)") from None
         self.outputs.setdefault(kind, set()).add(_digest(finished.output))
         self._kept.append(finished)
         return finished

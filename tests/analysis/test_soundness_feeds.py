@@ -88,7 +88,8 @@ def test_mutated_samples(workshop, name):
 
 @pytest.mark.skipif(not csmith.header_folder(), reason="needs Csmith")
 def test_programs_from_csmith(workshop):
-    assert judged(workshop, csmith.generate(0, 0), Effort()).judged
+    # A program that is undefined is skipped.
+    assert any(judged(workshop, csmith.generate(0, n), Effort()).judged for n in range(3))
 
 
 def test_a_planted_wrong_verdict_is_found_and_cut_down(workshop, monkeypatch):

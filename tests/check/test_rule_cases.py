@@ -21,7 +21,7 @@ from loopfeat.check.findings import findings_for
 from loopfeat.check.rules import RULES, read_severities
 from loopfeat.check.survey import survey
 from loopfeat.inputs.discovery import Input
-from loopfeat.settings import Settings
+from loopfeat.settings import RemarkFlags, Settings
 
 CASE = re.compile(r"^\[case ([^\]\n]+)\](.*)\n((?:(?!\[case).*\n)*)", re.MULTILINE)
 CASES = CASE.findall(Path(__file__).with_name("rules.test").read_text("utf-8"))
@@ -43,19 +43,21 @@ def expected_in(patch):
             yield (number, *heading.split()), part
 
 
-def surveyed(lines, folder):
+def surveyed(lines, folder, settings):
     (folder / "k.c").write_text("\n".join(line.partition("//: ")[0] for line in lines) + "\n")
-    return survey([Input("k.c", folder / "k.c")], Settings(), folder)
+    return survey([Input("k.c", folder / "k.c")], settings, folder)
 
 
 @pytest.mark.parametrize(
     ("options", "patch"), [pytest.param(*case, id=name) for name, *case in CASES]
 )
 def test_case(options, patch, tmp_path):
-    old = surveyed(side(patch, "+"), tmp_path) if has_baseline(patch) else []
+    options = json.loads(options or "{}")
+    settings = Settings(remarks=RemarkFlags(("-O3",)) if options.get("remarks") else None)
+    old = surveyed(side(patch, "+"), tmp_path, settings) if has_baseline(patch) else []
     baseline = Baseline([loop.record for loop in old])
-    severities = read_severities(json.loads(options or "{}").get("severity", {}))
-    loops = surveyed(side(patch, "-"), tmp_path)
+    severities = read_severities(options.get("severity", {}))
+    loops = surveyed(side(patch, "-"), tmp_path, settings)
     found = findings_for(loops, baseline, tmp_path, severities)
     expected = list(expected_in(patch))
     assert loops

@@ -1,4 +1,4 @@
-"""The worked example's scoring. The manual's test runs it whole."""
+"""The worked example's scoring."""
 
 import importlib.util
 import math

@@ -23,7 +23,7 @@ def test_verdicts_on_the_samples():
         expected = {
             (r["application_name"], r["loop_id"]): r["free"] == "true" for r in csv.DictReader(file)
         }
-    rows = loopfeat.extract(SAMPLES).itertuples()
+    rows = loopfeat.extract(SAMPLES, exclude=["locks", "phases", "scale", "tune"]).itertuples()
     found = {(row.application_name, row.loop_id): row.data_dependence_free for row in rows}
     # Its callee's index stays in range only by an invariant of a `while` loop, which is not proven.
     beyond_the_analysis = {("sort.c", "merge_sort#0#0"): False}

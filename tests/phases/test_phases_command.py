@@ -47,7 +47,10 @@ def test_the_table_and_the_trace_of_a_time_loop(tmp_path):
 
 
 def test_the_shares_of_loops(tmp_path):
-    rows = loopfeat.find_phases(program(tmp_path, STEPS), by="loop").set_index("loop_id")
+    rows = loopfeat.find_phases(program(tmp_path, STEPS), by="loop")
+    rows.to_csv(tmp_path / "shares.csv", index=False)
+    assert_fits_schema(tmp_path / "shares.csv", "phases-by-loop")
+    rows = rows.set_index("loop_id")
     for column in ("share_of_run", "share_from_representatives"):
         assert (rows[column] * 120).round(2).to_dict() == {
             "relax#0": 80,

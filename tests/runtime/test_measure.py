@@ -310,7 +310,7 @@ def test_a_kernel_counter_as_the_clock(tmp_path, monkeypatch):
         # Starting the threads touches a few more.
         assert 600 <= parallel[0] < 700
 
-    monkeypatch.setattr(experiment, "count", lambda: counted)
+    monkeypatch.setattr("loopfeat.runtime.measure.labels.count_loops", lambda _: counted)
     monkeypatch.setattr(instructions, "INSTRUCTIONS", PAGE_FAULTS)
     monkeypatch.setattr(instructions.valgrind, "is_available", lambda: True)
     monkeypatch.setattr(instructions.valgrind, "version", lambda: "1")

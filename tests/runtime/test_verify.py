@@ -10,7 +10,7 @@ from loopfeat.runtime.verify.claims import REUSE, REUSE_DISTANCE, STRIDES
 from loopfeat.runtime.verify.replay.shadow import Shadow
 
 # One iteration shows no stride and no reuse.
-NEED_REPEATS = {*STRIDES.values(), REUSE, REUSE_DISTANCE}
+NEED_REPEATS = {REUSE, REUSE_DISTANCE}.union(*(side.values() for side in STRIDES.values()))
 PROGRAM = """\
 double a[40], b[40];
 void shift(int n) { for (int i = 1; i < n; i++) a[i] = a[i - 1] + b[i]; }

@@ -96,6 +96,11 @@ def test_simulated_caches():
     assert_valid_in_every_format("cache")
 
 
+def test_variants_with_numbers():
+    run_here("tune", "main.c", "--try=unroll", "--repeat=1", DEFAULT, "--extended")
+    assert_valid_in_every_format("variants-numeric")
+
+
 def test_the_failure_list():
     Path('"odd", name.c').write_bytes(b"\0binary")
     run_here("extract", "main.c", "=absent.c", '"odd", name.c', "--errors=f.csv", exit_code=1)
@@ -104,7 +109,9 @@ def test_the_failure_list():
 
 def test_every_published_schema_is_tried():
     published = {path.name.removesuffix(".schema.json") for path in (ROOT / "schema").iterdir()}
-    assert published == {"cache", "failures", *[name for name, _ in FEATURES + LABELS]}
+    with_their_commands = {"locks", "phases", "phases-by-loop", "scale", "variants"}
+    here = {"cache", "failures", "variants-numeric", *[name for name, _ in FEATURES + LABELS]}
+    assert published == here | with_their_commands
 
 
 def test_a_schema_with_optional_columns_still_rejects_a_wrong_table():

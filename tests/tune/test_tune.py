@@ -154,8 +154,8 @@ def test_a_search_that_was_cut_short_goes_on(planted, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(search.Search, "_attempt", once)
         assert "the budget ran out" in run_here(*command).stderr
-    assert "in 2 builds, 1 of them in an earlier run" in run_here(*command).stderr
-    assert loopfeat.read_features("v.csv").status.tolist() == [
+    assert "6 variants (2 in an earlier run) of 2 loops in 2 builds" in run_here(*command).stderr
+    assert loopfeat.read_features("v.csv").query("loop_id == 'main#0'").status.tolist() == [
         "ok",
         "ok",
         "not_tried",

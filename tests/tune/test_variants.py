@@ -60,7 +60,7 @@ void through_a_scalar(void) {
 void index_is_read_after(int n) {
   int k;
   for (int j = 0; j < N; j++) {  // parallel
-    for (k = 0; k < n; k++) c[k][j]++;  // simd parallel
+    for (k = 0; k < n; k++) c[k][j]++;
     v[j] += k;
   }
 }

@@ -19,6 +19,7 @@ from loopfeat.cli.options import Common, Output, Strings, with_common_options
 from loopfeat.features.rows import RowSpec
 from loopfeat.files import refuse_to_overwrite
 from loopfeat.runtime.launch import Launch
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.runtime.cachesim.study import Study
@@ -106,4 +107,4 @@ def _summarise(found: "Study", destination: Destination) -> None:
         shared.report(f"not seen: the references of {', '.join(found.not_seen)}")
     end = f"; written to {destination.path}" if destination.path else ""
     end += "; add -o FILE for every column" if destination.is_table else ""
-    shared.report(shared.counted(len(found.rows), "row") + end)
+    shared.report(counted(len(found.rows), "row") + end)

@@ -11,6 +11,7 @@ from loopfeat.cli.options import Common
 from loopfeat.features.columns import Row
 from loopfeat.features.rows import RowSpec
 from loopfeat.runtime.launch import Launch
+from loopfeat.wording import counted
 
 if TYPE_CHECKING:
     from loopfeat.runtime.tables import Findings
@@ -37,6 +38,6 @@ def deliver(
         shared.report(line)
     end = f"; written to {destination.path}" if destination.path else ""
     end += "; add -o FILE for every column" if destination.is_table and found.rows else ""
-    shared.report(shared.counted(len(found.rows), "row") + end)
+    shared.report(counted(len(found.rows), "row") + end)
     if found.is_partial:
         raise typer.Exit(shared.EXIT_SOME_FAILED)

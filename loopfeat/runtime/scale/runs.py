@@ -10,6 +10,7 @@ from loopfeat.runtime.scale.directives import Rewriting
 from loopfeat.runtime.scale.reader import OUTSIDE, REST, Run, TeamReader
 from loopfeat.runtime.scale.request import Request
 from loopfeat.runtime.setup import held_still
+from loopfeat.wording import counted
 
 _SHORTEST_RUN = 0.005
 
@@ -66,7 +67,7 @@ def _checked(run: Run, threads: int, harness: Harness) -> Run:
         raise ProgramError("the run reached no parallel region; give it an input that does")
     if most > threads or (most == 1 < threads):
         raise ProgramError(
-            f"the program's teams had {most} thread{'s' * (most > 1)} where OMP_NUM_THREADS was "
+            f"the program's teams had {counted(most, 'thread')} where OMP_NUM_THREADS was "
             f"{threads}; take out `num_threads` and `omp_set_num_threads`, and check any `if` "
             "clause"
         )

@@ -19,6 +19,7 @@ from loopfeat.runtime.scale.request import Request
 from loopfeat.runtime.scale.runs import least_disturbed, require_openmp, run_at_each_count
 from loopfeat.runtime.scale.trip_counts import Schedule, static_balance
 from loopfeat.runtime.tables import Findings, keys_of
+from loopfeat.wording import counted
 
 _IDLE = 1.25
 _TINY = 1e-9
@@ -47,7 +48,7 @@ def study(
         )
     if max(request.threads) > request.cores:
         found.summary.append(
-            f"counts above this machine's {request.cores} core{'s' * (request.cores > 1)} are "
+            f"counts above this machine's {counted(request.cores, 'core')} are "
             "projected from processor times, which cannot show a lack of memory bandwidth"
         )
     return found

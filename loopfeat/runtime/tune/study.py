@@ -26,6 +26,7 @@ from loopfeat.runtime.tune.search import OutOfBudgetError, Search
 from loopfeat.runtime.tune.targets import layers_of, targets_in, usable_kinds
 from loopfeat.runtime.tune.variants.variant import ORIGINAL, Target, Variant
 from loopfeat.runtime.tune.winners import chosen_among, confirm
+from loopfeat.wording import counted
 
 Progress = Callable[[int, int], None]
 
@@ -106,7 +107,7 @@ def _write_patch(path: Path, combination: Combination, verdict: str) -> Iterator
     ]
     with replacing(path) as stream:
         stream.write(patch_of(changes).encode(errors="surrogateescape"))
-    yield f"{path} changes {len(combination)} loop{'s' * (len(combination) > 1)}: {verdict}"
+    yield f"{path} changes {counted(len(combination), 'loop')}: {verdict}"
     if (folder := patch_folder(change.stretch.file for change in changes)) != Path.cwd():
         yield f"apply it in {folder}"
     if flags := sorted({flag for variant in combination.values() for flag in variant.flags}):
@@ -149,8 +150,8 @@ def _summary(
     elif not timed and is_done:
         yield "no loop ran long enough to be timed; give the program a larger input"
     else:
-        earlier = f", {journal.resumed:,} of them in an earlier run" * bool(journal.resumed)
-        tried = len(list(filter(None, results)))
-        yield f"tried {tried:,} variants of {timed:,} loops in {builds:,} builds{earlier}"
+        earlier = f" ({journal.resumed:,} in an earlier run)" * bool(journal.resumed)
+        tried = counted(len(list(filter(None, results))), "variant")
+        yield f"tried {tried}{earlier} of {counted(timed, 'loop')} in {counted(builds, 'build')}"
     if not is_done:
         yield "the budget ran out; the same command goes on from here"

@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from loopfeat.runtime.verify.results import Result, Status
 from loopfeat.runtime.verify.run import Verification
+from loopfeat.wording import counted
 
 _MOST_COLUMNS_SHOWN = 3
 
@@ -25,7 +26,7 @@ def _messages(result: Result) -> Iterator[tuple[str, str]]:
     for fact, seen in result.broken_facts.items():
         yield "broken assumption", f'"{fact}" is stated, but the run showed {seen}'
     if (outcomes := result.condition) and outcomes.held + outcomes.failed:
-        held = f"{outcomes.held:,} execution{'s' * (outcomes.held != 1)}"
+        held = counted(outcomes.held, "execution")
         counts = f"held in {held} and failed in {outcomes.failed:,}"
         yield "condition", f"`{result.loop.parallel_if}` {counts}"
     if result.showed_no_dependence:

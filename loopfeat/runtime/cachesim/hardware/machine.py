@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from loopfeat.errors import UsageError
 from loopfeat.features.headings import MOST_CACHE_LEVELS
+from loopfeat.wording import counted
 
 # In the order of `probes/cachesim/cache.h`.
 POLICIES = ("lru", "fifo", "random")
@@ -112,4 +113,4 @@ class Machine:
 
     def __str__(self) -> str:
         levels = [f"L{number} {level}" for number, level in enumerate(self.levels, 1)]
-        return "; ".join([f"{self.cores} core{'s' * (self.cores != 1)}", *levels])
+        return "; ".join([counted(self.cores, "core"), *levels])

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from loopfeat.analysis.conditions.answer import is_open_to_word
 from loopfeat.runtime.verify.focus.trial import End, Touch, Trial
+from loopfeat.wording import counted
 
 _OPTIONS = {End.ITERATIONS: "--max-iterations", End.EVENTS: "--max-events"}
 _ROLES = {"reduction": "a reduction", "private": "private"}
@@ -51,7 +52,7 @@ def _told(touch: Touch, what: str = "") -> str:
 
 def _without_collision(trial: Trial) -> Iterator[str]:
     verdict = trial.loop.verdict
-    executions = f"{trial.executions:,} execution{'s' * (trial.executions != 1)}"
+    executions = counted(trial.executions, "execution")
     which = "the first" if trial.end in _OPTIONS else "all"
     yield f"none in {which} {trial.iterations:,} iterations, over {executions}"
     if trial.end in _OPTIONS:
