@@ -1,4 +1,5 @@
 import gc
+import hashlib
 import shutil
 import uuid
 
@@ -6,6 +7,8 @@ import pytest
 from report_support import settled
 
 from loopfeat import limits
+from loopfeat.frontend.preprocessing.compiler import find_compiler
+from loopfeat.runtime.build import PROBES, Builder
 
 
 def pytest_collection_finish():
@@ -19,6 +22,27 @@ def _never_the_users_cache(tmp_path_factory):
     """For fixtures that outlive a test."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOOPFEAT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _each_sink_compiled_once(tmp_path_factory):
+    """The objects are kept in files, as many commands run in a fork."""
+    kept, compile_ = tmp_path_factory.mktemp("sinks"), Builder._object
+
+    def reusing(self, source, folder, flags):
+        if source.parent != PROBES:
+            return compile_(self, source, folder, flags)
+        path = (
+            kept
+            / f"{hashlib.sha256(repr((find_compiler(), source, flags)).encode()).hexdigest()}.o"
+        )
+        if not path.exists():
+            shutil.copy(compile_(self, source, folder, flags), path)
+        return str(path)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Builder, "_object", reusing)
         yield
 
 
