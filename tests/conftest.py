@@ -17,6 +17,12 @@ def pytest_collection_finish():
     gc.set_threshold(limits.OBJECTS_PER_COLLECTION)
 
 
+def pytest_runtest_logfinish():
+    """While a test's garbage is young, it is cheap to collect. What survives is not seen again."""
+    gc.collect(0)
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _never_the_users_cache(tmp_path_factory):
     """For fixtures that outlive a test."""

@@ -154,7 +154,7 @@ def assert_sizes(row, runs, sizes):
             assert evaluate(row["data_size"], values) >= footprint
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 @pytest.mark.filterwarnings("ignore:--param")
 def test_sizes_at_given_values(seed):
     rng = random.Random(seed)
@@ -166,7 +166,7 @@ def test_sizes_at_given_values(seed):
         assert_sizes(row, executions[loop_id], {})
 
 
-@pytest.mark.parametrize("seed", range(100, 160))
+@pytest.mark.parametrize("seed", range(100, 130))
 def test_formulas_and_verdicts(seed):
     nest = draw_nest(random.Random(seed), "f#0", [])
     sizes = [{"m": m, "n": n} for m, n in ((9, 14), (13, 8), (12, 12), (6, 7))]

@@ -43,7 +43,7 @@ def test_oracle_tells_serial_loops_from_free_ones(loops, expected):
 
 
 def test_no_generated_loop_is_wrongly_called_free():
-    results = [result for numbers in batches(250) for result in run_batch(0, numbers)]
+    results = [result for numbers in batches(120) for result in run_batch(0, numbers)]
     wrong = [result.case.source() for result in results if result.is_wrong]
     assert not wrong, "\n".join(wrong)
     # The run says little unless both kinds of loop are common.

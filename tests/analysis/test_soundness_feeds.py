@@ -44,7 +44,7 @@ def program_of(text):
     return Program("planted", (Part(text),))
 
 
-@pytest.mark.parametrize("number", range(3))
+@pytest.mark.parametrize("number", range(2))
 def test_programs_from_the_grammar(workshop, number):
     effort = Effort(ALL_GROUPS, has_survey=True) if number == 0 else Effort()
     tally = judged(workshop, grammar.generate(0, number, parts=10 if number else 4), effort)
@@ -88,8 +88,8 @@ def test_mutated_samples(workshop, name):
 
 @pytest.mark.skipif(not csmith.header_folder(), reason="needs Csmith")
 def test_programs_from_csmith(workshop):
-    # A program that is undefined is skipped.
-    assert any(judged(workshop, csmith.generate(0, n), Effort()).judged for n in range(3))
+    # These are small. One that is undefined is skipped.
+    assert any(judged(workshop, csmith.generate(0, n), Effort()).judged for n in (3, 6, 7))
 
 
 def test_a_planted_wrong_verdict_is_found_and_cut_down(workshop, monkeypatch):

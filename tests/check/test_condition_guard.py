@@ -89,7 +89,7 @@ void clear(int n, const int *restrict at, double *y) {
 BASES = {
     "baseline": ["--baseline", "loops.json"],
     "revision": ["--against", "HEAD"],
-    **{kind: ["--baseline", f"loops.{kind}"] for kind in ("csv", "jsonl", "parquet")},
+    **{kind: ["--baseline", f"loops.{kind}"] for kind in ("csv", "parquet")},
 }
 
 

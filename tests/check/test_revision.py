@@ -112,8 +112,7 @@ def test_a_shallow_submodule_is_refused_until_it_is_fetched(cloned):
     assert errors("src", against="HEAD^") == LOST
 
 
-@pytest.mark.parametrize("flag", ["-include", "-imacros"])
-@pytest.mark.parametrize("name", ["lag.h", "lag.def"])
+@pytest.mark.parametrize(("flag", "name"), [("-include", "lag.h"), ("-imacros", "lag.def")])
 @pytest.mark.parametrize("build", ["build", "unignored", "../outside"])
 def test_a_generated_header_that_includes_a_tracked_one(root, build, name, flag):
     commit(root, {"src/k.c": SMOOTH, f"src/{name}": LAG_0})

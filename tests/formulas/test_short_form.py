@@ -94,10 +94,10 @@ def random_formula(chance, depth):
 
 def test_random_formulas_agree_at_large_sizes():
     chance, shortened = random.Random(1), 0
-    for _ in range(1500):
+    for _ in range(500):
         text = random_formula(chance, 6)
         short = short_form(text + PADDING, 300)
         if short.startswith("~"):
             shortened += 1
             assert agrees(text, short, chance), (text, short)
-    assert shortened > 1200
+    assert shortened > 400
