@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from cache_model import Model
 
+import loopfeat
 from loopfeat.features.headings import CACHE_COUNTS
 from loopfeat.inputs.discovery import find_inputs
 from loopfeat.runtime.build import Recipe
@@ -190,3 +191,17 @@ def test_a_longer_run_needs_no_more_records(run, simulator):
         assert (loops["descend#0"]["reads"], loops["churn#0"]["writes"]) == (2 * 2**depth, 2**depth)
         sizes.append(len(simulator.reader.read().records))
     assert sizes[0] == sizes[1]
+
+
+def test_an_array_that_is_only_read_is_not_to_be_split_among_threads(tmp_path):
+    """One thread writes the first element, and the others read the last of the same line."""
+    (tmp_path / "p.c").write_text("""_Alignas(64) volatile long table[8];
+        int main(void) {
+          #pragma omp parallel for schedule(static, 1)
+          for (int t = 0; t < 2; t++)
+            if (t) for (int i = 0; i < 999; i++) (void)table[7];
+            else for (int i = 0; i < 999; i++) table[0] = i;
+        }""")
+    options = {"cflags": "-O1 -fopenmp", "cores": 2, "levels": LEVELS}
+    advice = loopfeat.simulate_cache(tmp_path / "p.c", **options).set_index("loop_id").advice
+    assert "`table` are false sharing: it is only read here" in advice["main#0#0"]

@@ -39,11 +39,12 @@ int main(void) {
 """
 
 
-def test_a_short_loop_gets_its_share_and_its_parent_keeps_the_rest(tmp_path):
+@pytest.mark.parametrize("outer_share", [1, 0.5])
+def test_a_short_loop_gets_its_part_and_its_parent_keeps_the_rest(tmp_path, outer_share):
     harness = harness_on(tmp_path, NAPS, ["-O1"])
     harness.run_plain()
-    short, clocked = Timed(Timing.TOO_SHORT), Timed(Timing.UNCHECKED, 8, 8, 1)
-    times = Times([short, clocked, short], 8)
+    short, clocked = Timed(Timing.TOO_SHORT), Timed(Timing.UNCHECKED, 8, 8, outer_share)
+    times = Times([short, clocked, short], 8 / outer_share)
     nap, outer, brief = with_sampled_loops(
         Experiment(harness), count_loops(harness), times, 1
     ).loops

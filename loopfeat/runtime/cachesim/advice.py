@@ -73,6 +73,11 @@ class Adviser:
                 yield f"{start}: give it a {line}-byte line of its own"
             elif not any(tally.address for tally in own):
                 yield f"{misses:,} misses on memory with no name are false sharing"
+            elif len({tally.core for tally in own if tally["writes"]}) < 2 and not any(
+                tally["writes"] for tally in tallies if tally.array == array
+            ):
+                cure = f"keep what other threads write off its {line}-byte lines"
+                yield f"{start}: it is only read here; {cure}"
             else:
                 yield f"{start}: give each thread's part of it a {line}-byte line of its own"
 

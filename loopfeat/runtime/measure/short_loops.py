@@ -1,6 +1,6 @@
 """Times for the loops that a clock would distort, from one more run that is sampled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
@@ -62,16 +62,19 @@ def with_sampled_loops(
     is_disturbed = min(run.seconds for run in runs) > _DISTURBED * slowest_other + _START_UP_SECONDS
     sampled = {n for n in short if min(run.of(n)[1] for run in runs) >= FEWEST_SAMPLES}
     with_time = sampled | {n for n, timed in enumerate(times.loops) if timed.inclusive}
-    # Shares are carried over to the clocked run, so that the two kinds of time fit together.
     longest = max(times.loops, key=lambda timed: timed.share or 0)
     whole = (
         longest.inclusive / longest.share if longest.inclusive and longest.share else times.seconds
     )
+    clocked_shares = {n: share for n in signed if (share := times.loops[n].share)}
     loops = list(times.loops)
     for number in signed:
         inner, timed = nesting.inside(number) & with_time, loops[number]
         if number in sampled:
-            loops[number] = _timed(runs, number, inner, is_disturbed, whole)
+            share, own_share = _shares(runs, number, inner, clocked_shares)
+            spread = variation([run.of(number)[0] for run in runs])
+            timing = Timing.DISTURBED if is_disturbed else Timing.SAMPLED
+            loops[number] = Timed(timing, share * whole, own_share * whole, share, spread)
         elif timed.inclusive and timed.exclusive and inner & sampled:
             # What the clock left to this loop is shared with the sampled ones inside it.
             own, clocked = (
@@ -84,13 +87,20 @@ def with_sampled_loops(
     return Times(loops, times.seconds)
 
 
-def _timed(
-    runs: Sequence[Samples], number: int, inner: frozenset[int], is_disturbed: bool, whole: float
-) -> Timed:
-    share, own = (
-        median(min(1, run.of(number, others)[0] / run.seconds) for run in runs)
-        for others in ((), inner)
-    )
-    spread = variation([run.of(number)[0] for run in runs])
-    timing = Timing.DISTURBED if is_disturbed else Timing.SAMPLED
-    return Timed(timing, share * whole, own * whole, share, spread)
+def _shares(
+    runs: Sequence[Samples], number: int, inner: frozenset[int], clocked: Mapping[int, float]
+) -> tuple[float, float]:
+    """Of the run, with and without the inner loops.
+
+    They are parts of the nearest loop around it that had a clock, and so never exceed that.
+    """
+    around = [n for n in clocked if not any(run.of(number, [n])[0] for run in runs)]
+    outer = min(around, key=clocked.__getitem__, default=None)
+
+    def share(run: Samples, others: Collection[int]) -> float:
+        seconds = run.of(number, others)[0]
+        return (
+            seconds / run.seconds if outer is None else clocked[outer] * seconds / run.of(outer)[0]
+        )
+
+    return median(share(run, ()) for run in runs), median(share(run, inner) for run in runs)
