@@ -91,7 +91,8 @@ def measure_loops(
         if is_thorough
         else time_briefly(experiment, counted)
     )
-    times = with_sampled_loops(experiment, counted, times, repeat)
+    if is_thorough or not experiment.harness.prints_much:
+        times = with_sampled_loops(experiment, counted, times, repeat)
     labels = {
         loop: Label(
             counted[number],
