@@ -8,6 +8,8 @@ from itertools import chain
 from typing import Any
 
 from loopfeat.features.columns import STANDARD, Cell, Column, Kind
+from loopfeat.features.headings import CACHE_COUNTS, MEASURED
+from loopfeat.features.runs import TABLES
 from loopfeat.formulas.evaluator import NAME, Formula
 from loopfeat.tables.cells import KNOWN
 from loopfeat.tables.stored_rows import Stored
@@ -23,6 +25,12 @@ _WORDS: dict[str, Cell] = {
 _SHOWN_LENGTH = 40
 # A table with one of these has rows that are about no one loop.
 _OF_WHOLE_RUNS = frozenset(["period_seconds", "load_balance", "acquisitions"])
+_OF_RUNS = _OF_WHOLE_RUNS | {"measured_iterations", "l1_misses"}
+_RUN_COUNTS = frozenset(
+    heading.name
+    for heading in chain(MEASURED, CACHE_COUNTS, *[headings for headings, _ in TABLES.values()])
+    if heading.kind is Kind.COUNT
+)
 _COUNTS = [column.name for column in STANDARD if column.executed]
 _TELLING = ("no_statements", "no_loads", "no_stores", "no_sums", "no_bits_per_iteration")
 
@@ -40,6 +48,19 @@ def typed_cells(stored: Stored, names: Iterable[str]) -> dict[str, list[Cell]]:
         for name in names
         if name in stored.cells
     }
+
+
+def refuse_grouped_counts(stored: Stored) -> None:
+    """The columns of a run are typed by their cells, and `72.000` would be read as 72."""
+    if not stored.delimiter or _OF_RUNS.isdisjoint(stored.cells):
+        return
+    mark = _decimal_mark(stored)
+    for name in filter(_RUN_COUNTS.__contains__, stored.cells):
+        for line, cell in zip(stored.lines, stored.cells[name], strict=True):
+            try:
+                _number_in(str(cell), mark)
+            except ValueError as error:
+                raise stored.damaged(line, f"'{cell}' in {name} {error}") from None
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from loopfeat.features.columns import STANDARD, Column, Kind
 from loopfeat.tables.cells import KNOWN
 from loopfeat.tables.formats import Format, format_by_suffix
 from loopfeat.tables.frame import to_frame, to_series
-from loopfeat.tables.reading import has_executed_counts, typed_cells
+from loopfeat.tables.reading import has_executed_counts, refuse_grouped_counts, typed_cells
 from loopfeat.tables.sizing import Sizing
 from loopfeat.tables.stored_rows import read_stored
 
@@ -34,6 +34,7 @@ def read_frame(
         raise UsageError(f"{path}: {error.strerror}") from None
     if "loop_id" not in stored.cells:
         raise UsageError(f"{path}: not a feature file: it has no column 'loop_id'")
+    refuse_grouped_counts(stored)
     cells = typed_cells(stored, [name for name in stored.cells if name in KNOWN])
     is_executed = has_executed_counts(stored, cells)
     sizing = Sizing(cells)
