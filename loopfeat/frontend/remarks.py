@@ -11,7 +11,7 @@ from typing import NamedTuple
 from loopfeat.errors import SourceError
 from loopfeat.frontend.preprocessing.compiler import compiler_version, find_compiler
 from loopfeat.frontend.preprocessing.opening import Opened
-from loopfeat.frontend.preprocessing.search_path import reading_first
+from loopfeat.frontend.preprocessing.spelling import flag_words, path_literal
 from loopfeat.frontend.preprocessing.target import as_words
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import SourceFile
@@ -106,13 +106,10 @@ def _identity(name: str) -> str:
 
 def _compiled(source: Opened, cflags: Sequence[str]) -> str:
     main, flags = source.main, source.flags
-    words = [
-        w for f, v in flags.flags for w in (reading_first(f, v) if f == "-include" else (f, v))
-    ]
+    words = flag_words(flags)
     words += [*flags.dialect.as_flags, *as_words(flags.options), *cflags, "-w", "-fno-lto"]
     # The text goes in on standard input, so that no file name is ever taken for a flag.
     folder = ["-iquote", str(main.path.parent)] if main.path else []
-    name = "".join(f"\\{byte:03o}" for byte in os.fsencode(main.name))
     run = subprocess.run(
         [
             *find_compiler(),
@@ -125,7 +122,7 @@ def _compiled(source: Opened, cflags: Sequence[str]) -> str:
             "-xc",
             "-",
         ],
-        input=f'#line 1 "{name}"\n{main.text}',
+        input=f"#line 1 {path_literal(main.name)}\n{main.text}",
         capture_output=True,
         encoding="utf-8",
         errors="surrogateescape",

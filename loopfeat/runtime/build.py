@@ -9,7 +9,7 @@ from pathlib import Path
 
 from loopfeat.errors import ProgramError
 from loopfeat.frontend.preprocessing.compiler import find_compiler
-from loopfeat.frontend.preprocessing.search_path import reading_first
+from loopfeat.frontend.preprocessing.spelling import flag_words, path_literal
 from loopfeat.frontend.preprocessing.target import as_words, refused_among
 from loopfeat.inputs.compile_database import preprocessing_flags
 from loopfeat.inputs.discovery import Input
@@ -55,18 +55,13 @@ class Builder:
     def preprocess(self, entry: Input, changed: str | None = None, more: Sequence[str] = ()) -> str:
         """`changed` takes the place of the file's own text."""
         flags = entry.flags.then(self.recipe.flags)
-        words = [
-            word
-            for flag, value in flags.flags
-            for word in (reading_first(flag, value) if flag == "-include" else (flag, value))
-        ]
+        words = flag_words(flags)
         # A leading `./` keeps a name from being taken for a flag.
         file = os.path.join(".", entry.label) if entry.label[0] in "-@" else entry.label
         if changed is not None:
             copy = self.scratch / "changed" / "source.c"
             copy.parent.mkdir(exist_ok=True)
-            name = "".join(f"\\{byte:03o}" for byte in os.fsencode(file))
-            copy.write_text(f'#line 1 "{name}"\n{changed}', "utf-8", "surrogateescape")
+            copy.write_text(f"#line 1 {path_literal(file)}\n{changed}", "utf-8", "surrogateescape")
             words, file = ["-iquote", os.path.dirname(file) or os.curdir, *words], str(copy)
         return self._compile(
             ["-E", *self._dialect(entry), *words, *self.cflags_of(entry), *more, "-xc", file]

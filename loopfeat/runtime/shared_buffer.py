@@ -1,12 +1,12 @@
 """The file that a sink writes its figures to, as `probes/core.h` sees it."""
 
-import os
 import re
 import struct
 from collections.abc import Iterator
 from pathlib import Path
 
 from loopfeat.errors import ProgramError
+from loopfeat.frontend.preprocessing.spelling import path_literal
 from loopfeat.runtime.build import PROBES
 
 SLOTS, _PAGE, _CACHE_LINE = 4096, 4096, 64
@@ -45,8 +45,8 @@ class SharedBuffer:
 
     def definition(self) -> str:
         """The C that tells the sink where the buffer is."""
-        path = "".join(f"\\{byte:03o}" for byte in os.fsencode(self.path.absolute()))
-        return f'const char __loopfeat_buffer[] = "{path}";'
+        path = path_literal(self.path.absolute())
+        return f"const char __loopfeat_buffer[] = {path};"
 
     def clear(self, option: int = 0) -> None:
         size = self.first_slot + SLOTS * self.slot_bytes

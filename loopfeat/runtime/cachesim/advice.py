@@ -1,7 +1,7 @@
 """The cause of a loop's misses, and the cure where the analysis shows it to be legal."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from loopfeat.analysis.access_info import LoopFrame
@@ -17,6 +17,7 @@ from loopfeat.runtime.cachesim.counts import Tally, total
 from loopfeat.runtime.cachesim.hardware.machine import Machine
 from loopfeat.runtime.instrument.tokens import balanced
 from loopfeat.runtime.program import ProgramUnderTest
+from loopfeat.wording import listed
 
 # A cause is worth naming if it has this many misses, and this share of the run's.
 _FEWEST_MISSES, _LEAST_SHARE = 100, 0.05
@@ -64,10 +65,10 @@ class Adviser:
             start = f"{misses:,} misses on `{array}` are false sharing"
             neighbours = {t.array for t in parties if _may_share_line(t, own, line)} - {array}
             if len(fields) > 1 and _differ_by_core(own):
-                names = _listed([f"`{name}`" for name in sorted(fields)])
+                names = listed([f"`{name}`" for name in sorted(fields)])
                 yield f"{start}: the fields {names} share a line; put {line} bytes between them"
             elif neighbours and (is_scalar or len({tally.core for tally in own}) == 1):
-                names = _listed([f"`{name}`" for name in sorted(neighbours)])
+                names = listed([f"`{name}`" for name in sorted(neighbours)])
                 yield f"{start}: it shares a line with {names}; align each to {line} bytes"
             elif is_scalar:
                 yield f"{start}: give it a {line}-byte line of its own"
@@ -89,7 +90,7 @@ class Adviser:
                 continue
             ranked = _by_array(tallies, name).most_common()
             guilty = [array for array, misses in ranked if misses >= _LEAST_SHARE * conflicts]
-            names = _listed([f"`{array}`" for array, _ in ranked[: len(guilty) or 1]])
+            names = listed([f"`{array}`" for array, _ in ranked[: len(guilty) or 1]])
             cause = f"{conflicts:,} L{number} misses are conflicts for the same sets, in {names}"
             worst = max(tallies, key=lambda tally: tally[name])
             yield cause + self._padding(worst, level.line)
@@ -218,10 +219,6 @@ def _may_share_line(tally: Tally, others: list[Tally], line: int) -> bool:
         tally.address and other.address and tally.address // line == other.address // line
         for other in others
     )
-
-
-def _listed(words: Sequence[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def _strides(frame: LoopFrame) -> Counter[Stride]:

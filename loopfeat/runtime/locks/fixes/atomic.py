@@ -4,10 +4,11 @@ from loopfeat.features.runs.locks import FixKind
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import as_written
 from loopfeat.runtime.instrument.tokens import balanced
-from loopfeat.runtime.locks.fixes.layout import Fix, Layout, listed, text_of, words_in
+from loopfeat.runtime.locks.fixes.layout import Fix, Layout, text_of, words_in
 from loopfeat.runtime.locks.fixes.updates import READ, Update, related, updates_in
 from loopfeat.runtime.locks.sections import Lock, Section
 from loopfeat.runtime.patches import Change, Stretch, UnwritableError, fresh_name
+from loopfeat.wording import listed
 
 _BUILT_IN = {"+": "add", "-": "sub", "&": "and", "|": "or", "^": "xor"}
 

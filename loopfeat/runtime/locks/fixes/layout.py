@@ -95,8 +95,3 @@ def words_in(file: SourceFile, span: Span) -> set[str]:
     """Those that a new name must avoid: the file's own, and those of its headers."""
     written = {word.text for line in file.words.values() for word in line}
     return written | {token.value for token in span.source.tokens}
-
-
-def listed(items: list[str]) -> str:
-    unique = list(dict.fromkeys(items))
-    return " and ".join(filter(None, [", ".join(unique[:-1]), *unique[-1:]]))

@@ -5,11 +5,12 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, outermost, walk
 from loopfeat.runtime.locks.fixes.atomic import part_of
-from loopfeat.runtime.locks.fixes.layout import Fix, Layout, listed, text_of, words_in
+from loopfeat.runtime.locks.fixes.layout import Fix, Layout, text_of, words_in
 from loopfeat.runtime.locks.fixes.shrink import needs_no_lock
 from loopfeat.runtime.locks.fixes.updates import Update, related, updates_in
 from loopfeat.runtime.locks.sections import Lock, Section
 from loopfeat.runtime.patches import Change, Stretch, directive_before, fresh_name
+from loopfeat.wording import listed
 
 
 def reduction(section: Section, lock: Lock) -> Fix | None:

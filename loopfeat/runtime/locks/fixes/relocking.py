@@ -7,10 +7,11 @@ from loopfeat.features.runs.locks import FixKind, LockKind
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Token
 from loopfeat.ir.walk import outermost, without_conversions
-from loopfeat.runtime.locks.fixes.layout import Fix, Layout, listed, words_in
+from loopfeat.runtime.locks.fixes.layout import Fix, Layout, words_in
 from loopfeat.runtime.locks.reader import Record
 from loopfeat.runtime.locks.sections import Lock, Section
 from loopfeat.runtime.patches import Change, Stretch, UnwritableError, fresh_name
+from loopfeat.wording import listed
 
 _MOSTLY_READS = 0.5
 # Among fewer uses of each lock, it may be luck that no two threads met on one.

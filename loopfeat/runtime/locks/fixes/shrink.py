@@ -7,11 +7,12 @@ from loopfeat.analysis.library import library_function
 from loopfeat.features.runs.locks import FixKind
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk, without_conversions
-from loopfeat.runtime.locks.fixes.layout import Fix, Layout, listed
+from loopfeat.runtime.locks.fixes.layout import Fix, Layout
 from loopfeat.runtime.locks.sections import Lock, Section
 from loopfeat.runtime.locks.sharing.cells import pointer_variable
 from loopfeat.runtime.locks.sharing.effects import Effects
 from loopfeat.runtime.patches import Change, Stretch
+from loopfeat.wording import listed
 
 
 @dataclass(slots=True)
