@@ -9,6 +9,7 @@ import islpy as isl
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.boxes import Facts, count_boxes, facts_of, shape_of
 from loopfeat.polyhedra.context import OverBudgetError, budgeted, cardinality
 from loopfeat.polyhedra.matrices import Columns, System, Written, as_matrices, system_of
 from loopfeat.polyhedra.terms import (
@@ -94,13 +95,15 @@ def _count_factor(
 
 
 def _count_union(
-    regions: Sequence[Region], dimensions: Sequence[Symbol], assumed: tuple[Region, ...]
+    regions: Sequence[Region], dimensions: tuple[Symbol, ...], assumed: tuple[Region, ...]
 ) -> Poly | None:
     inner = frozenset(dimensions).union(*[region.hidden for region in regions])
+    sizes = frozenset().union(*[c.symbols for region in regions for c in region.conditions]) - inner
+    if volume := _as_boxes(regions, dimensions, assumed, sizes):
+        return volume
     # barvinok's own work is outside isl's budget, so only simple and small sets are counted.
     if not all(_is_simple(region, inner) for region in regions):
         return None
-    sizes = frozenset().union(*[c.symbols for region in regions for c in region.conditions]) - inner
     parts = [_part(region, inner) for region in regions]
     bearing = [_part(region, inner) for region in _all_bearing_on(assumed, sizes)]
     own = tuple([(dimension,) for dimension in dimensions])
@@ -128,6 +131,23 @@ def _count_union(
         return None
     values = {_placeholder(name): Poly({m: 1}) for name, m in zip(names, parameters, strict=True)}
     return fn.substitute(formula, values)
+
+
+def _as_boxes(
+    regions: Sequence[Region],
+    dimensions: tuple[Symbol, ...],
+    assumed: tuple[Region, ...],
+    sizes: frozenset[Symbol],
+) -> Poly | None:
+    """Only a quicker way to barvinok's answer, so it has the same limits."""
+    shapes = [shape for region in regions if (shape := shape_of(region, dimensions))]
+    is_small = len(dimensions) + len(sizes) <= _MOST_DIMENSIONS and (
+        len(regions) == 1 or len(sizes) <= _MOST_SIZES_OF_UNION
+    )
+    if not is_small or len(shapes) < len(regions):
+        return None
+    facts = _facts(assumed, sizes)
+    return None if facts is None else count_boxes(shapes, facts)
 
 
 class _Part(NamedTuple):
@@ -208,6 +228,11 @@ def _has_two_periods(poly: Poly, inner: frozenset[Symbol]) -> bool:
     wrapping = [m for m in varying if "wrap" in _kinds(m[0])]
     is_slanted = any(len(m[0].symbols & inner) > 1 for m in wrapping)
     return is_slanted and any(c not in (1, -1) for m, c in varying.items() if m not in wrapping)
+
+
+@lru_cache(maxsize=500)
+def _facts(assumed: tuple[Region, ...], sizes: frozenset[Symbol]) -> Facts | None:
+    return facts_of(_all_bearing_on(assumed, sizes)) if sizes else ()
 
 
 @lru_cache(maxsize=500)
