@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from loopfeat.analysis.addresses import Pointer, Value
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.summaries.reductions import Reduction
+from loopfeat.declaring import cached_property, entity, frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.polyhedra import functions as fn
@@ -18,7 +18,7 @@ from loopfeat.polyhedra.terms import TRUE, Cond, Poly, Symbol
 Guard = tuple[Cond, ...]
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Definition:
     """Where a scalar's value came from: a write, or a meeting of other definitions."""
 
@@ -61,7 +61,7 @@ class Access:
         return self.calls[0].span if self.calls else self.span
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class EffectSite:
     side_effect: SideEffect
     span: Span
@@ -72,7 +72,7 @@ class EffectSite:
     may_be_pure: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class HiddenWork:
     """Work inside a call that no recorded loop shows. `amount` is None if it is not known."""
 
@@ -92,7 +92,7 @@ class Visit(NamedTuple):
     calls: tuple[ir.Call, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Index:
     """A variable whose value in iteration k is start + step * k."""
 
@@ -101,7 +101,7 @@ class Index:
     step: Poly
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Geometric:
     """An index that is multiplied by `ratio` in each iteration, or divided if it shrinks."""
 
@@ -113,7 +113,7 @@ class Geometric:
     is_shifted: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class TripCount:
     """How often a loop's test lets it run: `count` times if `entry` holds, else never."""
 
@@ -239,7 +239,7 @@ class LoopFrame:
         return frames
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class CallSite:
     call: ir.Call
     callee: ir.Function

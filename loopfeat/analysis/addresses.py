@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import enum
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from loopfeat.analysis.pointers.graph import Targets
+from loopfeat.declaring import cached_property, frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra.terms import ZERO, Poly, total
 
@@ -112,7 +113,7 @@ class Pointer:
         return replace(self, path=(*self.path[:-1], moved))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Real:
     """A floating-point number that is known exactly, or is an integer rounded to some bits."""
 

@@ -2,10 +2,10 @@
 
 import enum
 import re
-from dataclasses import dataclass
 from functools import partial
 
 from loopfeat.analysis.intrinsics import is_register_only
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import (
     ComplexType,
@@ -77,7 +77,7 @@ class Role(enum.Enum):
     SIGNALS = enum.auto()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class LibraryFunction:
     """Positions are those of arguments. `writes_from` covers that argument and all later ones."""
 

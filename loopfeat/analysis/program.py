@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from loopfeat.analysis.access_info import AccessInfo, LoopFrame
 from loopfeat.analysis.accesses.alias_sets import AliasSet, AliasSetBuilder, BaseObject
@@ -23,6 +23,7 @@ from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.symbolic.loops import execute
 from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 
 

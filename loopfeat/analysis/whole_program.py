@@ -3,17 +3,17 @@
 import copy
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from loopfeat.analysis.program import LoopAnalysis, Program
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ZERO
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class LoopSizes:
     data_size: Size
     iterations: Size

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from loopfeat.analysis.conditions.answer import Answer
 from loopfeat.analysis.dependence.reasons import Verdict
@@ -10,6 +10,7 @@ from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.shape.operations import Counts
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.whole_program import LoopSizes, WholeRun
+from loopfeat.declaring import cached_property
 from loopfeat.features.guesses import guesses_behind
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Position

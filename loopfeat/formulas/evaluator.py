@@ -8,8 +8,9 @@ import math
 import operator
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
+
+from loopfeat.declaring import frozen_value
 
 _LETTER = r"A-Za-z_$\x80-\U0010ffff"
 NAME = re.compile(rf"[{_LETTER}][{_LETTER}0-9]*")
@@ -21,7 +22,7 @@ _ROOT_BITS = 128
 _NEAR = Fraction(1, 2**40)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Log:
     """`scale * log(of)`, kept apart so that a quotient of two can be exact."""
 
@@ -29,7 +30,7 @@ class _Log:
     of: Fraction
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Root:
     """`scale * sqrt(of)`, kept apart so that a product of two can be exact."""
 

@@ -6,10 +6,11 @@ terms which cancel, as in `n - 2*floor(n/2)`, never leave a wrong leader behind.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from loopfeat.declaring import frozen_value
 from loopfeat.formulas.evaluator import NEGATE, Formula
 from loopfeat.formulas.magnitudes import (
     UNIT,
@@ -51,7 +52,7 @@ def short_form(text: str, longest: int = LONGEST_SHOWN) -> str:
     return text[: longest - 1].rstrip() + "…"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Sum:
     """The terms, give or take a constant times each of the errors."""
 

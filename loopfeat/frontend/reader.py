@@ -1,9 +1,10 @@
 """Reading one input as C, from its bytes to a `Unit`."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from loopfeat import limits
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import header_declaring
 from loopfeat.frontend.lowering.scopes import Externals
@@ -32,7 +33,7 @@ _NAMES_SHOWN = 5
 _Places = dict[str, Span]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Parsed:
     lexed: Lexed
     items: list[AstNode]

@@ -1,9 +1,9 @@
 """The types of x86-64 Linux, as the flags of one file change them."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import TypeVar
 
+from loopfeat.declaring import cached_property
 from loopfeat.ir import types
 from loopfeat.ir.types import ComplexType, FloatType, FunctionType, IntType, PointerType, Type
 from loopfeat.settings import Target

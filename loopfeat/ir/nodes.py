@@ -7,8 +7,9 @@ every conversion an explicit `Convert`. Nodes compare by identity.
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from loopfeat.declaring import entity, frozen_entity, frozen_value
 from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.source import Position, SourceFile, Span
 from loopfeat.ir.types import Field, FunctionType, Type
@@ -26,7 +27,7 @@ class Storage(enum.Enum):
 _LASTING = (Storage.STATIC, Storage.EXTERNAL)
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Variable:
     """Lowering fills this in as it meets declarations and uses; analyses only read it."""
 
@@ -57,7 +58,7 @@ class Variable:
         return self.is_captured or self.storage in _LASTING
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Callable:
     """A declared function. `definition` is set if its body is visible."""
 
@@ -74,18 +75,18 @@ class Callable:
     definition: Function | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Place:
     type: Type
     span: Span
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Named(Place):
     variable: Variable
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Pointee(Place):
     """`pointer[index]`, however it is spelled."""
 
@@ -93,7 +94,7 @@ class Pointee(Place):
     index: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Element(Place):
     """`array[index]` on a true array, which loads no pointer."""
 
@@ -101,13 +102,13 @@ class Element(Place):
     index: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Member(Place):
     record: Place
     field: Field
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Temporary(Place):
     """An unnamed object: a string, a compound literal, or a struct that a call returned."""
 
@@ -115,13 +116,13 @@ class Temporary(Place):
     value: Expr | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Expr:
     type: Type
     span: Span
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Constant(Expr):
     """`value` is None for a constant that is not computed, such as a complex number."""
 
@@ -130,41 +131,41 @@ class Constant(Expr):
     digits: int | float | None = None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class SizeOf(Expr):
     """The size of a type that is variable or unknown."""
 
     measured: Type
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Load(Expr):
     place: Place
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class AddressOf(Expr):
     place: Place
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class FunctionAddress(Expr):
     function: Callable
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Convert(Expr):
     operand: Expr
     is_cast: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Unary(Expr):
     operator: str
     operand: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Binary(Expr):
     """In pointer arithmetic the pointer is on the left."""
 
@@ -173,27 +174,27 @@ class Binary(Expr):
     right: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Logical(Expr):
     operator: str
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Conditional(Expr):
     condition: Expr
     if_true: Expr
     if_false: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Assign(Expr):
     place: Place
     value: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Update(Expr):
     """A compound assignment, `++` or `--`. The arithmetic is done in `computed_in`."""
 
@@ -204,7 +205,7 @@ class Update(Expr):
     yields_old: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Call(Expr):
     callee: Expr
     arguments: tuple[Expr, ...]
@@ -214,13 +215,13 @@ class Call(Expr):
         return self.callee.function if isinstance(self.callee, FunctionAddress) else None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Comma(Expr):
     first: Expr
     second: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Braced(Expr):
     """An initialiser list. Only the items that are not constants are kept."""
 
@@ -229,13 +230,13 @@ class Braced(Expr):
     has_repeats: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class StatementExpr(Expr):
     body: Block
     result: Expr | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Assembly(Expr):
     """Code that is not seen and may assign its outputs: `asm`, a cleanup handler or a macro."""
 
@@ -243,33 +244,33 @@ class Assembly(Expr):
     inputs: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Unreadable(Expr):
     """Text that could not be parsed or typed. It may do anything."""
 
     why: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Statement:
     span: Span
     # Where `walk` has listed it: the nodes in order, and the range that is its own.
     listed: list[tuple[list[Node], int, int]] = field(default_factory=list, init=False, repr=False)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Block(Statement):
     statements: tuple[Statement, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Once(Statement):
     """`do { ... } while (0)`: a block that `break` and `continue` leave."""
 
     body: Statement
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Directed(Statement):
     """A statement other than a loop, under pragmas."""
 
@@ -277,18 +278,18 @@ class Directed(Statement):
     body: Statement
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Declare(Statement):
     place: Named
     value: Expr | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Evaluate(Statement):
     expression: Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class If(Statement):
     """A written `if`, or one of the jumps that an `asm goto` may make."""
 
@@ -297,7 +298,7 @@ class If(Statement):
     if_false: Statement | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Loop(Statement):
     id: str
     kind: str
@@ -308,21 +309,21 @@ class Loop(Statement):
     pragmas: tuple[Pragma, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Case(Statement):
     """`values` is the range that selects this label, and None for `default`."""
 
     values: tuple[Expr, Expr] | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Switch(Statement):
     selector: Expr
     body: Statement
     cases: tuple[Case, ...]
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class JumpTarget:
     name: str
     position: int | None = None
@@ -331,32 +332,32 @@ class JumpTarget:
     address_taken: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Label(Statement):
     target: JumpTarget
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Goto(Statement):
     target: JumpTarget | Expr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Break(Statement):
     pass
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Continue(Statement):
     pass
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Return(Statement):
     value: Expr | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class UnderUnreadable(Statement):
     """A block whose head could not be parsed, so it may run any number of times."""
 
@@ -364,7 +365,7 @@ class UnderUnreadable(Statement):
     body: Statement
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Function:
     callable: Callable
     parameters: tuple[Variable, ...]
@@ -377,7 +378,7 @@ class Function:
         return self.callable.name
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Guess:
     """Something that was missing or unreadable. It touches its `span`, and uses of `names`."""
 
@@ -402,7 +403,7 @@ class Guess:
         return f"{self.position}: {self.message}"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Unit:
     """One translation unit."""
 

@@ -5,8 +5,9 @@ import operator
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import takewhile
+
+from loopfeat.declaring import cached_property
 
 LOOP_CONSTRUCTS = frozenset(["for", "simd", "loop", "taskloop", "distribute", "tile", "unroll"])
 # These count only at the front: `omp paralel for` and `omp cancel for` share nothing out.

@@ -6,10 +6,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from loopfeat.declaring import cached_property, entity
 from loopfeat.ir.alignment import is_lost_name, origins
 
 NUMBER = r"\.?\d(?:[eEpP][+-]|'\w|[\w.])*"
@@ -80,7 +80,7 @@ class SourceFile:
         return by_line
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Token:
     """A preprocessed token. `type` is pycparser's name for its kind."""
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING
+
+from loopfeat.declaring import entity, frozen_entity, frozen_value
 
 if TYPE_CHECKING:
     from loopfeat.ir.nodes import Variable
@@ -26,25 +28,25 @@ class ValueClass(enum.IntEnum):
     LONG_DOUBLE = 5
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Type:
     qualifiers: frozenset[str] = field(default=frozenset(), kw_only=True)
     aligned_to: int = field(default=0, kw_only=True, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class VoidType(Type):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class UnknownType(Type):
     """A type whose definition is in a header that was not found."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class IntType(Type):
     name: str
     size: int
@@ -77,7 +79,7 @@ class IntType(Type):
         return self.lowest <= other.lowest and other.highest <= self.highest
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class FloatType(Type):
     name: str
     size: int
@@ -89,24 +91,24 @@ class FloatType(Type):
         return {4: 24, 8: 53, 12: 64, 16: 64}.get(self.size, 8) if is_binary else 8
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class ComplexType(Type):
     element: Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class VectorType(Type):
     element: Type
     size: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class PointerType(Type):
     target: Type
     size: int = field(default=POINTER_BYTES, kw_only=True, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class ArrayType(Type):
     """A variable length is held by a hidden variable, set where the type is declared."""
 
@@ -114,13 +116,13 @@ class ArrayType(Type):
     length: int | Variable | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class FunctionType(Type):
     returns: Type
     parameters: tuple[Type, ...] | None
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Field:
     """A member. Adjacent bit-fields are one memory location, so they share an offset and size."""
 
@@ -132,7 +134,7 @@ class Field:
     may_overrun: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Record:
     """A struct or union. It has no fields until its definition is read."""
 
@@ -153,7 +155,7 @@ class Record:
         return ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class RecordType(Type):
     record: Record
 

@@ -1,11 +1,11 @@
 """Counting the aligned blocks of addresses that sets of cells fall in, where all is a number."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, reduce
 
 import islpy as isl
 
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError, budgeted, number_of_points
 from loopfeat.polyhedra.terms import Symbol
@@ -17,7 +17,7 @@ _MOST_DIVISIONS = 4
 _MOST_CONSTRAINTS = 14
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Spread:
     """Cells, each of which covers `width` addresses from `origin` plus its strided coordinates."""
 

@@ -6,12 +6,12 @@ A set is a union of convex pieces, each with its matrix. Equal questions still r
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import islpy as isl
 
+from loopfeat.declaring import frozen_entity
 from loopfeat.polyhedra.terms import Cond, Derived, Monomial
 from loopfeat.polyhedra.writer import Region, Writer, whole_terms
 
@@ -21,7 +21,7 @@ Columns = tuple[Monomial, ...]
 _Piece = tuple[Cond, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class System:
     """A region with its atoms defined. `pieces` is None if there are too many."""
 

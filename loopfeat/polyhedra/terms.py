@@ -8,26 +8,15 @@ from __future__ import annotations
 
 import enum
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm
-from typing import Any, Generic, TypeVar
+
+from loopfeat.declaring import cached_property
 
 Rational = int | Fraction
 _serials = itertools.count()
-T = TypeVar("T")
-
-
-class _Once(Generic[T]):
-    """`cached_property` without the lock that Python 3.11 takes, which is most of its cost."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self.compute, self.name = compute, compute.__name__
-
-    def __get__(self, instance: object, owner: type) -> T:
-        value = instance.__dict__[self.name] = self.compute(instance)
-        return value
 
 
 class Atom(str):
@@ -72,12 +61,12 @@ class Symbol(Atom):
         symbol.symbols = frozenset([symbol])
         return symbol
 
-    @_Once
+    @cached_property
     def primed(self) -> Symbol:
         """The same quantity in another iteration."""
         return Symbol(self.role, self.depth, self.name, self.low, self.high)
 
-    @_Once
+    @cached_property
     def poly(self) -> Poly:
         return Poly({(self,): 1})
 
@@ -114,26 +103,26 @@ class Poly:
             return value
         return _constant(value)
 
-    @_Once
+    @cached_property
     def key(self) -> str:
         return "+".join(
             [f"{c}*{'*'.join(m)}" if m else str(c) for m, c in sorted(self.terms.items())]
         )
 
-    @_Once
+    @cached_property
     def atoms(self) -> tuple[Atom, ...]:
         return tuple(sorted(set().union(*self.terms)))
 
-    @_Once
+    @cached_property
     def symbols(self) -> frozenset[Symbol]:
         return frozenset().union(*[atom.symbols for monomial in self.terms for atom in monomial])
 
-    @_Once
+    @cached_property
     def is_plain(self) -> bool:
         """Whether all its atoms are symbols."""
         return Derived not in map(type, itertools.chain(*self.terms))
 
-    @_Once
+    @cached_property
     def depth(self) -> int:
         deepest = 0
         for monomial in self.terms:
@@ -169,14 +158,14 @@ class Poly:
                 return lcm(*[coefficient.denominator for coefficient in self.terms.values()])
         return 1
 
-    @_Once
+    @cached_property
     def stride(self) -> int:
         """The greatest integer that divides all but the constant term; 0 for a constant."""
         if self.denominator != 1:
             return 1
         return gcd(*[c.numerator for monomial, c in self.terms.items() if monomial])
 
-    @_Once
+    @cached_property
     def _hash(self) -> int:
         return hash(frozenset(self.terms.items()))
 
@@ -317,17 +306,17 @@ class Cond(str):
     def key(self) -> str:
         return self
 
-    @_Once
+    @cached_property
     def symbols(self) -> frozenset[Symbol]:
         if not self.parts:
             return self.poly.symbols
         return frozenset().union(*[part.symbols for part in self.parts])
 
-    @_Once
+    @cached_property
     def depth(self) -> int:
         return max([part.depth for part in self.parts]) if self.parts else self.poly.depth
 
-    @_Once
+    @cached_property
     def polys(self) -> tuple[Poly, ...]:
         if self.kind in ("and", "or"):
             return tuple([poly for part in self.parts for poly in part.polys])

@@ -10,7 +10,6 @@ accesses stay in one set, measured in a cell that divides them all, so no meetin
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from math import gcd
 
 from loopfeat.analysis.access_info import Access
@@ -18,13 +17,14 @@ from loopfeat.analysis.accesses.overlap import OverlapAnalysis
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.accesses.subscripts import Flattened, Location, delinearise, locate
 from loopfeat.analysis.addresses import Base, Origin, Selection, Subscript, in_elements
+from loopfeat.declaring import cached_property, entity, frozen_entity
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Poly, total
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class IndexedReference:
     """An access as coordinates. Along the last one it covers `span` cells.
 
@@ -37,7 +37,7 @@ class IndexedReference:
     is_whole: bool = True
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class AliasSet:
     members: list[IndexedReference]
     cell_bytes: Poly

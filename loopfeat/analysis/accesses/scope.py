@@ -7,9 +7,9 @@ numbers and nothing else in it varies. Only exact terms may show that something 
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
+from loopfeat.declaring import cached_property
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import FALSE, Atom, Cond, Poly, Symbol

@@ -6,11 +6,11 @@ i*n + j = i'*n + j' means i = i' and j = j' only if both columns lie in [0, n). 
 such proof stays flat, and one that leaves its dimension is merged with the one around it.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from loopfeat.analysis.access_info import Access, Guard
 from loopfeat.analysis.addresses import Selection, Step, Subscript
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly, Role, Symbol, total
@@ -20,7 +20,7 @@ from loopfeat.polyhedra.writer import Region, connected
 _TYPICAL_ITERATION = 2
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Location:
     """`width` bytes at `tail` bytes into the element that `steps` lead to, and wholly inside it."""
 
@@ -104,7 +104,7 @@ def _must_leave(facts: Guard, inside: Cond) -> bool:
     return solver.may_hold(facts) and solver.is_covered(Region(runs, counters), [outside])
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Flattened:
     """One access's subscript, which covers `span` elements."""
 

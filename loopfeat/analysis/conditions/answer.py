@@ -10,11 +10,11 @@ import copy
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from loopfeat.analysis.conditions.premises import Condition, Premise
 from loopfeat.analysis.dependence.reasons import Obstacle, Verdict
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.declaring import cached_property
 from loopfeat.ir.comments import notes_on
 
 VOUCHED = "stated: the iterations are independent"

@@ -8,7 +8,6 @@ to change no value that is followed. Each hope becomes a premise, and none outli
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from functools import lru_cache
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
@@ -21,6 +20,7 @@ from loopfeat.analysis.summaries.indices import redeclared
 from loopfeat.analysis.symbolic.inductions import Recurrences
 from loopfeat.analysis.symbolic.loops import Executor
 from loopfeat.analysis.symbolic.machine import Purpose
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -32,7 +32,7 @@ _DIVERTING = (ir.Goto, ir.Break, ir.Continue, ir.Return, ir.Label, ir.Case, ir.U
 _MOST_WRAPPERS = 3
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Spelling:
     """C that has this value just before a loop. It is safe if evaluating it there cannot fault."""
 
@@ -42,7 +42,7 @@ class Spelling:
     is_safe: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Check:
     """A branch that ends the program. `callee` holds it, if the loop's own function does not."""
 

@@ -1,10 +1,10 @@
 """A sufficient condition for a loop's iterations to be independent, as people read it."""
 
 import enum
-from dataclasses import dataclass
 
 from loopfeat.analysis.access_info import Access
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.declaring import frozen_value
 
 
 class Kind(enum.Enum):
@@ -19,7 +19,7 @@ class Kind(enum.Enum):
     NO_ERROR = enum.auto()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Premise:
     """`accesses` are the loads that it speaks of, or the first of the things that lie apart."""
 
@@ -30,7 +30,7 @@ class Premise:
     others: tuple[Access, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Condition:
     """`loop` is the loop as it is where all of the premises hold. Its verdict is free."""
 

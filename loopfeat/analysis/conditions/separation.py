@@ -11,11 +11,11 @@ projection, and negated. Every step may only add solutions, so the condition is 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from loopfeat.analysis.accesses.alias_sets import IndexedReference
 from loopfeat.analysis.conditions.bounds import Bounds, UnboundedError, holds, leading_sign
 from loopfeat.analysis.dependence.iterations import Copy, Instance, Iterations, same_cell
+from loopfeat.declaring import cached_property
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.projection import projected

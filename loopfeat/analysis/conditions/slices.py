@@ -7,7 +7,6 @@ pointer. Where those cannot be written in C, the premise is a sentence.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
 
 from loopfeat.analysis.accesses.alias_sets import BaseObject
 from loopfeat.analysis.addresses import Pointer
@@ -15,6 +14,7 @@ from loopfeat.analysis.conditions.bounds import Bounds, UnboundedError, is_natur
 from loopfeat.analysis.conditions.c_text import Speller, UnspeakableError
 from loopfeat.analysis.conditions.premises import Kind, Premise
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import types
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
@@ -26,7 +26,7 @@ _MOST_PAIRS, _MOST_CHARACTERS = 12, 400
 Pair = tuple[BaseObject, BaseObject]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Stretch:
     pointer: str
     element: types.Type

@@ -8,7 +8,7 @@ or one that is in doubt may be the nearest, the answer is None.
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.accesses.alias_sets import AliasSet, is_local_to_iteration
@@ -17,6 +17,7 @@ from loopfeat.analysis.dependence.conflicts import Conflict, carried_conflicts
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import Dependence, Sharing
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.declaring import cached_property
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 

@@ -8,7 +8,6 @@ that is shown to have no solution. A solution that may not be real is kept, with
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import lru_cache
 
 from loopfeat.analysis.access_info import Guard
@@ -16,6 +15,7 @@ from loopfeat.analysis.accesses.alias_sets import AliasSet, IndexedReference
 from loopfeat.analysis.accesses.scope import LoopScope
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
 from loopfeat.analysis.dependence.ranges import never_catches_up
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, Poly, Role, Symbol
@@ -26,7 +26,7 @@ _PAIRS_PER_QUERY = 50
 _NARROW_MASK = 128
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Conflict:
     """Every one of `sources` conflicts with every one of `sinks`."""
 

@@ -8,7 +8,6 @@ graph is only shown to people: no verdict rests on it.
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import combinations
 
 from loopfeat.analysis.access_info import Access, LoopFrame
@@ -23,11 +22,12 @@ from loopfeat.analysis.dependence.iterations import (
 from loopfeat.analysis.dependence.reasons import Dependence
 from loopfeat.analysis.dependence.witness import distance
 from loopfeat.analysis.program import LoopAnalysis
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Edge:
     """`carrier` is None for a dependence within one iteration."""
 
@@ -44,7 +44,7 @@ class Edge:
         return distance(self.dependence, self.carrier) if self.carrier else 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Graph:
     references: list[Access]
     edges: list[Edge]

@@ -10,6 +10,7 @@ import enum
 from dataclasses import dataclass, field
 
 from loopfeat.analysis.access_info import Access, Guard
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 
@@ -24,7 +25,7 @@ class Parallelism(enum.StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Dependence:
     """`source` runs in an earlier iteration than `sink`. `doubt` is empty if it is proven."""
 
@@ -45,7 +46,7 @@ class Dependence:
         return "anti"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Obstacle:
     """One thing that keeps a loop from being parallel."""
 
@@ -57,7 +58,7 @@ class Obstacle:
     dependence: Dependence | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Sharing:
     """How a variable or an array must be treated for the iterations to be independent."""
 

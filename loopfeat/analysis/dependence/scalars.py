@@ -6,9 +6,8 @@ A read is exposed if some path of definitions leads from it to the top of the it
 merged whatever their conditions, so too many reads may be exposed, and never too few.
 """
 
-from functools import cached_property
-
 from loopfeat.analysis.access_info import Access, Definition, LoopFrame
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 
 

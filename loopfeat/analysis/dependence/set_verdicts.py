@@ -7,7 +7,6 @@ iteration and the last values can be kept. Each way out needs a proof; without o
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice, product
 
 from loopfeat.analysis.access_info import Access, AccessInfo
@@ -22,6 +21,7 @@ from loopfeat.analysis.library import library_function
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.summaries.reductions import FLAG, Reduction
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk, without_conversions

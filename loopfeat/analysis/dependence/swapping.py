@@ -9,11 +9,12 @@ does not know. That its order matters is proven only by two runs that differ.
 import math
 import operator
 from collections.abc import Callable, Collection, Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 from random import Random
 from typing import Any
 
 from loopfeat.analysis.library import library_name
+from loopfeat.declaring import entity, frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children
@@ -41,7 +42,7 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
 # fmt: on
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Recurrence:
     """The references in a loop, by what they are to the value that goes round."""
 
@@ -81,7 +82,7 @@ class _Jump(Exception):
         self.node, self.value = node, value
 
 
-@dataclass(slots=True)
+@entity
 class _Run:
     recurrence: Recurrence
     trial: int

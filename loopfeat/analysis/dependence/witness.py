@@ -6,18 +6,18 @@ A witness is one solution of the collision's conditions. A dependence in doubt g
 solution may not be real, and a distance is given only if it is proven for every pair.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.dependence.iterations import ORIGINAL, Copy
 from loopfeat.analysis.dependence.reasons import Dependence
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Cond, Poly, Role, Symbol
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Witness:
     """Each iteration is the values of its indices. `sizes` are values that let it happen."""
 

@@ -1,9 +1,10 @@
 """Cache lines of evenly spaced runs of bytes, in closed form."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from math import gcd, prod
 
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ONE, ZERO, Poly, Rational
 
@@ -13,7 +14,7 @@ _NEAR_ROWS = 4
 _NEAR_BYTES = 16 * LINE
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Box:
     """A run of `length` bytes from `first`, repeated `count` times at each `stride` of the axes.
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from loopfeat.analysis.locality.boxes import LINE, Box, alignment, nearest_multiple
 from loopfeat.analysis.locality.references import Reference
 from loopfeat.analysis.sizes.size import Size
+from loopfeat.declaring import entity
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.blocks import Spread, count_blocks
@@ -18,7 +19,7 @@ from loopfeat.polyhedra.writer import Region
 _MOST_PLACES = 16
 
 
-@dataclass(slots=True)
+@entity
 class _Grid:
     """References with the same strides, as cells. Each touches some bytes near its cell."""
 

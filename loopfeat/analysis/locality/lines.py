@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property
 
 from loopfeat.analysis.access_info import Access
 from loopfeat.analysis.accesses.alias_sets import BaseObject
@@ -13,6 +12,7 @@ from loopfeat.analysis.locality.grids import bounded_lines, counted_lines
 from loopfeat.analysis.locality.references import Reference, box_of, reference_of
 from loopfeat.analysis.sizes.footprint import Footprint, stays_in_place
 from loopfeat.analysis.sizes.size import Size
+from loopfeat.declaring import cached_property
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError

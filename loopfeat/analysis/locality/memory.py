@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cached_property
 
 from loopfeat.analysis.accesses.alias_sets import AliasSet, BaseObject
 from loopfeat.analysis.addresses import Base, Origin, Selection
@@ -15,6 +14,7 @@ from loopfeat.analysis.locality.window import middle_bytes
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.sizes.footprint import Footprint, may_overlap, touches_unseen_memory
 from loopfeat.analysis.sizes.size import Size
+from loopfeat.declaring import cached_property
 from loopfeat.polyhedra.terms import ZERO
 
 _BLIND = (SideEffect.UNKNOWN_CALL, SideEffect.UNREADABLE, SideEffect.UNORDERED)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from loopfeat.analysis.locality.boxes import Box
 from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.sizes.executions import Domain, is_countable
 from loopfeat.analysis.sizes.footprint import Footprint
+from loopfeat.declaring import frozen_entity
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly, Symbol
@@ -23,7 +23,7 @@ _ROW_DISTANCE = 1 << 66
 _LONG_STEP = 512
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Reference:
     """It touches `width` bytes at `origin` plus each coordinate times its stride."""
 

@@ -1,7 +1,7 @@
 """Whether two iterations of a loop touch one element, and how few iterations may part them."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, permutations
 
 from loopfeat.analysis.access_info import Guard
@@ -10,6 +10,7 @@ from loopfeat.analysis.addresses import Origin
 from loopfeat.analysis.dependence.iterations import Copy, Iterations
 from loopfeat.analysis.locality.wrapping import straight
 from loopfeat.analysis.sizes.footprint import Footprint, stays_in_place
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
@@ -21,7 +22,7 @@ _COST = 8
 _MOST_DOUBTFUL = 500
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Reuse:
     """Each part is None where it is not known. `iterations` is the least distance."""
 

@@ -1,7 +1,7 @@
 """Which pointers are newly allocated and have no other copy."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from loopfeat.analysis.library import (
     PointerFlow,
@@ -10,6 +10,7 @@ from loopfeat.analysis.library import (
     pointer_flow_of,
     returns_twice,
 )
+from loopfeat.declaring import entity
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import PointerType, RecordType, may_hold_pointer
 from loopfeat.ir.walk import (
@@ -25,7 +26,7 @@ from loopfeat.ir.walk import (
 _FORGETFUL = (None, SideEffect.ALLOCATION, SideEffect.INPUT_OUTPUT, SideEffect.ENVIRONMENT)
 
 
-@dataclass(slots=True)
+@entity
 class _Uses:
     """How one local pointer gets its values, and where they go."""
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import enum
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from loopfeat.declaring import entity, frozen_entity
 
 _MOST_TARGETS = 64
 
@@ -20,7 +22,7 @@ class Kind(enum.Enum):
     ANYTHING = enum.auto()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Target:
     kind: Kind
     origin: Hashable
@@ -38,7 +40,7 @@ BEHIND_POINTERS = Target(Kind.OUTSIDE, None)
 Targets = frozenset[Target]
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Node:
     targets: dict[Target, None] = field(default_factory=dict)
     successors: dict[Node, None] = field(default_factory=dict)

@@ -7,13 +7,13 @@ assumption, which overlap.py records or drops.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from loopfeat.analysis.library import library_function
 from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
 from loopfeat.analysis.pointers.freshness import Freshness
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targets
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk

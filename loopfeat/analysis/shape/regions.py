@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from loopfeat.analysis.shape.operations import Counts, OperationCounter
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.walk import walk
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from loopfeat.analysis.access_info import Guard, LoopFrame, Visit
@@ -12,6 +11,7 @@ from loopfeat.analysis.shape.regions import CodeRegion
 from loopfeat.analysis.sizes.early_exits import when_reached
 from loopfeat.analysis.sizes.executions import MOST_NESTS_ASSUMED, Domain, Executions
 from loopfeat.analysis.sizes.size import Size
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver

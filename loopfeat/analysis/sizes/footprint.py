@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations
 
 from loopfeat.analysis.access_info import Guard, LoopFrame
@@ -27,6 +27,7 @@ from loopfeat.analysis.sizes.naming import has_name
 from loopfeat.analysis.sizes.preference import tighter
 from loopfeat.analysis.sizes.size import Size
 from loopfeat.analysis.sizes.subscript_ranges import SubscriptRanges
+from loopfeat.declaring import cached_property
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError

@@ -6,7 +6,6 @@ enclosing index then takes whichever of its ends makes the work greater.
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -14,6 +13,7 @@ from itertools import product
 from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.sizes.naming import has_name, usual_count
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ZERO, Atom, Derived, Poly, Rational, Role, Symbol
@@ -22,7 +22,7 @@ _SMALL_CONSTANT = 16
 _MOST_TERMS = 64
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Factor:
     """A size, an index that is yet to be removed, or the logarithm or exponential of a size."""
 
@@ -31,7 +31,7 @@ class Factor:
     index: Symbol | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class BigO:
     text: str
     # The highest total degree of a term. None if that is unknown, or the growth exponential.

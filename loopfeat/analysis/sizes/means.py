@@ -1,14 +1,13 @@
 """The mean of a size over the executions of its loop, once the names in it have values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal
 
 from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.sizes.executions import Executions
 from loopfeat.analysis.sizes.naming import has_name
+from loopfeat.declaring import cached_property, frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.evaluation import summed_by_points
@@ -23,7 +22,7 @@ _STEPS_OF_CLOSED_SUM = 50
 Idle = Literal["zero", "same formula", "none"]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Mean:
     value: Rational
     # False if the data decide which of the executions happen, and all were taken to.

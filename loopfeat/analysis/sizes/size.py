@@ -1,8 +1,8 @@
 """A size, and how sure it is."""
 
 import enum
-from dataclasses import dataclass
 
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra.terms import Poly, Role
 
 
@@ -12,7 +12,7 @@ class Certainty(enum.StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Size:
     value: Poly
     is_exact: bool = True

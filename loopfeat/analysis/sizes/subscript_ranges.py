@@ -8,7 +8,6 @@ they touch at most a box of subscripts in each buffer, however often the loops r
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import reduce
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
@@ -17,6 +16,7 @@ from loopfeat.analysis.addresses import Origin, Pointer, Subscript
 from loopfeat.analysis.sizes.buffers import Home, home_of
 from loopfeat.analysis.sizes.executions import Domain, Executions
 from loopfeat.analysis.sizes.preference import tighter
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.cases import Case, without_choices, without_remainders
@@ -29,7 +29,7 @@ _WIDE = 1 << 32
 _ADDRESSES = 1 << 64
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Layout:
     buffers: frozenset[Hashable]
     # All that decides an address but for the buffer and the subscripts.
@@ -37,7 +37,7 @@ class _Layout:
     width: Poly
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class SubscriptRanges:
     depth: int
     executions: Executions

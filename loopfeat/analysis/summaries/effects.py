@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from loopfeat.analysis.library import (
     LibraryFunction,
@@ -15,6 +15,7 @@ from loopfeat.analysis.library import (
 )
 from loopfeat.analysis.pointers.graph import BEHIND_POINTERS, Kind, Target
 from loopfeat.analysis.pointers.points_to import PointsTo
+from loopfeat.declaring import entity
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import (
@@ -36,7 +37,7 @@ _TOUCHING = (ir.Load, ir.Update, ir.Assign)
 CLOBBERS_ALL = frozenset([SideEffect.UNKNOWN_CALL, SideEffect.ASSEMBLY, SideEffect.UNREADABLE])
 
 
-@dataclass(slots=True, eq=False)
+@entity
 class Effects:
     """Writes to named scalars are in `assigned`, and only those made by name in this very code."""
 

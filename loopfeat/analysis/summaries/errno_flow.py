@@ -7,7 +7,6 @@ every such loop of the program.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from math import inf
 
 from loopfeat.analysis.library import (
@@ -21,6 +20,7 @@ from loopfeat.analysis.library import (
 )
 from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.summaries.effects import EffectAnalysis
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, outermost, same_code, walk

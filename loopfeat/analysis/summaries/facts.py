@@ -1,7 +1,7 @@
 """What is known about a whole program before any function is executed."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.points_to import PointsTo
@@ -21,6 +21,7 @@ from loopfeat.analysis.summaries.indices import (
     updates_in,
 )
 from loopfeat.analysis.summaries.reductions import ReductionMatcher
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 
 

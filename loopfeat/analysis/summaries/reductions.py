@@ -5,11 +5,12 @@ else in the loop touches the accumulator.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from loopfeat.analysis.intrinsics import summands_of
 from loopfeat.analysis.library import Result, is_arithmetic, library_name, result_of
 from loopfeat.analysis.summaries.effects import is_exposed, is_scalar
+from loopfeat.declaring import frozen_entity, frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -26,7 +27,7 @@ _LIBRARY_EXTREMES: dict[Result | None, str] = {Result.MIN: "min", Result.MAX: "m
 _CANNOT_FAIL = (ir.Constant, ir.Load, ir.Place, ir.Convert, ir.Unary, ir.Logical, ir.Conditional)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@frozen_entity
 class Reduction:
     """`places` are the accumulator's references; `statements` is how many make it up."""
 
@@ -49,7 +50,7 @@ class Reduction:
         return not isinstance(self.type, IntType) and self.operator != POSITION
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Fold:
     """An expression that is the accumulator, combined with other values if there is an operator."""
 

@@ -20,6 +20,7 @@ from loopfeat.analysis.symbolic.calls import CallExecutor
 from loopfeat.analysis.symbolic.reals import only_step
 from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import IntType, PointerType
 from loopfeat.ir.walk import loaded_variable, walk
@@ -30,7 +31,7 @@ from loopfeat.polyhedra.terms import ONE, TRUE, ZERO, Cond, Derived, Poly, Role,
 _MOST_TRIALS = 3
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Induction:
     """Its value at the top of iteration k is `start` moved by `travelled`, a polynomial in k."""
 

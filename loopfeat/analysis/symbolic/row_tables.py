@@ -6,18 +6,19 @@ A later load gets that address only if every iteration made the store, nothing m
 table since, and its index is proven to be one of those filled.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
 from loopfeat.analysis.addresses import Pointer, Subscript, in_elements
 from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.symbolic.trip_count import runs
+from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import Poly, Role
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class RowTable:
     """Iteration k stored `row` at `first + k*stride` bytes."""
 

@@ -7,10 +7,10 @@ values get two names, and no verdict depends on a name.
 """
 
 import re
-from functools import cached_property
 from math import inf
 
 from loopfeat.analysis.access_info import LoopFrame
+from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk

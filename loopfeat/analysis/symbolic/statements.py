@@ -10,7 +10,7 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain, pairwise
 
 from loopfeat.analysis.access_info import Definition
@@ -19,6 +19,7 @@ from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.graph import ANYTHING
 from loopfeat.analysis.symbolic.conditions import ConditionExecutor
 from loopfeat.analysis.symbolic.state import State, unknown_truth
+from loopfeat.declaring import entity
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.source import Span
 from loopfeat.ir.walk import walk
@@ -28,7 +29,7 @@ from loopfeat.polyhedra.terms import FALSE, Cond, Poly
 RETURN = "return"
 
 
-@dataclass(slots=True)
+@entity
 class Jumps:
     """The jumps of one function's execution that have not yet landed."""
 

@@ -7,13 +7,14 @@ it would stay false, so that the iterations that run are exactly those for which
 other part is left unexplained, and then the count is not exact.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import reduce
 from math import isqrt
 from typing import NamedTuple
 
 from loopfeat.analysis.access_info import Geometric, Guard, TripCount
 from loopfeat.analysis.symbolic import integers
+from loopfeat.declaring import entity
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
@@ -32,7 +33,7 @@ class Question(NamedTuple):
     cases: int = 0
 
 
-@dataclass(slots=True)
+@entity
 class _Solver:
     counter: Symbol
     facts: Guard

@@ -1,7 +1,5 @@
 """Memory that no clause can give each thread a copy of, and that a few lines of C can."""
 
-from dataclasses import dataclass
-
 from loopfeat.analysis.access_info import Access
 from loopfeat.analysis.addresses import Origin, Pointer
 from loopfeat.analysis.conditions.bounds import Bounds, UnboundedError, is_natural
@@ -11,6 +9,7 @@ from loopfeat.analysis.dependence.reasons import Sharing
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.summaries.indices import redeclared
 from loopfeat.analysis.transform.linear_step import steady_parameters
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -21,7 +20,7 @@ from loopfeat.polyhedra.terms import ZERO, Cond, Poly
 _IDENTITIES = {"+": 0, "|": 0, "^": 0, "*": 1}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Accumulator:
     """A local that stands in for one cell of memory at each of its `uses`."""
 
@@ -33,7 +32,7 @@ class Accumulator:
     identity: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Buffer:
     """A pointer to scratch memory, which each thread declares anew."""
 

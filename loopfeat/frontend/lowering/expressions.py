@@ -3,10 +3,10 @@
 import re
 from abc import abstractmethod
 from dataclasses import replace
-from functools import cached_property
 
 from pycparser import c_ast
 
+from loopfeat.declaring import cached_property
 from loopfeat.frontend import builtins
 from loopfeat.frontend.lowering import literals, operators
 from loopfeat.frontend.lowering.declarators import TypeLowering

@@ -1,9 +1,10 @@
 """Initialisers: the type that each item goes into, and the length that a list gives an array."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pycparser import c_ast
 
+from loopfeat.declaring import entity
 from loopfeat.frontend.lowering import operators
 from loopfeat.frontend.lowering.calls import CallLowering
 from loopfeat.frontend.lowering.expressions import value_of
@@ -15,7 +16,7 @@ from loopfeat.ir.types import ArrayType, RecordType, Type, UnknownType, VectorTy
 from loopfeat.ir.walk import walk
 
 
-@dataclass(slots=True)
+@entity
 class _Cursor:
     """The next part to fill in one object."""
 

@@ -1,15 +1,16 @@
 """Laying out structs and unions as the System V ABI for x86-64 does."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import types
 from loopfeat.ir.pragmas import Pragma
 from loopfeat.ir.types import ArrayType, Field, Record, Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class MemberDeclaration:
     name: str | None
     type: Type

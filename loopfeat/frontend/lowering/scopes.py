@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
+from loopfeat.declaring import frozen_value
 from loopfeat.frontend.builtins import PREDECLARED_CONSTANTS, PREDECLARED_TYPES
 from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import Type
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class NamedConstant:
     type: Type
     value: int | float | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Alias:
     """A second name for an object, which gives it another type."""
 

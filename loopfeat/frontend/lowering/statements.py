@@ -1,10 +1,11 @@
 """Statements, and the ids of loops."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from pycparser import c_ast
 
+from loopfeat.declaring import entity
 from loopfeat.frontend.lowering import operators
 from loopfeat.frontend.lowering.expressions import sequence
 from loopfeat.frontend.lowering.initialisers import InitialiserLowering
@@ -21,7 +22,7 @@ from loopfeat.ir.walk import children, loaded_variable, walk, without_conversion
 _LOOP_KINDS = {c_ast.For: "for", c_ast.While: "while", c_ast.DoWhile: "do"}
 
 
-@dataclass(slots=True)
+@entity
 class FunctionContext:
     returns: Type
     # The ids of the nearest `for` loop and the nearest loop of any kind, else the function's name.

@@ -6,11 +6,12 @@ kept by the position of the token that follows them.
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from pathlib import Path
 
 from loopfeat import limits
+from loopfeat.declaring import entity
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import HEADER_FOLDER, PROTOTYPE
 from loopfeat.frontend.parsing import keywords
@@ -49,7 +50,7 @@ _UNIVERSAL_NAME = re.compile(
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 
 
-@dataclass(slots=True)
+@entity
 class Lexed:
     source: SourceMap
     stream: list[Token] = field(default_factory=list)
@@ -99,7 +100,7 @@ def _spelled_out(text: str) -> str:
     return _UNIVERSAL_NAME.sub(lambda name: chr(int(name[0][2:], 16)), text)
 
 
-@dataclass(slots=True)
+@entity
 class _Line:
     text: str
     file: SourceFile

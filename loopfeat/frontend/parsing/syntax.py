@@ -1,15 +1,15 @@
 """Syntax that pycparser has no node for. As on its own nodes, `coord` holds a span."""
 
-from dataclasses import dataclass
 from typing import Any
 
+from loopfeat.declaring import entity
 from loopfeat.ir.source import Span
 
 # pycparser ships no types.
 AstNode = Any
 
 
-@dataclass(slots=True)
+@entity
 class Attribute:
     name: str
     argument: AstNode | None
@@ -17,12 +17,12 @@ class Attribute:
     unknown_at: Span | None = None
 
 
-@dataclass(slots=True)
+@entity
 class Placed:
     coord: Span
 
 
-@dataclass(slots=True)
+@entity
 class Unparsed(Placed):
     """Tokens that were skipped, and the block that follows them if there is one."""
 
@@ -30,14 +30,14 @@ class Unparsed(Placed):
     body: AstNode | None = None
 
 
-@dataclass(slots=True)
+@entity
 class Asm(Placed):
     outputs: list[AstNode]
     inputs: list[AstNode]
     labels: list[str]
 
 
-@dataclass(slots=True)
+@entity
 class Range(Placed):
     """`low ... high`, in a case label or a designator."""
 
@@ -45,43 +45,43 @@ class Range(Placed):
     high: AstNode
 
 
-@dataclass(slots=True)
+@entity
 class CaseLabel(Placed):
     values: Range | None
 
 
-@dataclass(slots=True)
+@entity
 class NamedLabel(Placed):
     name: str
 
 
-@dataclass(slots=True)
+@entity
 class Labelled(Placed):
     labels: list[CaseLabel | NamedLabel]
     statement: AstNode | None
 
 
-@dataclass(slots=True)
+@entity
 class LocalLabels(Placed):
     names: list[str]
 
 
-@dataclass(slots=True)
+@entity
 class LabelAddress(Placed):
     name: str
 
 
-@dataclass(slots=True)
+@entity
 class ComputedGoto(Placed):
     target: AstNode
 
 
-@dataclass(slots=True)
+@entity
 class ExpressionStatement(Placed):
     expression: AstNode
 
 
-@dataclass(slots=True)
+@entity
 class Declarations(Placed):
     items: list[AstNode]
 

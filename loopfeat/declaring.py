@@ -1,0 +1,59 @@
+"""Cheaper forms of `dataclass` and `cached_property`, for the reading and the analysis.
+
+Only the type checker holds a class frozen. To hold it so at run time makes each instance three
+times as dear, and the classes themselves would take a fifth of the time for one small file.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def frozen_value(cls: type[T]) -> type[T]:
+    """Two instances are equal if their fields are."""
+    return _declared(cls, by_value=True)
+
+
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
+def frozen_entity(cls: type[T]) -> type[T]:
+    """An instance equals only itself."""
+    return _declared(cls, by_value=False)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def entity(cls: type[T]) -> type[T]:
+    """An instance may change, and equals only itself."""
+    return _declared(cls, by_value=False)
+
+
+def _declared(cls: type[T], by_value: bool) -> type[T]:
+    # `dataclass` would compile a `__repr__` for each class, and work out a missing docstring.
+    cls.__doc__ = cls.__doc__ or cls.__name__
+    if "__repr__" not in vars(cls):
+        cls.__repr__ = _shown  # type: ignore[method-assign]
+    return dataclass(slots=True, eq=by_value, unsafe_hash=by_value, repr=False)(cls)
+
+
+def _shown(self: Any) -> str:
+    shown = [f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr]
+    return f"{type(self).__qualname__}({', '.join(shown)})"
+
+
+if TYPE_CHECKING:
+    from functools import cached_property as cached_property
+else:
+
+    class cached_property:
+        """Without the lock that Python 3.11 takes, which is most of its cost."""
+
+        def __init__(self, compute: Callable[[Any], object]) -> None:
+            self.compute, self.name = compute, compute.__name__
+
+        def __get__(self, instance: object, owner: type) -> object:
+            if instance is None:
+                return self
+            value = instance.__dict__[self.name] = self.compute(instance)
+            return value
