@@ -18,6 +18,7 @@ from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import Dependence, Sharing
 from loopfeat.analysis.dependence.scalars import ScalarFlow
 from loopfeat.analysis.library import library_function
+from loopfeat.analysis.pointers.graph import ANYTHING, Target
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.analysis.summaries.facts import ProgramFacts
 from loopfeat.analysis.summaries.reductions import FLAG, Reduction
@@ -174,14 +175,14 @@ class SetVerdict:
             return True
         variables = {place.variable for place in reduction.partners}
         accesses = self.iterations.scope.accesses
-        written = {access.address.base for access in accesses if access.is_write}
+        written = {t for access in accesses if access.is_write for t in access.address.base.targets}
         in_key = set(walk(reduction.key)).difference(reduction.partners)
         return all(
             (access.scalar not in variables or access.place in reduction.partners)
             and (
                 access.scalar not in variables or access.address.depth < self.iterations.scope.depth
             )
-            and (access.place not in in_key or access.address.base not in written)
+            and (access.place not in in_key or _is_spared(access, written))
             for access in accesses
         )
 
@@ -301,6 +302,12 @@ class SetVerdict:
                 crossing += across and may_cross
                 everything += across or self.dataflow.may_flow(write, read, across=False)
         return everything, crossing
+
+
+def _is_spared(read: Access, written: set[Target]) -> bool:
+    """By objects, as two bases, such as `t[j]` and `t[0]`, may be one address."""
+    own = read.address.base.targets
+    return written.isdisjoint(own) and ANYTHING not in written and ANYTHING not in own
 
 
 def _cannot_return_address(call: ir.Call) -> bool:

@@ -109,10 +109,7 @@ class ReductionMatcher:
         place = hands_on.place
         is_plain = not is_exposed(temporary) and self._is_repeatable(place)
         fold = self._fold(sets.value, place) if sets.value and is_plain else None
-        reads = [
-            node.place for node in walk(function.body) if isinstance(node, ir.Load | ir.Update)
-        ]
-        if fold is None or [getattr(read, "variable", None) for read in reads].count(temporary) > 1:
+        if fold is None or _uses(temporary, function) > 1:
             return None
         # The second statement finds its place anew, so what the first folds in must not move it.
         if not all(map(self._is_repeatable, fold.operands)):
@@ -142,6 +139,9 @@ class ReductionMatcher:
         places = [*extreme.places, *[other.place for other in others]]
         named = tuple(p for p in places if isinstance(p, ir.Named) and not is_exposed(p.variable))
         if len(named) < len(places) or not all(is_scalar(p.variable) for p in named):
+            return []
+        own = {place.variable for place in named[: len(extreme.places)]}
+        if not own.isdisjoint(place.variable for place in named[len(extreme.places) :]):
             return []
         if not all(self._is_repeatable(o.value) for o in others):
             return []
@@ -276,6 +276,16 @@ class ReductionMatcher:
                     skipped = (*own.skipped, *conditions[position + 1 :])
                     return replace(own, skipped=skipped).then(kind, arm.type, value)
         return None
+
+
+def _uses(variable: ir.Variable, function: ir.Function) -> int:
+    """Its mentions, other than as the whole of what is assigned."""
+    nodes = list(walk(function.body))
+    assigned = {node.place for node in nodes if isinstance(node, ir.Assign | ir.Declare)}
+    return sum(
+        isinstance(node, ir.Named) and node.variable is variable and node not in assigned
+        for node in nodes
+    )
 
 
 def _conjuncts(test: ir.Expr) -> list[ir.Expr]:

@@ -122,6 +122,7 @@ class CallExecutor(StatementExecutor):
         result = ir.Variable(
             function.name, function.callable.type.returns, ir.Storage.AUTOMATIC, is_hidden=True
         )
+        self.results[result] = node
         may_repeat = node.span.first <= self.jumps.repeats_until
         self.function, self.calls = function, (*self.calls, node)
         self.names.callees.append((node, function))

@@ -273,9 +273,7 @@ class ExpressionExecutor(OffsetReader, ABC):
     def as_pointer(self, value: Value, node: ir.Expr) -> Pointer:
         if isinstance(value, Pointer):
             return value
-        return self.unknown_pointer(
-            node.span.text, self.points_to.of_value(node) or frozenset([ANYTHING])
-        )
+        return self.unknown_pointer(node.span.text, self.points_to.of_value(node))
 
     def _address_of(self, node: ir.AddressOf) -> Pointer:
         address, array = self.address(node.place), node.place.type

@@ -68,6 +68,8 @@ class Machine:
         self.is_recording = True
         self.versions = MemoryVersions(facts, function)
         self.storage: dict[ir.Variable, Base] = {}
+        # The variables that hold what followed calls return. No summary knows of them.
+        self.results: dict[ir.Variable, ir.Call] = {}
         self.remembered: dict[Hashable, Value] = {}
         self.reductions: dict[ir.Place, Reduction] = {}
         self.names = SizeNames(function)
@@ -133,9 +135,11 @@ class Machine:
         return value.with_atoms(unknowns) if unknowns else value
 
     def unknown_pointer(self, name: str, targets: Targets) -> Pointer:
-        return self._tied_pointer(
-            Base(Origin.OTHER, name, self.points_to.resolve(targets), self.depth)
-        )
+        return self._tied_pointer(Base(Origin.OTHER, name, self._objects(targets), self.depth))
+
+    def _objects(self, targets: Targets) -> Targets:
+        """Only a null that the executor has seen points at nothing."""
+        return self.points_to.resolve(targets) or frozenset([ANYTHING])
 
     def _tied_pointer(self, base: Base) -> Pointer:
         """It may be one of two pointers that have been ordered or subtracted."""
@@ -147,6 +151,8 @@ class Machine:
         if isinstance(variable.type, IntType):
             return self._named_integer(variable, variable.type, self.depth)
         if types.may_hold_pointer(variable.type):
+            if call := self.results.get(variable):
+                return self.unknown_pointer(variable.name, self.points_to.of_value(call))
             place = ir.Named(variable.type, self.function.span, variable)
             return self.unknown_pointer(variable.name, self.points_to.of_contents(place))
         return None
@@ -369,7 +375,7 @@ class Machine:
             depth = max(address.depth, version.depth)
             name = place.variable.name if isinstance(place, ir.Named) else None
             if not isinstance(type_, IntType):
-                targets = self.points_to.resolve(self.points_to.of_contents(place))
+                targets = self._objects(self.points_to.of_contents(place))
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth)
                 base.source, base.version = address, version
                 base.is_as_on_entry = not version.serial and self._is_untouched(address.base)

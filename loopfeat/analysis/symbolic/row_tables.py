@@ -15,7 +15,7 @@ from loopfeat.analysis.symbolic.trip_count import runs
 from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
-from loopfeat.polyhedra.terms import Poly, Role
+from loopfeat.polyhedra.terms import Poly
 
 
 @frozen_value
@@ -54,9 +54,7 @@ def filled_table(store: Access, frame: LoopFrame) -> RowTable | None:
     powers = table.offset.powers_of(frame.counter) or []
     if len(powers) != 2 or powers[1] != store.width or not fn.is_exact(table.offset, frame.depth):
         return None
-    parts = [part for step in row.path if isinstance(step, Subscript) for part in step[:2]]
-    varying = {s for part in parts if isinstance(part, Poly) for s in part.symbols}
-    if any(s.depth >= frame.depth and s.role is not Role.COUNTER for s in varying):
+    if not all(_moves_by_counter(step, frame) for step in row.path if isinstance(step, Subscript)):
         return None
     reach = {*table.base.targets, ANYTHING}
     others = [a for a in frame.accesses if a.is_write and a is not store and not a.scalar]
@@ -65,3 +63,11 @@ def filled_table(store: Access, frame: LoopFrame) -> RowTable | None:
     if any(not reach.isdisjoint(other.address.base.targets) for other in others):
         return None
     return RowTable(frame, powers[0], powers[1], row)
+
+
+def _moves_by_counter(step: Subscript, frame: LoopFrame) -> bool:
+    """`row_at` puts the counter into the index, and nothing else of the loop may be left."""
+    is_steady = all(size.depth < frame.depth for size in (step.stride, step.extent) if size)
+    return is_steady and all(
+        symbol is frame.counter or symbol.depth < frame.depth for symbol in step.index.symbols
+    )
