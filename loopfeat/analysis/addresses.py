@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -49,8 +50,20 @@ class Base:
     # Pointers that a loop swaps hold the bases that they started with, in some order.
     swapped_from: tuple[Base, ...] = ()
     swapped_with: list[Base] = field(default_factory=list)
-    # Ordering or subtracting two pointers shows that they point into one array.
-    compared_with: list[Base] = field(default_factory=list)
+    # The objects on either side of each ordering or subtraction of pointers in the function, which
+    # shows that they are one array. The function's pointers share this list, as it grows.
+    ties: Sequence[tuple[Targets, Targets]] = ()
+
+    @property
+    def is_tied(self) -> bool:
+        return any(not self.targets.isdisjoint(side) for tie in self.ties for side in tie)
+
+    def is_tied_to(self, other: Base) -> bool:
+        return any(
+            not self.targets.isdisjoint(one) and not other.targets.isdisjoint(two)
+            for tie in self.ties or other.ties
+            for one, two in (tie, tie[::-1])
+        )
 
     @cached_property
     def start(self) -> Pointer:

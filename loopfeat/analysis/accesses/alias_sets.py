@@ -113,7 +113,7 @@ class AliasSetBuilder:
     def _as_row(self, base: Base, depth: int) -> tuple[Hashable, Base, tuple[Poly, ...]]:
         """A pointer from a table that the loop leaves alone is known by its place in the table."""
         source, version = base.source, base.version
-        if source is None or version is None or version.depth >= depth or base.compared_with:
+        if source is None or version is None or version.depth >= depth or base.is_tied:
             return base, base, ()
         if not self.has_own_row(base):
             return base, base, ()

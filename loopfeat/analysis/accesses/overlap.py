@@ -51,7 +51,7 @@ class OverlapAnalysis:
 
     def as_shown(self, first: Base, second: Base, depth: int) -> Overlap:
         """What the program shows, whether or not the assumption is allowed."""
-        if first is second or second in first.compared_with or first in second.compared_with:
+        if first is second or ((first.ties or second.ties) and first.is_tied_to(second)):
             return Overlap.MAYBE
         if second in first.swapped_with and first.depth < depth:
             return max(

@@ -245,8 +245,7 @@ def _keeps_apart(promised: BaseObject, other: BaseObject, frame: LoopFrame) -> b
         has_own = own is not None and _is_in_force(own, frame)
         # An offset that holds an address, which has no range, may be the distance to the pointer.
         holds_address = any(symbol.high is None for symbol in access.address.offset.symbols)
-        compared = promised.base.compared_with
-        is_derived = base in compared or bool(compared and holds_address)
+        is_derived = promised.base.is_tied_to(base) or (holds_address and promised.base.is_tied)
         if own == promise or not (has_own or is_unrelated) or is_derived:
             return False
     return True

@@ -70,7 +70,7 @@ class CallExecutor(StatementExecutor):
             self.jump(_EXIT)
         if self.points_to.freshness.is_allocation(node):
             targets = self.points_to.of_value(node)
-            return Pointer(Base(Origin.FRESH, f"{name}()", targets, self.depth))
+            return Pointer(Base(Origin.FRESH, f"{name}()", targets, self.depth, ties=self.ties))
         if result is None and types.may_hold_pointer(node.type):
             return self.as_pointer(None, node)
         return result
@@ -284,6 +284,8 @@ def _reach_of(comparison: ir.Function) -> float:
             is_first = isinstance(node.index, ir.Constant) and node.index.value == 0
             reach = max(reach, (is_first and types.size_of(node.type)) or inf)
         moves = is_pointer and isinstance(node, ir.Binary | ir.Update)
+        moves |= isinstance(node, ir.AddressOf) and goes_through_memory(node.place)
+        moves |= isinstance(node, ir.Member) and node.field.may_overrun
         if moves or (isinstance(node, ir.Call) and any(map(_may_be_argument, node.arguments))):
             return inf
     return reach

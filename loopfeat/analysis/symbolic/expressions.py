@@ -247,10 +247,8 @@ class ExpressionExecutor(OffsetReader, ABC):
             return in_elements(left.offset - right.offset, stride)
         if not left.base.targets or not right.base.targets:
             return None
-        if shows_overlap and right.base not in left.base.compared_with:
-            left.base.compared_with.append(right.base)
-            right.base.compared_with.append(left.base)
-            self.tied[left.base.targets | right.base.targets] = (left.base, right.base)
+        if shows_overlap and (tie := (left.base.targets, right.base.targets)) not in self.ties:
+            self.ties.append(tie)
         one, other = self.position(left, stride), self.position(right, stride)
         return one - other if one and other else None
 

@@ -56,7 +56,7 @@ class Executor(InductionFinder):
             value = self.unknown_value(parameter)
             if isinstance(value, Pointer):
                 targets = self.points_to.passed_as(parameter)
-                base = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter)
+                base = Base(Origin.PARAMETER, parameter.name, targets, 0, parameter, ties=self.ties)
                 value = self.restricted(parameter, Pointer(base))
             elif isinstance(value, Poly):
                 self.info.parameters |= dict.fromkeys(value.symbols, parameter)

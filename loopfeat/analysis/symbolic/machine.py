@@ -78,8 +78,7 @@ class Machine:
         # By identity, as a type is slow to hash. Holding it keeps its id from being used again.
         self._fixed_sizes: dict[int, tuple[Type, Poly]] = {}
         self._unknown_sizes: dict[Hashable, tuple[Type, Poly]] = {}
-        # Objects that are one, as pointers into them are ordered or subtracted.
-        self.tied: dict[Targets, tuple[Base, Base]] = {}
+        self.ties: list[tuple[Targets, Targets]] = []
         # By the table, and the serial number of the last write to it.
         self.row_tables: dict[tuple[Base, int], RowTable] = {}
         self.kept_past_stores: dict[str, None] = {}
@@ -135,17 +134,11 @@ class Machine:
         return value.with_atoms(unknowns) if unknowns else value
 
     def unknown_pointer(self, name: str, targets: Targets) -> Pointer:
-        return self._tied_pointer(Base(Origin.OTHER, name, self._objects(targets), self.depth))
+        return Pointer(Base(Origin.OTHER, name, self._objects(targets), self.depth, ties=self.ties))
 
     def _objects(self, targets: Targets) -> Targets:
         """Only a null that the executor has seen points at nothing."""
         return self.points_to.resolve(targets) or frozenset([ANYTHING])
-
-    def _tied_pointer(self, base: Base) -> Pointer:
-        """It may be one of two pointers that have been ordered or subtracted."""
-        for group, pair in self.tied.items():
-            base.compared_with += () if group.isdisjoint(base.targets) else pair
-        return Pointer(base)
 
     def unknown_value(self, variable: ir.Variable) -> Value:
         if isinstance(variable.type, IntType):
@@ -164,7 +157,7 @@ class Machine:
     def either(self, name: str, pointers: list[Pointer], depth: int) -> Pointer:
         options = tuple(dict.fromkeys(b for p in pointers for b in p.base.options or (p.base,)))
         targets = frozenset().union(*[base.targets for base in options])
-        base = Base(Origin.EITHER, name, targets, depth, options=options)
+        base = Base(Origin.EITHER, name, targets, depth, options=options, ties=self.ties)
         base.is_an_option = all(
             not p.offset.terms and (p.base.is_an_option or not p.base.options) for p in pointers
         )
@@ -376,10 +369,10 @@ class Machine:
             name = place.variable.name if isinstance(place, ir.Named) else None
             if not isinstance(type_, IntType):
                 targets = self._objects(self.points_to.of_contents(place))
-                base = Base(Origin.LOADED, name or place.span.text, targets, depth)
+                base = Base(Origin.LOADED, name or place.span.text, targets, depth, ties=self.ties)
                 base.source, base.version = address, version
                 base.is_as_on_entry = not version.serial and self._is_untouched(address.base)
-                self.remembered[key] = self._tied_pointer(base)
+                self.remembered[key] = Pointer(base)
             elif isinstance(place, ir.Named):
                 self.remembered[key] = self._named_integer(place.variable, type_, depth)
             else:
@@ -470,9 +463,9 @@ class Machine:
 
     def invalidate(self, targets: Collection[Target], part: Part) -> None:
         """Forget what is known of whatever a write to these objects may change."""
-        for group in self.tied:
-            if not group.isdisjoint(targets):
-                targets, part = group.union(targets), None
+        for one, other in self.ties:
+            if not (one.isdisjoint(targets) and other.isdisjoint(targets)):
+                targets, part = one.union(other, targets), None
         self.versions.write(targets, part, self.depth)
         values = self.state.values
         if self.versions.any_is_wild(targets):
