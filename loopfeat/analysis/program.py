@@ -143,7 +143,9 @@ class LoopAnalysis:
     def verdict(self) -> Verdict:
         if self.original is not self:
             return self.original.verdict
-        verdict = Judge(self.scope, self.base_objects, self.info, self.program.overlaps).decide()
+        judge = Judge(self.scope, self.base_objects, self.info, self.program.overlaps)
+        verdict = judge.decide()
+        verdict.crossing_share = judge.crossing_share()
         # A value that outlasts a store is noted whether or not the verdict needs it.
         others = {other for _, other in verdict.assumed_apart}
         if verdict.is_free and others == {EARLIER_STORES} and self._is_free_without_assumption():

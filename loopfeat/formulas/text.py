@@ -22,7 +22,7 @@ _NUMBER, _NAME, _PRODUCT, _SUM, _CEILING, _FLOOR, _MAX, _MIN = range(8)
 @lru_cache(maxsize=256)
 def to_text(value: Poly) -> str:
     """A formula never starts with a sign, which a spreadsheet would take for its own formula."""
-    if _is_plain(value) and not _has_twins(value):
+    if (_is_plain(value) or _has_one_step(value)) and not _has_twins(value):
         text = _Speller(distinct_names(value)).poly(value)
     else:
         from loopfeat.formulas.sympy_form import printed
@@ -37,6 +37,20 @@ def _is_plain(value: Poly) -> bool:
         for atom in value.atoms
         if isinstance(atom, Derived)
     )
+
+
+def _has_one_step(value: Poly) -> bool:
+    """Whether it has the count of one loop that steps by a variable, and else only `floor`s."""
+    derived = [
+        atom
+        for atom in set(_all_derived(value))
+        if atom.kind != "floor" or _rounding(atom)[0] != "floor"
+    ]
+    if len(derived) != 1 or derived[0].kind != "ceiling":
+        return False
+    span, step = derived[0].operands
+    is_whole = span.is_plain and span.denominator == 1 and bool(span.terms)
+    return is_whole and isinstance(step.as_atom, Symbol) and step.as_atom not in span.symbols
 
 
 def _has_twins(value: Poly) -> bool:
@@ -102,6 +116,9 @@ class _Speller:
             if len(top.terms) == 1:
                 return f"{name}({self.poly(top / divisor)})"
             return f"{name}(({self.poly(top)})/{divisor})"
+        if atom.kind == "ceiling":
+            span, step = map(self.poly, atom.operands)
+            return f"ceiling({f'({span})' if len(atom.operands[0].terms) > 1 else span}/{step})"
         operands = map(self.poly, sorted(atom.operands, key=self._poly_key))
         return f"{atom.kind.title()}({', '.join(operands)})"
 
@@ -133,6 +150,8 @@ class _Speller:
             name, top, divisor = _rounding(atom)
             *key, coefficient = self._poly_key(top)
             return _FLOOR if name == "floor" else _CEILING, (*key, Fraction(coefficient, divisor))
+        if atom.kind == "ceiling":
+            return (_CEILING,)
         ranked = sorted((_nodes(operand), self._poly_key(operand)) for operand in atom.operands)
         return _MIN if atom.kind == "min" else _MAX, [key for _, key in ranked]
 

@@ -7,16 +7,16 @@ Each cell is wholly inside the union or outside it, and its volume is a product 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cmp_to_key, lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 from math import prod
 from typing import NamedTuple
 
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.shadows import rest_of, shadow_of
 from loopfeat.polyhedra.terms import FALSE, ONE, ZERO, Cond, Derived, Poly, Symbol, total
 from loopfeat.polyhedra.writer import Region
 
-_MOST_SHADOW_ROWS = 40
 Facts = tuple[Cond, ...]
 # The first point, and the one after the last.
 _Side = tuple[Poly, Poly]
@@ -56,7 +56,7 @@ def shape_of(region: Region, dimensions: tuple[Symbol, ...]) -> Shape | None:
             return None
         if not own:
             needs.append(condition)
-        elif (rest := _rest_of(condition, own)) is None:
+        elif (rest := rest_of(condition, own)) is None:
             return None
         elif condition.kind == "=" and not own <= region.hidden:
             dimension, *others = sorted(own, key=region.hidden.__contains__)
@@ -92,18 +92,6 @@ def _is_straight(poly: Poly) -> bool:
     )
 
 
-@lru_cache(maxsize=10_000)
-def _rest_of(condition: Cond, own: frozenset[Symbol]) -> Poly | None:
-    """A comparison without its terms in these symbols. None unless it is linear in them."""
-    terms = condition.poly.terms.copy()
-    if condition.kind not in (">=", "=") or condition.poly.denominator != 1:
-        return None
-    for symbol in own:
-        terms.pop((symbol,), None)
-    rest = Poly(terms)
-    return rest if own.isdisjoint(rest.symbols) else None
-
-
 def facts_of(assumed: Iterable[Region]) -> Facts | None:
     """What regions say of the sizes. One that contradicts those before it is passed over.
 
@@ -111,7 +99,7 @@ def facts_of(assumed: Iterable[Region]) -> Facts | None:
     """
     facts: Facts = ()
     for region in assumed:
-        if (shadow := _shadow(region)) is None:
+        if (shadow := shadow_of(region)) is None:
             return None
         if (more := fn.conjuncts_of([*facts, *shadow])) != facts:
             holds = solver.has_point(more) if solver.is_affordable(more) else None
@@ -120,30 +108,6 @@ def facts_of(assumed: Iterable[Region]) -> Facts | None:
             facts = more if holds else facts
     inside = [fn.at_least(fact.poly, 1) if fact.kind == ">=" else FALSE for fact in facts]
     return facts if solver.has_point(inside) else None
-
-
-@lru_cache(maxsize=5_000)
-def _shadow(region: Region) -> Facts | None:
-    """Fourier and Motzkin's elimination of the hidden symbols, where it is exact."""
-    conditions = fn.conjuncts_of(region.conditions)
-    for symbol in sorted(region.hidden, reverse=True):
-        bounds: dict[bool, list[Poly]] = {True: [], False: []}
-        kept = []
-        for condition in conditions:
-            if symbol not in condition.symbols:
-                kept.append(condition)
-                continue
-            rest, sign = _rest_of(condition, symbol.symbols), condition.poly.terms.get((symbol,))
-            if rest is None or sign not in (1, -1):
-                return None
-            bounds[sign == 1].append(rest)
-            if condition.kind == "=":
-                bounds[sign != 1].append(-rest)
-        met = [fn.at_least(low + high, 0) for low, high in product(*bounds.values())]
-        conditions = fn.conjuncts_of([*kept, *met])
-        if len(conditions) > _MOST_SHADOW_ROWS:
-            return None
-    return conditions
 
 
 def count_boxes(shapes: Sequence[Shape], facts: Facts) -> Poly | None:

@@ -58,11 +58,11 @@ def system_of(
     region: Region, with_ranges: bool = False, opaque: frozenset[Derived] = frozenset()
 ) -> System:
     writer = Writer(with_ranges, opaque.__contains__)
-    pieces = _pieces_of_all(writer.unfolded(region))
+    pieces = convex_pieces(writer.unfolded(region))
     return System(tuple(writer.shared), tuple(writer.local), pieces, writer.has_large_number)
 
 
-def _pieces_of_all(conditions: Iterable[Cond]) -> list[_Piece] | None:
+def convex_pieces(conditions: Iterable[Cond]) -> list[_Piece] | None:
     pieces: list[_Piece] = [()]
     for condition in conditions:
         own = _pieces(condition)
@@ -75,7 +75,7 @@ def _pieces_of_all(conditions: Iterable[Cond]) -> list[_Piece] | None:
 @lru_cache(maxsize=_REMEMBERED)
 def _pieces(condition: Cond) -> list[_Piece] | None:
     if condition.kind == "and":
-        return _pieces_of_all(condition.parts)
+        return convex_pieces(condition.parts)
     if condition.kind == "!=":
         poly = condition.poly * condition.poly.denominator
         return [(Cond(">=", -poly - 1),), (Cond(">=", poly - 1),)]

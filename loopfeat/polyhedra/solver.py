@@ -9,12 +9,14 @@ import islpy as isl
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.context import OverBudgetError, budgeted
 from loopfeat.polyhedra.elimination import quick_test
-from loopfeat.polyhedra.matrices import System, Written, as_matrices, system_of
+from loopfeat.polyhedra.matrices import System, Written, as_matrices, convex_pieces, system_of
+from loopfeat.polyhedra.shadows import shadow_of
 from loopfeat.polyhedra.terms import FALSE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region, Writer, connected, ranges
 
 _REMEMBERED = 20_000
 _MOST_CASES = 64
+_MOST_SHADOWS = 6
 # The cost of a condition that splits no set.
 _PLAIN: tuple[int, frozenset[Atom]] = (1, frozenset())
 
@@ -180,12 +182,23 @@ def _escapes(target: Region, covers: tuple[Region, ...]) -> bool | None:
     hidden = target.hidden.union(*[cover.hidden for cover in met])
     if hidden.isdisjoint(fn.all_of(target.conditions).symbols):
         target, met = _reduced(target, met)
-        plain = [cover for cover in met if not cover.hidden]
-        outside = (*target.conditions, *[fn.negate(fn.all_of(c.conditions)) for c in plain])
-        answer = quick_test(outside) if plain else None
-        if answer is False or (answer and len(plain) == len(met)):
-            return answer
+    shadows = [_without_hidden(cover) for cover in met]
+    plain = [fn.negate(shadow) for shadow in shadows if shadow is not None]
+    answer = quick_test((*target.conditions, *plain)) if plain else None
+    if answer is False or (answer and len(plain) == len(met)):
+        return answer
     return _ask_isl([target, *met])
+
+
+def _without_hidden(cover: Region) -> Cond | None:
+    if not cover.hidden:
+        return fn.all_of(cover.conditions)
+    pieces = convex_pieces(cover.conditions)
+    if pieces is None or len(pieces) > _MOST_SHADOWS:
+        return None
+    shadows = [shadow_of(Region(piece, cover.hidden)) for piece in pieces]
+    found = [fn.all_of(shadow) for shadow in shadows if shadow is not None]
+    return fn.any_of(found) if len(found) == len(pieces) else None
 
 
 def _reduced(target: Region, covers: list[Region]) -> tuple[Region, list[Region]]:

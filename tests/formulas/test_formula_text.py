@@ -42,6 +42,17 @@ def test_formulas_read_as_in_sympy():
         assert to_text(value) == (f"0 - {expected[1:]}" if expected[0] == "-" else expected)
 
 
+def test_a_variable_step_reads_as_in_sympy():
+    rng = random.Random(0)
+    symbols = [Symbol(Role.VALUE, 0, name).poly for name in NAMES]
+    for _ in range(400):
+        step, *sizes = rng.sample(symbols, 3)
+        trips = fn.ceiling_quotient(draw(rng, sizes, 0) * 6, step)
+        value = draw(rng, [trips, trips, step, *sizes], rng.randrange(2))
+        expected = printed(value)
+        assert to_text(value) == (f"0 - {expected[1:]}" if expected[0] == "-" else expected)
+
+
 @pytest.mark.parametrize(("n", "m"), [(0, 2), (2, 2), (4, 3), (5, 3), (12, 3)])
 def test_a_division_rounds_towards_zero_as_in_c(n, m):
     rows = loops_of("""void f(int n, int m) {

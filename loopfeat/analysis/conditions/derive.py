@@ -187,7 +187,6 @@ def _without(verdict: Verdict, cleared: set[Access], tables: set[str]) -> Verdic
         sharings=sharings,
         assumed_apart=[(a, b) for a, b in verdict.assumed_apart if a != b or a not in tables],
         reordered=[name for name in verdict.reordered if name in reduced],
-        crossing_share=0.0,
     )
 
 

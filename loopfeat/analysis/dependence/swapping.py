@@ -10,6 +10,7 @@ import math
 import operator
 from collections.abc import Callable, Collection, Hashable
 from dataclasses import field
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -26,6 +27,7 @@ _MAGNITUDES = (3, 4, 20, 1000) * 8
 _MOST_STEPS = 4_000
 _PASSES_OF_INNER_FOR = 2
 _TOLERANCE = 1e-6
+_REAL_TYPES = (types.FloatType, types.ComplexType, types.VectorType)
 # fmt: off
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "&": operator.and_,
@@ -73,6 +75,12 @@ def _is_close(one: Number, other: Number) -> bool:
     return math.isclose(one, other, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
 
 
+@lru_cache(maxsize=10_000)
+def _drawn(seed: str, magnitude: int, is_real: bool) -> Number:
+    chance = Random(seed)
+    return chance.uniform(-magnitude, magnitude) if is_real else chance.randrange(magnitude)
+
+
 class _NotUnderstood(Exception):
     pass
 
@@ -105,13 +113,14 @@ class _Run:
 
     def _sample(self, key: object, type_: types.Type) -> Number:
         """Integers are not negative, or a remainder would never commute."""
-        chance = Random(f"{self.trial} {key}")
-        if isinstance(type_, types.FloatType | types.ComplexType | types.VectorType):
-            return chance.uniform(-self.magnitude, self.magnitude)
-        return _converted(chance.randrange(self.magnitude), type_)
+        is_real = isinstance(type_, _REAL_TYPES)
+        drawn = _drawn(f"{self.trial} {key}", self.magnitude, is_real)
+        return drawn if is_real else _converted(drawn, type_)
 
     def _cell(self, place: ir.Place) -> tuple[object, ...]:
-        if isinstance(place, ir.Named | ir.Temporary):
+        if isinstance(place, ir.Named):
+            return (place.variable.name,)
+        if isinstance(place, ir.Temporary):
             return (place.variable.name, *[self.value(p) for p in children(place)])  # type: ignore[arg-type]
         parts = [
             self._cell(part) if isinstance(part, ir.Place) else self.value(part)  # type: ignore[arg-type]

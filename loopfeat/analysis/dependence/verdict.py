@@ -77,7 +77,6 @@ class Judge:
         verdict.assumed_apart = list(dict.fromkeys(verdict.assumed_apart))
         verdict.reordered = list(dict.fromkeys(verdict.reordered))
         verdict.reduction_statements = self._reduction_statements()
-        verdict.crossing_share = self._crossing_share()
         return verdict
 
     def _take_set(self, alias_set: SetVerdict) -> None:
@@ -185,7 +184,8 @@ class Judge:
                     counted[key] = 1 if access.calls else access.reduction.statements
         return sum(counted.values())
 
-    def _crossing_share(self) -> float:
+    def crossing_share(self) -> float:
+        """After `decide`. It is dear, and no condition needs it."""
         flows = any(d.kind == "flow" and not d.resolved_by for d in self.verdict.dependences)
         if not flows and not self.undecided and not self.doubtful_pairs:
             return 0.0
@@ -286,9 +286,10 @@ def obstacle_of(dependence: Dependence) -> Obstacle:
     verb = "overwrite" if sink.is_write else "read"
     verb = f"may {verb}" if dependence.doubt else verb + "s"
     action = "written" if source.is_write else "read"
-    later = "a later iteration" if sink.span.text == source.span.text else f"`{sink.span.text}`"
-    message = f"{kind} dependence: `{source.span.text}` is {action}, and {later} {verb} it"
-    if sink.span.text != source.span.text:
+    first, second = source.span.text, sink.span.text
+    later = "a later iteration" if second == first else f"`{second}`"
+    message = f"{kind} dependence: `{first}` is {action}, and {later} {verb} it"
+    if second != first:
         message += " in a later iteration"
     if dependence.doubt:
         message += f" ({dependence.doubt})"
