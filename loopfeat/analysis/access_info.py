@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from loopfeat.analysis.addresses import Pointer, Value
 from loopfeat.analysis.library import SideEffect
+from loopfeat.analysis.pointers.graph import Targets
 from loopfeat.analysis.summaries.reductions import Reduction
 from loopfeat.declaring import cached_property, entity, frozen_value
 from loopfeat.ir import nodes as ir
@@ -258,6 +259,8 @@ class AccessInfo:
     parameters: dict[Symbol, ir.Variable] = field(default_factory=dict)
     # The objects that may rule out a branch, as their values are taken to outlast a store.
     kept_for_branches: dict[str, None] = field(default_factory=dict)
+    # What all its bases share as their `ties`.
+    ties: list[tuple[Targets, Targets]] = field(default_factory=list)
     has_goto_cycle: bool = False
     has_constant_size: bool = False
 

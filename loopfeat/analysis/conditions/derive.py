@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from loopfeat import limits
-from loopfeat.analysis.access_info import Access
+from loopfeat.analysis.access_info import Access, AccessInfo
 from loopfeat.analysis.accesses.alias_sets import AliasSet, AliasSetBuilder, BaseObject
 from loopfeat.analysis.addresses import Base, Origin
 from loopfeat.analysis.conditions.bounds import holds
@@ -35,7 +35,6 @@ from loopfeat.analysis.dependence.verdict import Judge
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.program import LoopAnalysis
 from loopfeat.analysis.summaries.facts import ProgramFacts
-from loopfeat.ir import nodes as ir
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
@@ -88,17 +87,16 @@ def _kind(obstacle: Obstacle) -> str:
 
 
 @lru_cache(maxsize=8)
-def _executed(
-    facts: ProgramFacts, function: ir.Function, depth: int, hope: Hope
-) -> HopefulExecutor:
-    executor = HopefulExecutor(facts, function, depth, hope)
+def _executed(facts: ProgramFacts, plain: AccessInfo, depth: int, hope: Hope) -> HopefulExecutor:
+    executor = HopefulExecutor(facts, plain.function, depth, hope)
+    executor.ties += plain.ties
     executor.run()
     return executor
 
 
 def _condition(original: LoopAnalysis, hope: Hope) -> Condition | None:
     program, node = original.program, original.node
-    executor = _executed(program.facts, original.info.function, original.frame.depth, hope)
+    executor = _executed(program.facts, original.info, original.frame.depth, hope)
     frame = next(f for f in executor.info.frames if f.node is node and not f.calls)
     loop = LoopAnalysis(program, executor.info, frame)
     rows = _TrustedRows(loop)

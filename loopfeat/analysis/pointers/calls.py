@@ -43,7 +43,7 @@ class CallFlows(LibraryFlows):
         if callee is ANYTHING or (function and function.attributes & _ALIASES):
             for candidate in self._address_taken:
                 self._bind(candidate, arguments, returned)
-        if function and may_be_library(function):
+        if callee is ANYTHING or (function and may_be_library(function)):
             self._mingle(call, arguments, returned)
         if function and function.name == "pthread_exit" and arguments:
             self._flow(self._resolved(arguments[0]), self._nodes["given back"])
@@ -84,7 +84,8 @@ class CallFlows(LibraryFlows):
 
     def _call_back(self, given: Node) -> None:
         def call(target: Target) -> None:
-            if isinstance(target.origin, ir.Callable) and (function := target.origin.definition):
+            named = target.origin.definition if isinstance(target.origin, ir.Callable) else None
+            for function in self._address_taken if target is ANYTHING else filter(None, [named]):
                 self._bind(function, [given] * len(function.parameters), self._nodes["given back"])
 
         self._watch(given, call)

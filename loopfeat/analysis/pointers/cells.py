@@ -41,6 +41,15 @@ class PointerCells(PointerGraph):
         if target is holder:
             self._add(self._nodes["inward", name], ANYTHING)
 
+    def _lead_inward(self, name: str, pointer: Node, holder: Target) -> None:
+        """A field that leads into its own struct does so in this one too, and another may."""
+
+        def lead(_: Target) -> None:
+            self._add(pointer, holder)
+            self._add(self._copied, holder)
+
+        self._watch(self._nodes["inward", name], lead)
+
     def _lend_field(self, holders: Node, name: str) -> None:
         """Through its address, such a field is read and written without its name."""
 
@@ -50,7 +59,7 @@ class PointerCells(PointerGraph):
                 self._flow(unnamed, self._filling(name))
                 named = self._cell(holder, name)
                 self._flow(self._nodes["field", name], named)
-                self._watch(self._nodes["inward", name], lambda _: self._add(named, holder))
+                self._lead_inward(name, named, holder)
                 self._watch(unnamed, lambda to: self._note_inward(name, holder, to))
 
         self._watch(self._resolved(holders), lend)
@@ -109,8 +118,7 @@ class PointerCells(PointerGraph):
                 self._flow(self._cell(holder, None), result)
                 if _may_be_shared(holder) and holder.kind is not Kind.HEAP:
                     self._flow(self._nodes["field", name], result)
-                    # A field that leads into its own struct does so in this one too.
-                    self._watch(self._nodes["inward", name], lambda _: self._add(result, holder))
+                    self._lead_inward(name, result, holder)
 
         if is_new:
             self._watch(self._resolved(holders), load)

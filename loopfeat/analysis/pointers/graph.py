@@ -47,6 +47,7 @@ class Node:
     watchers: list[Callable[[Target], None]] = field(default_factory=list)
     # It has overflowed into ANYTHING, and takes no more.
     is_full: bool = False
+    is_bounded: bool = True
 
 
 class PointerGraph:
@@ -57,9 +58,9 @@ class PointerGraph:
         self._heirs: dict[Target, dict[Target, None]] = defaultdict(dict)
         self._pending: list[tuple[Node, Target]] = []
         # The objects that a pointer is copied into memory for.
-        self._copied = Node()
+        self._copied = Node(is_bounded=False)
         # Those whose address is turned into an integer or bytes, or is dropped from a full set.
-        self._disguised = Node()
+        self._disguised = Node(is_bounded=False)
 
     def _target(self, kind: Kind, origin: Hashable, level: int = 0) -> Target:
         key = (kind, origin, level)
@@ -77,7 +78,7 @@ class PointerGraph:
     def _add(self, node: Node, target: Target) -> None:
         if target in node.targets:
             return
-        if len(node.targets) >= _MOST_TARGETS and node not in (self._copied, self._disguised):
+        if len(node.targets) >= _MOST_TARGETS and node.is_bounded:
             self._add(self._disguised, target)
             node.is_full, target = True, ANYTHING
         if target not in node.targets:
@@ -109,6 +110,7 @@ class PointerGraph:
     def _resolved(self, node: Node) -> Node:
         is_new = ("resolved", node) not in self._nodes
         result = self._nodes["resolved", node]
+        result.is_bounded = node.is_bounded
 
         def take(target: Target) -> None:
             if target.kind is Kind.ARGUMENT:

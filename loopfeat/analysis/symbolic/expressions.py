@@ -247,8 +247,8 @@ class ExpressionExecutor(OffsetReader, ABC):
             return in_elements(left.offset - right.offset, stride)
         if not left.base.targets or not right.base.targets:
             return None
-        if shows_overlap and (tie := (left.base.targets, right.base.targets)) not in self.ties:
-            self.ties.append(tie)
+        if shows_overlap:
+            self.tie(left.base.targets, right.base.targets)
         one, other = self.position(left, stride), self.position(right, stride)
         return one - other if one and other else None
 

@@ -46,6 +46,10 @@ _LANDING = (ir.Switch, ir.Case, ir.Label, ir.Call)
 def execute(facts: ProgramFacts, function: ir.Function, purpose: Purpose) -> AccessInfo:
     executor = Executor(facts, function, purpose)
     executor.run()
+    while executor.has_late_tie:
+        ties, executor = executor.ties, Executor(facts, function, purpose)
+        executor.ties += ties
+        executor.run()
     return executor.info
 
 
@@ -93,7 +97,7 @@ class Executor(InductionFinder):
         self.frame = parent
         self._close(found, finished, waiting)
         for store in frame.accesses if is_regular else ():
-            if table := filled_table(store, frame):
+            if table := filled_table(store, frame, self.may_meet):
                 base = store.address.base
                 self.row_tables[base, self.versions.read(base.targets, None, 0).serial] = table
                 frame.leaves_known_values = True

@@ -78,7 +78,9 @@ class Machine:
         # By identity, as a type is slow to hash. Holding it keeps its id from being used again.
         self._fixed_sizes: dict[int, tuple[Type, Poly]] = {}
         self._unknown_sizes: dict[Hashable, tuple[Type, Poly]] = {}
-        self.ties: list[tuple[Targets, Targets]] = []
+        self.ties = self.info.ties
+        # Whether a store was made before the tie that shows what else it may have changed.
+        self.has_late_tie = False
         # By the table, and the serial number of the last write to it.
         self.row_tables: dict[tuple[Base, int], RowTable] = {}
         self.kept_past_stores: dict[str, None] = {}
@@ -461,11 +463,27 @@ class Machine:
         size = Symbol(Role.VALUE, 0, variable.name, 1, int(value.offset) + 1)
         return self.remembered.setdefault((variable, value), size.poly)
 
-    def invalidate(self, targets: Collection[Target], part: Part) -> None:
-        """Forget what is known of whatever a write to these objects may change."""
+    def tie(self, one: Targets, other: Targets) -> None:
+        if (one, other) not in self.ties:
+            self.ties.append((one, other))
+            self.has_late_tie |= self.versions.read(one | other, None, 0).serial > 0
+
+    def _with_tied(self, targets: Collection[Target]) -> Collection[Target]:
         for one, other in self.ties:
             if not (one.isdisjoint(targets) and other.isdisjoint(targets)):
-                targets, part = one.union(other, targets), None
+                targets = one.union(other, targets)
+        return targets
+
+    def may_meet(self, written: Targets, read: Targets) -> bool:
+        """As `invalidate` would find."""
+        reached = self._with_tied(written)
+        is_wild = self.versions.any_is_wild(reached) or self.versions.any_is_wild(read)
+        return is_wild or not read.isdisjoint(reached)
+
+    def invalidate(self, targets: Collection[Target], part: Part) -> None:
+        """Forget what is known of whatever a write to these objects may change."""
+        if (tied := self._with_tied(targets)) is not targets:
+            targets, part = tied, None
         self.versions.write(targets, part, self.depth)
         values = self.state.values
         if self.versions.any_is_wild(targets):

@@ -6,11 +6,13 @@ A later load gets that address only if every iteration made the store, nothing m
 table since, and its index is proven to be one of those filled.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from loopfeat.analysis.access_info import Access, Guard, LoopFrame
 from loopfeat.analysis.addresses import Pointer, Subscript, in_elements
-from loopfeat.analysis.pointers.graph import ANYTHING
+from loopfeat.analysis.pointers.graph import Targets
+from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.analysis.symbolic.trip_count import runs
 from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
@@ -42,7 +44,9 @@ class RowTable:
         return replace(self.row, path=tuple(path), restricted_by=None)
 
 
-def filled_table(store: Access, frame: LoopFrame) -> RowTable | None:
+def filled_table(
+    store: Access, frame: LoopFrame, may_meet: Callable[[Targets, Targets], bool]
+) -> RowTable | None:
     row, table = store.value, store.address
     if not isinstance(row, Pointer) or not store.is_write or store.scalar:
         return None
@@ -56,12 +60,13 @@ def filled_table(store: Access, frame: LoopFrame) -> RowTable | None:
         return None
     if not all(_moves_by_counter(step, frame) for step in row.path if isinstance(step, Subscript)):
         return None
-    reach = {*table.base.targets, ANYTHING}
-    others = [a for a in frame.accesses if a.is_write and a is not store and not a.scalar]
-    if frame.effect_sites or (others and ANYTHING in table.base.targets):
+    if frame.effect_sites or any(inner.skips_callee for inner in frame.nest()):
         return None
-    if any(not reach.isdisjoint(other.address.base.targets) for other in others):
-        return None
+    for other in frame.accesses:
+        is_within_reach = other.scalar is None or is_exposed(other.scalar)
+        is_rival = other.is_write and other is not store and is_within_reach
+        if is_rival and may_meet(other.address.base.targets, table.base.targets):
+            return None
     return RowTable(frame, powers[0], powers[1], row)
 
 
