@@ -33,8 +33,14 @@ class TimedKernel(Kernel):
 
     def text(self) -> str:
         rng, type_, last = self.rng, self.type, self.length - 4
-        headers = ["1; i < n; i++", f"1; i < {last}; i++", "n; i > 0; i--", "1; i < n; i += 2"]
-        header = rng.choices(headers, [9, 8, 1, 1])[0]
+        headers = [
+            "1; i < n; i++",
+            f"1; i < {last}; i++",
+            f"4; i < {last}; i++",
+            "n; i > 0; i--",
+            "1; i < n; i += 2",
+        ]
+        header = rng.choices(headers, [9, 4, 5, 1, 1])[0]
         body = "\n".join(
             f"    {self.statement()}" for _ in range(rng.choice([1, 1, 1, 1, 1, 2, 2, 3, 5]))
         )

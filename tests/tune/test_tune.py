@@ -105,6 +105,15 @@ def test_a_directive_that_the_compiler_ignores_is_not_applied(planted):
     assert rows.applied.tolist() == [False] * 3
 
 
+def test_a_loop_is_not_credited_with_the_remark_on_its_neighbour(planted):
+    Path("two.c").write_text(TWO.replace("sum += b[i]", "sum = sum * b[i] + 1"))
+    rows = loopfeat.tune("two.c", kinds="unroll", flags=["-O3"], repeat=1, cflags="-O1")
+    vectorised = rows.set_index(["loop_id", "variant"]).variant_vectorised
+    # The next line has a recurrence, which no compiler can vectorise.
+    assert vectorised["main#1", "flags(-O3)"] and not vectorised["main#2", "flags(-O3)"]
+    assert not vectorised["main#1", "original"]
+
+
 @pytest.mark.parametrize("whole", [0.5, 1])
 def test_a_patch_is_written_only_if_the_whole_program_is_faster(planted, whole):
     planted |= {"interchange(i,j)": 0.2, "patched": whole}
@@ -176,7 +185,9 @@ def test_a_budget_lets_optuna_try_other_tiles(monkeypatch):
         )
         return dict.fromkeys(targets, Reading(1 + distance, True)), None
 
-    monkeypatch.setattr(Bench, "build_timed", lambda _, own: Built(own, dict.fromkeys(own, True)))
+    monkeypatch.setattr(
+        Bench, "build_timed", lambda _, own: Built(own, *[dict.fromkeys(own, True)] * 2)
+    )
     monkeypatch.setattr(Bench, "time", timing)
     monkeypatch.setattr(Bench, "matches", lambda *_: True)
     listed, searched = (

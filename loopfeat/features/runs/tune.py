@@ -32,4 +32,5 @@ VARIANTS = (
     Heading("message", Kind.TEXT, "Why it failed."),
     SETUP,
     LOOP_FILE,
+    Heading("variant_vectorised", Kind.TRUTH, "Whether the compiler vectorised a part of it."),
 )

@@ -34,6 +34,7 @@ class Reading(NamedTuple):
 class Built:
     binary: Path
     applied: dict[Target, bool | None]
+    vectorised: dict[Target, bool]
 
 
 class Bench:
@@ -87,21 +88,21 @@ class Bench:
             for m in messages_in(self.harness.builder.said)
             if m.tells_of_vectorising or m.tells_of_unrolling
         ]
-        applied: dict[Target, bool | None] = {}
+        built = Built(binary, {}, {})
         for target, variant in combination.items():
             span, file = target.loop.node.span, os.path.realpath(target.stretch.file.name)
-            # A directive has the line before its loop.
             own = [
                 m
                 for m in said
-                if span.line - 1 <= m.line <= span.end.line and os.path.realpath(m.file) == file
+                if span.line <= m.line <= span.end.line and os.path.realpath(m.file) == file
             ]
-            applied[target] = {
-                "simd": any(message.tells_of_vectorising for message in own),
+            built.vectorised[target] = any(message.tells_of_vectorising for message in own)
+            built.applied[target] = {
+                "simd": built.vectorised[target],
                 "unroll": any(message.tells_of_unrolling for message in own),
                 "flags": None,
             }.get(variant.kind, True)
-        return Built(binary, applied)
+        return built
 
     def build_patched(self, combination: Combination) -> Path:
         changes = [
@@ -164,7 +165,7 @@ class Bench:
 def _with_probe(target: Target, variant: Variant) -> Change:
     """The lines keep their numbers, by which the compiler's remarks find their loops."""
     span, stretch = target.loop.node.span, target.stretch
-    directive = f"#line {max(1, span.line - 1)}\n{variant.pragma}\n" if variant.pragma else ""
+    directive = f"#line {span.line}\n{variant.pragma}\n" if variant.pragma else ""
     loop = f"#line {span.line}\n{variant.text or stretch.text}\n#line {span.end.line}\n"
     probe = (clock_for if target.has_clock else sign_for)(target.number)
     return stretch.becomes(f"{{ {probe}\n{directive}{loop}}}")

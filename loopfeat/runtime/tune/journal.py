@@ -23,6 +23,7 @@ class Result:
     applied: bool | None = None
     matches: bool | None = None
     message: str | None = None
+    vectorised: bool | None = None
 
 
 class Journal:

@@ -101,14 +101,16 @@ class Search:
         return self._built[key]
 
     def _run_original(self, layer: Layer) -> None:
-        readings, _ = self.bench.time(self._build(layer, {}).binary, layer)
+        built = self._build(layer, {})
+        readings, _ = self.bench.time(built.binary, layer)
         for target, (seconds, is_long_enough) in readings.items():
             earlier = self.journal.get(target, ORIGINAL)
             if earlier is None and not is_long_enough:
                 self.journal.add(target, ORIGINAL, Result(Status.TOO_SHORT))
             elif seconds and (earlier is None or earlier.status is Status.OK):
                 times = [*(earlier.times if earlier else ()), seconds]
-                self.journal.add(target, ORIGINAL, Result(Status.OK, times, True, True))
+                result = Result(Status.OK, times, True, True, vectorised=built.vectorised[target])
+                self.journal.add(target, ORIGINAL, result)
 
     def _try(self, layer: Layer, combination: Combination, results: dict[Target, Result]) -> None:
         """A failure is traced to its variants by halving."""
@@ -144,7 +146,14 @@ class Search:
         matches = self.bench.matches(finished)
         status = Status.DIFFERS if matches is False else Status.OK
         return {
-            t: Result(status, [readings[t].seconds], built.applied[t], matches) for t in combination
+            t: Result(
+                status,
+                [readings[t].seconds],
+                built.applied[t],
+                matches,
+                vectorised=built.vectorised[t],
+            )
+            for t in combination
         }
 
 

@@ -135,6 +135,7 @@ def _rows(target: Target, journal: Journal, patched: Combination) -> Iterator[Ro
             "in_patch": patched.get(target) == variant,
             "variant_assumes": "; ".join(variant.assumptions) or None,
             "message": result.message,
+            "variant_vectorised": result.vectorised,
         }
 
 
