@@ -8,14 +8,14 @@ import sys
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestRegressor
+from sklearn.ensemble import ExtraTreesRegressor
 
 from loopfeat import read_features
 
 LOOP = ["file", "loop_id"]
 # These place a loop, or are results of the run.
 NOT_FEATURES = ["line", "column", "end_line", "seconds", "seconds_cv", "speedup"]
-NOT_FEATURES += ["applied", "output_matches", "in_patch"]
+NOT_FEATURES += ["output_matches", "in_patch"]
 CATEGORIES = ["variant", "parallelism", "reduction_kind", "idiom"]
 
 
@@ -26,6 +26,11 @@ def usable(rows):
 
 
 def features_of(rows):
+    """They take a build of each variant, for the compiler's remarks, but no run."""
+    vectorised = rows.variant_vectorised.astype(float)
+    as_written = vectorised.where(rows.variant == "original")
+    before = as_written.groupby([rows[key] for key in LOOP]).transform("max")
+    rows = rows.assign(was_vectorised=before, newly_vectorised=vectorised - before)
     numbers = rows.drop(columns=NOT_FEATURES, errors="ignore").select_dtypes(
         ["number", "bool", "boolean"]
     )
@@ -33,15 +38,18 @@ def features_of(rows):
     return numbers.join(pd.get_dummies(rows.filter(CATEGORIES).astype(object)))
 
 
-def held_out_predictions(rows):
+def held_out_predictions(rows, more=None):
     """Each program's loops are judged by a model that saw neither them nor copies of them."""
-    features, predicted = features_of(rows), pd.Series(0.0, rows.index)
-    varied = rows[rows.variant != "original"]
-    for program, test in varied.groupby("file"):
+    known = pd.concat([rows, more], ignore_index=True)
+    features, predicted = features_of(known), pd.Series(0.0, rows.index)
+    varied = known[known.variant != "original"]
+    for program, test in rows[rows.variant != "original"].groupby("file"):
         train = varied[(varied.file != program) & ~varied.loop_hash.isin(test.loop_hash)]
         if train.empty:
             sys.exit(f"with {program} held out, no loop is left to train on")
-        model = RandomForestRegressor(100, min_samples_leaf=2, max_features=0.5, random_state=0)
+        model = ExtraTreesRegressor(
+            100, min_samples_leaf=2, max_features=0.5, random_state=0, n_jobs=-1
+        )
         model.fit(features.loc[train.index], np.log(train.speedup))
         predicted[test.index] = model.predict(features.loc[test.index])
     return predicted
@@ -54,8 +62,8 @@ def cost(rows, preference):
     return float(np.exp(np.log(loops.speedup.max().to_numpy() / chosen).mean()))
 
 
-def costs(rows):
-    found = {"the model": cost(rows, held_out_predictions(rows))}
+def costs(rows, more=None):
+    found = {"the model": cost(rows, held_out_predictions(rows, more))}
     for variant in rows.variant.unique():
         # A loop that lacks the variant stays as it is written.
         ranks = {"original": 1, variant: 2}
@@ -63,17 +71,23 @@ def costs(rows):
     return pd.Series(found).sort_values(kind="stable")
 
 
+def read(tables):
+    return usable(pd.concat(map(read_features, tables), ignore_index=True))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("tables", nargs="+")
-    rows = usable(pd.concat(map(read_features, parser.parse_args().tables), ignore_index=True))
+    parser.add_argument("--train", action="append", help="a table to learn from, and not to score")
+    options = parser.parse_args()
+    rows, more = read(options.tables), read(options.train) if options.train else None
     if rows.empty:
         sys.exit("no loop has two timed variants: try larger inputs")
     print(
         f"{rows.groupby(LOOP).ngroups} loops in {rows.file.nunique()} programs; time over the "
         "best's:"
     )
-    print(costs(rows).round(3).to_string())
+    print(costs(rows, more).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def table(*loops):
         for number, (file, hash_, simd) in enumerate(loops)
         for variant, speedup in (("original", 1), ("simd", simd))
     ]
-    return pd.DataFrame(rows).assign(status="ok", is_innermost=True, no_loads=1)
+    return pd.DataFrame(rows).assign(status="ok", is_innermost=True, variant_vectorised=False)
 
 
 def test_a_variant_that_failed_is_no_choice(example):
@@ -51,3 +51,11 @@ def test_neither_a_program_nor_a_copy_of_its_loop_is_trained_on(example):
     rows = table(("a.c", "same", 2), *[("b.c", "same", 2)] * 5, ("c.c", "other", 0.5))
     predicted = example.held_out_predictions(rows)[rows.variant == "simd"]
     assert predicted.tolist() == pytest.approx([math.log(0.5)] * 6 + [math.log(2)])
+
+
+def test_a_table_to_train_on_is_not_scored(example):
+    more = table(*[("generated.c", "y", 2)] * 3, ("a.c", "z", 0.001))
+    costs = example.costs(table(("a.c", "x", 4)), more)
+    assert costs.to_dict() == pytest.approx(
+        {"the model": 1, "always simd": 1, "always original": 4}
+    )
