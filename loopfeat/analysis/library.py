@@ -184,7 +184,7 @@ _IO, _STATE, _HEAP = SideEffect.INPUT_OUTPUT, SideEffect.HIDDEN_STATE, SideEffec
 _RETURNS_TWICE = re.compile(r"_*(builtin_)?((sig)?setjmp(3|ex)?|vfork|(get|swap)context)")
 # The names that C reserves, and the functions that keep a pointer, even if a file declares them.
 _RESERVED = re.compile(
-    r"(str|stp|w?mem|wcs|__builtin_)[a-z]\w*|open_w?memstream|fmemopen|fopencookie|funopen"
+    r"(str|stp|w?mem|wcs|__builtin_+)[a-z]\w*|open_w?memstream|fmemopen|fopencookie|funopen"
     r"|setv?buf(fer)?|(init|set)state|putenv|register_printf_\w+"
 )
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")

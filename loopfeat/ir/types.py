@@ -164,6 +164,11 @@ def integer_type(name: str, size: int) -> IntType:
     return IntType(name, size, not name.startswith("unsigned"), size * 8)
 
 
+def bit_precise(bits: int, is_signed: bool) -> IntType:
+    size = next((size for size in (1, 2, 4) if bits <= 8 * size), -(-bits // 64) * 8)
+    return IntType(f"_BitInt({bits})", size, is_signed, bits, aligned_to=min(size, 8))
+
+
 VOID = VoidType()
 BOOL = IntType("_Bool", 1, False, 1)
 CHAR = integer_type("char", 1)

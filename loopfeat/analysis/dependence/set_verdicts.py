@@ -17,7 +17,7 @@ from loopfeat.analysis.dependence.dataflow import ArrayDataflow
 from loopfeat.analysis.dependence.iterations import Iterations
 from loopfeat.analysis.dependence.reasons import Dependence, Sharing
 from loopfeat.analysis.dependence.scalars import ScalarFlow
-from loopfeat.analysis.library import library_function
+from loopfeat.analysis.library import SideEffect, library_function
 from loopfeat.analysis.pointers.graph import ANYTHING, Target
 from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.analysis.summaries.facts import ProgramFacts
@@ -176,6 +176,9 @@ class SetVerdict:
         variables = {place.variable for place in reduction.partners}
         accesses = self.iterations.scope.accesses
         written = {t for access in accesses if access.is_write for t in access.address.base.targets}
+        # The key may step by the length of an array type, which it does not spell.
+        if reduction.key and any(a.is_write and a.scalar and a.scalar.is_hidden for a in accesses):
+            return False
         in_key = set(walk(reduction.key)).difference(reduction.partners)
         return all(
             (access.scalar not in variables or access.place in reduction.partners)
@@ -215,6 +218,8 @@ class SetVerdict:
     def _can_be_read_early(self, read: Access) -> bool:
         """It lies within a declared object, or is loaded by the same iteration in any case."""
         address, scope = read.address, self.iterations.scope
+        if not self._is_alive(read):
+            return False
         own = [c for c in read.guard if scope.is_exact(c)]
         size = address.base.declared_size
         if size is not None and read.width is not None:
@@ -228,6 +233,19 @@ class SetVerdict:
             and other not in self._all_skipped
             for other in scope.accesses
         )
+
+    def _is_alive(self, read: Access) -> bool:
+        """Whether its object has surely been neither freed nor left behind by its block."""
+        variable, site = read.address.base.variable, read.site
+        if read.address.base.origin is not Origin.VARIABLE or variable is None:
+            effects = self.facts.effects.of_loop(self.iterations.scope.frame.node)
+            return SideEffect.ALLOCATION not in effects.side_effects
+        is_named = read.place is not None and isinstance(outermost(read.place), ir.Named)
+        block = variable.scope
+        is_in_block = (
+            block and block.source is site.source and block.first <= site.first <= block.last
+        )
+        return bool(is_named or variable.outlives_call or is_in_block)
 
     @cached_property
     def _all_skipped(self) -> set[Access]:

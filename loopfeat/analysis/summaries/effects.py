@@ -345,7 +345,7 @@ class EffectAnalysis:
             arrays = [self.points_to.of_value(argument) for argument in call.arguments[:-3]]
             effects.reads.update(*arrays, self.read_beside_arguments(comparison))
             effects.writes |= {(target, None) for target in arrays[0] if entry and entry.writes}
-            effects.sets_errno |= self.own(comparison).sets_errno
+            effects.take_marks(self.own(comparison))
         elif function is not None and (entry := library_function(function)):
             effects.sets_errno |= may_set_errno(function, call)
             if entry.side_effect:

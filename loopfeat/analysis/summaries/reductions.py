@@ -47,7 +47,10 @@ class Reduction:
 
     @property
     def reorders_floats(self) -> bool:
-        return not isinstance(self.type, IntType) and self.operator != POSITION
+        compared = self.key.type if self.key else None
+        return isinstance(compared, FloatType) or (
+            not isinstance(self.type, IntType) and self.operator != POSITION
+        )
 
 
 @frozen_value

@@ -73,6 +73,8 @@ class ConditionExecutor(ExpressionExecutor):
             is_ordered = node.operator[0] in "<>" or (left.offset - right.offset).depth > 0
             if distance := self._distance(left, right, self.size_of(type_.target), is_ordered):
                 return integers.compared(node.operator, distance, ZERO)
+        elif node.operator[0] in "<>":
+            self.tie_operands(node, left, right)
         return unknown_truth(self.depth)
 
     def _real_comparison(self, node: ir.Binary, left: Value, right: Value) -> Cond | None:

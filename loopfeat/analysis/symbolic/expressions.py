@@ -115,6 +115,8 @@ class ExpressionExecutor(OffsetReader, ABC):
                 return None if node.value is None else Poly.of(node.value)
             case ir.Binary() if node.operator not in ir.COMPARISONS:
                 left, right = self.value(node.left), self.value(node.right)
+                if isinstance(node.right.type, PointerType) and None in (left, right):
+                    self.tie_operands(node, left, right)
                 return self._binary(node.operator, left, right, node.left.type, node.type)
             case ir.Binary() | ir.Logical() | ir.Unary(operator="!"):
                 return fn.select(self.condition(node), ONE, ZERO)
@@ -239,6 +241,11 @@ class ExpressionExecutor(OffsetReader, ABC):
             self.remembered[base, stride] = Symbol(Role.VALUE, base.depth, name or None).poly
         start = self.remembered[base, stride]
         return elements + start if isinstance(start, Poly) else None
+
+    def tie_operands(self, node: ir.Binary, left: Value, right: Value) -> None:
+        """For pointers whose values are not known, as after a `volatile` load."""
+        one, other = self.as_pointer(left, node.left), self.as_pointer(right, node.right)
+        self.tie(one.base.targets, other.base.targets)
 
     def _distance(
         self, left: Pointer, right: Pointer, stride: Poly, shows_overlap: bool

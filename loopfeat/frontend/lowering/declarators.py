@@ -102,9 +102,7 @@ class TypeLowering(ABC):
                 return types.unqualified(type_) if "unqual" in node.op else type_
             case c_ast.BitIntType():
                 bits = min(max(self.integer_constant(node.width) or 1, 1), 1 << 16)
-                size = next((size for size in (1, 2, 4) if bits <= 8 * size), -(-bits // 64) * 8)
-                is_signed = node.signedness != "unsigned"
-                return IntType(f"_BitInt({bits})", size, is_signed, bits, aligned_to=min(size, 8))
+                return types.bit_precise(bits, node.signedness != "unsigned")
             case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
                 # The declarators of one declaration share their specifier, which is read once.
                 if id(node) not in self._tagged:

@@ -87,6 +87,9 @@ def _is_imaginary(suffix: str) -> bool:
 
 def _integer_type(value: int, suffix: str, is_decimal: bool, widths: Widths) -> IntType:
     """The first type that holds the value. Decimals are unsigned only when they say so."""
+    if "wb" in suffix:
+        is_signed = "u" not in suffix
+        return types.bit_precise(max(1, value.bit_length()) + is_signed, is_signed)
     sizes = (("int", 4), ("long", widths.long.size), ("long long", 8))
     for name, size in sizes[suffix.count("l") :]:
         if "u" not in suffix and value < 1 << (size * 8 - 1):

@@ -23,9 +23,10 @@ _UNSIGNED_OF = {
 
 
 def promoted(type_: Type) -> Type:
-    """Integers narrower than `int` are computed in `int`."""
-    is_narrow = isinstance(type_, IntType) and type_.bits < types.INT.bits
-    return types.INT if is_narrow else types.unqualified(type_)
+    """Integers narrower than `int` are computed in `int`, unless they are bit-precise."""
+    if isinstance(type_, IntType) and type_.bits < types.INT.bits and "_BitInt" not in type_.name:
+        return types.INT
+    return types.unqualified(type_)
 
 
 def common_type(left: Type, right: Type) -> Type:

@@ -32,6 +32,7 @@ class UnitLowering(StatementLowering):
         self._named_twice: set[str] = set()
         skipped = [token.value for g in lexed.guesses if g.span for token in g.span.tokens]
         self._lent_in_skipped_text = {name for sign, name in pairwise(skipped) if sign == "&"}
+        self._named_by_assembly = lexed.named_by_assembly
 
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]:
         statements: list[ir.Statement] = []
@@ -84,6 +85,7 @@ class UnitLowering(StatementLowering):
             return []
         if variable.outlives_call:
             self.statics[variable] = None
+            variable.address_taken |= node.name in self._named_by_assembly
             if has_attribute(node, "section"):
                 _mark_as_constructors(value)
             variable.initialiser = value or variable.initialiser
@@ -169,6 +171,9 @@ class UnitLowering(StatementLowering):
             target = function if name == node.name else self.scopes.file_scope.get(name)
             if isinstance(target, ir.Callable):
                 target.address_taken = True
+        if node.name in self._named_by_assembly and not function.is_system:
+            function.address_taken = True
+            function.attributes |= {"constructor"}
         if "_Noreturn" in node.funcspec:
             function.attributes |= {"noreturn"}
         self.scopes.innermost[node.name] = function

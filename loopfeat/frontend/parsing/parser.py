@@ -1,5 +1,6 @@
 """pycparser's parser over our tokens, extended to GNU C, with a span on every node."""
 
+import re
 from typing import Any, NoReturn
 
 from pycparser import c_ast
@@ -240,7 +241,9 @@ class GnuParser(CParser):
 
     def _parse_external_declaration(self) -> list[AstNode]:
         if self._accept("ASM"):
-            self.at = past_brackets(self.stream, self.at)
+            start, self.at = self.at, past_brackets(self.stream, self.at)
+            text = " ".join([token.value for token in self.stream[start : self.at]])
+            self.lexed.named_by_assembly.update(re.findall(r"\\.|(\w+)", text))
             return []
         if self._peek_type() in ("ID", "TIMES") and not self._starts_declaration():
             return self._parse_definition_or_declaration(_implicit_int())
@@ -527,7 +530,7 @@ class GnuParser(CParser):
         if not self.starts_type_name():
             self.at -= 1
             return None
-        while self._peek_type() in ("STATIC", "CONSTEXPR", "REGISTER"):
+        while self._peek_type() in ("CONSTEXPR", "REGISTER"):
             self._advance()
         type_name = self._parse_type_name()
         self._expect("RPAREN")
