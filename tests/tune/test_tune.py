@@ -1,5 +1,6 @@
 """`loopfeat tune` and `loopfeat.tune`. Times come from the programs' own clocks, or are planted."""
 
+import itertools
 import math
 import re
 import subprocess
@@ -98,6 +99,31 @@ def test_the_variant_that_changes_the_output_is_singled_out(planted):
         "main#2": False,
     }
     assert rows.applied.all() and rows.seconds_cv.notna().all()
+
+
+@pytest.mark.parametrize(("most_clocked", "expected"), [(3000, 1), (0, 3)])
+def test_the_time_is_the_least_clocked_or_the_lower_quartile_sampled(
+    monkeypatch, most_clocked, expected
+):
+    readings = {"simd": itertools.cycle([5, 0, 1, 4, 3, 6]), "flags(-O1)": itertools.repeat(0)}
+    monkeypatch.setattr("loopfeat.runtime.tune.variants.variant._MOST_CLOCKED", most_clocked)
+    monkeypatch.setattr(Bench, "matches", lambda *_: True)
+    monkeypatch.setattr(
+        Bench, "build_timed", lambda _, own: Built(own, *[dict.fromkeys(own, True)] * 2)
+    )
+
+    def time(_, own, timed):
+        name = own[timed[0]].name
+        seconds = next(readings[name]) if name in readings else 6
+        return dict.fromkeys(timed, Reading(seconds, True)), None
+
+    monkeypatch.setattr(Bench, "time", time)
+    Path("one.c").write_text(
+        "int a[99];\nint main(void) { for (int i = 0; i < 99; i++) a[i] = i; }\n"
+    )
+    rows = loopfeat.tune("one.c", kinds="simd", flags=["-O1"], repeat=6).set_index("variant")
+    assert (rows.seconds["simd"], rows.speedup["simd"]) == (expected, 6 / expected)
+    assert rows.status["flags(-O1)"] == "too_short"
 
 
 def test_a_directive_that_the_compiler_ignores_is_not_applied(planted):

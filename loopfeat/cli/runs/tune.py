@@ -54,9 +54,7 @@ def tune(
             help="Stop trying after this long; until then, search tile sizes too.",
         ),
     ] = None,
-    repeat: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Take the best of N runs of each variant.")
-    ] = 3,
+    repeat: Annotated[int, typer.Option(min=1, metavar="N", help="Run each variant N times.")] = 3,
     ignore: Annotated[
         Strings,
         typer.Option(metavar="REGEX", help="Leave this out when outputs are compared. Repeatable."),

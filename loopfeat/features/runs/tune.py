@@ -22,7 +22,7 @@ VARIANTS = (
     LOOP_ID._replace(may_be_empty=False),
     Heading("variant", Kind.TEXT, "What was done to the loop; it starts with the kind.", False),
     Heading("status", Kind.TEXT, "How the trial ended.", False, tuple(s.value for s in Status)),
-    Heading("seconds", Kind.NUMBER, "The least time that the loop took in a whole run."),
+    Heading("seconds", Kind.NUMBER, "The loop's time in one of the fastest whole runs."),
     Heading("seconds_cv", Kind.NUMBER, "The coefficient of variation of those times."),
     Heading("speedup", Kind.NUMBER, "The time of the loop as written, over `seconds`."),
     Heading("applied", Kind.TRUTH, "Whether the compiler really did it."),

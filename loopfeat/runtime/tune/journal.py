@@ -59,11 +59,15 @@ class Journal:
             with self.path.open("a") as file:
                 file.write("\n" + json.dumps([target.key, variant, asdict(result)]))
 
+    def seconds(self, target: Target, variant: str) -> float | None:
+        """A clock errs only upwards. Sampling errs both ways, and may miss a loop altogether."""
+        result = self.get(target, variant)
+        times = sorted(filter(None, result.times if result else ()))
+        return times[0 if target.has_clock else len(times) // 4] if times else None
+
     def speedup(self, target: Target, variant: str) -> float | None:
-        before, after = self.get(target, ORIGINAL), self.get(target, variant)
-        if not (before and before.times and after and after.times and min(after.times) > 0):
-            return None
-        return min(before.times) / min(after.times)
+        before, after = self.seconds(target, ORIGINAL), self.seconds(target, variant)
+        return before / after if before and after else None
 
     def discard(self) -> None:
         with suppress(OSError):

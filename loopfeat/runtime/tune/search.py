@@ -61,8 +61,7 @@ class Search:
                 self.on_progress()
 
     def weight(self, layer: Layer) -> float:
-        results = [self.journal.get(target, ORIGINAL) for target in layer]
-        return sum(min(result.times) for result in results if result and result.times)
+        return sum(self.journal.seconds(target, ORIGINAL) or 0 for target in layer)
 
     def runs_done(self, targets: Sequence[Target]) -> tuple[int, int]:
         """Of all variants, and how many there are to do."""

@@ -123,12 +123,13 @@ def _rows(target: Target, journal: Journal, patched: Combination) -> Iterator[Ro
     untried = Result(Status.TOO_SHORT if original and not original.times else Status.NOT_TRIED)
     for variant in (Variant(ORIGINAL), *target.variants):
         result = journal.get(target, variant.name) or untried
-        times = result.times
+        times = list(filter(None, result.times))
+        status = Status.TOO_SHORT if result.status is Status.OK and not times else result.status
         yield {
             "variant": variant.name,
-            "status": result.status.value,
-            "seconds": min(times, default=None),
-            "seconds_cv": stdev(times) / fmean(times) if len(times) > 1 and any(times) else None,
+            "status": status.value,
+            "seconds": journal.seconds(target, variant.name),
+            "seconds_cv": stdev(times) / fmean(times) if len(times) > 1 else None,
             "speedup": journal.speedup(target, variant.name),
             "applied": result.applied,
             "output_matches": result.matches,

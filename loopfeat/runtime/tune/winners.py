@@ -34,10 +34,10 @@ def best_of(target: Target, journal: Journal) -> tuple[float, Variant] | None:
         and result.matches
         and (speedup := journal.speedup(target, variant.name) or 0) >= _CLEAR_GAIN
     ]
-    if not good or not (original := journal.get(target, ORIGINAL)):
+    if not good or not (original := journal.seconds(target, ORIGINAL)):
         return None
     speedup, variant = max(good, key=lambda pair: pair[0])
-    return min(original.times) * (1 - 1 / speedup), variant
+    return original * (1 - 1 / speedup), variant
 
 
 def chosen_among(targets: Sequence[Target], journal: Journal, nesting: Nesting) -> Combination:
