@@ -13,6 +13,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from loopfeat import read_features
 
 LOOP = ["file", "loop_id"]
+KEY = [*LOOP, "variant"]
 # These place a loop, or are results of the run.
 NOT_FEATURES = ["line", "column", "end_line", "seconds", "seconds_cv", "speedup"]
 NOT_FEATURES += ["output_matches", "in_patch"]
@@ -62,8 +63,12 @@ def cost(rows, preference):
     return float(np.exp(np.log(loops.speedup.max().to_numpy() / chosen).mean()))
 
 
-def costs(rows, more=None):
+def costs(rows, more=None, again=None):
     found = {"the model": cost(rows, held_out_predictions(rows, more))}
+    if again is not None:
+        # No chooser can be expected to beat one that has timed every variant.
+        speedups = rows[KEY].merge(again.drop_duplicates(KEY), "left").speedup
+        found["a second labelling"] = cost(rows, speedups.fillna(0))
     for variant in rows.variant.unique():
         # A loop that lacks the variant stays as it is written.
         ranks = {"original": 1, variant: 2}
@@ -79,15 +84,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("tables", nargs="+")
     parser.add_argument("--train", action="append", help="a table to learn from, and not to score")
+    parser.add_argument("--again", action="append", help="the same loops, labelled once more")
     options = parser.parse_args()
-    rows, more = read(options.tables), read(options.train) if options.train else None
+    rows = read(options.tables)
+    more, again = (tables and read(tables) for tables in (options.train, options.again))
     if rows.empty:
         sys.exit("no loop has two timed variants: try larger inputs")
     print(
         f"{rows.groupby(LOOP).ngroups} loops in {rows.file.nunique()} programs; time over the "
         "best's:"
     )
-    print(costs(rows, more).round(3).to_string())
+    print(costs(rows, more, again).round(3).to_string())
 
 
 if __name__ == "__main__":

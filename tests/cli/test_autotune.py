@@ -59,3 +59,8 @@ def test_a_table_to_train_on_is_not_scored(example):
     assert costs.to_dict() == pytest.approx(
         {"the model": 1, "always simd": 1, "always original": 4}
     )
+
+
+def test_a_second_labelling_chooses_by_its_own_times(example):
+    rows, again = (table(("a.c", "x", first), ("b.c", "y", 3)) for first in (4, 0.5))
+    assert example.costs(rows, again=again)["a second labelling"] == pytest.approx(2)
