@@ -88,10 +88,13 @@ class Selection(NamedTuple):
 
     start: int
     size: int | None
+    # The unknown size of its struct, if so. `start` then only keeps the members apart.
+    guessed_in: Poly | None = None
+    true_start: Poly | None = None
 
     @property
     def offset(self) -> Poly:
-        return Poly.of(self.start)
+        return self.true_start or Poly.of(self.start)
 
 
 Step = Subscript | Selection

@@ -119,7 +119,8 @@ def test_the_time_is_the_least_clocked_or_the_lower_quartile_sampled(
 
     monkeypatch.setattr(Bench, "time", time)
     Path("one.c").write_text(
-        "int a[99];\nint main(void) { for (int i = 0; i < 99; i++) a[i] = i; }\n"
+        "int a[99], puts(const char *);\n"
+        'int main(void) { for (int i = 0; i < 99; i++) a[i] = i; puts(""); }\n'
     )
     rows = loopfeat.tune("one.c", kinds="simd", flags=["-O1"], repeat=6).set_index("variant")
     assert (rows.seconds["simd"], rows.speedup["simd"]) == (expected, 6 / expected)

@@ -140,7 +140,7 @@ class AliasSetBuilder:
             parts = _by_residue(deeper, -1)
             return [each for part in parts for each in self._sets(part, level + 1, depth)]
         selections = [step[0] for step in steps if step and isinstance(step[0], Selection)]
-        if len(selections) < len(members):
+        if len(selections) < len(members) or len({step.guessed_in for step in selections}) > 1:
             return self._flat_sets(members, level, depth)
         alias_sets = []
         for cluster in _overlapping(selections):

@@ -183,6 +183,7 @@ def _in_different_members(first: Pointer, second: Pointer, *widths: int) -> bool
             if one != other:
                 are_apart = low.size is not None and low.start + low.size <= high.start
                 paths = first.path[at:], second.path[at:]
+                are_apart = are_apart and one.guessed_in == other.guessed_in
                 return are_apart and all(map(_stays_in_member, paths, widths))
         elif (
             isinstance(one, Selection) or isinstance(other, Selection) or one.stride != other.stride

@@ -78,6 +78,8 @@ def _leaves(step: Step, parent: Step, facts: Guard) -> bool:
         is_trusted = isinstance(step, Subscript) and step.is_written
         return not is_trusted and not _fits(step.offset, ZERO, None, facts)
     if isinstance(step, Selection):
+        if step.size is not None and step.guessed_in == room:
+            return False
         return step.size is None or not _fits(step.offset, Poly.of(step.size), room, facts)
     if step.extent is None:
         return not _fits(step.offset, step.stride, room, facts)

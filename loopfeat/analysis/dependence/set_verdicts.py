@@ -228,6 +228,7 @@ class SetVerdict:
                 return True
         return any(
             (other.address, other.width) == (address, read.width)
+            and other.is_certain
             and len(other.guard) < len(read.guard)
             and other.guard == read.guard[: len(other.guard)]
             and other not in self._all_skipped

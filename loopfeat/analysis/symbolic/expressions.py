@@ -282,6 +282,8 @@ class ExpressionExecutor(OffsetReader, ABC):
 
     def _address_of(self, node: ir.AddressOf) -> Pointer:
         address, array = self.address(node.place), node.place.type
+        if _is_in_undeclared_member(node.place):
+            return self.somewhere_in(address)
         if isinstance(array, ArrayType) and node.type == PointerType(array.element):
             extent = self._extent(node.place)
             return address.then(Subscript(self.size_of(array.element), ZERO, extent))
@@ -317,9 +319,7 @@ class ExpressionExecutor(OffsetReader, ABC):
                 if _has_guessed_layout(place):
                     shift = self.remembered.setdefault(field, Symbol(Role.VALUE, 0).poly)
                     return record.then(Subscript(ONE, self.offset(shift)))
-                return record.then(
-                    Selection(field.offset, None if field.may_overrun else field.size)
-                )
+                return record.then(self._selection(place))
         assert isinstance(place, ir.Temporary)
         if place.value is None:
             return self.storage_of(place.variable)
@@ -327,6 +327,16 @@ class ExpressionExecutor(OffsetReader, ABC):
         address = Pointer(self.allocate(place.variable, self.depth))
         self.store(place, address, value)
         return address
+
+    def _selection(self, member: ir.Member) -> Selection:
+        field, whole = member.field, member.record.type
+        size = None if field.may_overrun else field.size
+        if not isinstance(whole, types.RecordType) or whole.record.size is not None:
+            return Selection(field.offset, size)
+        key = whole.record, field.offset
+        start = self.remembered.setdefault(key, Symbol(Role.VALUE, 0, None, 1).poly)
+        assert isinstance(start, Poly)
+        return Selection(field.offset, size, self.size_of(whole), start if field.offset else None)
 
     def restricted(self, variable: ir.Variable, value: Value) -> Value:
         """A callee's own promise says nothing about the caller's other iterations."""
@@ -343,6 +353,15 @@ class ExpressionExecutor(OffsetReader, ABC):
         if is_set_again or self.points_to.is_cast_to_integer(value.base.targets):
             return value
         return replace(value, restricted_by=value.restricted_by or (variable, self.depth))
+
+
+def _is_in_undeclared_member(place: ir.Place) -> bool:
+    """`address` gives the whole struct for it, which is right only with a doubt about the bytes."""
+    while isinstance(place, ir.Member | ir.Element):
+        if isinstance(place, ir.Member) and place.field.size is None:
+            return True
+        place = place.record if isinstance(place, ir.Member) else place.array
+    return False
 
 
 def _has_guessed_layout(member: ir.Member) -> bool:

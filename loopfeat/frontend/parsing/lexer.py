@@ -58,7 +58,7 @@ class Lexed:
     attributes: dict[int, list[Token]] = field(default_factory=dict)
     guesses: list[Guess] = field(default_factory=list)
     lacks_header: bool = False
-    # The words of assembly outside functions, which may do anything with what it names.
+    # The words in the text of assembly, which may do anything with what it names.
     named_by_assembly: set[str] = field(default_factory=set)
 
 

@@ -1,6 +1,7 @@
 """pycparser's parser over our tokens, extended to GNU C, with a span on every node."""
 
 import re
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from pycparser import c_ast
@@ -242,8 +243,7 @@ class GnuParser(CParser):
     def _parse_external_declaration(self) -> list[AstNode]:
         if self._accept("ASM"):
             start, self.at = self.at, past_brackets(self.stream, self.at)
-            text = " ".join([token.value for token in self.stream[start : self.at]])
-            self.lexed.named_by_assembly.update(re.findall(r"\\.|(\w+)", text))
+            self._note_assembly(start)
             return []
         if self._peek_type() in ("ID", "TIMES") and not self._starts_declaration():
             return self._parse_definition_or_declaration(_implicit_int())
@@ -463,7 +463,7 @@ class GnuParser(CParser):
             self._advance()
         self._expect("LPAREN")
         node = syntax.Asm(here, [], [], [])
-        section = 0
+        section, start = 0, self.at
         while (token := self._advance()).type != "RPAREN":
             if token.type in ("COLON", "COLONCOLON"):
                 section += len(token.value)
@@ -474,8 +474,13 @@ class GnuParser(CParser):
                 node.labels.append(token.value)
             elif token.type in ("SEMI", "LBRACE", "RBRACE"):
                 self._parse_error("", None)
+        self._note_assembly(start)
         self._expect("SEMI")
         return node
+
+    def _note_assembly(self, start: int) -> None:
+        for token in takewhile(lambda t: t.value[0] != ":", self.stream[start : self.at]):
+            self.lexed.named_by_assembly.update(re.findall(r"\\.|(\w+)", token.value))
 
     # Expressions.
 
