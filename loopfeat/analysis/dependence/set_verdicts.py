@@ -237,16 +237,13 @@ class SetVerdict:
 
     def _is_alive(self, read: Access) -> bool:
         """Whether its object has surely been neither freed nor left behind by its block."""
-        variable, site = read.address.base.variable, read.site
+        variable = read.address.base.variable
         if read.address.base.origin is not Origin.VARIABLE or variable is None:
             effects = self.facts.effects.of_loop(self.iterations.scope.frame.node)
             return SideEffect.ALLOCATION not in effects.side_effects
         is_named = read.place is not None and isinstance(outermost(read.place), ir.Named)
-        block = variable.scope
-        is_in_block = (
-            block and block.source is site.source and block.first <= site.first <= block.last
-        )
-        return bool(is_named or variable.outlives_call or is_in_block)
+        is_in_block = variable.scope is not None and variable.scope.holds(read.site)
+        return is_named or variable.outlives_call or is_in_block
 
     @cached_property
     def _all_skipped(self) -> set[Access]:

@@ -147,7 +147,7 @@ class Machine:
             return self._named_integer(variable, variable.type, self.depth)
         if types.may_hold_pointer(variable.type):
             if call := self.results.get(variable):
-                return self.unknown_pointer(variable.name, self.points_to.of_value(call))
+                return self.unknown_pointer(f"{variable.name}()", self.points_to.of_value(call))
             place = ir.Named(variable.type, self.function.span, variable)
             return self.unknown_pointer(variable.name, self.points_to.of_contents(place))
         return None
