@@ -5,6 +5,7 @@ python benchmarks/simple_loops.py FOLDER [--files 40] [--seed 1]
 
 import argparse
 import random
+from collections.abc import Callable
 from pathlib import Path
 
 FUNCTIONS_A_FILE = 50
@@ -100,19 +101,23 @@ class Kernel:
         )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+def program(rng: random.Random) -> str:
+    kernels = [Kernel(rng, number).text() for number in range(FUNCTIONS_A_FILE)]
+    return "#include <math.h>\ndouble hidden(double);\nint at[4000];\n" + "\n".join(kernels)
+
+
+def write_programs(about: str, stem: str, files: int, make: Callable[[random.Random], str]) -> None:
+    """The command line of a generator."""
+    parser = argparse.ArgumentParser(description=about.partition("\n")[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--files", type=int, default=40)
+    parser.add_argument("--files", type=int, default=files)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rng = random.Random(options.seed)
     options.folder.mkdir(parents=True, exist_ok=True)
     for file in range(options.files):
-        kernels = [Kernel(rng, number).text() for number in range(FUNCTIONS_A_FILE)]
-        head = "#include <math.h>\ndouble hidden(double);\nint at[4000];\n"
-        (options.folder / f"loops{file}.c").write_text(head + "\n".join(kernels))
+        (options.folder / f"{stem}{file}.c").write_text(make(rng))
 
 
 if __name__ == "__main__":
-    main()
+    write_programs(__doc__, "loops", 40, program)

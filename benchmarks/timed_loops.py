@@ -3,11 +3,9 @@
 python benchmarks/timed_loops.py FOLDER [--files 20] [--seed 1]
 """
 
-import argparse
 import random
-from pathlib import Path
 
-from simple_loops import FUNCTIONS_A_FILE, NAMES, Kernel
+from simple_loops import FUNCTIONS_A_FILE, NAMES, Kernel, write_programs
 
 TYPES = ["float", "double", "unsigned"]
 LENGTH, ROWS, COLUMNS, FIELDS, CALLS = 4000, 500, 200, 5, 100
@@ -108,17 +106,5 @@ def program(rng: random.Random) -> str:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--files", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    rng = random.Random(options.seed)
-    options.folder.mkdir(parents=True, exist_ok=True)
-    for file in range(options.files):
-        (options.folder / f"timed{file}.c").write_text(program(rng))
-
-
 if __name__ == "__main__":
-    main()
+    write_programs(__doc__, "timed", 20, program)

@@ -1,7 +1,7 @@
 """Cheaper forms of `dataclass` and `cached_property`, for the reading and the analysis.
 
-Only the type checker holds a class frozen. To hold it so at run time makes each instance three
-times as dear, and the classes themselves would take a fifth of the time for one small file.
+Only the type checker holds a class frozen. To hold it so at run time slows both the making of each
+instance and the definition of the class, which every start of the command pays for.
 """
 
 from collections.abc import Callable

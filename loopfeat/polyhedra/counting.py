@@ -140,11 +140,13 @@ def _as_boxes(
     sizes: frozenset[Symbol],
 ) -> Poly | None:
     """Only a quicker way to barvinok's answer, so it has the same limits."""
-    shapes = [shape for region in regions if (shape := shape_of(region, dimensions))]
     is_small = len(dimensions) + len(sizes) <= _MOST_DIMENSIONS and (
         len(regions) == 1 or len(sizes) <= _MOST_SIZES_OF_UNION
     )
-    if not is_small or len(shapes) < len(regions):
+    if not is_small:
+        return None
+    shapes = [shape for region in regions if (shape := shape_of(region, dimensions))]
+    if len(shapes) < len(regions):
         return None
     facts = _facts(assumed, sizes)
     return None if facts is None else count_boxes(shapes, facts)

@@ -315,7 +315,7 @@ class ExpressionLowering(TypeLowering):
         if not path:
             if types.unknown_part(place.type) is None:
                 place = self._pointee(self.unreadable(span, f"no member '{name}'"), None, span)
-            _expose(place)
+            expose(place)
             unknown = types.Field(name, UnknownType(name), 0, None)
             path = (self._unknown_fields.setdefault(name, unknown),)
         for field in path:
@@ -370,7 +370,7 @@ def value_of(operand: ir.Expr | ir.Place) -> ir.Expr:
 def address_of(place: ir.Place, type_: Type, span: Span) -> ir.Expr:
     if (address := _constant_address(place)) is not None:
         return ir.Constant(type_, span, address)
-    _expose(place)
+    expose(place)
     return ir.AddressOf(type_, span, place)
 
 
@@ -394,7 +394,7 @@ def _constant_address(place: ir.Place) -> int | None:
     return start + size * index
 
 
-def _expose(place: ir.Place) -> None:
+def expose(place: ir.Place) -> None:
     whole = outermost(place)
     if isinstance(whole, ir.Named):
         whole.variable.address_taken = True

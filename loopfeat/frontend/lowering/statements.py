@@ -7,7 +7,7 @@ from pycparser import c_ast
 
 from loopfeat.declaring import entity
 from loopfeat.frontend.lowering import operators
-from loopfeat.frontend.lowering.expressions import address_of, sequence
+from loopfeat.frontend.lowering.expressions import expose, sequence
 from loopfeat.frontend.lowering.initialisers import InitialiserLowering
 from loopfeat.frontend.parsing import syntax
 from loopfeat.frontend.parsing.syntax import AstNode
@@ -212,7 +212,7 @@ class StatementLowering(InitialiserLowering):
         inputs = tuple([self.value(operand) for operand in node.inputs])
         # An operand may be handed over as memory, and so give its address away.
         for place in (*outputs, *[each.place for each in inputs if isinstance(each, ir.Load)]):
-            address_of(place, types.PointerType(place.type), span)
+            expose(place)
         statements: list[ir.Statement] = [
             ir.Evaluate(span, ir.Assembly(types.VOID, span, outputs, inputs))
         ]
