@@ -1,5 +1,6 @@
 #ifndef __LF_ASSERT_H
 #define __LF_ASSERT_H
+#include <_shared/libc.h>
 _Noreturn void __assert_fail(const char *, const char *, unsigned, const char *);
 #define static_assert _Static_assert
 #endif

@@ -1,5 +1,6 @@
 #ifndef __LF_COMPLEX_H
 #define __LF_COMPLEX_H
+#include <_shared/libc.h>
 #define complex _Complex
 #define _Complex_I (1.0iF)
 #define I _Complex_I

@@ -1,5 +1,7 @@
 #ifndef __LF_CTYPE_H
 #define __LF_CTYPE_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 int isalnum(int);
 int isalpha(int);
 int isascii(int);

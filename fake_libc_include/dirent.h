@@ -1,5 +1,6 @@
 #ifndef __LF_DIRENT_H
 #define __LF_DIRENT_H
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 typedef struct __dirstream DIR;
 struct dirent {

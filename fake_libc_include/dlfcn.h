@@ -1,5 +1,6 @@
 #ifndef __LF_DLFCN_H
 #define __LF_DLFCN_H
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 #define RTLD_LAZY 0x1
 #define RTLD_NOW 0x2

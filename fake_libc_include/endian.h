@@ -1,12 +1,10 @@
 #ifndef __LF_ENDIAN_H
 #define __LF_ENDIAN_H
-#define __LITTLE_ENDIAN 1234
-#define __BIG_ENDIAN 4321
-#define __PDP_ENDIAN 3412
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #define LITTLE_ENDIAN 1234
 #define BIG_ENDIAN 4321
 #define PDP_ENDIAN 3412
-#define __BYTE_ORDER 1234
 #define BYTE_ORDER 1234
 unsigned short htobe16(unsigned short);
 unsigned short htole16(unsigned short);

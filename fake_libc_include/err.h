@@ -1,5 +1,6 @@
 #ifndef __LF_ERR_H
 #define __LF_ERR_H
+#include <_shared/libc.h>
 void warn(const char *, ...);
 void vwarn(const char *, __builtin_va_list);
 void warnx(const char *, ...);

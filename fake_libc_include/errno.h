@@ -1,5 +1,6 @@
 #ifndef __LF_ERRNO_H
 #define __LF_ERRNO_H
+#include <_shared/libc.h>
 extern int errno;
 #define errno errno
 #define EPERM 1

@@ -1,8 +1,10 @@
 #ifndef __LF_FCNTL_H
 #define __LF_FCNTL_H
 #include <_shared/access.h>
+#include <_shared/byte_order.h>
 #include <_shared/file_modes.h>
 #include <_shared/flock.h>
+#include <_shared/libc.h>
 #include <_shared/mode_t.h>
 #include <_shared/off_t.h>
 #include <_shared/pid_t.h>

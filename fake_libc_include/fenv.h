@@ -1,5 +1,6 @@
 #ifndef __LF_FENV_H
 #define __LF_FENV_H
+#include <_shared/libc.h>
 typedef unsigned short fexcept_t;
 typedef struct {
     unsigned __state[8];

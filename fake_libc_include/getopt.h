@@ -1,6 +1,7 @@
 #ifndef __LF_GETOPT_H
 #define __LF_GETOPT_H
 #include <_shared/getopt.h>
+#include <_shared/libc.h>
 struct option {
     const char *name;
     int has_arg;

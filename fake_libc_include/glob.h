@@ -1,5 +1,6 @@
 #ifndef __LF_GLOB_H
 #define __LF_GLOB_H
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 typedef struct {
     size_t gl_pathc;

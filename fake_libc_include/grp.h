@@ -1,6 +1,7 @@
 #ifndef __LF_GRP_H
 #define __LF_GRP_H
 #include <_shared/gid_t.h>
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 struct group {
     char *gr_name;

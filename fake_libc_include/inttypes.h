@@ -1,5 +1,6 @@
 #ifndef __LF_INTTYPES_H
 #define __LF_INTTYPES_H
+#include <_shared/libc.h>
 #include <stdint.h>
 typedef struct {
     long quot;

@@ -1,5 +1,6 @@
 #ifndef __LF_LIMITS_H
 #define __LF_LIMITS_H
+#include <_shared/libc.h>
 #define CHAR_BIT 8
 #define MB_LEN_MAX 16
 #ifdef __LF_UNSIGNED_CHAR

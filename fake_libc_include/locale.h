@@ -1,5 +1,6 @@
 #ifndef __LF_LOCALE_H
 #define __LF_LOCALE_H
+#include <_shared/libc.h>
 #include <_shared/locale_t.h>
 #include <_shared/null.h>
 #define LC_CTYPE 0

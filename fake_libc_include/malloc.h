@@ -1,5 +1,6 @@
 #ifndef __LF_MALLOC_H
 #define __LF_MALLOC_H
+#include <_shared/libc.h>
 #include <stddef.h>
 #include <stdio.h>
 #define M_MXFAST 1

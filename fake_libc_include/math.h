@@ -1,5 +1,6 @@
 #ifndef __LF_MATH_H
 #define __LF_MATH_H
+#include <_shared/libc.h>
 #if defined __LF_OTHER_REALS && __FLT_EVAL_METHOD__ == 2
 typedef long double float_t;
 typedef long double double_t;

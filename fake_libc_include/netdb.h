@@ -1,5 +1,6 @@
 #ifndef __LF_NETDB_H
 #define __LF_NETDB_H
+#include <_shared/libc.h>
 #include <netinet/in.h>
 struct hostent {
     char *h_name;

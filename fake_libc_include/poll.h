@@ -1,5 +1,6 @@
 #ifndef __LF_POLL_H
 #define __LF_POLL_H
+#include <_shared/libc.h>
 typedef unsigned long nfds_t;
 struct pollfd {
     int fd;

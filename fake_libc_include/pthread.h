@@ -1,5 +1,7 @@
 #ifndef __LF_PTHREAD_H
 #define __LF_PTHREAD_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <_shared/pthread_types.h>
 #include <sched.h>
 #include <time.h>

@@ -1,6 +1,7 @@
 #ifndef __LF_PWD_H
 #define __LF_PWD_H
 #include <_shared/gid_t.h>
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 #include <_shared/uid_t.h>
 struct passwd {

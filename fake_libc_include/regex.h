@@ -1,5 +1,6 @@
 #ifndef __LF_REGEX_H
 #define __LF_REGEX_H
+#include <_shared/libc.h>
 #include <sys/types.h>
 typedef int regoff_t;
 typedef struct {

@@ -1,5 +1,7 @@
 #ifndef __LF_SCHED_H
 #define __LF_SCHED_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <_shared/null.h>
 #include <_shared/pid_t.h>
 #include <_shared/size_t.h>

@@ -1,5 +1,6 @@
 #ifndef __LF_SEMAPHORE_H
 #define __LF_SEMAPHORE_H
+#include <_shared/libc.h>
 #include <sys/types.h>
 typedef struct {
     long __state[4];

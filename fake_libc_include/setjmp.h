@@ -1,5 +1,6 @@
 #ifndef __LF_SETJMP_H
 #define __LF_SETJMP_H
+#include <_shared/libc.h>
 typedef struct __jmp_buf_tag {
     long __state[25];
 } jmp_buf[1];

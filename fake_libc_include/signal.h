@@ -1,5 +1,7 @@
 #ifndef __LF_SIGNAL_H
 #define __LF_SIGNAL_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <_shared/pid_t.h>
 #include <_shared/pthread_types.h>
 #include <_shared/sigset_t.h>

@@ -1,6 +1,7 @@
 #ifndef __LF_STDBIT_H
 #define __LF_STDBIT_H
 #include <_shared/intn.h>
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 #include <_shared/uintn.h>
 #define __STDC_VERSION_STDBIT_H__ 202311L

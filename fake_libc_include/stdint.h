@@ -2,6 +2,7 @@
 #define __LF_STDINT_H
 #include <_shared/intn.h>
 #include <_shared/intptr_t.h>
+#include <_shared/libc.h>
 #include <_shared/uintn.h>
 #include <_shared/wchar_limits.h>
 typedef int8_t int_least8_t;

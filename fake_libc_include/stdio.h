@@ -1,6 +1,7 @@
 #ifndef __LF_STDIO_H
 #define __LF_STDIO_H
 #include <_shared/file.h>
+#include <_shared/libc.h>
 #include <_shared/null.h>
 #include <_shared/off_t.h>
 #include <_shared/seek.h>

@@ -1,5 +1,6 @@
 #ifndef __LF_STDLIB_H
 #define __LF_STDLIB_H
+#include <_shared/libc.h>
 #include <_shared/null.h>
 #include <_shared/size_t.h>
 #include <_shared/wait_status.h>

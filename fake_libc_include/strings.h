@@ -1,5 +1,6 @@
 #ifndef __LF_STRINGS_H
 #define __LF_STRINGS_H
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 int bcmp(const void *, const void *, size_t);
 void bcopy(const void *, void *, size_t);

@@ -1,5 +1,6 @@
 #ifndef __LF_SYSLOG_H
 #define __LF_SYSLOG_H
+#include <_shared/libc.h>
 #define LOG_EMERG 0
 #define LOG_ALERT 1
 #define LOG_CRIT 2

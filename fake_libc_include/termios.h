@@ -1,5 +1,6 @@
 #ifndef __LF_TERMIOS_H
 #define __LF_TERMIOS_H
+#include <_shared/libc.h>
 #include <_shared/pid_t.h>
 typedef unsigned char cc_t;
 typedef unsigned speed_t;

@@ -1,5 +1,6 @@
 #ifndef __LF_TGMATH_H
 #define __LF_TGMATH_H
+#include <_shared/libc.h>
 #include <complex.h>
 #include <math.h>
 /* A zero of the type in which x is computed: integers count as double. */

@@ -1,5 +1,7 @@
 #ifndef __LF_THREADS_H
 #define __LF_THREADS_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <time.h>
 typedef unsigned long thrd_t;
 typedef unsigned tss_t;

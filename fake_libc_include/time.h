@@ -1,7 +1,9 @@
 #ifndef __LF_TIME_H
 #define __LF_TIME_H
+#include <_shared/byte_order.h>
 #include <_shared/clock_t.h>
 #include <_shared/clockid_t.h>
+#include <_shared/libc.h>
 #include <_shared/null.h>
 #include <_shared/pid_t.h>
 #include <_shared/size_t.h>

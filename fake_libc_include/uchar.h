@@ -1,5 +1,6 @@
 #ifndef __LF_UCHAR_H
 #define __LF_UCHAR_H
+#include <_shared/libc.h>
 #include <_shared/mbstate_t.h>
 #include <_shared/size_t.h>
 typedef unsigned short char16_t;

@@ -1,6 +1,7 @@
 #ifndef __LF_WCHAR_H
 #define __LF_WCHAR_H
 #include <_shared/file.h>
+#include <_shared/libc.h>
 #include <_shared/mbstate_t.h>
 #include <_shared/null.h>
 #include <_shared/size_t.h>

@@ -1,5 +1,7 @@
 #ifndef __LF_WCTYPE_H
 #define __LF_WCTYPE_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <_shared/wint_t.h>
 typedef unsigned long wctype_t;
 typedef const int *wctrans_t;

@@ -1,5 +1,6 @@
 #ifndef __LF_ARPA_INET_H
 #define __LF_ARPA_INET_H
+#include <_shared/libc.h>
 #include <netinet/in.h>
 in_addr_t inet_addr(const char *);
 in_addr_t inet_network(const char *);

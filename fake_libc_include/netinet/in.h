@@ -1,5 +1,6 @@
 #ifndef __LF_NETINET_IN_H
 #define __LF_NETINET_IN_H
+#include <_shared/libc.h>
 #include <_shared/uintn.h>
 #include <sys/socket.h>
 typedef uint16_t in_port_t;

@@ -1,5 +1,6 @@
 #ifndef __LF_NETINET_TCP_H
 #define __LF_NETINET_TCP_H
+#include <_shared/libc.h>
 #include <stdint.h>
 #include <sys/socket.h>
 #define SOL_TCP 6

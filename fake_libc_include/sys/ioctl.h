@@ -1,5 +1,6 @@
 #ifndef __LF_SYS_IOCTL_H
 #define __LF_SYS_IOCTL_H
+#include <_shared/libc.h>
 struct winsize {
     unsigned short ws_row;
     unsigned short ws_col;

@@ -1,6 +1,7 @@
 #ifndef __LF_SYS_IPC_H
 #define __LF_SYS_IPC_H
 #include <_shared/gid_t.h>
+#include <_shared/libc.h>
 #include <_shared/mode_t.h>
 #include <_shared/uid_t.h>
 typedef int key_t;

@@ -1,5 +1,6 @@
 #ifndef __LF_SYS_MMAN_H
 #define __LF_SYS_MMAN_H
+#include <_shared/libc.h>
 #include <_shared/mode_t.h>
 #include <_shared/off_t.h>
 #include <_shared/size_t.h>

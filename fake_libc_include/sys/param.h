@@ -1,5 +1,6 @@
 #ifndef __LF_SYS_PARAM_H
 #define __LF_SYS_PARAM_H
+#include <_shared/libc.h>
 #include <_shared/null.h>
 #include <limits.h>
 #include <signal.h>

@@ -1,6 +1,7 @@
 #ifndef __LF_SYS_RESOURCE_H
 #define __LF_SYS_RESOURCE_H
 #include <_shared/id_t.h>
+#include <_shared/libc.h>
 #include <_shared/rusage.h>
 typedef unsigned long rlim_t;
 struct rlimit {

@@ -1,5 +1,7 @@
 #ifndef __LF_SYS_SELECT_H
 #define __LF_SYS_SELECT_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <_shared/sigset_t.h>
 #include <_shared/timespec.h>
 #include <_shared/timeval.h>

@@ -1,5 +1,6 @@
 #ifndef __LF_SYS_SHM_H
 #define __LF_SYS_SHM_H
+#include <_shared/libc.h>
 #include <_shared/size_t.h>
 #include <_shared/time_t.h>
 #include <sys/ipc.h>

@@ -1,6 +1,7 @@
 #ifndef __LF_SYS_SOCKET_H
 #define __LF_SYS_SOCKET_H
 #include <_shared/iovec.h>
+#include <_shared/libc.h>
 #include <_shared/sa_family_t.h>
 #include <_shared/socklen_t.h>
 #include <sys/types.h>

@@ -1,7 +1,9 @@
 #ifndef __LF_SYS_STAT_H
 #define __LF_SYS_STAT_H
+#include <_shared/byte_order.h>
 #include <_shared/file_modes.h>
 #include <_shared/file_types.h>
+#include <_shared/libc.h>
 #include <_shared/timespec.h>
 struct stat {
     dev_t st_dev;

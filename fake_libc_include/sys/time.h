@@ -1,5 +1,7 @@
 #ifndef __LF_SYS_TIME_H
 #define __LF_SYS_TIME_H
+#include <_shared/byte_order.h>
+#include <_shared/libc.h>
 #include <sys/select.h>
 struct timezone {
     int tz_minuteswest;

@@ -5,6 +5,7 @@
 #include <_shared/file_types.h>
 #include <_shared/id_t.h>
 #include <_shared/intn.h>
+#include <_shared/libc.h>
 #include <_shared/pid_t.h>
 #include <_shared/pthread_types.h>
 #include <_shared/size_t.h>

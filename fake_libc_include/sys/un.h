@@ -1,5 +1,6 @@
 #ifndef __LF_SYS_UN_H
 #define __LF_SYS_UN_H
+#include <_shared/libc.h>
 #include <_shared/sa_family_t.h>
 #include <string.h>
 struct sockaddr_un {

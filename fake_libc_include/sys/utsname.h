@@ -1,5 +1,6 @@
 #ifndef __LF_SYS_UTSNAME_H
 #define __LF_SYS_UTSNAME_H
+#include <_shared/libc.h>
 struct utsname {
     char sysname[65];
     char nodename[65];

@@ -1,6 +1,8 @@
 #ifndef __LF_SYS_WAIT_H
 #define __LF_SYS_WAIT_H
+#include <_shared/byte_order.h>
 #include <_shared/id_t.h>
+#include <_shared/libc.h>
 #include <_shared/wait_status.h>
 #include <signal.h>
 typedef enum {

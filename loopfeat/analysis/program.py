@@ -111,6 +111,13 @@ def _footprint(scope: LoopScope, executions: Executions) -> Footprint:
     return Footprint(scope, executions)
 
 
+def _clauses(verdict: Verdict) -> set[object]:
+    return {
+        (s.name, s.role, s.operator, s.keeps_first_value, s.keeps_last_value)
+        for s in verdict.sharings
+    }
+
+
 class LoopAnalysis:
     def __init__(self, program: Program, info: AccessInfo, frame: LoopFrame) -> None:
         self.program = program
@@ -148,15 +155,22 @@ class LoopAnalysis:
         verdict.crossing_share = judge.crossing_share()
         # A value that outlasts a store is noted whether or not the verdict needs it.
         others = {other for _, other in verdict.assumed_apart}
-        if verdict.is_free and others == {EARLIER_STORES} and self._is_free_without_assumption():
+        if verdict.is_free and others == {EARLIER_STORES} and self._holds_if_strict(verdict):
             verdict.assumed_apart = []
         return verdict
 
-    def _is_free_without_assumption(self) -> bool:
+    def _holds_if_strict(self, verdict: Verdict) -> bool:
+        """Free is not enough: it must be free with the same clauses."""
         if self.frame.calls or self.program.facts.strict_aliasing:
             return False
+        # The two may find different steps for a variable that a clause would name.
+        if any(
+            s.role == "induction" and s.variable not in self.frame.tested for s in verdict.sharings
+        ):
+            return False
         loops = self.program.strict.loops_of(self.info.function)
-        return any(loop.node is self.node and loop.verdict.is_free for loop in loops)
+        strict = next(loop.verdict for loop in loops if loop.node is self.node)
+        return strict.is_free and _clauses(strict) == _clauses(verdict)
 
     @cached_property
     def iterations(self) -> Size:

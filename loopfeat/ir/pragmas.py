@@ -19,7 +19,7 @@ _LOOP_HINT = re.compile(r"GCC (ivdep|unroll|novector)|clang loop|(no)?unroll|ivd
 _TOKEN = re.compile(r"\w+|\S")
 _NAME = re.compile(r"(?:\w+\()?(\w+)")
 _SECTION = re.compile(r"\[[^\]]*\]")
-_WEAK_ALIAS = re.compile(r"weak (\w+) ?= ?(\w+)")
+_SECOND_NAME = re.compile(r"(?:weak|redefine_extname) (\w+)(?: ?= ?| )(\w+)")
 _INTEGER = re.compile(r"\b(0[xX][0-9a-fA-F]+|\d+)[uUlL]*\b")
 _LONGEST_CONSTANT = 100
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
@@ -120,8 +120,8 @@ def threadprivate_names(pragmas: Iterable[Pragma]) -> set[str]:
     return set().union(*[p.listed("threadprivate") for p in pragmas if p.family == "omp"])
 
 
-def weak_aliases(pragmas: Iterable[Pragma]) -> dict[str, str]:
-    return {found[1]: found[2] for p in pragmas if (found := _WEAK_ALIAS.match(p.text))}
+def second_names(pragmas: Iterable[Pragma]) -> dict[str, str]:
+    return {found[1]: found[2] for p in pragmas if (found := _SECOND_NAME.match(p.text))}
 
 
 def constant_in(argument: str) -> int | None:

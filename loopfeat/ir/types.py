@@ -208,19 +208,41 @@ def dropped_words(type_: Type) -> set[str]:
     return words | dropped_words(type_.element) if isinstance(type_, ArrayType) else words
 
 
-def are_compatible(one: Type, other: Type) -> bool:
-    """Equal, but for lengths and parameter lists that one of them leaves open."""
-    if one.qualifiers - dropped_words(one) != other.qualifiers - dropped_words(other):
+def are_compatible(one: Type, other: Type) -> bool | None:
+    """Equal, but for lengths that one leaves open. None where these types say too little."""
+    if isinstance(one, UnknownType) or isinstance(other, UnknownType):
+        return None
+    if type(one) is not type(other):
         return False
+    differing = (one.qualifiers - dropped_words(one)) ^ (other.qualifiers - dropped_words(other))
+    if differing:
+        return None if differing == {"_Atomic"} else False
     match one, other:
         case PointerType(), PointerType():
             return are_compatible(one.target, other.target)
         case ArrayType(), ArrayType():
             lengths = {length for length in (one.length, other.length) if isinstance(length, int)}
             return len(lengths) < 2 and are_compatible(one.element, other.element)
-        case FunctionType(), FunctionType() if None in (one.parameters, other.parameters):
-            return are_compatible(one.returns, other.returns)
+        case FunctionType(), FunctionType():
+            # Neither `...` nor the qualifiers that C ignores here are told apart.
+            returns = are_compatible(unqualified(one.returns), unqualified(other.returns))
+            return False if returns is False else None
+        case IntType(), IntType():
+            if is_bit_field(one) or is_bit_field(other):
+                return None
+            if one.is_enum or other.is_enum:
+                # Each enum is a type of its own, and here it is only its integer type.
+                return None if (one.size, one.signed) == (other.size, other.signed) else False
+        case RecordType(), RecordType() if one.record is not other.record:
+            # C23 joins two definitions of one tag.
+            return None if one.record.tag == other.record.tag and " " in one.record.tag else False
     return unqualified(one) == unqualified(other)
+
+
+def is_bit_field(type_: Type) -> bool:
+    if not isinstance(type_, IntType) or type_.name.startswith(("_Bool", "_BitInt")):
+        return False
+    return type_.bits < 8 * type_.size
 
 
 def size_of(type_: Type) -> int | None:

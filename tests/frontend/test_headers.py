@@ -191,6 +191,15 @@ def test_header_lacks_none_of_the_systems_names(header):
 
 
 @needs_glibc
+@pytest.mark.parametrize("header", sorted(set(HEADERS) - TOO_NEW_HEADERS))
+def test_header_answers_the_usual_tests_of_a_platform_as_the_systems_does(header):
+    names = "__GLIBC__ __WORDSIZE __BYTE_ORDER __BIG_ENDIAN _POSIX_C_SOURCE _DEFAULT_SOURCE"
+    source = f"{including([header])}answers {names}"
+    ours, theirs = (cc(source, "-E", "-P", *flags).split("answers")[-1] for flags in (OURS, ()))
+    assert ours == theirs
+
+
+@needs_glibc
 def test_the_queue_macros_build_the_same_lists_as_the_systems(tmp_path):
     source = (ROOT / "tests" / "programs" / "queues.c").read_text()
 

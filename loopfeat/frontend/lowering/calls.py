@@ -1,8 +1,11 @@
 """Calls, and the builtins that only look like calls."""
 
+from dataclasses import replace
+
 from pycparser import c_ast
 
 from loopfeat.frontend import builtins
+from loopfeat.frontend.headers import prototype_of
 from loopfeat.frontend.lowering import operators
 from loopfeat.frontend.lowering.expressions import ExpressionLowering, address_of, sequence
 from loopfeat.frontend.parsing.syntax import AstNode
@@ -34,12 +37,26 @@ class CallLowering(ExpressionLowering):
         if name and meaning is None:
             if builtins.is_builtin(name):
                 signature = builtins.builtin_type(name, [a.type for a in arguments], self.widths)
-                meaning = ir.Callable(name, signature)
+                meaning = self._builtin(name, signature)
             else:
                 meaning = self._implicit_function(name, node.coord)
         if isinstance(meaning, ir.Callable):
             return ir.FunctionAddress(self.widths.pointer(meaning.type), node.coord, meaning)
         return self.value(node)
+
+    def _builtin(self, name: str, signature: FunctionType) -> ir.Callable:
+        """`__builtin_strlen` may call `strlen`, which the program may define, even later."""
+        builtin, plain = ir.Callable(name, signature), name.removeprefix("__builtin_")
+        if prototype_of(plain):
+            shared = self.externals.setdefault(name, builtin)
+            builtin = shared if isinstance(shared, ir.Callable) else builtin
+            self.note_own_version(plain)
+        return builtin
+
+    def note_own_version(self, name: str) -> None:
+        own, builtin = self.externals.get(name), self.externals.get("__builtin_" + name)
+        if isinstance(own, ir.Callable) and own.definition and isinstance(builtin, ir.Callable):
+            builtin.is_namesake = own.address_taken = True
 
     def _implicit_function(self, name: str, span: Span) -> ir.Callable:
         """C89 has it return int, unless its declaration may be in a header that is missing."""
@@ -81,9 +98,10 @@ class CallLowering(ExpressionLowering):
                 return self.operand(if_true if choice else if_false)
             case "types_compatible_p", [first, second]:
                 lengths = len(self.pending_lengths)
-                one, other = (types.unqualified(self.type_of_operand(t)) for t in (first, second))
+                one, other = (_bare(self.type_of_operand(each)) for each in (first, second))
                 del self.pending_lengths[lengths:]
-                return ir.Constant(types.INT, span, int(types.are_compatible(one, other)))
+                fits = self.are_compatible(one, other)
+                return ir.Constant(types.INT, span, None if fits is None else int(fits))
             case "object_size" | "dynamic_object_size", _:
                 return ir.Constant(self.widths.size, span, None)
             case "offsetof", [record, member]:
@@ -119,15 +137,22 @@ class CallLowering(ExpressionLowering):
         return place if path else None
 
 
+def _bare(type_: Type) -> Type:
+    """Without its qualifiers, which an array has on its elements. `_Atomic` may count."""
+    if isinstance(type_, types.ArrayType):
+        return replace(type_, element=_bare(type_.element))
+    return replace(type_, qualifiers=type_.qualifiers & {"_Atomic"})
+
+
 def _as_result_of(hint: str, value: ir.Expr, long: Type) -> ir.Expr:
-    """A truth value means the same as an `int`, and a conversion of it would be counted."""
+    """A truth value is made a `long` outright, as a conversion of it would be counted."""
     if "expect" not in hint:
         return operators.convert(value, types.VOID_POINTER)
     is_truth = isinstance(value, ir.Logical) or getattr(value, "operator", "") in (
         *ir.COMPARISONS,
         "!",
     )
-    return value if is_truth else operators.convert(value, long)
+    return replace(value, type=long) if is_truth else operators.convert(value, long)
 
 
 def _typed_call(

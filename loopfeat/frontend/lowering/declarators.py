@@ -143,14 +143,18 @@ class TypeLowering(ABC):
             if attribute.name == "vector_size" and attribute.argument:
                 size = max(0, self.integer_constant(attribute.argument) or 0)
                 base = self.widths.vector(base, size or 16)
-            elif attribute.name == "mode" and isinstance(base, IntType):
-                mode = str(getattr(attribute.argument, "name", "")).strip("_")
-                size = self.target.pointer_bytes if mode in ("word", "pointer") else base.size
-                base = self.widths.integer(_MODE_SIZES.get(mode, size), base.signed)
-            elif attribute.name == "mode" and isinstance(base, types.FloatType):
-                mode = str(getattr(attribute.argument, "name", "")).strip("_")
-                base = self.widths.of(_FLOAT_MODES.get(mode, base))
+            elif attribute.name == "mode":
+                base = self._in_mode(base, str(getattr(attribute.argument, "name", "")).strip("_"))
         return base
+
+    def _in_mode(self, base: Type, mode: str) -> Type:
+        sizes = _MODE_SIZES | dict.fromkeys(["word", "pointer"], self.target.pointer_bytes)
+        if isinstance(base, IntType) and mode in sizes:
+            return replace(self.widths.integer(sizes[mode], base.signed), is_enum=base.is_enum)
+        if isinstance(base, types.FloatType) and mode in _FLOAT_MODES:
+            return self.widths.of(_FLOAT_MODES[mode])
+        self.uncomputed += 1
+        return types.UnknownType(f"mode {mode}")
 
     def _requested_alignment(self, node: AstNode) -> int:
         alignments = [0]
@@ -251,25 +255,39 @@ class TypeLowering(ABC):
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
             if marks := self._marks(node):
                 members = [replace(m, type=_marked(m.type, marks)) for m in members]
-            if has_attribute(node, "ms_struct") or self._has_foreign_bit_fields(members):
+            pack = self._pack_at(node.coord.first)
+            if has_attribute(node, "ms_struct") or self._has_foreign_bit_fields(members, pack):
                 # These are laid out by rules that we do not have.
                 foreign = types.UnknownType("ms_struct bit-field")
                 members = [
                     replace(m, type=foreign, bits=None) if m.bits is not None else m
                     for m in members
                 ]
-            pack = [limit for start, limit in self._pack_changes if start <= node.coord.first][-1]
+            # gcc takes the limit at the closing brace, and clang that at the opening one.
+            self.uncomputed += pack != self._pack_at(self._closing_brace(node))
             # gcc ignores the pragma under -fpack-struct.
             pack = 0 if self.target.packs_all else pack
             layout.lay_out(found.record, members, pack, self._requested_alignment(node))
         return found
 
-    def _has_foreign_bit_fields(self, members: list[layout.MemberDeclaration]) -> bool:
+    def _pack_at(self, position: int) -> int:
+        return [limit for start, limit in self._pack_changes if start <= position][-1]
+
+    def _closing_brace(self, record: AstNode) -> int:
+        tokens, depth = self.lexed.source.tokens, 0
+        for position in range(record.coord.first, len(tokens)) if self._pack_changes[1:] else ():
+            depth += {"{": 1, "}": -1}.get(tokens[position].value, 0)
+            if not depth and tokens[position].value == "}":
+                return position
+        return int(record.coord.first)
+
+    def _has_foreign_bit_fields(self, members: list[layout.MemberDeclaration], pack: int) -> bool:
         target = self.target
         return any(
             target.has_ms_bit_fields
             or (target.aligns_to_padding and not member.name)
             or (target.pack and (member.bits == 0 or member.is_packed or member.aligned_to))
+            or (pack and (member.aligned_to or (member.is_packed and pack > 1)))
             for member in members
             if member.bits is not None
         )
@@ -306,20 +324,27 @@ class TypeLowering(ABC):
             return found if isinstance(found, Type) else fixed or types.UNSIGNED
         values = [0]
         value: int | None = -1
+        own_type: Type = types.INT
         for enumerator in node.values.enumerators:
             if enumerator.value is not None:
                 value = self.integer_constant(enumerator.value)
             elif value is not None:
                 value += 1
             values.append(value or 0)
-            fits_int = types.INT.wrap(values[-1]) == values[-1]
-            own_type = fixed or (types.INT if fits_int else self.widths.integer(8, True))
-            self.scopes.innermost[enumerator.name] = NamedConstant(own_type, value)
+            # Within the list, a constant that is no `int` has the type of its expression.
+            if types.INT.wrap(values[-1]) == values[-1]:
+                own_type = types.INT
+            elif enumerator.value is not None:
+                own_type = operators.promoted(self.type_of_operand(enumerator.value))
+            elif not isinstance(own_type, IntType) or values[-1] > own_type.highest:
+                own_type = self.widths.integer(8, True)
+            self.scopes.innermost[enumerator.name] = NamedConstant(fixed or own_type, value)
         is_short = self.target.has_short_enums or has_attribute(node, "packed")
         sizes = (1, 2, 4) if is_short else (4,)
         options = [self.widths.integer(size, min(values) < 0) for size in sizes]
         fitting = (t for t in options if t.lowest <= min(values) and max(values) <= t.highest)
         type_ = fixed or next(fitting, self.widths.integer(8, min(values) < 0))
+        type_ = self._with_attributes(type_, node)
         if isinstance(type_, types.IntType):
             type_ = replace(type_, is_enum=True)
         for enumerator in node.values.enumerators:

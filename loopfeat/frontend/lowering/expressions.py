@@ -103,6 +103,9 @@ class ExpressionLowering(TypeLowering):
         ):
             why = "an operand of variable length is evaluated for its type, and has effects"
             self.pending_lengths.append(self.unreadable(operand.span, why, is_valid_c=True))
+        if types.is_bit_field(operand.type):
+            # gcc gives it the least size that holds it, and clang the size that it declares.
+            return UnknownType("bit-field")
         return self.widths.computed_in(operand.type)
 
     def operand(self, node: AstNode) -> ir.Expr | ir.Place:
@@ -188,7 +191,8 @@ class ExpressionLowering(TypeLowering):
             meaning.address_taken = True
             return ir.FunctionAddress(PointerType(meaning.type), span, meaning)
         if name in builtins.FUNCTION_NAME_STRINGS:
-            return self.temporary(ArrayType(self.widths.char, None), span, None)
+            letter = types.qualified(self.widths.char, frozenset(["const"]))
+            return self.temporary(ArrayType(letter, None), span, None)
         if not isinstance(meaning, ir.Variable):
             meaning = self._undeclared_variable(name, span)
         if self.target.wraps:
@@ -239,9 +243,12 @@ class ExpressionLowering(TypeLowering):
         if self.target.double_alignment < types.DOUBLE.size:
             # GNU's spelling then gives what a double would prefer, and not what it gets.
             is_known &= isinstance(operand, c_ast.Typename) and not span.text.startswith("__")
-        is_known &= self.widths.is_usual or types.unknown_part(measured) is None
-        alignment = types.alignment_of(measured) if is_known else None
-        return ir.Constant(self.widths.size, span, alignment)
+        is_known &= types.unknown_part(measured) is None
+        alignment = types.alignment_of(measured)
+        if alignment > self.target.largest_alignment:
+            # For a wide vector it depends on the spelling, and on the instruction set.
+            is_known &= not any("vector_size" in word for word in self._words)
+        return ir.Constant(self.widths.size, span, alignment if is_known else None)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -341,19 +348,28 @@ class ExpressionLowering(TypeLowering):
     def _generic(self, node: AstNode) -> ir.Expr | ir.Place:
         with self.unevaluated():
             selector = self.value(node.expr).type
-        chosen = None
-        for association in node.associations:
-            if association.type is None:
-                chosen = chosen or association
-            elif types.are_compatible(self.type_of(association.type), selector):
-                chosen = association
-        # The types of ISO/IEC TS 18661 are taken for the standard ones, which _Generic tells apart.
-        is_vague = isinstance(selector, types.FloatType) and any(
-            map(_SIZED_FLOAT.fullmatch, self._words)
-        )
-        if chosen is None or is_vague or isinstance(selector, UnknownType):
+        typed = [each for each in node.associations if each.type is not None]
+        fits = [self.are_compatible(self.type_of(each.type), selector) for each in typed]
+        chosen = [each for each, fit in zip(typed, fits, strict=True) if fit is not False]
+        if None not in fits:
+            chosen = chosen or [each for each in node.associations if each.type is None]
+        # With no default, the one association that may fit must do so.
+        is_sure = None not in fits or len(typed) == len(node.associations)
+        if len(chosen) != 1 or not is_sure:
             return self.unreadable(node.coord, "no association of this _Generic is known to fit")
-        return self.operand(chosen.expr)
+        return self.operand(chosen[0].expr)
+
+    def are_compatible(self, one: Type, other: Type) -> bool | None:
+        """The types of ISO/IEC TS 18661 are taken for the standard ones, which C tells apart."""
+        fits = types.are_compatible(one, other)
+        is_vague = fits and _ends_in_float(one) and any(map(_SIZED_FLOAT.fullmatch, self._words))
+        return None if is_vague else fits
+
+
+def _ends_in_float(type_: Type) -> bool:
+    while inner := getattr(type_, "target", None) or getattr(type_, "element", None):
+        type_ = inner
+    return isinstance(type_, types.FloatType)
 
 
 def value_of(operand: ir.Expr | ir.Place) -> ir.Expr:

@@ -4,6 +4,7 @@ import math
 import operator
 import sys
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from loopfeat.ir.types import FloatType, IntType, PointerType, Type
@@ -47,9 +48,11 @@ def convert(value: Number, target: Type) -> Number:
 def binary(symbol: str, left: Number, right: Number, result: Type) -> Number:
     if left is None or right is None:
         return None
+    if symbol in ("/", "%") and right == 0:
+        return None
+    if isinstance(result, FloatType) and result.precision != _DOUBLE_BITS:
+        return _if_exact(symbol, left, right, result)
     if symbol in ("/", "%"):
-        if right == 0:
-            return None
         if isinstance(left, float) or isinstance(right, float):
             return convert(left / right, result)
         quotient = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)
@@ -59,6 +62,15 @@ def binary(symbol: str, left: Number, right: Number, result: Type) -> Number:
     if symbol in ("<<", ">>") and not 0 <= right <= _WIDEST_SHIFT:
         return None
     return convert(_OPERATORS[symbol](left, right), result)
+
+
+def _if_exact(symbol: str, left: float, right: float, result: FloatType) -> Number:
+    """A whole number that a double has rounded to need not be another type's result."""
+    if symbol not in ("+", "-", "*", "/") or not (math.isfinite(left) and math.isfinite(right)):
+        return None
+    compute = _OPERATORS.get(symbol, operator.truediv)
+    rounded = convert(compute(left, right), result)
+    return rounded if rounded == compute(Fraction(left), Fraction(right)) else None
 
 
 def unary(symbol: str, operand: Number, result: Type) -> Number:

@@ -6,8 +6,10 @@ from itertools import groupby
 
 from loopfeat.declaring import frozen_value
 from loopfeat.ir import types
-from loopfeat.ir.pragmas import Pragma
+from loopfeat.ir.pragmas import Pragma, constant_in
 from loopfeat.ir.types import ArrayType, Field, Record, Type
+
+_PACKINGS = (0, 1, 2, 4, 8, 16)
 
 
 @frozen_value
@@ -91,16 +93,23 @@ def _with_bit_fields_joined(fields: list[Field]) -> list[Field]:
 def pack_changes(pragmas: dict[int, list[Pragma]], first: int) -> list[tuple[int, int]]:
     """Each token position at which `#pragma pack` sets a new limit, with that limit."""
     changes = [(0, first)]
-    saved: list[int] = []
+    saved: list[tuple[list[str], int]] = []
     for position in sorted(pragmas):
         for pragma in pragmas[position]:
             if pragma.family != "pack":
                 continue
-            words = re.findall(r"\w+", pragma.text)
-            limit = changes[-1][1] if len(words) > 1 else first
+            words = re.findall(r"\w+", pragma.text)[1:]
+            names = [word for word in words[1:] if not word[0].isdecimal()]
+            limit = changes[-1][1] if words else first
             if "push" in words:
-                saved.append(limit)
-            elif "pop" in words:
-                limit = saved.pop() if saved else first
-            changes.append((position, int(words[-1][:4]) if words[-1].isdecimal() else limit))
+                saved.append((names, limit))
+            elif "pop" in words and saved:
+                # A name pops all that was pushed since it was.
+                named = [at for at, (own, _) in enumerate(saved) if names and own == names]
+                level = max(named, default=len(saved) - 1)
+                limit = saved[level][1]
+                del saved[level:]
+            # gcc ignores any other number.
+            stated = [number for number in map(constant_in, words) if number in _PACKINGS]
+            changes.append((position, stated[0] or 0 if stated else limit))
     return changes

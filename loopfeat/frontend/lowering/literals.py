@@ -14,10 +14,14 @@ _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9]\d{0,40})((?:u|l|wb|i|
 _FLOATING = re.compile(
     r"(0x[0-9a-f]*\.?[0-9a-f]*p[-+]?\d+|(?:\d+\.\d*|\.\d+)(?:e[-+]?\d+)?|\d+e[-+]?\d+)(\w*)"
 )
-_FLOAT_SUFFIXES: dict[str, Type] = {
-    **dict.fromkeys(["", "d", "dd", "f64", "f32x"], types.DOUBLE),
-    **dict.fromkeys(["f", "df", "f32"], types.FLOAT),
-    **dict.fromkeys(["l", "dl", "q", "w", "f64x", "f128"], types.LONG_DOUBLE),
+_FLOAT_SUFFIXES: dict[str, FloatType] = {
+    **dict.fromkeys(["", "d", "f64", "f32x"], types.DOUBLE),
+    **dict.fromkeys(["f", "f32"], types.FLOAT),
+    **dict.fromkeys(["l", "w", "f64x"], types.LONG_DOUBLE),
+    **dict.fromkeys(["q", "f128"], FloatType("_Float128", 16)),
+    "df": FloatType("_Decimal32", 4),
+    "dd": FloatType("_Decimal64", 8),
+    "dl": FloatType("_Decimal128", 16),
     "f16": FloatType("_Float16", 2),
 }
 _CHARACTER = re.compile(r"\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|.", re.S)
@@ -32,11 +36,10 @@ def read_number(text: str, widths: Widths) -> tuple[Type, int | float | None] | 
         digits, suffix = match.groups()
         value = int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
         type_ = _integer_type(value, suffix, digits[0] != "0", widths)
-        return (
-            (types.ComplexType(type_), None)
-            if _is_imaginary(suffix)
-            else (type_, type_.wrap(value))
-        )
+        if _is_imaginary(suffix):
+            return types.ComplexType(type_), None
+        # Compilers disagree on a number that no standard type holds.
+        return type_, value if type_.name != "__int128" else None
     match = _FLOATING.fullmatch(text)
     real = match and _FLOAT_SUFFIXES.get(match[2].strip("ij"))
     if not match or not real:
@@ -69,7 +72,7 @@ def as_stored(text: str, number: float, target: Target) -> float | None:
         is_decided = below == above or _is_exact(digits, number)
         return struct.unpack("f", struct.pack("f", number))[0] if is_decided else None
     is_whole = abs(number) <= 1024 and number == int(number)
-    is_held = _FLOAT_SUFFIXES[suffix] == types.LONG_DOUBLE or is_whole
+    is_held = _FLOAT_SUFFIXES[suffix].precision > types.DOUBLE.precision or is_whole
     return number if is_held and _is_exact(digits, number) else None
 
 
@@ -96,7 +99,7 @@ def _integer_type(value: int, suffix: str, is_decimal: bool, widths: Widths) -> 
             return types.integer_type(name, size)
         if ("u" in suffix or not is_decimal) and value < 1 << (size * 8):
             return types.integer_type("unsigned " + name, size)
-    return widths.integer(8, False)
+    return widths.integer(16, True)
 
 
 def _code_units(body: str, unit: IntType) -> list[int]:

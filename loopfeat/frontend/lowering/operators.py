@@ -20,12 +20,17 @@ _UNSIGNED_OF = {
     for lower, higher in (("unsigned int", "long"), ("unsigned long", "long long"))
     for pair in ((lower, higher), (higher, lower))
 }
+# Among floating types of one size.
+_FLOAT_RANKS = {"long double": 1, "_Float128": 2}
 
 
 def promoted(type_: Type) -> Type:
     """Integers narrower than `int` are computed in `int`, unless they are bit-precise."""
-    if isinstance(type_, IntType) and type_.bits < types.INT.bits and "_BitInt" not in type_.name:
-        return types.INT
+    if isinstance(type_, IntType) and "_BitInt" not in type_.name:
+        if type_.bits < types.INT.bits:
+            return types.INT
+        if type_.bits == types.INT.bits and type_.size > types.INT.size:
+            return types.INT if type_.signed else types.UNSIGNED
     return types.unqualified(type_)
 
 
@@ -33,12 +38,12 @@ def common_type(left: Type, right: Type) -> Type:
     """The usual arithmetic conversions."""
     left, right = promoted(left), promoted(right)
     if isinstance(left, IntType) and isinstance(right, IntType):
-        if left.size == right.size and (both := _UNSIGNED_OF.get((left.name, right.name))):
+        is_alike = left.bits == right.bits == 8 * left.size
+        if is_alike and (both := _UNSIGNED_OF.get((left.name, right.name))):
             return types.integer_type(both, left.size)
         return max(left, right, key=lambda type_: (type_.bits, not type_.signed, len(type_.name)))
     if isinstance(left, FloatType) and isinstance(right, FloatType):
-        is_higher = right.size > left.size or (left.name, right.name) == ("double", "long double")
-        return right if is_higher else left
+        return max(left, right, key=lambda type_: (type_.size, _FLOAT_RANKS.get(type_.name, 0)))
     for kind in (PointerType, UnknownType, VectorType):
         for type_ in (left, right):
             if isinstance(type_, kind):
@@ -58,8 +63,17 @@ def convert(value: ir.Expr, target: Type, cast: Span | None = None) -> ir.Expr:
         return value
     if isinstance(value, ir.Constant):
         digits = folding.convert(value.digits, target) if isinstance(target, FloatType) else None
-        return ir.Constant(target, cast or value.span, folding.convert(value.value, target), digits)
+        number = None if _may_extend_sign(value, target) else folding.convert(value.value, target)
+        return ir.Constant(target, cast or value.span, number, digits)
     return ir.Convert(target, cast or value.span, value, cast is not None)
+
+
+def _may_extend_sign(address: ir.Constant, target: Type) -> bool:
+    """gcc and clang fill the bits above a pointer's differently."""
+    source = address.type
+    if not isinstance(source, PointerType) or (types.size_of(target) or 0) <= source.size:
+        return False
+    return not 0 <= (address.value or 0) < 1 << (8 * source.size - 1)
 
 
 def unary(symbol: str, operand: ir.Expr, span: Span) -> ir.Expr:

@@ -14,7 +14,7 @@ from loopfeat.frontend.parsing.parser import declared_name_node
 from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.pragmas import threadprivate_names, weak_aliases
+from loopfeat.ir.pragmas import second_names, threadprivate_names
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, Type
 from loopfeat.ir.walk import walk
@@ -28,7 +28,7 @@ class UnitLowering(StatementLowering):
         self.functions: list[ir.Function] = []
         self.statics: dict[ir.Variable, None] = {}
         self._threadprivate = threadprivate_names(chain(*lexed.pragmas.values()))
-        self._aliases = weak_aliases(chain(*lexed.pragmas.values()))
+        self._aliases = second_names(chain(*lexed.pragmas.values()))
         self._named_twice: set[str] = set()
         skipped = [token.value for g in lexed.guesses if g.span for token in g.span.tokens]
         self._lent_in_skipped_text = {name for sign, name in pairwise(skipped) if sign == "&"}
@@ -203,6 +203,7 @@ class UnitLowering(StatementLowering):
         span = Span(body.span.source, declared_name_node(node.decl).coord.first, body.span.last)
         declared.definition = ir.Function(declared, parameters, body, tuple(loops), span)
         self.functions.insert(position, declared.definition)
+        self.note_own_version(declared.name)
 
     def _declare_nested_function(self, name: str, signature: FunctionType) -> ir.Callable:
         """It shares the locals around it, which therefore behave as globals do."""

@@ -186,6 +186,14 @@ class GnuParser(CParser):
         is_auto = any(word in ("auto", "__auto_type", "constexpr") for word in spec["storage"])
         return is_auto and not spec["type"] and self._peek_type(2) == "EQUALS"
 
+    def _fix_decl_name_type(self, decl: AstNode, typename: list[AstNode]) -> AstNode:
+        """For `_Atomic(T) x`, pycparser makes a new node for the name."""
+        written = declared_name_node(decl)
+        fixed = super()._fix_decl_name_type(decl, typename)
+        if (name := declared_name_node(fixed)) is not written:
+            name.attributes, name.coord = written.attributes, written.coord
+        return fixed
+
     def _attach_type_attributes(self, decl: AstNode, spec: Any) -> AstNode:
         if spec["type_attributes"] and (name := declared_name_node(decl)):
             name.attributes = [*name.attributes, *spec["type_attributes"]]

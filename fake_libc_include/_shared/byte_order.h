@@ -1,0 +1,7 @@
+#ifndef __LF_SHARED_BYTE_ORDER_H
+#define __LF_SHARED_BYTE_ORDER_H
+#define __LITTLE_ENDIAN 1234
+#define __BIG_ENDIAN 4321
+#define __PDP_ENDIAN 3412
+#define __BYTE_ORDER 1234
+#endif
