@@ -28,9 +28,11 @@ int sched_rr_get_interval(pid_t, struct timespec *);
 #define SCHED_IDLE 5
 #define CPU_SETSIZE 1024
 #define CPU_ZERO(set) ((void)__builtin_memset(set, 0, sizeof(cpu_set_t)))
-#define CPU_SET(cpu, set) ((void)((set)->__bits[(cpu) / 64] |= 1UL << (cpu) % 64))
-#define CPU_CLR(cpu, set) ((void)((set)->__bits[(cpu) / 64] &= ~(1UL << (cpu) % 64)))
-#define CPU_ISSET(cpu, set) (((set)->__bits[(cpu) / 64] >> (cpu) % 64 & 1) != 0)
+#define __LF_CPU(cpu, set, how) \
+  ({ size_t __cpu = (cpu); (set)->__bits[__cpu / 64] how(1UL << __cpu % 64); })
+#define CPU_SET(cpu, set) ((void)__LF_CPU(cpu, set, |=))
+#define CPU_CLR(cpu, set) ((void)__LF_CPU(cpu, set, &= ~))
+#define CPU_ISSET(cpu, set) (__LF_CPU(cpu, set, &) != 0)
 #define CPU_COUNT(set) __sched_cpucount(sizeof(cpu_set_t), set)
 int __sched_cpucount(size_t, const cpu_set_t *);
 int sched_getcpu(void);

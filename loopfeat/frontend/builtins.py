@@ -52,8 +52,9 @@ _FLOATS_BY_SUFFIX = {"": types.DOUBLE, "f": types.FLOAT, "l": types.LONG_DOUBLE}
 _BIT_COUNT = re.compile(r"(?:clz|ctz|clrsb|ffs|popcount|parity)(l*)")
 _BYTE_SWAPS = {"bswap16": 2, "bswap32": 4, "bswap64": 8}
 _RETURNS_NOTHING = re.compile(r"unreachable|trap|prefetch|va_\w+|.*(fence|synchronize|store\w*)")
-_RETURNS_TRUTH = re.compile(
-    r"is\w+|signbit\w*|fpclassify|.*(compare_exchange|bool_|lock_free|cpu_).*"
+_RETURNS_TRUTH = re.compile(r"is\w+|signbit\w*|fpclassify|cpu_.*")
+_RETURNS_BOOL = re.compile(
+    r".*(compare_exchange|bool_|lock_free|_overflow).*|__atomic_test_and_set"
 )
 _INTRINSIC = re.compile(r"_mm(256|512)?_\w+|v[a-z]\w+_(b?f|[sup])(8|16|32|64|128)(_x[234])?")
 
@@ -93,14 +94,17 @@ def builtin_type(name: str, arguments: list[Type], widths: Widths) -> FunctionTy
         real = widths.of(_FLOATS_BY_SUFFIX[match[2]])
         is_power = match[1] == "powi"
         return FunctionType(real, (real, types.INT) if is_power else (types.ComplexType(real),))
-    if short == "__atomic_test_and_set" or short.endswith(("_overflow", "_overflow_p")):
+    if _RETURNS_BOOL.fullmatch(short):
         return FunctionType(types.BOOL, generic)
     if short in ("alloca", "frame_address", "return_address"):
         return FunctionType(types.VOID_POINTER, generic)
     if short == "complex" and arguments:
         return FunctionType(types.ComplexType(arguments[0]), generic)
-    if short.startswith("shuffle") and arguments:
+    if short == "shuffle" and arguments:
         return FunctionType(arguments[0], generic)
+    if short == "shufflevector" and arguments and isinstance(arguments[0], types.VectorType):
+        lane, lanes = arguments[0].element, len(arguments) - 2
+        return FunctionType(widths.vector(lane, lanes * (types.size_of(lane) or 1)), generic)
     if short == name and arguments and isinstance(arguments[0], types.PointerType):
         return FunctionType(types.unqualified(arguments[0].target), generic)
     return FunctionType(types.UnknownType(name), generic)

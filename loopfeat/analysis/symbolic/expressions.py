@@ -51,6 +51,9 @@ class ExpressionExecutor(OffsetReader, ABC):
     def statement(self, node: ir.Statement) -> None: ...
 
     @abstractmethod
+    def run_cleanups(self) -> None: ...
+
+    @abstractmethod
     def branch(
         self, condition: Cond, arms: tuple[ir.Node | None, ir.Node | None], as_truth: bool = False
     ) -> list[Value | Cond]: ...
@@ -152,8 +155,12 @@ class ExpressionExecutor(OffsetReader, ABC):
             case ir.SizeOf():
                 return self.size_of(node.measured)
             case ir.StatementExpr():
+                assemblies = self.assemblies
                 self.statement(node.body)
-                return self.value(node.result) if node.result else None
+                result = self.value(node.result) if node.result else None
+                if self.assemblies > assemblies:
+                    self.run_cleanups()
+                return result
             case ir.Braced():
                 for item in node.items:
                     self.value(item)

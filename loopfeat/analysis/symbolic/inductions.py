@@ -234,6 +234,9 @@ class InductionFinder(CallExecutor):
         assert isinstance(type_, IntType)
         exact = fn.unwrapped(end, 1 << type_.bits)
         wraps = exact != end
+        if wraps and type_.name == "_Bool":
+            # It may be given a value that wrapped, but it does not wrap as a bit does.
+            return
         if travelled := _travelled(exact - head, frame.counter):
             wraps = wraps and not _would_never_end(frame, head, exact - head, test)
             wraps_as = type_ if wraps else None

@@ -56,9 +56,9 @@ class StatementExecutor(ConditionExecutor):
         assemblies = self.assemblies
         self._execute(node)
         if self.assemblies > assemblies:
-            self._run_cleanups()
+            self.run_cleanups()
 
-    def _run_cleanups(self) -> None:
+    def run_cleanups(self) -> None:
         """A handler runs where its block is left, be it at the end or by a jump."""
         for state in [*chain(*self.jumps.waiting.values()), self.state]:
             self.state = state

@@ -13,7 +13,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, PointerType, Type
-from loopfeat.ir.walk import loaded_variable
+from loopfeat.ir.walk import loaded_variable, walk
 
 
 class CallLowering(ExpressionLowering):
@@ -99,10 +99,16 @@ class CallLowering(ExpressionLowering):
             case "types_compatible_p", [first, second]:
                 lengths = len(self.pending_lengths)
                 one, other = (_bare(self.type_of_operand(each)) for each in (first, second))
-                del self.pending_lengths[lengths:]
+                self.drop_lengths(lengths)
                 fits = self.are_compatible(one, other)
                 return ir.Constant(types.INT, span, None if fits is None else int(fits))
-            case "object_size" | "dynamic_object_size", _:
+            case "dynamic_object_size", [pointer, _]:
+                # It reads the variables that the pointer is made from, and runs none of it.
+                with self.unevaluated():
+                    nodes = list(walk(self.value(pointer)))
+                read = [n for n in nodes if isinstance(n, ir.Load) and loaded_variable(n)]
+                return sequence([*read, ir.Constant(self.widths.size, span, None)])
+            case "object_size", _:
                 return ir.Constant(self.widths.size, span, None)
             case "offsetof", [record, member]:
                 return self._offset_of(self.type_of_operand(record), member, span)

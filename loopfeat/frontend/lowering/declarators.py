@@ -67,8 +67,16 @@ class TypeLowering(ABC):
         yield
         self.loops_numbered = numbered
 
+    @contextmanager
+    def _on_trial(self) -> Iterator[None]:
+        """What is lowered here may be lowered again, and must then set its lengths again."""
+        tagged = len(self._tagged)
+        yield
+        while len(self._tagged) > tagged:
+            self._tagged.popitem()
+
     def integer_constant(self, node: AstNode) -> int | None:
-        with self.unevaluated():
+        with self.unevaluated(), self._on_trial():
             value = self.value(node)
         number = value.value if isinstance(value, ir.Constant) else None
         self.uncomputed += isinstance(value, ir.Constant) and number is None
@@ -143,7 +151,7 @@ class TypeLowering(ABC):
             if attribute.name == "vector_size" and attribute.argument:
                 size = max(0, self.integer_constant(attribute.argument) or 0)
                 base = self.widths.vector(base, size or 16)
-            elif attribute.name == "mode":
+            elif attribute.name in ("mode", syntax.FOREIGN_LAYOUT):
                 base = self._in_mode(base, str(getattr(attribute.argument, "name", "")).strip("_"))
         return base
 
@@ -189,7 +197,7 @@ class TypeLowering(ABC):
         if parameters is None or any(isinstance(p, c_ast.ID) for p in parameters.params):
             return None
         pending = len(self.pending_lengths)
-        with self.scopes.nested():
+        with self.scopes.nested(), self._on_trial():
             variables = self.declare_parameters(parameters.params)
         del self.pending_lengths[pending:]
         return tuple(variable.type for variable in variables)
@@ -251,6 +259,7 @@ class TypeLowering(ABC):
                 self.scopes.innermost[tag] = found
         if node.decls is not None:
             self._defined_records.add(found.record)
+            self.uncomputed += has_attribute(node, syntax.FOREIGN_LAYOUT)
             is_packed = self.target.packs_all or has_attribute(node, "packed")
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
             if marks := self._marks(node):

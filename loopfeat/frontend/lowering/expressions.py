@@ -236,7 +236,7 @@ class ExpressionLowering(TypeLowering):
         """That of an object is its type's only if no declaration asks for another."""
         mark = len(self.pending_lengths)
         measured = self.type_of_operand(operand)
-        del self.pending_lengths[mark:]
+        self.drop_lengths(mark)
         is_known = isinstance(operand, c_ast.Typename) or not any(
             map(_ALIGNING.fullmatch, self._words)
         )
@@ -259,9 +259,17 @@ class ExpressionLowering(TypeLowering):
         measured = self.type_of_operand(operand)
         size = types.size_of(measured)
         if size is not None:
-            del self.pending_lengths[mark:]
+            self.drop_lengths(mark)
             return ir.Constant(self.widths.size, span, size)
         return self._after_lengths(mark, ir.SizeOf(self.widths.size, span, measured))
+
+    def drop_lengths(self, mark: int) -> None:
+        """Of a type that is only asked about. A compiler may still evaluate them."""
+        values = [getattr(length, "value", length) for length in self.pending_lengths[mark:]]
+        del self.pending_lengths[mark:]
+        if acting := [node for node in walk(*values) if isinstance(node, _ACTING)]:
+            why = "this length has effects, and may or may not be evaluated"
+            self.pending_lengths.append(self.unreadable(acting[0].span, why, is_valid_c=True))
 
     def _after_lengths(self, mark: int, value: ir.Expr) -> ir.Expr:
         """Set the variable lengths of a type that is written inside an expression."""

@@ -1,5 +1,7 @@
 """C's rules for conversions and operators: each function builds one typed node."""
 
+from dataclasses import replace
+
 from loopfeat.frontend.lowering import folding
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -36,6 +38,8 @@ def promoted(type_: Type) -> Type:
 
 def common_type(left: Type, right: Type) -> Type:
     """The usual arithmetic conversions."""
+    if _is_narrow_complex(left) or _is_narrow_complex(right):
+        return UnknownType("complex integer")
     left, right = promoted(left), promoted(right)
     if isinstance(left, IntType) and isinstance(right, IntType):
         is_alike = left.bits == right.bits == 8 * left.size
@@ -51,6 +55,11 @@ def common_type(left: Type, right: Type) -> Type:
     if isinstance(left, ComplexType) or isinstance(right, ComplexType):
         return ComplexType(common_type(_real_part(left), _real_part(right)))
     return right if isinstance(left, IntType) else left
+
+
+def _is_narrow_complex(type_: Type) -> bool:
+    """Compilers disagree on whether its parts are promoted."""
+    return isinstance(type_, ComplexType) and promoted(type_.element) != type_.element
 
 
 def _real_part(type_: Type) -> Type:
@@ -97,7 +106,8 @@ def logical(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
 def operand_types(symbol: str, left: Type, right: Type) -> tuple[Type, Type]:
     """A shift count and a pointer's offset keep their own types."""
     is_offset = isinstance(left, PointerType) and symbol in "+-"
-    if symbol in ("<<", ">>") or is_offset:
+    is_shift = symbol in ("<<", ">>") and not isinstance(right, VectorType)
+    if is_shift or is_offset:
         return promoted(left), promoted(right)
     common = common_type(left, right)
     return common, common
@@ -110,8 +120,8 @@ def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
         left, right = right, left
     result, right_type = operand_types(symbol, left.type, right.type)
     left, right = convert(left, result), convert(right, right_type)
-    if symbol in ir.COMPARISONS and not isinstance(result, VectorType):
-        result = types.INT
+    if symbol in ir.COMPARISONS:
+        result = _mask_type(result) if isinstance(result, VectorType) else types.INT
     elif symbol == "-" and isinstance(right_type, PointerType):
         result = _distance_type(right_type)
     elif isinstance(result, PointerType) and symbol in "+-":
@@ -119,6 +129,15 @@ def binary(symbol: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
     if isinstance(left, ir.Constant) and isinstance(right, ir.Constant):
         return ir.Constant(result, span, _folded(symbol, left, right, result))
     return ir.Binary(result, span, symbol, left, right)
+
+
+def _mask_type(compared: VectorType) -> Type:
+    """Each lane is 0 or -1."""
+    size = types.size_of(compared.element) or 0
+    name = {1: "signed char", 2: "short", 4: "int", 8: "long"}.get(size)
+    return (
+        replace(compared, element=types.integer_type(name, size)) if name else UnknownType("mask")
+    )
 
 
 def _distance_type(pointer: Type) -> IntType:

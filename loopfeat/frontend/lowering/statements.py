@@ -64,8 +64,8 @@ class StatementLowering(InitialiserLowering):
                 return ir.Block(span, tuple(self.declarations(node.items, span)))
             case c_ast.If():
                 with self.scopes.nested():
-                    condition, if_true = self.value(node.cond), self.statement(node.iftrue)
-                    if_false = node.iffalse and self.statement(node.iffalse)
+                    condition, if_true = self.value(node.cond), self._part(node.iftrue)
+                    if_false = node.iffalse and self._part(node.iffalse)
                 return ir.If(span, condition, if_true, if_false)
             case c_ast.Return():
                 value = node.expr and operators.convert(self.value(node.expr), self.context.returns)
@@ -96,6 +96,11 @@ class StatementLowering(InitialiserLowering):
         if node.body is None:
             return ir.Evaluate(span, head)
         return ir.UnderUnreadable(span, head, self.statement(node.body))
+
+    def _part(self, node: AstNode) -> ir.Statement:
+        """An arm or a body is a block, even without braces."""
+        with self.scopes.nested():
+            return self.statement(node)
 
     def _unless_macro(self, statement: ir.Expr) -> ir.Expr:
         """A statement of an undeclared name alone is a macro, and `SWAP(a, b);` may be one."""
@@ -134,6 +139,9 @@ class StatementLowering(InitialiserLowering):
             body = self.block(items[:-1] if has_value else items, node.coord)
             result = self.value(items[-1].expression) if has_value else None
         self.pending_lengths[:0] = outer
+        if _may_hide_value(items):
+            why = "gcc may look past the last declarations of this block for its value"
+            result = self.unreadable(node.coord, why, is_valid_c=True)
         return ir.StatementExpr(result.type if result else types.VOID, node.coord, body, result)
 
     def _loop(self, node: AstNode, pragmas: tuple[Pragma, ...]) -> ir.Statement:
@@ -151,7 +159,7 @@ class StatementLowering(InitialiserLowering):
                 context.enclosing_for = loop_id
             test = self._in_header(node.cond) if node.cond and kind != "do" else None
             step = self._in_header(node.next) if kind == "for" and node.next else None
-            body = self.statement(node.stmt)
+            body = self._part(node.stmt)
             if kind == "do":
                 test = self._in_header(node.cond)
             self._close_scope(span)
@@ -220,6 +228,15 @@ class StatementLowering(InitialiserLowering):
             perhaps = ir.Constant(types.INT, span, None)
             statements.append(ir.If(span, perhaps, self._goto(name, span), None))
         return ir.Block(span, tuple(statements))
+
+
+def _may_hide_value(items: list[AstNode]) -> bool:
+    acting = [i for i in items if not isinstance(i, syntax.Declarations) and i.coord.text != ";"]
+    return (
+        bool(acting)
+        and isinstance(acting[-1], syntax.ExpressionStatement | syntax.Labelled)
+        and acting[-1] is not items[-1]
+    )
 
 
 def _orderings(test: ir.Expr | None) -> list[ir.Node]:

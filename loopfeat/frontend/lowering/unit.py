@@ -70,7 +70,10 @@ class UnitLowering(StatementLowering):
         if node.name is None:
             return []
         if isinstance(type_, FunctionType):
-            self._declare_function(node, type_)
+            if "auto" in node.storage:
+                self._declare_nested_function(node.name, type_)
+            else:
+                self._declare_function(node, type_)
             return []
         aliased = self._aliased(node)
         if aliased and not types.are_compatible(aliased.type, type_):
@@ -186,7 +189,7 @@ class UnitLowering(StatementLowering):
             declared = self._declare_function(node.decl, signature)
         else:
             declared = self._declare_nested_function(node.decl.name, signature)
-        if declared.definition is not None:
+        if declared.definition is not None and "gnu_inline" not in declared.attributes:
             declared = ir.Callable(declared.name, signature, is_static=True, address_taken=True)
             self.scopes.innermost[declared.name] = declared
         outer = self.context
@@ -209,7 +212,9 @@ class UnitLowering(StatementLowering):
         """It shares the locals around it, which therefore behave as globals do."""
         for variable in self.scopes.local_variables():
             variable.is_captured = variable.address_taken = True
-        declared = self.scopes.innermost[name] = ir.Callable(name, signature, is_static=True)
+        declared = self.scopes.innermost.get(name)
+        if not isinstance(declared, ir.Callable) or declared is self.externals.get(name):
+            declared = self.scopes.innermost[name] = ir.Callable(name, signature, is_static=True)
         return declared
 
     def _parameters(self, node: AstNode) -> tuple[ir.Variable, ...]:

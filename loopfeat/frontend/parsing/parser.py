@@ -19,9 +19,10 @@ NAMES = ("ID", "TYPEID")
 DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
 _ATTRIBUTES_WITH_VALUE = word_set("aligned vector_size mode cleanup alias weakref")
+_LAYING_OUT = word_set("packed aligned vector_size mode")
 _PROMISES = ("const", "pure", "noreturn", "malloc")
 FLAG_ATTRIBUTES = word_set("""const pure noreturn packed malloc weak constructor destructor
-returns_twice section thread ms_struct""")
+returns_twice section thread ms_struct gnu_inline""")
 _AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])
 _PLAIN_OPERANDS = frozenset(["ID", "INT_CONST_DEC"])
 # Three times as quick as a named tuple's own constructor.
@@ -134,10 +135,13 @@ class GnuParser(CParser):
 
     def _read_attributes(self, tokens: list[Token]) -> list[syntax.Attribute]:
         attributes = []
-        index = 0
+        index, is_bracketed = 0, False
         while index < len(tokens):
             token = tokens[index]
             name = token.value.strip("_").lower()
+            is_bracketed = token.type == "LBRACKET" or (is_bracketed and token.type != "ATTRIBUTE")
+            # In `[[ ]]`, gcc ignores its own attributes unless they say `gnu::`.
+            is_gnu = not is_bracketed or _says_gnu(tokens[max(0, index - 3) : index])
             index += 1
             if token.type == DROPPED:
                 attributes.append(syntax.Attribute(token.value, None))
@@ -145,7 +149,9 @@ class GnuParser(CParser):
                 continue
             has_arguments = index < len(tokens) and tokens[index].type == "LPAREN"
             end = past_brackets(tokens, index) if has_arguments else index
-            if name in _ATTRIBUTES_WITH_VALUE:
+            if not is_gnu and name in _LAYING_OUT:
+                attributes.append(syntax.Attribute(syntax.FOREIGN_LAYOUT, None))
+            elif name in _ATTRIBUTES_WITH_VALUE:
                 attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
             elif name in FLAG_ATTRIBUTES:
                 # `malloc(close)` only names what frees the result.
@@ -629,6 +635,10 @@ def declared_name_node(declarator: AstNode) -> AstNode:
     while declarator is not None and not isinstance(declarator, c_ast.TypeDecl):
         declarator = getattr(declarator, "type", None)
     return declarator
+
+
+def _says_gnu(before: list[Token]) -> bool:
+    return "".join([token.value.strip("_") for token in before]).endswith("gnu::")
 
 
 def _names_tag(spec: Any) -> bool:

@@ -7,6 +7,8 @@ from loopfeat.ir.source import Span
 
 # pycparser ships no types.
 AstNode = Any
+# Stands for an attribute that changes a layout under some compilers only.
+FOREIGN_LAYOUT = "foreign layout"
 
 
 @entity
