@@ -150,7 +150,7 @@ class LibraryFunction:
 def points_at_counter(argument: ir.Expr) -> bool:
     """Whether the format `%n` could write through it."""
     target = argument.type.target if isinstance(argument.type, PointerType) else None
-    is_writable = isinstance(target, IntType | VoidType) and "const" not in target.qualifiers
+    is_writable = isinstance(target, (IntType, VoidType)) and "const" not in target.qualifiers
     return is_writable and not is_string(argument)
 
 
@@ -362,7 +362,7 @@ def may_set_errno(function: ir.Callable, call: ir.Call) -> bool:
         return entry.sets_errno
     if entry and entry.side_effect is _HEAP:
         return entry.pointer_flow is not PointerFlow.FREES
-    return any(isinstance(e.type, FloatType | ComplexType) for e in (call, *call.arguments))
+    return any(isinstance(e.type, (FloatType, ComplexType)) for e in (call, *call.arguments))
 
 
 def can_fail(function: ir.Callable) -> bool:

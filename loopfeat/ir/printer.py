@@ -12,7 +12,7 @@ def function_text(function: ir.Function) -> str:
 
 
 def _lines(statement: ir.Statement, indent: str) -> Iterator[str]:
-    if isinstance(statement, ir.Loop | ir.Directed):
+    if isinstance(statement, (ir.Loop, ir.Directed)):
         yield from [f"{indent}#pragma {pragma.text}" for pragma in statement.pragmas]
     parts = children(statement)
     operands = [part for part in parts if not isinstance(part, ir.Statement)]

@@ -39,7 +39,6 @@ _CHILDREN: dict[type, Callable[[Any], tuple[Node | None, ...]]] = {
     ir.UnderUnreadable: lambda n: (n.head, n.body),
 }
 
-# A union that is written in `isinstance` is built anew at each call.
 _PARTS = (ir.Element, ir.Member)
 _INDEXED = (ir.Pointee, ir.Element)
 _WRITING = (ir.Assign, ir.Update, ir.Declare)

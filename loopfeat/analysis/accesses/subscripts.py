@@ -13,6 +13,7 @@ from loopfeat.analysis.addresses import Selection, Step, Subscript
 from loopfeat.declaring import frozen_value
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
+from loopfeat.polyhedra.small_runs import holds_throughout_small_run
 from loopfeat.polyhedra.terms import ONE, ZERO, Cond, Poly, Role, Symbol, total
 from loopfeat.polyhedra.writer import Region, connected
 
@@ -92,6 +93,8 @@ def _leaves(step: Step, parent: Step, facts: Guard) -> bool:
 @lru_cache(maxsize=2_000)
 def _must_leave(facts: Guard, inside: Cond) -> bool:
     """C forbids leaving a dimension, so a subscript is trusted unless no sizes keep it inside."""
+    if holds_throughout_small_run(facts, inside, _TYPICAL_ITERATION):
+        return False
     doubtful = [part for part in inside.conjuncts if not solver.proves(facts, part)]
     if not doubtful or not fn.is_affine(inside, 1):
         return False

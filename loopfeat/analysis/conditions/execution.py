@@ -53,7 +53,7 @@ class Check:
 
 def holds_reals(place: ir.Place) -> bool:
     """A static is left out, as its first value is trusted until a store to it is seen."""
-    is_real = isinstance(place.type, types.FloatType | types.ComplexType)
+    is_real = isinstance(place.type, (types.FloatType, types.ComplexType))
     return is_real and not (isinstance(place, ir.Named) and place.variable.outlives_call)
 
 
@@ -237,11 +237,11 @@ def _is_path(node: ir.Node, changed: set[ir.Variable | None], taken: set[str]) -
     is_array = isinstance(node, ir.AddressOf) and isinstance(node.place.type, types.ArrayType)
     if not (is_array or isinstance(node, ir.Load)):
         return False
-    assert isinstance(node, ir.Load | ir.AddressOf)
+    assert isinstance(node, (ir.Load, ir.AddressOf))
     parts = list(walk(node.place))
     variables = [part.variable for part in parts if isinstance(part, ir.Named)]
     return (
-        isinstance(node.type, types.IntType | types.PointerType)
+        isinstance(node.type, (types.IntType, types.PointerType))
         and node.span.tokens[0].value not in ("&", "(")
         and all(isinstance(part, _PATHS) and not part.span.would_expand_again for part in parts)
         and not any(v in changed or v.is_hidden or v.name in taken for v in variables)
@@ -252,14 +252,14 @@ def _always_evaluated(loop: ir.Loop) -> set[ir.Node]:
     found: list[ir.Node | None] = [loop.initialiser, None if loop.kind == "do" else loop.test]
     for node in found:
         if node is not None and not isinstance(node, ir.StatementExpr):
-            found += children(node)[: 1 if isinstance(node, ir.Logical | ir.Conditional) else None]
+            found += children(node)[: 1 if isinstance(node, (ir.Logical, ir.Conditional)) else None]
     return set(filter(None, found))
 
 
 def _last_exit(node: ir.Node | None, wrappers: int = 0) -> ir.Call | None:
     """The call that ends the program, if the code is sure to come to it."""
     last = node
-    while isinstance(last, ir.Block | ir.Once | ir.Evaluate | ir.Comma) and children(last):
+    while isinstance(last, (ir.Block, ir.Once, ir.Evaluate, ir.Comma)) and children(last):
         last = children(last)[-1]
     call = without_conversions(last) if isinstance(last, ir.Expr) else None
     if not isinstance(call, ir.Call) or call.function is None or "jmp" in call.function.name:

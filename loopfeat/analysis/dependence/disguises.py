@@ -40,7 +40,7 @@ def disguise_of(alias_set: SetVerdict, others: Sequence[SetVerdict]) -> str:
     type_ = next(access.place.type for access in involved if access.place)
     if isinstance(type_, types.UnknownType):
         return "its type is not known, so it may be an induction variable or a reduction"
-    if len(places) > 1 or isinstance(type_, types.PointerType | types.RecordType):
+    if len(places) > 1 or isinstance(type_, (types.PointerType, types.RecordType)):
         return ""
     if not _takes_data(alias_set, updates):
         is_integer = isinstance(type_, types.IntType)
@@ -116,7 +116,7 @@ def _is_plain(updates: list[ir.Assign | ir.Update]) -> bool:
     is_looked_up = any(
         isinstance(node, ir.Call)
         or (
-            isinstance(node, ir.Pointee | ir.Element)
+            isinstance(node, (ir.Pointee, ir.Element))
             and not any(same_code(node, place) for place in own)
         )
         for node in nodes

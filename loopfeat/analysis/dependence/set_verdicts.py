@@ -345,7 +345,7 @@ def _is_confined(variable: ir.Variable, loop: ir.Loop, function: ir.Function) ->
             lent.add(node.place)
         elif isinstance(node, ir.Call) and _cannot_return_address(node):
             lent.update(without_conversions(argument) for argument in node.arguments)
-        elif node not in lent and isinstance(node, ir.AddressOf | ir.Named):
+        elif node not in lent and isinstance(node, (ir.AddressOf, ir.Named)):
             place = outermost(node.place) if isinstance(node, ir.AddressOf) else node
             is_inside = start <= node.span.first <= loop.span.last
             is_own = isinstance(place, ir.Named) and place.variable is variable

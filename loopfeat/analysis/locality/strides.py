@@ -42,7 +42,7 @@ def count_strides(frame: LoopFrame) -> Counter[tuple[Stride, bool]]:
 def _references(loop: ir.Loop) -> Iterator[tuple[ir.Place, bool]]:
     """Each load and store as `no_loads` and `no_stores` count them."""
     for node in repeated(loop):
-        if isinstance(node, ir.Load | ir.Assign | ir.Update) and goes_through_memory(node.place):
+        if isinstance(node, (ir.Load, ir.Assign, ir.Update)) and goes_through_memory(node.place):
             if not isinstance(node, ir.Assign):
                 yield node.place, False
             if not isinstance(node, ir.Load):

@@ -97,7 +97,7 @@ class Freshness:
         self._scan(function)
         places = [v.place if isinstance(v, ir.Load) else None for v in self._returned[function]]
         return all(
-            isinstance(place, ir.Named | ir.Temporary)
+            isinstance(place, (ir.Named, ir.Temporary))
             and place.variable.storage is ir.Storage.AUTOMATIC
             and not place.variable.is_captured
             for place in places
@@ -141,13 +141,13 @@ class Freshness:
             node, user, loop = stack.pop()
             if isinstance(node, ir.Return) and node.value:
                 returned.append(node.value)
-            elif isinstance(node, ir.Assign | ir.Declare) and isinstance(node.place, ir.Named):
+            elif isinstance(node, (ir.Assign, ir.Declare)) and isinstance(node.place, ir.Named):
                 if node.value is not None:
                     uses[node.place.variable].sources.append((node.value, loop))
                     uses[node.place.variable].escapes |= not isinstance(node, ir.Declare) and (
                         not isinstance(user, ir.Evaluate) and not _only_inspects(user)
                     )
-            elif isinstance(node, ir.Update | ir.Assembly | ir.Unreadable):
+            elif isinstance(node, (ir.Update, ir.Assembly, ir.Unreadable)):
                 is_lost = isinstance(node, ir.Unreadable)
                 for place in walk(function.body) if is_lost else written_places(node):
                     if isinstance(place, ir.Named):
@@ -200,7 +200,7 @@ def _always_runs(expression: ir.Expr, body: ir.Statement) -> bool:
         node = pending.pop()
         if node is expression:
             return True
-        is_branching = isinstance(node, ir.If | ir.Switch | ir.Conditional | ir.Logical)
+        is_branching = isinstance(node, (ir.If, ir.Switch, ir.Conditional, ir.Logical))
         if not isinstance(node, ir.Once):
             pending += children(node)[: 1 if is_branching else None]
     return False
@@ -224,4 +224,4 @@ def _only_inspects(user: ir.Node) -> bool:
         return entry is not None and entry.returns_into is None and entry.side_effect in _FORGETFUL
     if isinstance(user, ir.Binary):
         return not isinstance(user.type, PointerType)
-    return isinstance(user, ir.Pointee | ir.Unary | ir.Logical | ir.If | ir.Loop | ir.Evaluate)
+    return isinstance(user, (ir.Pointee, ir.Unary, ir.Logical, ir.If, ir.Loop, ir.Evaluate))

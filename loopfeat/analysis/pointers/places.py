@@ -40,7 +40,7 @@ def overlays_pointer(place: ir.Place) -> bool:
     """Whether it is no pointer, and shares a union with one."""
     if isinstance(place.type, types.PointerType):
         return False
-    while isinstance(place, ir.Element | ir.Member):
+    while isinstance(place, (ir.Element, ir.Member)):
         place = place.array if isinstance(place, ir.Element) else place.record
         if _is_union(place.type) and types.may_hold_pointer(place.type):
             return True

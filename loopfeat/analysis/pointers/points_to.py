@@ -18,6 +18,10 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, walk
 
+_WITHOUT_CONSTRAINTS = frozenset(
+    [ir.Constant, ir.Binary, ir.Element, ir.Member, ir.Pointee, ir.Block, ir.Evaluate, ir.If]
+)
+
 
 class PointsTo(CallFlows):
     def __init__(self, functions: Sequence[ir.Function], statics: Iterable[ir.Variable]) -> None:
@@ -132,23 +136,22 @@ class PointsTo(CallFlows):
 
         # Those of the library's functions that take blocks are followed however these are cast.
         passed: set[ir.Expr] = set()
-        for node in walk(root):
-            if isinstance(node, ir.Assign | ir.Declare) and node.value is not None:
+        for node in [node for node in walk(root) if type(node) not in _WITHOUT_CONSTRAINTS]:
+            if type(node) is ir.Named:
+                if node.variable.is_captured:
+                    self._captured.add(self.variable(node.variable))
+            elif type(node) is ir.Load:
+                if places.is_byte(node.place) or places.overlays_pointer(node.place):
+                    self._disguise_contents(self._holders(node.place))
+            elif isinstance(node, (ir.Assign, ir.Declare)) and node.value is not None:
                 if types.may_hold_pointer(node.place.type):
                     copies = places.is_register(node.place) or is_copy(node.value)
                     self._store(node.place, self._value(node.value), copies)
                     self._show_fields(node.place, node.value)
                 if not isinstance(node.value, ir.Constant):
                     self._overlay(node.place)
-            elif isinstance(node, ir.Named):
-                if node.variable.is_captured:
-                    self._captured.add(self.variable(node.variable))
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
-            elif isinstance(node, ir.Load) and (
-                places.is_byte(node.place) or places.overlays_pointer(node.place)
-            ):
-                self._disguise_contents(self._holders(node.place))
             elif isinstance(node, ir.Temporary) and node.value is not None:
                 self._store(node, self._value(node.value), is_copy(node.value))
             elif isinstance(node, ir.Return) and node.value is not None:
@@ -228,7 +231,7 @@ class PointsTo(CallFlows):
             self._scramble(holders, spares_unknown=True)
         if has_pointers and isinstance(old, types.VoidType):
             self._watch(self._resolved(holders), self._scramble_if_plain)
-        if isinstance(new, types.VoidType | types.FunctionType):
+        if isinstance(new, (types.VoidType, types.FunctionType)):
             return
         if not has_pointers and "const" not in new.qualifiers:
             self._scramble(holders, spares_unknown=not had_pointers)
@@ -250,7 +253,7 @@ class PointsTo(CallFlows):
         place = outermost(place)
         if isinstance(place, ir.Pointee):
             return self._value(place.pointer)
-        assert isinstance(place, ir.Named | ir.Temporary)
+        assert isinstance(place, (ir.Named, ir.Temporary))
         return self._holding(self.variable(place.variable))
 
     def _store(self, place: ir.Place, value: Node, is_copy: bool) -> None:

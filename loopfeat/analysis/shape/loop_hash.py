@@ -148,7 +148,7 @@ class _Writer:
 
 
 def _holds_jump(block: ir.Once) -> bool:
-    return any(isinstance(node, ir.Break | ir.Continue) for node in walk(block))
+    return any(isinstance(node, (ir.Break, ir.Continue)) for node in walk(block))
 
 
 def _type(type_: types.Type) -> str:

@@ -47,9 +47,9 @@ def conditional_stores(loop: ir.Loop) -> int:
     """Those in its body that lie in an arm of an `if`, a `switch`, `?:`, `&&` or `||`."""
     arms: list[ir.Node | None] = []
     for node in walk(loop.body):
-        if isinstance(node, ir.If | ir.Conditional):
+        if isinstance(node, (ir.If, ir.Conditional)):
             arms += [node.if_true, node.if_false]
-        elif isinstance(node, ir.Switch | ir.Logical):
+        elif isinstance(node, (ir.Switch, ir.Logical)):
             arms.append(node.body if isinstance(node, ir.Switch) else node.right)
-    stores = {node for node in walk(*arms) if isinstance(node, ir.Assign | ir.Update)}
+    stores = {node for node in walk(*arms) if isinstance(node, (ir.Assign, ir.Update))}
     return sum(goes_through_memory(store.place) for store in stores)

@@ -38,7 +38,7 @@ def _labels(function: ir.Function) -> dict[ir.Statement, str]:
         return {}
     pragmas: dict[ir.Statement, list[Pragma]] = {}
     for node in walk(function.body):
-        if isinstance(node, ir.Loop | ir.Directed) and node.pragmas:
+        if isinstance(node, (ir.Loop, ir.Directed)) and node.pragmas:
             governed = list(statements_of(node))
             if len(governed) == 1:
                 pragmas.setdefault(governed[0], []).extend(node.pragmas)

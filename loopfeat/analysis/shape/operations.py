@@ -150,7 +150,7 @@ class OperationCounter:
                 if value is not None:
                     self.converted(value)
             case _:
-                counts.branches += isinstance(node, ir.If | ir.Switch)
+                counts.branches += isinstance(node, (ir.If, ir.Switch))
                 self.parts(node)
 
     def parts(self, node: ir.Node) -> None:

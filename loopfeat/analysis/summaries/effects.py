@@ -32,7 +32,7 @@ Part = tuple[types.Record, types.Field] | None
 Cell = tuple[Target, Part]
 _ARGUMENT = Kind.ARGUMENT
 _LEAVING = frozenset([ir.Return, ir.Break, ir.Goto])
-_INERT = (ir.Place, ir.Constant, ir.Binary)
+_INERT = frozenset([ir.Named, ir.Element, ir.Pointee, ir.Member, ir.Constant, ir.Binary, ir.Block])
 _TOUCHING = (ir.Load, ir.Update, ir.Assign)
 CLOBBERS_ALL = frozenset([SideEffect.UNKNOWN_CALL, SideEffect.ASSEMBLY, SideEffect.UNREADABLE])
 
@@ -76,7 +76,7 @@ def is_scalar(variable: ir.Variable) -> bool:
 
 def is_exposed(variable: ir.Variable) -> bool:
     """Whether anything but this function's own use of its name can touch a variable."""
-    return variable.is_shared or variable.address_taken
+    return variable.address_taken or variable.is_shared
 
 
 def is_volatile(place: ir.Place) -> bool:
@@ -84,11 +84,11 @@ def is_volatile(place: ir.Place) -> bool:
 
 
 def _qualifiers_within(type_: types.Type) -> frozenset[str]:
-    if isinstance(type_, types.RecordType):
+    if type(type_) is types.RecordType:
         return type_.qualifiers.union(
             *[_qualifiers_within(member.type) for member in type_.record.fields or ()]
         )
-    if isinstance(type_, types.ArrayType):
+    if type(type_) is types.ArrayType:
         return _qualifiers_within(type_.element)
     return type_.qualifiers
 
@@ -108,9 +108,16 @@ def effect_of_touching(place: ir.Place) -> SideEffect | None:
     return None
 
 
+def _is_plain_local(place: ir.Place) -> bool:
+    """Most loads are of such a variable, and have no effect."""
+    if type(place) is not ir.Named or place.type.qualifiers:
+        return False
+    return not is_exposed(place.variable) and type(place.type) is not types.RecordType
+
+
 def part_of(place: ir.Place) -> Part:
     part: Part = None
-    while isinstance(place, ir.Element | ir.Member):
+    while isinstance(place, (ir.Element, ir.Member)):
         if isinstance(place, ir.Member) and isinstance(place.record.type, types.RecordType):
             part = (place.record.type.record, place.field)
         place = place.array if isinstance(place, ir.Element) else place.record
@@ -289,10 +296,10 @@ class EffectAnalysis:
         into.nodes += 0 if callee.is_recursive else callee.nodes
 
     def _scan(self, nodes: Iterable[ir.Node]) -> Effects:
-        effects = Effects()
-        for node in nodes:
-            effects.nodes += 1
-            if isinstance(node, _INERT):
+        listed = list(nodes)
+        effects = Effects(nodes=len(listed))
+        for node in [node for node in listed if type(node) not in _INERT]:
+            if type(node) is ir.Load and _is_plain_local(node.place):
                 continue
             for place in written_places(node):
                 if isinstance(place, ir.Named) and is_scalar(place.variable):
@@ -316,7 +323,7 @@ class EffectAnalysis:
                 self._scan_call(node, effects)
             elif isinstance(node, ir.Convert):
                 effects.recasts = effects.recasts or self._recasts(node)
-            elif isinstance(node, ir.Loop | ir.Label):
+            elif isinstance(node, (ir.Loop, ir.Label)):
                 effects.has_loop = True
             elif isinstance(node, ir.Assembly):
                 effects.side_effects.add(SideEffect.ASSEMBLY)
@@ -420,6 +427,6 @@ def jumps_out(loop: ir.Loop) -> list[ir.Statement]:
             if position is None or not loop.span.first <= position <= loop.span.last:
                 found.append(node)
         # A `break` in the header of a loop or a switch is not yet inside it.
-        inside = node.body if isinstance(node, ir.Loop | ir.Switch | ir.Once) else None
+        inside = node.body if isinstance(node, (ir.Loop, ir.Switch, ir.Once)) else None
         stack += [(part, breaks_this and part is not inside) for part in reversed(children(node))]
     return found

@@ -27,6 +27,7 @@ from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
 _ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\155|\\x0*6[dD])")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
+_BLIND_TO_ERRNO = frozenset([ir.Named, ir.Constant, ir.Binary, ir.Element, ir.Convert, ir.Assign])
 _JUMPING = (ir.Loop, ir.Once, ir.UnderUnreadable)
 
 
@@ -40,7 +41,9 @@ def may_read_errno_of_loop(
     search = _Search(effects, callers)
     for function in callers:
         formats: set[ir.Node] = set()
-        for node in walk(function.body):
+        for node in [node for node in walk(function.body) if type(node) not in _BLIND_TO_ERRNO]:
+            if type(node) is ir.Load and not is_errno(node.place):
+                continue
             if isinstance(node, ir.Call) and _reports(node):
                 formats.update(walk(node.callee, *filter(is_string, node.arguments)))
             elif isinstance(node, ir.Pointee) and is_errno(node):
@@ -48,7 +51,7 @@ def may_read_errno_of_loop(
                 continue
             elif _is_indirect_read(node) and node not in formats:
                 return True
-            elif not (isinstance(node, ir.Load | ir.Update) and is_errno(node.place)):
+            elif not (isinstance(node, (ir.Load, ir.Update)) and is_errno(node.place)):
                 continue
             if not search.is_harmless(node, function):
                 return True
@@ -108,11 +111,11 @@ class _Search:
         while parent := self._parents.get(node):
             parts = children(parent)
             at = parts.index(node)
-            if isinstance(parent, ir.Block | ir.Comma | ir.StatementExpr):
+            if isinstance(parent, (ir.Block, ir.Comma, ir.StatementExpr)):
                 yield from [(part, True) for part in reversed(parts[:at])]
             elif isinstance(parent, _BRANCHING):
                 yield from [(part, True) for part in parts[: min(at, 1)]]
-            elif isinstance(parent, ir.Loop | ir.UnderUnreadable):
+            elif isinstance(parent, (ir.Loop, ir.UnderUnreadable)):
                 yield parent, False
             else:
                 yield from [(part, False) for part in parts if part is not node]
@@ -120,7 +123,7 @@ class _Search:
 
     def _may_leave_errno_of_loop(self, root: ir.Node) -> bool:
         for node in walk(root):
-            if isinstance(node, ir.Label | ir.Case | ir.Unreadable | ir.Assembly):
+            if isinstance(node, (ir.Label, ir.Case, ir.Unreadable, ir.Assembly)):
                 return True
             if isinstance(node, ir.Loop) and self.effects.of_loop(node).sets_errno:
                 return True
@@ -148,15 +151,15 @@ class _Search:
 
     def _is_tested(self, call: ir.Call, tests: list[ir.Node]) -> bool:
         user = self._parents[call]
-        while isinstance(user, ir.Convert | ir.Braced):
+        while isinstance(user, (ir.Convert, ir.Braced)):
             user = self._parents[user]
-        kept = user.place if isinstance(user, ir.Assign | ir.Declare) else None
+        kept = user.place if isinstance(user, (ir.Assign, ir.Declare)) else None
         if kept is None or call in tests:
             return call in tests
         changes = [
             node.span.first
             for node in walk(self._body_of(call))
-            if isinstance(node, ir.Assign | ir.Update | ir.AddressOf)
+            if isinstance(node, (ir.Assign, ir.Update, ir.AddressOf))
             if node.span.first > call.span.last and _lies_in(node.place, kept)
         ]
         return any(
@@ -202,7 +205,7 @@ def _tested_values(test: ir.Node) -> Iterator[ir.Node]:
     """What a condition compares or takes for true, and not what it merely mentions."""
     yield test
     is_comparison = isinstance(test, ir.Binary) and test.operator in ir.COMPARISONS
-    if is_comparison or isinstance(test, ir.Convert | ir.Unary | ir.Logical | ir.Assign):
+    if is_comparison or isinstance(test, (ir.Convert, ir.Unary, ir.Logical, ir.Assign)):
         for part in children(test):
             yield from _tested_values(part)
 

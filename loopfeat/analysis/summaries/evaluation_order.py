@@ -22,7 +22,7 @@ def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.No
     nodes = list(walk(function.body))
     if {ir.Call, ir.StatementExpr, ir.Braced}.isdisjoint(map(type, nodes)):
         return found
-    for node in reversed(nodes):
+    for node in [node for node in reversed(nodes) if not _is_leaf(node)]:
         parts = children(node)
         acts, calls = not acting.isdisjoint(parts), not calling.isdisjoint(parts)
         # The items of an initialiser run one by one, but in any order.
@@ -32,30 +32,34 @@ def order_dependent(function: ir.Function, effects: EffectAnalysis) -> set[ir.No
             and _operands_interfere(node, acting, effects)
         ):
             found.add(node)
-        if calls or isinstance(node, ir.Call | ir.StatementExpr):
+        if calls or isinstance(node, (ir.Call, ir.StatementExpr)):
             calling.add(node)
         if acts or _acts(node, effects):
             acting.add(node)
     return found
 
 
+def _is_leaf(node: ir.Node) -> bool:
+    return type(node.place if type(node) is ir.Load else node) in (ir.Named, ir.Constant)
+
+
 def _acts(node: ir.Node, effects: EffectAnalysis) -> bool:
-    return isinstance(node, ir.Assign | ir.Update | ir.StatementExpr) or (
+    return isinstance(node, (ir.Assign, ir.Update, ir.StatementExpr)) or (
         isinstance(node, ir.Call) and not effects.is_pure(node)
     )
 
 
 def _operands_interfere(node: ir.Node, acting: set[ir.Node], analysis: EffectAnalysis) -> bool:
     # A place's operands are compared by the expression that uses it.
-    if isinstance(node, ir.Load | ir.AddressOf | ir.Assign | ir.Update):
+    if isinstance(node, (ir.Load, ir.AddressOf, ir.Assign, ir.Update)):
         operands = [*_operands_of(node.place), *children(node)[1:]]
         if isinstance(node, ir.Update):
             operands.append(ir.Load(node.type, node.span, node.place))
-    elif isinstance(node, ir.Binary | ir.Call | ir.Braced):
+    elif isinstance(node, (ir.Binary, ir.Call, ir.Braced)):
         operands = children(node)
     else:
         return False
-    operands = [o for o in operands if not isinstance(o, ir.Constant | ir.FunctionAddress)]
+    operands = [o for o in operands if not isinstance(o, (ir.Constant, ir.FunctionAddress))]
     if len(operands) < 2 or acting.isdisjoint(operands):
         return False
     if len(operands) > _MOST_OPERANDS:

@@ -43,10 +43,10 @@ def confined_indices(function: ir.Function) -> frozenset[ir.Variable]:
 
 
 def _set_by(node: ir.Node | None) -> frozenset[ir.Variable]:
-    if isinstance(node, ir.Block | ir.Evaluate | ir.Comma):
+    if isinstance(node, (ir.Block, ir.Evaluate, ir.Comma)):
         return frozenset().union(*map(_set_by, children(node)))
-    is_set = isinstance(node, ir.Assign | ir.Declare) and node.value is not None
-    place = node.place if isinstance(node, ir.Assign | ir.Declare) and is_set else None
+    is_set = isinstance(node, (ir.Assign, ir.Declare)) and node.value is not None
+    place = node.place if isinstance(node, (ir.Assign, ir.Declare)) and is_set else None
     return frozenset([place.variable] if isinstance(place, ir.Named) else [])
 
 

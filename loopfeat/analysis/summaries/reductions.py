@@ -104,7 +104,7 @@ class ReductionMatcher:
     ) -> Reduction | None:
         """`t = s + x; s = t;`, where nothing else reads `t`."""
         sets, hands_on = _only_step(first), _only_step(second)
-        if not isinstance(sets, ir.Assign | ir.Declare) or not isinstance(hands_on, ir.Assign):
+        if not isinstance(sets, (ir.Assign, ir.Declare)) or not isinstance(hands_on, ir.Assign):
             return None
         temporary = loaded_variable(as_written(hands_on.value))
         if temporary is None or getattr(sets.place, "variable", None) != temporary:
@@ -175,7 +175,7 @@ class ReductionMatcher:
         place, value = assignment.place, assignment.value
         if isinstance(place.type, FloatType) and isinstance(value, ir.Convert):
             # Rounding what is stored keeps the order of any two values.
-            is_rounded = isinstance(value.operand.type, IntType | FloatType)
+            is_rounded = isinstance(value.operand.type, (IntType, FloatType))
             values = [value, value.operand] if is_rounded else [value]
         else:
             values = [value]
@@ -187,7 +187,7 @@ class ReductionMatcher:
 
     def _is_repeatable(self, node: ir.Node) -> bool:
         return not any(
-            isinstance(part, ir.Assign | ir.Update | ir.StatementExpr | ir.Unreadable)
+            isinstance(part, (ir.Assign, ir.Update, ir.StatementExpr, ir.Unreadable))
             or (isinstance(part, ir.Call) and not self.is_pure(part))
             for part in walk(node)
         )
@@ -284,7 +284,7 @@ class ReductionMatcher:
 def _uses(variable: ir.Variable, function: ir.Function) -> int:
     """Its mentions, other than as the whole of what is assigned."""
     nodes = list(walk(function.body))
-    assigned = {node.place for node in nodes if isinstance(node, ir.Assign | ir.Declare)}
+    assigned = {node.place for node in nodes if isinstance(node, (ir.Assign, ir.Declare))}
     return sum(
         isinstance(node, ir.Named) and node.variable is variable and node not in assigned
         for node in nodes
@@ -299,7 +299,7 @@ def _conjuncts(test: ir.Expr) -> list[ir.Expr]:
 
 def _expressions_in(statement: ir.Statement) -> list[ir.Node]:
     """Any other statement stands for itself."""
-    if isinstance(statement, ir.Block | ir.Directed):
+    if isinstance(statement, (ir.Block, ir.Directed)):
         inner = [part for part in children(statement) if isinstance(part, ir.Statement)]
         return [expression for part in inner for expression in _expressions_in(part)]
     return _operands(statement.expression) if isinstance(statement, ir.Evaluate) else [statement]
@@ -373,14 +373,14 @@ def _loses_nothing(accumulator: Type, stage: Type) -> bool:
 
 def _keeps_extreme(fold: _Fold, accumulator: Type) -> bool:
     """The accumulator must pass unchanged. Another value may be rounded, but not wrapped."""
-    if not isinstance(accumulator, IntType | FloatType):
+    if not isinstance(accumulator, (IntType, FloatType)):
         return False
     sources = [_without_exact_conversions(operand).type for operand in fold.operands]
     return all(
         types.converts_exactly(accumulator, stage)
         and all(
             types.converts_exactly(source, stage)
-            or (isinstance(stage, FloatType) and isinstance(source, IntType | FloatType))
+            or (isinstance(stage, FloatType) and isinstance(source, (IntType, FloatType)))
             for source in sources
         )
         for stage in (accumulator, *fold.stages)

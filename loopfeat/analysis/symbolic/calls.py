@@ -114,7 +114,7 @@ class CallExecutor(StatementExecutor):
             return summary.nodes <= (
                 limits.OPEN_CALLEE_NODES if summary.clobbers_all else limits.CALLEE_NODES
             )
-        gives_formula = isinstance(node.type, IntType | PointerType) and not summary.has_loop
+        gives_formula = isinstance(node.type, (IntType, PointerType)) and not summary.has_loop
         return gives_formula and summary.nodes <= _SMALL_CALLEE and not summary.side_effects
 
     def _follow(self, node: ir.Call, function: ir.Function, arguments: list[Value]) -> Value:
@@ -254,7 +254,7 @@ class CallExecutor(StatementExecutor):
             return first if entry.result is Result.FIRST_ARGUMENT else self.somewhere_in(first)
         if isinstance(first, Poly) and entry.result is Result.ABS:
             return integers.magnitude(first, node.type, self.known)
-        known = [value for value in arguments if isinstance(value, Poly | Pointer)]
+        known = [value for value in arguments if isinstance(value, (Poly, Pointer))]
         if not entry.is_pure or not isinstance(node.type, IntType) or len(known) < len(arguments):
             return None
         # A pure function gives the same result for the same arguments and the same memory.
@@ -283,7 +283,7 @@ def _reach_of(comparison: ir.Function) -> float:
         if isinstance(node, ir.Pointee):
             is_first = isinstance(node.index, ir.Constant) and node.index.value == 0
             reach = max(reach, (is_first and types.size_of(node.type)) or inf)
-        moves = is_pointer and isinstance(node, ir.Binary | ir.Update)
+        moves = is_pointer and isinstance(node, (ir.Binary, ir.Update))
         moves |= isinstance(node, ir.AddressOf) and goes_through_memory(node.place)
         moves |= isinstance(node, ir.Member) and node.field.may_overrun
         if moves or (isinstance(node, ir.Call) and any(map(_may_be_argument, node.arguments))):

@@ -354,7 +354,7 @@ class ExpressionExecutor(OffsetReader, ABC):
         is_set_again = variable.address_taken or any(
             getattr(place, "variable", None) is variable
             for node in walk(self.function.body)
-            if isinstance(node, ir.Assign | ir.Assembly)
+            if isinstance(node, (ir.Assign, ir.Assembly))
             for place in written_places(node)
         )
         if is_set_again or self.points_to.is_cast_to_integer(value.base.targets):
@@ -364,7 +364,7 @@ class ExpressionExecutor(OffsetReader, ABC):
 
 def _is_in_undeclared_member(place: ir.Place) -> bool:
     """`address` gives the whole struct for it, which is right only with a doubt about the bytes."""
-    while isinstance(place, ir.Member | ir.Element):
+    while isinstance(place, (ir.Member, ir.Element)):
         if isinstance(place, ir.Member) and place.field.size is None:
             return True
         place = place.record if isinstance(place, ir.Member) else place.array
@@ -375,5 +375,5 @@ def _has_guessed_layout(member: ir.Member) -> bool:
     """The offsets in a struct of unknown size keep its members apart, and say no more."""
     whole = member.record.type
     is_overlaid = isinstance(whole, types.RecordType) and whole.record.is_union
-    is_aggregate = isinstance(member.type, types.RecordType | ArrayType)
+    is_aggregate = isinstance(member.type, (types.RecordType, ArrayType))
     return is_overlaid and is_aggregate and types.unknown_part(member.type) is not None

@@ -136,7 +136,7 @@ class InductionFinder(CallExecutor):
             return
         # A variable that a callee or a pointer may also write shows that when the body is run.
         starts = found.entry.values
-        candidates = [v for v in found.changed if isinstance(starts.get(v), Poly | Pointer)]
+        candidates = [v for v in found.changed if isinstance(starts.get(v), (Poly, Pointer))]
         for variable in dict.fromkeys(tested_variables(node)):
             start = starts.get(variable)
             if isinstance(start, Real) and not start.rounded_to and variable not in found.rounding:
@@ -208,7 +208,7 @@ class InductionFinder(CallExecutor):
     def _skip_body(self, found: Recurrences) -> None:
         """What the test has just set or shown, the body may change before the step reads it."""
         node = found.frame.node
-        inputs = [n for n in walk(node.step) if isinstance(n, ir.Place | ir.Call)]
+        inputs = [n for n in walk(node.step) if isinstance(n, (ir.Place, ir.Call))]
         if has_effects(node.test) or len(inputs) > 1:
             self.invalidate_all(found.effects)
             for variable in self.facts.assigned_in_body(node)[0].intersection(found.changed):

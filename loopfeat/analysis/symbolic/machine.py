@@ -355,7 +355,7 @@ class Machine:
 
     def _contents(self, place: ir.Place, address: Pointer) -> Value:
         type_ = place.type
-        if not isinstance(type_, IntType | PointerType | types.UnknownType):
+        if not isinstance(type_, (IntType, PointerType, types.UnknownType)):
             return None
         version = self.versions.read(address.base.targets, part_of(place), self.depth)
         bits = place.field if isinstance(place, ir.Member) and place.field.bits else None

@@ -91,14 +91,14 @@ def only_step(loop: ir.Loop, variable: ir.Variable) -> tuple[int, ir.Expr] | Non
         for node in repeated(loop)
         if any(isinstance(p, ir.Named) and p.variable is variable for p in written_places(node))
     ]
-    is_straight = not any(isinstance(n, ir.Continue | ir.Goto | ir.Label) for n in walk(loop.body))
+    is_straight = not any(isinstance(n, (ir.Continue, ir.Goto, ir.Label)) for n in walk(loop.body))
     always: list[ir.Node | None] = [loop.step, loop.body if is_straight else None]
     for node in always:
-        always += children(node) if isinstance(node, ir.Block | ir.Evaluate | ir.Comma) else []
+        always += children(node) if isinstance(node, (ir.Block, ir.Evaluate, ir.Comma)) else []
     if len(writes) != 1 or writes[0] not in always:
         return None
     sum_ = without_conversions(writes[0].value) if isinstance(writes[0], ir.Assign) else writes[0]
-    if not isinstance(sum_, ir.Update | ir.Binary) or sum_.operator not in ("+", "-"):
+    if not isinstance(sum_, (ir.Update, ir.Binary)) or sum_.operator not in ("+", "-"):
         return None
     if isinstance(sum_, ir.Binary) and loaded_variable(as_written(sum_.left)) is not variable:
         return None

@@ -92,7 +92,7 @@ def has_room(loop: LoopAnalysis, index: ir.Variable) -> bool:
 
 def _is_index_type(type_: types.Type) -> bool:
     if isinstance(type_, PointerType):
-        is_object = not isinstance(type_.target, types.VoidType | types.FunctionType)
+        is_object = not isinstance(type_.target, (types.VoidType, types.FunctionType))
         return is_object and bool(types.size_of(type_.target))
     # gcc 12 crashes on an index that is an enum.
     return isinstance(type_, IntType) and type_.bits in (8, 16, 32, 64) and not type_.is_enum
@@ -105,7 +105,7 @@ def _start(loop: ir.Loop) -> tuple[ir.Variable | None, ir.Expr | None]:
         first = first.statements[0]
     elif isinstance(first, ir.Evaluate):
         first = first.expression
-    if not isinstance(first, ir.Assign | ir.Declare) or not isinstance(first.place, ir.Named):
+    if not isinstance(first, (ir.Assign, ir.Declare)) or not isinstance(first.place, ir.Named):
         return None, None
     tokens, at = loop.span.source.tokens, first.place.span.first
     is_first = isinstance(first, ir.Declare) or at == loop.span.first + 2
@@ -115,12 +115,12 @@ def _start(loop: ir.Loop) -> tuple[ir.Variable | None, ir.Expr | None]:
 
 def _amount(step: ir.Expr | None, index: ir.Variable) -> ir.Expr | None:
     """What `i++`, `i += e`, `i = i + e` or `i = e + i` adds or takes away."""
-    if not isinstance(step, ir.Update | ir.Assign) or _is_bracketed(step.span):
+    if not isinstance(step, (ir.Update, ir.Assign)) or _is_bracketed(step.span):
         return None
     if not isinstance(step.place, ir.Named) or step.place.variable is not index:
         return None
     change = as_written(step.value) if isinstance(step, ir.Assign) else step
-    if not isinstance(change, ir.Update | ir.Binary) or change.operator not in ("+", "-"):
+    if not isinstance(change, (ir.Update, ir.Binary)) or change.operator not in ("+", "-"):
         return None
     if isinstance(change, ir.Update):
         amount = change.operand

@@ -56,7 +56,7 @@ def accumulator_for(sharing: Sharing, loop: LoopAnalysis, taken: set[str]) -> Ac
     parts = list(walk(*places))
     named = [part.variable for part in parts if isinstance(part, ir.Named)]
     acts = any(
-        isinstance(part, ir.Call | ir.Assign | ir.Update | ir.StatementExpr) for part in parts
+        isinstance(part, (ir.Call, ir.Assign, ir.Update, ir.StatementExpr)) for part in parts
     )
     if acts or any(v in changed or v.name in redeclared(node.span) for v in named):
         return None

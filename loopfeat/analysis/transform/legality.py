@@ -96,7 +96,7 @@ def _own_index(loop: LoopAnalysis, is_outermost: bool) -> ir.Variable | None:
     if not is_outermost:
         # Its one mention there gives it a value that owes nothing to the execution before.
         mentions = [part for part in start if _variable(part) is index]
-        assigned = [part.place for part in start if isinstance(part, ir.Assign | ir.Declare)]
+        assigned = [part.place for part in start if isinstance(part, (ir.Assign, ir.Declare))]
         if len(mentions) != 1 or mentions != assigned or not isinstance(index.type, IntType):
             return None
     is_noticed = is_exposed(index) or any(

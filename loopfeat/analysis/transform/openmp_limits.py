@@ -24,7 +24,7 @@ def can_be_atomic(reduction: Reduction) -> bool:
     return (
         is_plain
         and not is_bracketed
-        and isinstance(reduction.type, types.IntType | types.FloatType)
+        and isinstance(reduction.type, (types.IntType, types.FloatType))
     )
 
 
@@ -76,4 +76,4 @@ def has_clause(operator: str, type_: types.Type) -> bool:
         return type_ == types.BOOL
     if isinstance(type_, types.ComplexType):
         return isinstance(type_.element, types.FloatType)
-    return isinstance(type_, types.IntType | types.FloatType)
+    return isinstance(type_, (types.IntType, types.FloatType))

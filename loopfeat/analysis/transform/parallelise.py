@@ -121,7 +121,7 @@ class _Builder:
         variables = [part.variable for part in header if isinstance(part, ir.Named)]
         variables += [s.variable for s in self.loop.verdict.sharings if s.variable]
         is_exposed_to_it = any(map(is_exposed, variables)) or any(
-            isinstance(part, ir.Pointee | ir.Call) for part in header
+            isinstance(part, (ir.Pointee, ir.Call)) for part in header
         )
         has_linear = any(name == "linear" for name, _, _ in self.clauses)
         has_copies = directive.accumulators or directive.buffers
@@ -144,7 +144,7 @@ class _Builder:
             ):
                 self._ask(f"remove `#pragma {pragma.text}`, which must be next to the loop too")
         for inner in repeated(node):
-            for pragma in inner.pragmas if isinstance(inner, ir.Loop | ir.Directed) else ():
+            for pragma in inner.pragmas if isinstance(inner, (ir.Loop, ir.Directed)) else ():
                 if pragma.starts("omp", *_BINDS_TO_TEAM):
                     name = next(iter(pragma.words))
                     self._ask(f"remove `#pragma omp {name}` from line {inner.span.line}")

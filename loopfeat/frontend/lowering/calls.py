@@ -127,7 +127,7 @@ class CallLowering(ExpressionLowering):
         return operators.convert(address_of(member, types.VOID_POINTER, span), self.widths.size)
 
     def _designated(self, whole: ir.Place, node: AstNode) -> ir.Place | None:
-        if not isinstance(node, c_ast.ID | c_ast.ArrayRef | c_ast.StructRef):
+        if not isinstance(node, (c_ast.ID, c_ast.ArrayRef, c_ast.StructRef)):
             return None
         place = whole if isinstance(node, c_ast.ID) else self._designated(whole, node.name)
         if place is None:

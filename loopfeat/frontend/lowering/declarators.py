@@ -89,7 +89,7 @@ class TypeLowering(ABC):
         return type_ if is_known else types.UnknownType("constant")
 
     def type_of(self, node: AstNode) -> Type:
-        if isinstance(node, c_ast.Decl | c_ast.Typedef | c_ast.Typename):
+        if isinstance(node, (c_ast.Decl, c_ast.Typedef, c_ast.Typename)):
             return self._unless_uncomputed(lambda: self._declared_type(node))
         match node:
             case c_ast.TypeDecl():
@@ -206,7 +206,7 @@ class TypeLowering(ABC):
         """A parameter written as an array or a function is a pointer."""
         variables = []
         for node in declarations:
-            if not isinstance(node, c_ast.Decl | c_ast.Typename):
+            if not isinstance(node, (c_ast.Decl, c_ast.Typename)):
                 continue
             written = type_ = self.type_of(node)
             if isinstance(written, ArrayType):
@@ -383,7 +383,7 @@ def _marked(type_: Type, marks: frozenset[str]) -> Type:
 
 def _declares_function(node: AstNode) -> bool:
     """A function, or a pointer to one."""
-    while node is not None and not isinstance(node, c_ast.FuncDecl | c_ast.TypeDecl):
+    while node is not None and not isinstance(node, (c_ast.FuncDecl, c_ast.TypeDecl)):
         node = getattr(node, "type", None)
     return isinstance(node, c_ast.FuncDecl)
 
@@ -392,7 +392,7 @@ def _is_anonymous(member: AstNode, type_: Type, target: Target) -> bool:
     """Only a struct or union with no tag is an anonymous member, but for Microsoft."""
     if target.has_ms_extensions and isinstance(type_, RecordType):
         return True
-    if isinstance(member.type, c_ast.Struct | c_ast.Union):
+    if isinstance(member.type, (c_ast.Struct, c_ast.Union)):
         return not member.type.name
     return isinstance(type_, types.UnknownType)
 
@@ -404,7 +404,7 @@ def _undefined_record(type_: Type) -> types.Record | None:
 
 
 def attributes_of(node: AstNode) -> list[syntax.Attribute]:
-    is_tag = isinstance(node, c_ast.Struct | c_ast.Union | c_ast.Enum)
+    is_tag = isinstance(node, (c_ast.Struct, c_ast.Union, c_ast.Enum))
     holder = node if is_tag else declared_name_node(node)
     return list(holder.attributes) if holder else []
 

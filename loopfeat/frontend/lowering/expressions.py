@@ -404,7 +404,7 @@ def _constant_address(place: ir.Place) -> int | None:
         record = _constant_address(place.record)
         is_laid_out = types.size_of(place.record.type) is not None and place.field.size is not None
         return record + place.field.offset if record is not None and is_laid_out else None
-    if not isinstance(place, ir.Element | ir.Pointee) or not isinstance(place.index, ir.Constant):
+    if not isinstance(place, (ir.Element, ir.Pointee)) or not isinstance(place.index, ir.Constant):
         return None
     if isinstance(place, ir.Element):
         start = _constant_address(place.array)

@@ -47,7 +47,7 @@ def _named_fields(record: types.Record) -> list[types.Field]:
 
 
 def _has_parts(type_: Type | None) -> bool:
-    return isinstance(type_, ArrayType | RecordType | VectorType)
+    return isinstance(type_, (ArrayType, RecordType, VectorType))
 
 
 def _fills(operand: ir.Expr | ir.Place, target: Type) -> bool:
@@ -69,7 +69,7 @@ def _may_override(node: AstNode) -> bool:
 
 def _perhaps(item: ir.Expr) -> ir.Expr:
     """An item that is overridden, or in excess, need not be evaluated."""
-    if not any(isinstance(node, ir.Assign | ir.Update | ir.Call) for node in walk(item)):
+    if not any(isinstance(node, (ir.Assign, ir.Update, ir.Call)) for node in walk(item)):
         return item
     unknown, nothing = ir.Constant(types.INT, item.span, None), ir.Constant(item.type, item.span, 0)
     return ir.Conditional(item.type, item.span, unknown, item, nothing)

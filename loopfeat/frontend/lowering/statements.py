@@ -234,7 +234,7 @@ def _may_hide_value(items: list[AstNode]) -> bool:
     acting = [i for i in items if not isinstance(i, syntax.Declarations) and i.coord.text != ";"]
     return (
         bool(acting)
-        and isinstance(acting[-1], syntax.ExpressionStatement | syntax.Labelled)
+        and isinstance(acting[-1], (syntax.ExpressionStatement, syntax.Labelled))
         and acting[-1] is not items[-1]
     )
 
@@ -251,7 +251,7 @@ def _has_loose_jump(root: ir.Node) -> bool:
         if isinstance(node, ir.Continue) or (isinstance(node, ir.Break) and not is_in_switch):
             return True
         for part in children(node):
-            if not (isinstance(node, ir.Loop | ir.Once) and part is node.body):
+            if not (isinstance(node, (ir.Loop, ir.Once)) and part is node.body):
                 is_body = isinstance(node, ir.Switch) and part is node.body
                 pending.append((part, is_in_switch or is_body))
     return False

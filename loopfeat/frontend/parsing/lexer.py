@@ -6,15 +6,16 @@ kept by the position of the token that follows them.
 
 import os
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import field
-from functools import lru_cache
 from pathlib import Path
 
 from loopfeat import limits
 from loopfeat.declaring import entity
 from loopfeat.errors import SourceError
-from loopfeat.frontend.headers import HEADER_FOLDER, PROTOTYPE
+from loopfeat.frontend.headers import HEADER_FOLDER
 from loopfeat.frontend.parsing import keywords
+from loopfeat.frontend.parsing.stretches import Line, Stretch, needed_lines
 from loopfeat.frontend.parsing.vocabulary import word_set
 from loopfeat.frontend.preprocessing.preprocess import DOUBT_PRAGMA, MISSING_HEADER_PRAGMA
 from loopfeat.ir.nodes import Guess
@@ -38,11 +39,8 @@ _TYPE_STARTS = word_set("""ID CONTEXTUAL AUTO CHAR CONST DOUBLE ENUM EXTERN FLOA
 SIGNED STATIC STRUCT UNION UNSIGNED VOID VOLATILE _BOOL""")
 _TOKEN = re.compile(f"({LITERAL})|({NAME})|({NUMBER})|({PUNCTUATOR})")
 _TYPE_BY_GROUP = ("", "LITERAL", "ID", "INT_CONST_DEC", "STRAY")
-_WORD = re.compile(r"\w+")
-_PLAIN_TYPEDEF = re.compile(r"typedef (?:[\w *]*|struct \{[\w *\[\];]*\})[ *](\w+);")
-_EXTERN_FUNCTION = re.compile(r"\s*extern [\w *]*?[ *](?!__attribute)(\w+) ?\((?!\*)[^{=]*")
-# Our SIMD headers' macros put many of these on one line.
-_INTRINSIC = re.compile(r"__attribute__\(\(__const__\)\) [\w ]+ (\w+) ?\([\w ,]*\);")
+_DIRECTIVE = re.compile(r"\n[^\S\n]*(#.*)")
+_LIBRARY = str(HEADER_FOLDER)
 _MARKER = re.compile(r'#(?:line)? *(\d+)(?: "((?:[^"\\]|\\.)*)"([ \d]*))?')
 _UNIVERSAL_NAME = re.compile(
     r"\\(?:u|U0000)(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\U000[1-9a-fA-F][0-9a-fA-F]{4}"
@@ -64,32 +62,38 @@ class Lexed:
 
 def lex(text: str, main: SourceFile, dialect: Dialect) -> Lexed:
     lexed = Lexed(SourceMap([]))
-    lines = _without_unused_declarations(_LineReader(main, lexed).read(text))
     types = keywords.token_types(dialect)
-    tokens = lexed.source.tokens
-    for line in lines:
-        if line.is_pragma:
-            pragma = Pragma(_spelled_out(line.text), line.offset)
-            lexed.pragmas.setdefault(len(tokens), []).append(pragma)
-            continue
-        file, number = line.file, line.number
-        lexed.source.line_starts.append((len(tokens), line.offset))
-        for index, match in enumerate(_TOKEN.finditer(line.text), len(tokens)):
+    for stretch, lines in needed_lines(_DirectiveReader(main, lexed).read(text)):
+        if stretch.is_pragma:
+            pragma = Pragma(_spelled_out(stretch.text), stretch.offset)
+            lexed.pragmas.setdefault(len(lexed.source.tokens), []).append(pragma)
+        else:
+            _add_tokens(lexed.source, stretch, lines, types)
+    _set_attributes_aside(lexed)
+    return lexed
+
+
+def _add_tokens(
+    source: SourceMap, stretch: Stretch, lines: Iterable[Line], types: Mapping[str, str]
+) -> None:
+    tokens, file = source.tokens, stretch.file
+    for text, number, offset, indent in lines:
+        number += stretch.number
+        source.line_starts.append((len(tokens), stretch.offset + offset))
+        for index, match in enumerate(_TOKEN.finditer(text), len(tokens)):
             value = match[0]
             kind = types.get(value) or _TYPE_BY_GROUP[match.lastindex or 0]
             if kind == "LITERAL":
                 kind = "STRING_LITERAL" if value[-1] == '"' else "CHAR_CONST"
             elif kind == "ID" and "\\" in value:
-                lexed.source.escaped_lengths[index] = len(value)
+                source.escaped_lengths[index] = len(value)
                 value = _spelled_out(value)
-            tokens.append(Token(kind, value, index, file, number, match.start() + 1))
+            tokens.append(Token(kind, value, index, file, number, indent + match.start() + 1))
             if index >= limits.TOKENS:
                 raise SourceError(
                     f"{file.name}:{number}:1: more than {limits.TOKENS:,} tokens "
                     "after preprocessing"
                 )
-    _set_attributes_aside(lexed)
-    return lexed
 
 
 def doubt_of(main: SourceFile, message: str) -> Guess:
@@ -102,96 +106,48 @@ def _spelled_out(text: str) -> str:
     return _UNIVERSAL_NAME.sub(lambda name: chr(int(name[0][2:], 16)), text)
 
 
-@entity
-class _Line:
-    text: str
-    file: SourceFile
-    number: int
-    offset: int
-    is_library: bool
-    is_pragma: bool = False
-
-
-def _without_unused_declarations(lines: list[_Line]) -> list[_Line]:
-    """Most of a system header declares names that the file never uses, and need not be parsed."""
-    used = set(_WORD.findall(" ".join([line.text for line in lines if not line.file.is_system])))
-    kept: list[_Line] = []
-    for group in reversed(_declarations(lines)):
-        if group[0].is_library:
-            group[0].text = _INTRINSIC.sub(lambda m: m[0] if m[1] in used else "", group[0].text)
-        if group[0].file.is_system:
-            text = " ".join([line.text for line in group])
-            if (names := _declared_names(text, group[0].is_library)) and used.isdisjoint(names):
-                continue
-            used.update(_WORD.findall(text))
-        kept += reversed(group)
-    return kept[::-1]
-
-
-def _declarations(lines: list[_Line]) -> list[list[_Line]]:
-    """Each line alone, but for the system's prototypes. Ours keep to one line."""
-    groups: list[list[_Line]] = []
-    is_open = False
-    for line in lines:
-        if is_open and line.file is groups[-1][0].file:
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-            is_open = line.file.is_system and line.text.startswith("extern ")
-        is_open = is_open and not line.text.rstrip().endswith((";", "{", "}"))
-    return groups
-
-
-@lru_cache(maxsize=5_000)
-def _declared_names(text: str, is_library: bool) -> list[str]:
-    """Nothing, unless the text is sure to do no more than declare these."""
-    if is_library:
-        match = PROTOTYPE.match(text) or _PLAIN_TYPEDEF.fullmatch(text)
-        return [match[1]] if match else []
-    *declarations, rest = text.split(";")
-    matches = [_EXTERN_FUNCTION.fullmatch(declaration) for declaration in declarations]
-    return [match[1] for match in matches if match] if all(matches) and not rest.strip() else []
-
-
-class _LineReader:
+class _DirectiveReader:
     """Follows the preprocessor's line markers."""
 
     def __init__(self, main: SourceFile, lexed: Lexed) -> None:
         self.main = main
         self.lexed = lexed
-        self.folder = main.path.parent if main.path else Path()
+        self.folder = str(main.path.parent) if main.path else ""
         self.files: dict[tuple[str, bool], SourceFile] = {}
         self.file = main
         self.number = 1
         self.includers: list[Position] = []
+        self.stretches: list[Stretch] = []
         self.missing: set[str] = set()
         self.unplaced: list[str] = []
 
-    def read(self, text: str) -> list[_Line]:
-        lines = []
-        is_library = False
-        end = 0
-        for line in text.split("\n"):
-            offset, end = end, end + len(line) + 1
-            stripped = line.strip()
-            if not stripped:
-                pass
-            elif stripped[0] != "#":
-                lines.append(_Line(line, self.file, self.number, offset, is_library))
-            elif marker := _MARKER.match(stripped):
+    def read(self, text: str) -> list[Stretch]:
+        text, start = f"\n{text}\n#", 1
+        for directive in _DIRECTIVE.finditer(text):
+            # An offset does not count the first of these newlines.
+            if (before := text[start : directive.start() + 1]).strip():
+                self._add(before, start - 1)
+            self.number += before.count("\n")
+            start = directive.end() + 1
+            if marker := _MARKER.match(directive[1]):
                 self._follow(marker)
-                is_library = self.file.name.startswith(str(HEADER_FOLDER))
                 continue
-            elif (directive := stripped[1:].lstrip()).startswith("pragma"):
-                pragma = " ".join(directive.removeprefix("pragma").split())
-                if pragma.startswith(MISSING_HEADER_PRAGMA):
-                    self._note_missing(pragma.removeprefix(MISSING_HEADER_PRAGMA).strip(' "'))
-                elif pragma.startswith(DOUBT_PRAGMA):
-                    self.lexed.guesses.append(doubt_of(self.main, pragma.partition(" ")[2]))
-                else:
-                    lines.append(_Line(pragma, self.file, self.number, offset, is_library, True))
+            if (words := directive[1][1:].lstrip()).startswith("pragma"):
+                self._take_pragma(" ".join(words.removeprefix("pragma").split()), directive.start())
             self.number += 1
-        return lines
+        return self.stretches
+
+    def _add(self, text: str, offset: int, is_pragma: bool = False) -> None:
+        is_library = self.file.name.startswith(_LIBRARY)
+        self.stretches.append(Stretch(text, self.file, self.number, offset, is_library, is_pragma))
+
+    def _take_pragma(self, pragma: str, offset: int) -> None:
+        if pragma.startswith(MISSING_HEADER_PRAGMA):
+            self._note_missing(pragma.removeprefix(MISSING_HEADER_PRAGMA).strip(' "'))
+        elif pragma.startswith(DOUBT_PRAGMA):
+            self.lexed.guesses.append(doubt_of(self.main, pragma.partition(" ")[2]))
+        else:
+            self._add(pragma, offset, is_pragma=True)
 
     def _follow(self, marker: re.Match[str]) -> None:
         self.number = int(marker[1][:18])
@@ -212,9 +168,8 @@ class _LineReader:
             return self.main
         key = (spelling, not self.includers)
         if key not in self.files:
-            name = os.fsdecode(_ESCAPE.sub(_unescape, os.fsencode(spelling)))
-            name = os.path.normpath(self.folder / name)
-            is_system = is_system or name.startswith(str(HEADER_FOLDER))
+            name = _path_in(self.folder, spelling)
+            is_system = is_system or name.startswith(_LIBRARY)
             if not is_system and not os.path.isabs(self.main.name) and os.path.isabs(name):
                 name = os.path.relpath(name)
             is_itself = name == os.path.normpath(self.main.name)
@@ -236,6 +191,11 @@ class _LineReader:
         self.lexed.guesses.append(Guess(position, f"header '{header}' was not found"))
 
 
+def _path_in(folder: str, spelling: str) -> str:
+    name = os.fsdecode(_ESCAPE.sub(_unescape, os.fsencode(spelling)))
+    return os.path.normpath(os.path.join(folder, name))
+
+
 def _unescape(match: re.Match[bytes]) -> bytes:
     escape = match[1]
     if len(escape) == 3:
@@ -247,13 +207,11 @@ def _set_attributes_aside(lexed: Lexed) -> None:
     """Fill the stream that the parser reads, and settle the words that are keywords by context."""
     tokens = lexed.source.tokens
     depth = index = 0
-    while index < len(tokens):
-        token = tokens[index]
-        kind = token.type
-        index += 1
-        if kind not in _NOTABLE:
-            lexed.stream.append(token)
+    for token in [token for token in tokens if token.type in _NOTABLE]:
+        if token.index < index:
             continue
+        lexed.stream += tokens[index : token.index]
+        kind, index = token.type, token.index + 1
         following = tokens[index].type if index < len(tokens) else ""
         if kind == "ATTRIBUTE" or kind == following == "LBRACKET":
             end = past_brackets(tokens, index if kind == "ATTRIBUTE" else index - 1)
@@ -273,6 +231,7 @@ def _set_attributes_aside(lexed: Lexed) -> None:
                     f"{limits.BRACKET_DEPTH:,} deep"
                 )
         lexed.stream.append(token)
+    lexed.stream += tokens[index:]
 
 
 def move_aside(lexed: Lexed, start: int, end: int, attribute: list[Token]) -> None:

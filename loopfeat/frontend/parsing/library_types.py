@@ -32,7 +32,7 @@ def doubts_of_library_types(
         if file.startswith(str(HEADER_FOLDER)) and not follows:
             if isinstance(item, c_ast.Typedef):
                 names.add(item.name)
-            elif isinstance(tag := getattr(item, "type", None), c_ast.Struct | c_ast.Union):
+            elif isinstance(tag := getattr(item, "type", None), (c_ast.Struct, c_ast.Union)):
                 names.add(tag.name)
     names.difference_update(_HARMLESS)
     used = [t for t in lexed.source.tokens if t.value in names and not t.file.is_system]

@@ -642,7 +642,7 @@ def _says_gnu(before: list[Token]) -> bool:
 
 
 def _names_tag(spec: Any) -> bool:
-    return any(isinstance(type_, c_ast.Struct | c_ast.Union | c_ast.Enum) for type_ in spec["type"])
+    return any(isinstance(type_, (c_ast.Struct, c_ast.Union, c_ast.Enum)) for type_ in spec["type"])
 
 
 def _implicit_int() -> dict[str, list[AstNode]]:
