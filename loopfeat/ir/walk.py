@@ -1,7 +1,6 @@
 """Walking and comparing the IR, without recursion."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import chain
 from typing import Any
 
 from loopfeat.ir import nodes as ir
@@ -51,23 +50,18 @@ def children(node: Node) -> list[Node]:
 
 def walk(*roots: Node | None) -> Iterator[Node]:
     """Every node at or below the roots, parents first, in source order."""
-    return chain.from_iterable(
-        [
-            _listed(root) if isinstance(root, ir.Statement) else _visited(root)
-            for root in roots
-            if root is not None
-        ]
-    )
-
-
-def _visited(root: Node) -> Iterator[Node]:
-    stack = [root]
-    while stack:
-        node = stack.pop()
-        yield node
-        getter = _CHILDREN.get(type(node))
-        if getter:
-            stack += [child for child in getter(node) if child is not None][::-1]
+    nodes: list[Node] = []
+    for root in roots:
+        if isinstance(root, ir.Statement):
+            nodes += _listed(root)
+            continue
+        stack: list[Node | None] = [root]
+        while stack:
+            if (node := stack.pop()) is not None:
+                nodes.append(node)
+                if getter := _CHILDREN.get(type(node)):
+                    stack += getter(node)[::-1]
+    return iter(nodes)
 
 
 def _listed(root: ir.Statement) -> list[Node]:

@@ -5,9 +5,9 @@ Each cell is wholly inside the union or outside it, and its volume is a product 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cmp_to_key, lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -92,22 +92,31 @@ def _is_straight(poly: Poly) -> bool:
     )
 
 
-def facts_of(assumed: Iterable[Region]) -> Facts | None:
+def facts_of(assumed: Sequence[Region]) -> Facts | None:
     """What regions say of the sizes. One that contradicts those before it is passed over.
 
     None if that is not found, or may fix a size, as the count then has a simpler form.
     """
-    facts: Facts = ()
-    for region in assumed:
-        if (shadow := shadow_of(region)) is None:
-            return None
+    shadows = [shadow for region in assumed if (shadow := shadow_of(region)) is not None]
+    if len(shadows) < len(assumed):
+        return None
+    facts = fn.conjuncts_of(chain(*shadows))
+    if _leave_room(facts):
+        return facts
+    facts = ()
+    for shadow in shadows:
         if (more := fn.conjuncts_of([*facts, *shadow])) != facts:
             holds = solver.has_point(more) if solver.is_affordable(more) else None
             if holds is None:
                 return None
             facts = more if holds else facts
+    return facts if _leave_room(facts) else None
+
+
+@lru_cache(maxsize=2_000)
+def _leave_room(facts: Facts) -> bool:
     inside = [fn.at_least(fact.poly, 1) if fact.kind == ">=" else FALSE for fact in facts]
-    return facts if solver.has_point(inside) else None
+    return solver.is_affordable(facts) and bool(solver.has_point(inside))
 
 
 def count_boxes(shapes: Sequence[Shape], facts: Facts) -> Poly | None:

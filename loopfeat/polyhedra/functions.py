@@ -278,11 +278,13 @@ def map_condition(condition: Cond, change: Callable[[Poly], Poly]) -> Cond:
         parts = [map_condition(part, change) for part in condition.parts]
         return all_of(parts) if condition.kind == "and" else any_of(parts)
     poly = change(condition.poly)
-    if poly is condition.poly:
-        return condition
-    if condition.kind == ">=":
+    return condition if poly is condition.poly else _compared(condition.kind, poly)
+
+
+def _compared(kind: str, poly: Poly) -> Cond:
+    if kind == ">=":
         return at_least(poly, 0)
-    return equal(poly, 0) if condition.kind == "=" else negate(equal(poly, 0))
+    return equal(poly, 0) if kind == "=" else negate(equal(poly, 0))
 
 
 def rewrite(value: Poly, rule: Callable[[Atom], Poly | None]) -> Poly:
@@ -317,7 +319,10 @@ def substitute(value: Poly, values: Mapping[Symbol, Poly]) -> Poly:
 def substitute_in(condition: Cond, values: Mapping[Symbol, Poly]) -> Cond:
     if condition.symbols.isdisjoint(values):
         return condition
-    return map_condition(condition, lambda poly: substitute(poly, values))
+    if condition.parts:
+        parts = [substitute_in(part, values) for part in condition.parts]
+        return all_of(parts) if condition.kind == "and" else any_of(parts)
+    return _compared(condition.kind, substitute(condition.poly, values))
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -11,7 +11,7 @@ from loopfeat.polyhedra.context import OverBudgetError, budgeted
 from loopfeat.polyhedra.elimination import quick_test
 from loopfeat.polyhedra.matrices import System, Written, as_matrices, convex_pieces, system_of
 from loopfeat.polyhedra.shadows import shadow_of
-from loopfeat.polyhedra.terms import FALSE, ZERO, Atom, Cond, Derived, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, Atom, Cond, Derived, Poly, Role, Symbol
 from loopfeat.polyhedra.writer import Region, Writer, connected, ranges
 
 _REMEMBERED = 20_000
@@ -44,8 +44,16 @@ def _cost(condition: Cond) -> tuple[int, frozenset[Atom]]:
     return _cases(condition), frozenset(_piecewise_atoms(condition))
 
 
-def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
+def _are_plain(conditions: Sequence[Cond]) -> bool:
+    """Whether their spelling shows no function and no choice, as it mostly does."""
+    text = "".join(conditions)
+    return "(" not in text and "or[" not in text and "!" not in text
+
+
+def affordable(conditions: Sequence[Cond]) -> tuple[Cond, ...]:
     """Leave out the later conditions that would split the set too often. That only enlarges it."""
+    if _are_plain(conditions):
+        return tuple(conditions)
     kept = []
     cases = 1
     atoms: frozenset[Atom] = frozenset()
@@ -59,11 +67,11 @@ def affordable(conditions: Iterable[Cond]) -> tuple[Cond, ...]:
     return tuple(kept)
 
 
-def weight(conditions: Iterable[Cond]) -> int:
+def weight(conditions: Sequence[Cond]) -> int:
     """Roughly how many plain questions one question about these conditions costs."""
-    costs = [cost for cost in map(_cost, conditions) if cost != _PLAIN]
-    if not costs:
+    if _are_plain(conditions):
         return 1
+    costs = [cost for cost in map(_cost, conditions) if cost != _PLAIN]
     atoms = frozenset().union(*[own for _, own in costs])
     return min(_MOST_CASES, prod([cases for cases, _ in costs]) << len(atoms))
 
@@ -217,9 +225,9 @@ def _reduced(target: Region, covers: list[Region]) -> tuple[Region, list[Region]
 def _solved(whole: Cond, unknowns: frozenset[Symbol]) -> tuple[Cond, dict[Symbol, Poly]]:
     """Put in for each of the unknowns that an equation between symbols gives."""
     values: dict[Symbol, Poly] = {}
-    for part in whole.conjuncts:
-        poly = fn.substitute(part.poly, values) if part.kind == "=" else ZERO
-        if all(len(m) < 2 for m in poly.terms) and poly.symbols.issuperset(poly.atoms):
+    for part in [part for part in whole.conjuncts if part.kind == "="]:
+        poly = fn.substitute(part.poly, values)
+        if poly.is_plain and max(map(len, poly.terms), default=0) < 2:
             given = [s for s in poly.symbols & unknowns if poly.terms[s,] in (1, -1)]
             if symbol := max(given, default=None):
                 found = {symbol: symbol.poly - poly * poly.terms[symbol,]}

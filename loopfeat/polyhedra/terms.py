@@ -12,11 +12,14 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm
+from operator import attrgetter
 
 from loopfeat.declaring import cached_property
 
 Rational = int | Fraction
 _serials = itertools.count()
+_symbols_of = attrgetter("symbols")
+_NONE: frozenset[Symbol] = frozenset()
 
 
 class Atom(str):
@@ -96,6 +99,7 @@ class Poly:
 
     def __init__(self, terms: dict[Monomial, Rational]) -> None:
         self.terms = terms
+        self._hash: int | None = None
 
     @staticmethod
     def of(value: Poly | Rational) -> Poly:
@@ -115,7 +119,7 @@ class Poly:
 
     @cached_property
     def symbols(self) -> frozenset[Symbol]:
-        return frozenset().union(*[atom.symbols for monomial in self.terms for atom in monomial])
+        return _NONE.union(*map(_symbols_of, itertools.chain(*self.terms)))
 
     @cached_property
     def is_plain(self) -> bool:
@@ -165,15 +169,13 @@ class Poly:
             return 1
         return gcd(*[c.numerator for monomial, c in self.terms.items() if monomial])
 
-    @cached_property
-    def _hash(self) -> int:
-        return hash(frozenset(self.terms.items()))
-
     def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self.terms.items()))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.terms == other.terms
+        return type(other) is Poly and self.terms == other.terms
 
     def __repr__(self) -> str:
         return self.key or "0"
@@ -197,8 +199,8 @@ class Poly:
                     _added(terms, {tuple(sorted(m + n)): c}, d)
                 return Poly(terms)
             other = other.offset
-        if other == 1:
-            return self
+        if other in (1, -1):
+            return self if other == 1 else -self
         return Poly(_added({}, self.terms, other))
 
     def __truediv__(self, divisor: Rational) -> Poly:
@@ -244,8 +246,10 @@ class Poly:
                 _added(total, product.terms, coefficient)
             elif monomial and monomial[0] in values:
                 _added(total, values[monomial[0]].terms, coefficient)
-            else:
+            elif monomial in total:
                 _added(total, {monomial: 1}, coefficient)
+            else:
+                total[monomial] = coefficient
         return Poly(total)
 
 
@@ -296,21 +300,17 @@ class Cond(str):
     kind: str
     poly: Poly
     parts: tuple[Cond, ...]
+    symbols: frozenset[Symbol]
 
     def __new__(cls, kind: str, poly: Poly = ZERO, parts: tuple[Cond, ...] = ()) -> Cond:
         condition = str.__new__(cls, f"{kind}[{poly.key}{';'.join(parts)}]")
         condition.kind, condition.poly, condition.parts = kind, poly, parts
+        condition.symbols = _NONE.union(*map(_symbols_of, parts)) if parts else poly.symbols
         return condition
 
     @property
     def key(self) -> str:
         return self
-
-    @cached_property
-    def symbols(self) -> frozenset[Symbol]:
-        if not self.parts:
-            return self.poly.symbols
-        return frozenset().union(*[part.symbols for part in self.parts])
 
     @cached_property
     def depth(self) -> int:

@@ -81,6 +81,11 @@ def _drawn(seed: str, magnitude: int, is_real: bool) -> Number:
     return chance.uniform(-magnitude, magnitude) if is_real else chance.randrange(magnitude)
 
 
+def _spelling(node: ir.Expr) -> str:
+    """Unlike its position, no edit elsewhere changes this, nor the verdict that rests on it."""
+    return " ".join([token.value for token in node.span.tokens])
+
+
 class _NotUnderstood(Exception):
     pass
 
@@ -153,7 +158,7 @@ class _Run:
             case ir.Constant(value=int(number) | float(number)):
                 return number
             case ir.Constant() | ir.SizeOf():
-                return self._sample(node.span.first, node.type)
+                return self._sample(_spelling(node), node.type)
             case ir.Load():
                 return self.load(node.place, self._cell(node.place))
             case ir.AddressOf():
@@ -205,7 +210,7 @@ class _Run:
             # It may as well be a maximum as a hash, so only one that takes data can be sampled.
             if len(arguments) > 1 and self.carried in arguments:
                 raise _NotUnderstood
-            return self._sample((call.span.first, arguments), call.type)
+            return self._sample((_spelling(call), arguments), call.type)
         for parameter, argument in zip(function.parameters, arguments, strict=False):
             self.cells[parameter.name,] = argument
         try:

@@ -59,6 +59,13 @@ class Executions:
         self.names = names
         self._derived: dict[LoopFrame, Poly | None] = {}
         self._enumerated = 0
+        self._dimensions: dict[LoopFrame, list[Symbol]] = {}
+
+    def dimensions(self, loop: LoopFrame, rank: int) -> list[Symbol]:
+        """The axes of an array. A nest shares them, so that sets of one shape are counted once."""
+        own = self._dimensions.setdefault(loop.chain[0], [])
+        own += [Symbol(Role.COUNTER, 1) for _ in range(len(own), rank)]
+        return own[:rank]
 
     def trips(self, loop: LoopFrame) -> Poly | None:
         """The loop's count, if it can be said in the program's names."""

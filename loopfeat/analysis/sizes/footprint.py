@@ -32,7 +32,7 @@ from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.context import OverBudgetError
 from loopfeat.polyhedra.counting import count
-from loopfeat.polyhedra.terms import FALSE, ONE, ZERO, Poly, Role, Symbol
+from loopfeat.polyhedra.terms import FALSE, ONE, ZERO, Poly
 from loopfeat.polyhedra.writer import Region
 
 # More distinct references to one array than this are not counted as a union.
@@ -69,8 +69,6 @@ class Footprint:
         self.frame = scope.frame
         self.has_uncounted = False
         self._domains: dict[tuple[Guard, LoopFrame], Domain] = {}
-        # Its alias sets share these, so that sets of one shape are counted once.
-        self._dimensions: list[Symbol] = []
         self._shapes: dict[Hashable, Size | None] = {}
         # Several columns ask for these.
         self._members: dict[Hashable, list[IndexedReference]] = {}
@@ -227,10 +225,7 @@ class Footprint:
         return self._shapes[shape]
 
     def _counted(self, members: list[IndexedReference], cell_bytes: Poly) -> Size | None:
-        rank = len(members[0].coordinates)
-        while len(self._dimensions) < rank:
-            self._dimensions.append(Symbol(Role.COUNTER, self.scope.depth))
-        dimensions = self._dimensions[:rank]
+        dimensions = self.executions.dimensions(self.frame, len(members[0].coordinates))
         cell = tuple([dimension.poly for dimension in dimensions])
         sure: dict[Region, None] = {}
         perhaps: dict[Region, None] = {}

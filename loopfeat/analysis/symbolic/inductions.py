@@ -22,13 +22,14 @@ from loopfeat.analysis.symbolic.state import State
 from loopfeat.analysis.symbolic.statements import Jumps
 from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
-from loopfeat.ir.types import IntType, PointerType
+from loopfeat.ir.types import INT, LONG, IntType, PointerType
 from loopfeat.ir.walk import loaded_variable, walk
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra import solver
 from loopfeat.polyhedra.terms import ONE, TRUE, ZERO, Cond, Derived, Poly, Role, Symbol
 
 _MOST_TRIALS = 3
+_ACTING = frozenset([ir.Assign, ir.Update, ir.Call, ir.StatementExpr, ir.Temporary])
 
 
 @frozen_value
@@ -60,6 +61,7 @@ class Recurrences:
     frame: LoopFrame
     effects: Effects
     entry: State
+    tested: list[ir.Variable]
     inductions: dict[ir.Variable, Induction] = field(default_factory=dict)
     geometrics: dict[ir.Variable, Geometric] = field(default_factory=dict)
     # Pointers that stay within the array that they started in, or that take turns.
@@ -137,13 +139,16 @@ class InductionFinder(CallExecutor):
         # A variable that a callee or a pointer may also write shows that when the body is run.
         starts = found.entry.values
         candidates = [v for v in found.changed if isinstance(starts.get(v), (Poly, Pointer))]
-        for variable in dict.fromkeys(tested_variables(node)):
+        for variable in found.tested:
             start = starts.get(variable)
             if isinstance(start, Real) and not start.rounded_to and variable not in found.rounding:
                 self._try_real(found, variable, start)
         in_body, inner_indices = self.facts.assigned_in_body(node)
         in_header = [v for v in candidates if v not in in_body and not is_exposed(v)]
-        if in_header:
+        step = _plain_step(node, in_header[0]) if len(in_header) == 1 else None
+        if step and isinstance(start := starts[in_header[0]], Poly):
+            found.inductions[in_header[0]] = Induction(start, step, step * found.frame.counter.poly)
+        elif in_header:
             self._try(found, in_header, runs_body=False)
         rest = [v for v in candidates if v not in in_header and v not in inner_indices]
         for _ in range(_MOST_TRIALS):
@@ -250,9 +255,28 @@ class InductionFinder(CallExecutor):
                 found.geometrics[variable] = geometric
 
 
+def _plain_step(loop: ir.Loop, index: ir.Variable) -> Poly | None:
+    """That of the usual `i++` or `i -= 2`, which cannot wrap and so needs no trial."""
+    step, type_ = loop.step, index.type
+    if not isinstance(step, ir.Update) or not isinstance(step.operand, ir.Constant):
+        return None
+    is_plain = (
+        isinstance(step.place, ir.Named)
+        and step.place.variable is index
+        and step.operator in ("+", "-")
+        and type_ in (INT, LONG)
+        and type_ == step.computed_in
+        and not any(getattr(each, "wraps", True) for each in (type_, step.computed_in))
+        and not has_effects(loop.test)
+    )
+    amount = step.operand.value
+    if not is_plain or not isinstance(amount, int):
+        return None
+    return Poly.of(amount if step.operator == "+" else -amount)
+
+
 def has_effects(expression: ir.Expr | None) -> bool:
-    acting = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr, ir.Temporary)
-    return any(isinstance(node, acting) for node in walk(expression))
+    return not _ACTING.isdisjoint(map(type, walk(expression)))
 
 
 def _has_same_base(head: Value, value: Value) -> bool:
@@ -278,7 +302,7 @@ def tested_variables(loop: ir.Loop) -> list[ir.Variable]:
             found.append(node.place.variable)
         elif isinstance(node, ir.Load) and (variable := loaded_variable(node)):
             found.append(variable)
-    return found
+    return list(dict.fromkeys(found))
 
 
 def _travelled(step: Poly, counter: Symbol) -> Poly | None:

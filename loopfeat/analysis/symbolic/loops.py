@@ -146,7 +146,7 @@ class Executor(InductionFinder):
             frame.is_blurred = True
             self._blur_starts(node, effects)
         frame.body_guard = entry.guard
-        return Recurrences(frame, effects, entry)
+        return Recurrences(frame, effects, entry, tested_variables(node))
 
     def _resolve_sure_wraps(self) -> None:
         """A formula takes it that nothing wide wraps, which `while (n--);` disproves for `n`."""
@@ -192,7 +192,7 @@ class Executor(InductionFinder):
                 self.run_body(node)
             test = self.test_of(node)
         # An index that can wrap may meet its test by wrapping, so the loop's ending proves nothing.
-        tested = [v for v in tested_variables(node) if v in found.inductions]
+        tested = [v for v in found.tested if v in found.inductions]
         may_wrap = any(
             isinstance(v.type, types.IntType) and (v.type.wraps or v.type.bits < 32) for v in tested
         )
@@ -226,7 +226,7 @@ class Executor(InductionFinder):
     def _name_index(self, found: Recurrences) -> None:
         frame = found.frame
         frame.geometrics = tuple(found.geometrics.values())
-        frame.tested = set(tested_variables(frame.node))
+        frame.tested = set(found.tested)
         for variable in sorted(found.inductions, key=lambda variable: variable not in frame.tested):
             induction = found.inductions[variable]
             is_steady = induction.step.depth < frame.depth
@@ -337,17 +337,16 @@ class Executor(InductionFinder):
     def _leave(self, found: Recurrences, count: Poly | None) -> None:
         """Set the state after the loop, which ran `count` times if that is known."""
         node = found.frame.node
+        inductions = {v: each for v, each in found.inductions.items() if each.holds_at_exit}
         found = replace(
             found,
-            inductions={v: each for v, each in found.inductions.items() if each.holds_at_exit},
+            inductions={} if count is None else inductions,
+            geometrics={} if count is None else found.geometrics,
             staying=found.staying - found.straying,
             swapped=found.swapped if found.leaves_swapped else [],
         )
-        if count is None:
-            self.begin_iteration(replace(found, inductions={}, geometrics={}))
-            return
         self.begin_iteration(found, count)
-        if node.kind != "do" and has_effects(node.test):
+        if count is not None and node.kind != "do" and has_effects(node.test):
             with self.trial():
                 self.test_of(node)
                 values = self.state.values
