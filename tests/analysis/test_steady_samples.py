@@ -1,15 +1,15 @@
-"""Sample values decide between `serial` and `unknown`, so they must not follow a loop's position."""
+"""Sample values decide between `serial` and `unknown`, so they must not follow a position."""
 
 from frontend_support import clean_rows
 
 FUNCTION = """
 double draw(double *, double);
-void f{}(int n, int most, int *mark, double *seed) {{
+void f{}(int n, int most, int scale, int *mark, double *seed, int *out) {{
   int found = 0;
   while (found < most) {{
-    int at = (int)(draw(seed, 3.0) * 64) + 1;
+    int at = (int)(draw(seed, 3.0 * n) * scale) + 1;
     if (at > n) continue;
-    if (mark[at] == 0) {{ mark[at] = 1; found = found + 1; }}
+    if (mark[at] == 0) {{ found = found + 1; out[found] = at; }}
   }}
 }}
 """

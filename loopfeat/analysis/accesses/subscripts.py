@@ -106,7 +106,19 @@ def _must_leave(facts: Guard, inside: Cond) -> bool:
     )
     runs = typical if solver.may_hold(typical) else facts
     outside = Region((*facts, fn.negate(fn.all_of(doubtful))), counters)
-    return solver.may_hold(facts) and solver.is_covered(Region(runs, counters), [outside])
+    if not solver.may_hold(facts) or _is_missed_by_example(runs, outside):
+        return False
+    return solver.is_covered(Region(runs, counters), [outside])
+
+
+def _is_missed_by_example(runs: Guard, outside: Region) -> bool:
+    """With remainders, one set of sizes is far cheaper to try than all of them."""
+    has_floor = any(getattr(a, "kind", "") == "floor" for c in runs for a in c.poly.atoms)
+    point = solver.example(runs) if has_floor else None
+    if point is None:
+        return False
+    sizes = {s: Poly.of(value) for s, value in point.items() if s not in outside.hidden}
+    return not solver.may_hold([fn.substitute_in(c, sizes) for c in outside.conditions])
 
 
 @frozen_value
