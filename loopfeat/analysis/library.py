@@ -150,7 +150,10 @@ class LibraryFunction:
 def points_at_counter(argument: ir.Expr) -> bool:
     """Whether the format `%n` could write through it."""
     target = argument.type.target if isinstance(argument.type, PointerType) else None
-    is_writable = isinstance(target, (IntType, VoidType)) and "const" not in target.qualifiers
+    if not isinstance(target, (IntType, VoidType)):
+        return False
+    # A constant string is there to be printed, but any other `const` may have been cast on.
+    is_writable = "const" not in target.qualifiers or getattr(target, "size", 1) > 1
     return is_writable and not is_string(argument)
 
 

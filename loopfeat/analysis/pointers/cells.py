@@ -13,7 +13,7 @@ _DEEPEST_TABLE = 4
 class PointerCells(PointerGraph):
     def __init__(self) -> None:
         super().__init__()
-        self._filled: dict[Target, dict[str, None]] = {}
+        self._filled: dict[Target, dict[tuple[str, Hashable], None]] = {}
 
     def variable(self, variable: ir.Variable) -> Target:
         return self._target(Kind.VARIABLE, variable)
@@ -27,12 +27,12 @@ class PointerCells(PointerGraph):
             self._flow(value, self._copied)
         self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
 
-    def _show_in_field(self, holders: Node, name: str, value: Node) -> None:
+    def _show_in_field(self, holders: Node, name: str, value: Node, route: Hashable = ()) -> None:
         """What one function puts in a field of a struct that it shares, another may find there."""
 
         def show(holder: Target) -> None:
             if _may_be_shared(holder):
-                self._flow(self._resolved(value), self._filling(name))
+                self._flow(self._resolved(value), self._filling(name, route))
                 self._watch(self._resolved(value), lambda to: self._note_inward(name, holder, to))
 
         self._watch(self._resolved(holders), show)
@@ -64,19 +64,19 @@ class PointerCells(PointerGraph):
 
         self._watch(self._resolved(holders), lend)
 
-    def _filling(self, name: str) -> Node:
+    def _filling(self, name: str, route: Hashable = ()) -> Node:
         """A pointer from outside that only ever fills one field shows no overlap."""
 
         def fill(target: Target) -> None:
-            names = self._filled.setdefault(target, {})
-            names[name] = None
+            fields = self._filled.setdefault(target, {})
+            fields[name, route] = None
             is_foreign = target.kind is Kind.OUTSIDE and not target.is_behind_pointer
-            for each in list(names) if len(names) > 1 or not is_foreign else ():
+            for each, _ in list(fields) if len(fields) > 1 or not is_foreign else ():
                 self._add(self._nodes["field", each], target)
 
-        if ("filling", name) not in self._nodes:
-            self._watch(self._nodes["filling", name], fill)
-        return self._nodes["filling", name]
+        if ("filling", name, route) not in self._nodes:
+            self._watch(self._nodes["filling", name, route], fill)
+        return self._nodes["filling", name, route]
 
     def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
         """Any pointer may have been put in these objects, in the guise of something else."""

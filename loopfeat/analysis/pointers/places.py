@@ -62,10 +62,40 @@ def is_register(place: ir.Place) -> bool:
     return not (variable.is_shared or variable.address_taken or types.is_aggregate(variable.type))
 
 
-def innermost_field(place: ir.Place) -> str | None:
-    if not isinstance(place := _whole_array(place), ir.Member):
-        return None
-    return _IN_UNION if _is_union(place.record.type) else place.field.name
+def shown_names(place: ir.Place) -> list[str]:
+    """The fields under which another function may find a pointer that is kept in the place."""
+    members = _members(place)
+    names = [_IN_UNION for member in members if _is_union(member.record.type)][:1]
+    if members and members[0].field.name and not _is_union(members[0].record.type):
+        names.append(members[0].field.name)
+    return names
+
+
+def route_to(place: ir.Place) -> tuple[object, ...]:
+    """What tells two fields of one name apart, as in `job->in.data` and `job->out.data`."""
+    route: list[object] = []
+    while isinstance(place, (ir.Element, ir.Member)):
+        if isinstance(place, ir.Member):
+            route.append(place.field)
+            place = place.record
+        else:
+            route.append(_constant_index(place))
+            place = place.array
+    return *route, _constant_index(place)
+
+
+def _constant_index(place: ir.Place) -> object:
+    index = getattr(place, "index", None)
+    return index.value or 0 if isinstance(index, ir.Constant) else 0
+
+
+def _members(place: ir.Place) -> list[ir.Member]:
+    """From the inside out."""
+    members = []
+    while isinstance(place := _whole_array(place), ir.Member):
+        members.append(place)
+        place = place.record
+    return members
 
 
 def _is_union(type_: types.Type) -> bool:

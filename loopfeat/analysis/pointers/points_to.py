@@ -190,21 +190,22 @@ class PointsTo(CallFlows):
         """Through its address a field is read without its name, so its cell must be filled."""
         if name := places.field_name(replace(place, type=types.innermost_element(place.type))):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
-            self._lend_field(self._holders(place), name)
+        for shown in places.shown_names(place) if not places.pointer_fields(place.type) else ():
+            self._lend_field(self._holders(place), shown)
 
     def _show_fields(self, place: ir.Place, value: ir.Expr) -> None:
         if places.is_register(place):
             return
         holders, pointers = self._holders(place), self._value(value)
         if not types.is_aggregate(place.type):
-            if name := places.innermost_field(place):
-                self._show_in_field(holders, name, pointers)
+            for name in places.shown_names(place):
+                self._show_in_field(holders, name, pointers, places.route_to(place))
             return
         for name in places.pointer_fields(place.type):
             # A copy of a whole struct keeps each pointer in its own field.
             if isinstance(value, ir.Load):
                 pointers = self._load_from(self._holders(value.place), name)
-            self._show_in_field(holders, name, pointers)
+            self._show_in_field(holders, name, pointers, places.route_to(place))
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
@@ -233,6 +234,10 @@ class PointsTo(CallFlows):
             self._watch(self._resolved(holders), self._scramble_if_plain)
         if isinstance(new, (types.VoidType, types.FunctionType)):
             return
+        if "const" not in new.qualifiers and not isinstance(new, types.RecordType):
+            # Its fields can now be written without their names.
+            for name in places.pointer_fields(old):
+                self._lend_field(holders, name)
         if not has_pointers and "const" not in new.qualifiers:
             self._scramble(holders, spares_unknown=not had_pointers)
         elif had_pointers and not has_pointers:
@@ -267,7 +272,7 @@ class PointsTo(CallFlows):
             return self._nodes[place.variable]
         holders, name = self._holders(place), places.field_name(place)
         result = self._load_typed(holders, name, place.type)
-        if name is None and (member := places.innermost_field(place)):
+        for member in places.shown_names(place) if name is None else ():
             self._flow(self._load_from(holders, member), result)
         return result
 

@@ -72,6 +72,8 @@ def _is_indirect_read(node: ir.Node) -> bool:
         return role_of(node.function) is Role.REPORTS_ERRNO and node.function.definition is None
     if isinstance(node, ir.Call):
         return locates_errno(node)
+    if isinstance(node, ir.Assembly):
+        return any(map(is_errno, node.outputs))
     if isinstance(node, ir.Braced) or (isinstance(node, ir.Temporary) and node.value is None):
         strings = [
             t.value.lstrip("uUL8")[1:-1] for t in node.span.tokens if t.value.endswith(('"', "'"))

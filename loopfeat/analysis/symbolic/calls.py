@@ -104,6 +104,12 @@ class CallExecutor(StatementExecutor):
         running = [self.info.function, *[callee for _, callee in self.names.callees]]
         if summary.is_recursive or function in running:
             return False
+        # A nested function may be using these locals, as they are in another call.
+        if any(
+            v.is_captured
+            for v in (*function.parameters, *self.facts.effects.own(function).declared)
+        ):
+            return False
         is_spent = self.followed_nodes > limits.FOLLOWED_NODES_PER_FUNCTION
         if is_spent or self.depth > limits.NEST_DEPTH:
             return False
@@ -183,8 +189,9 @@ class CallExecutor(StatementExecutor):
             self.note_unseen_accesses()
         for position, is_write in touched:
             argument = node.arguments[position]
-            written_as = as_written(argument).type
-            if not types.may_hold_pointer(written_as):
+            if not any(
+                types.may_hold_pointer(each.type) for each in (argument, as_written(argument))
+            ):
                 continue
             address = self.as_pointer(arguments[position], argument)
             seen.append(self.versions.read(address.base.targets, None, self.depth))

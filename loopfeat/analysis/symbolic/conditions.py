@@ -44,11 +44,10 @@ class ConditionExecutor(ExpressionExecutor):
                 self.discard(node.first)
                 return self.condition(node.second)
             case ir.Binary() if node.operator in ir.COMPARISONS:
-                is_unordered = self._forget_if_unordered(node)
-                holds = self._comparison(node)
-                if not is_unordered:
-                    return holds
-                self._end_unordered(node)
+                if node not in self.facts.order_dependent(self.function):
+                    return self._comparison(node)
+                with self.in_any_order(node):
+                    self._comparison(node)
                 return unknown_truth(self.depth)
         value = self.value(node)
         return (

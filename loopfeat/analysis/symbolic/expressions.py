@@ -7,6 +7,8 @@ expression that has no rule here still makes its loads and stores, and gives a f
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from loopfeat.analysis.addresses import (
@@ -21,7 +23,7 @@ from loopfeat.analysis.addresses import (
 )
 from loopfeat.analysis.library import SideEffect
 from loopfeat.analysis.pointers.graph import ANYTHING
-from loopfeat.analysis.summaries.effects import CLOBBERS_ALL
+from loopfeat.analysis.summaries.effects import CLOBBERS_ALL, Effects
 from loopfeat.analysis.summaries.reductions import Reduction
 from loopfeat.analysis.symbolic import integers, reals
 from loopfeat.analysis.symbolic.offsets import OffsetReader
@@ -34,12 +36,16 @@ from loopfeat.ir.walk import walk, written_places
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import FALSE, ONE, TRUE, ZERO, Cond, Poly, Role, Symbol
 
+_SEEING = (ir.Load, ir.Update, ir.Call)
+
 
 class ExpressionExecutor(OffsetReader, ABC):
     # The test of a `?:` is never blurred, or it could not be recognised as a min or a max.
     _is_choosing = False
     # How much unseen code has run, which may be a cleanup handler that is yet to come.
     assemblies = 0
+    # Within an expression whose order is open, any of these may come just before an operand.
+    unordered: Effects | None = None
 
     @abstractmethod
     def call(self, node: ir.Call) -> Value: ...
@@ -74,11 +80,14 @@ class ExpressionExecutor(OffsetReader, ABC):
 
     def value(self, node: ir.Expr) -> Value:
         """An integer expression always gives a polynomial."""
-        is_unordered = self._forget_if_unordered(node)
-        result = self._evaluate(node)
-        if is_unordered:
-            self._end_unordered(node)
+        if self.unordered and type(node) in _SEEING:
+            self.forget_effects_of(self.unordered)
+        if node in self.facts.order_dependent(self.function):
+            with self.in_any_order(node):
+                self._evaluate(node)
             result = None
+        else:
+            result = self._evaluate(node)
         if not isinstance(node.type, IntType):
             return None if isinstance(result, Poly) else result
         if not isinstance(result, Poly):
@@ -86,20 +95,22 @@ class ExpressionExecutor(OffsetReader, ABC):
         is_small = integers.is_manageable(result)
         return result if is_small else self.unknown_integer(node.type, result.depth)
 
-    def _forget_if_unordered(self, node: ir.Expr) -> bool:
-        """It is executed in one order, and the compiler may choose another."""
-        if node not in self.facts.order_dependent(self.function):
-            return False
-        effects = self.facts.effects.of_nodes(walk(node))
+    def forget_effects_of(self, effects: Effects) -> None:
         self.invalidate_all(effects)
-        # Nor is it known which write a read sees.
-        self.info.has_goto_cycle |= bool(effects.assigned)
         for variable in effects.assigned:
             self.state.values[variable] = self.unknown_value(variable)
-        return True
 
-    def _end_unordered(self, node: ir.Expr) -> None:
-        self._forget_if_unordered(node)
+    @contextmanager
+    def in_any_order(self, node: ir.Expr) -> Iterator[None]:
+        """It is executed in one order, and the compiler may choose another."""
+        outer, effects = self.unordered, self.facts.effects.of_nodes(walk(node))
+        # Nor is it known which write a read sees.
+        self.info.has_goto_cycle |= bool(effects.assigned)
+        self.unordered = outer or effects
+        self.forget_effects_of(effects)
+        yield
+        self.unordered = outer
+        self.forget_effects_of(effects)
         # Code that is not visible is the plainer reason.
         if self.frame and not any(
             effect.side_effect in CLOBBERS_ALL for effect in self.frame.effect_sites
@@ -308,6 +319,8 @@ class ExpressionExecutor(OffsetReader, ABC):
                 return self.storage_of(place.variable)
             case ir.Pointee():
                 pointer = self.pointer(place.pointer)
+                if not pointer.base.targets and _may_be_address(place):
+                    pointer = self.unknown_pointer(place.pointer.span.text, frozenset())
                 return pointer.advanced(
                     self.offset(self.value(place.index)), self.size_of(place.type)
                 )
@@ -377,3 +390,9 @@ def _has_guessed_layout(member: ir.Member) -> bool:
     is_overlaid = isinstance(whole, types.RecordType) and whole.record.is_union
     is_aggregate = isinstance(member.type, (types.RecordType, ArrayType))
     return is_overlaid and is_aggregate and types.unknown_part(member.type) is not None
+
+
+def _may_be_address(place: ir.Pointee) -> bool:
+    """Whether its index is as wide as one, and so may lead from null to any object."""
+    index, pointer = (types.size_of(part.type) or 0 for part in (place.index, place.pointer))
+    return not isinstance(place.index, ir.Constant) and not 0 < index < pointer

@@ -53,8 +53,13 @@ class StatementExecutor(ConditionExecutor):
 
     def statement(self, node: ir.Statement) -> None:
         self.visit(node)
-        assemblies = self.assemblies
+        assemblies, unordered = self.assemblies, self.unordered
+        if unordered:
+            # No other operand runs in the middle of a block or of a callee.
+            self.forget_effects_of(unordered)
+            self.unordered = None
         self._execute(node)
+        self.unordered = unordered
         if self.assemblies > assemblies:
             self.run_cleanups()
 

@@ -86,7 +86,10 @@ class TypeLowering(ABC):
         """A type that rests on a constant with no value is not known."""
         earlier, type_ = self.uncomputed, make()
         is_known, self.uncomputed = self.uncomputed == earlier, earlier
-        return type_ if is_known else types.UnknownType("constant")
+        if is_known:
+            return type_
+        unknown = types.UnknownType("constant")
+        return replace(type_, returns=unknown) if isinstance(type_, FunctionType) else unknown
 
     def type_of(self, node: AstNode) -> Type:
         if isinstance(node, (c_ast.Decl, c_ast.Typedef, c_ast.Typename)):
@@ -161,8 +164,7 @@ class TypeLowering(ABC):
             return replace(self.widths.integer(sizes[mode], base.signed), is_enum=base.is_enum)
         if isinstance(base, types.FloatType) and mode in _FLOAT_MODES:
             return self.widths.of(_FLOAT_MODES[mode])
-        self.uncomputed += 1
-        return types.UnknownType(f"mode {mode}")
+        return types.UnknownType(f"mode {mode}".strip())
 
     def _requested_alignment(self, node: AstNode) -> int:
         alignments = [0]

@@ -20,6 +20,7 @@ DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
 _ATTRIBUTES_WITH_VALUE = word_set("aligned vector_size mode cleanup alias weakref")
 _LAYING_OUT = word_set("packed aligned vector_size mode")
+_MAY_BE_COPIED = (syntax.FOREIGN_LAYOUT, "constructor", "destructor", "returns_twice")
 _PROMISES = ("const", "pure", "noreturn", "malloc")
 FLAG_ATTRIBUTES = word_set("""const pure noreturn packed malloc weak constructor destructor
 returns_twice section thread ms_struct gnu_inline""")
@@ -151,6 +152,8 @@ class GnuParser(CParser):
             end = past_brackets(tokens, index) if has_arguments else index
             if not is_gnu and name in _LAYING_OUT:
                 attributes.append(syntax.Attribute(syntax.FOREIGN_LAYOUT, None))
+            elif name == "copy":
+                attributes += [syntax.Attribute(each, None) for each in _MAY_BE_COPIED]
             elif name in _ATTRIBUTES_WITH_VALUE:
                 attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
             elif name in FLAG_ATTRIBUTES:

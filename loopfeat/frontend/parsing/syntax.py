@@ -7,7 +7,7 @@ from loopfeat.ir.source import Span
 
 # pycparser ships no types.
 AstNode = Any
-# Stands for an attribute that changes a layout under some compilers only.
+# Stands for an attribute that may change a layout, in a way that is not followed.
 FOREIGN_LAYOUT = "foreign layout"
 
 
