@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 from loopfeat.settings import CompileFlags, Dialect
 
@@ -19,7 +20,7 @@ _OUR_TABLE = re.compile(
 _TYPE_NAMES = {str: "a string", bool: "true or false", int: "an integer", float: "a number"}
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Config:
     """Each field is a key, with `-` for `_`. In the file, paths are relative to the file."""
 

@@ -1,4 +1,4 @@
-"""Cheaper forms of `dataclass` and `cached_property`, for the reading and the analysis.
+"""Cheaper forms of `dataclass` and `cached_property`, for what every command imports.
 
 Only the type checker holds a class frozen. To hold it so at run time slows both the making of each
 instance and the definition of the class, which every start of the command pays for.
@@ -6,6 +6,7 @@ instance and the definition of the class, which every start of the command pays 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
 
 T = TypeVar("T")
@@ -34,7 +35,19 @@ def _declared(cls: type[T], by_value: bool) -> type[T]:
     cls.__doc__ = cls.__doc__ or cls.__name__
     if "__repr__" not in vars(cls):
         cls.__repr__ = _shown  # type: ignore[method-assign]
-    return dataclass(slots=True, eq=by_value, unsafe_hash=by_value, repr=False)(cls)
+    declared = dataclass(slots=True, eq=False, repr=False)(cls)
+    if by_value:
+        _compare_by_fields(declared)
+    return declared
+
+
+def _compare_by_fields(cls: Any) -> None:
+    """`dataclass` would compile these two for each class as well."""
+    key = attrgetter("__class__", *[each.name for each in fields(cls) if each.compare])
+    cls.__eq__ = lambda self, other: (
+        self is other or (type(self) is type(other) and key(self) == key(other))
+    )
+    cls.__hash__ = lambda self: hash(key(self))
 
 
 def _shown(self: Any) -> str:

@@ -3,9 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fnmatch import fnmatchcase
 
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 
 # The kinds of flag in `CompileFlags.flags`. A file may be one to search for.
@@ -18,7 +19,7 @@ _LONGEST_FLAG = 100
 _STANDARD = re.compile(r"(c|gnu)(89|90|99|9x|11|1x|17|18|23|2x)")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Dialect:
     """A value of `--std`. No name means whatever the compiler accepts by default."""
 
@@ -52,7 +53,7 @@ def is_dialect(name: str) -> bool:
     return _STANDARD.fullmatch(name) is not None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Target:
     """What flags can change about C itself. The defaults are those of gcc on x86-64 Linux."""
 
@@ -94,7 +95,7 @@ class Target:
         return not is_extended or self.has_excess_precision or self.has_float_constants
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class CompileFlags:
     """What a compiler is told about a file, in the order that it is told."""
 
@@ -158,7 +159,7 @@ def quoted_flags(flags: Iterable[str]) -> str:
     return " ".join(", ".join(shown).split()) + (f" and {rest} more" if rest else "")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class RemarkFlags:
     """The flags under which the compiler is asked what it vectorised."""
 
@@ -167,7 +168,7 @@ class RemarkFlags:
     own_cflags: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Settings:
     compile_flags: CompileFlags = field(default_factory=CompileFlags)
     params: Mapping[str, int] = field(default_factory=dict)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -13,6 +13,7 @@ from loopfeat.check.baseline_schema import FIELDS, OPTIONAL_FIELDS, first_fault
 from loopfeat.check.feature_baseline import is_parquet_or_json_lines, read_feature_file
 from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.records import Record, relative_to
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 from loopfeat.files import replacing
 from loopfeat.frontend.preprocessing.compiler import compiler_version
@@ -22,7 +23,7 @@ _FORMAT = "loopfeat-baseline"
 _VERSION = 1
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Baseline:
     records: list[Record]
     # Empty where they are not known.

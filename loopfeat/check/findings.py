@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +16,14 @@ from loopfeat.check.openmp.faults import EVERY_THREAD, Fault
 from loopfeat.check.records import relative_to
 from loopfeat.check.rules import RULES, Rule, Severity
 from loopfeat.check.surveyed import Surveyed
+from loopfeat.declaring import frozen_value
 from loopfeat.features.explanation import ExplainedObstacle, Mark
 
 # What is wrong with a loop as it stands is told first, then a new verdict, and then the warnings.
 _AS_TOLD = sorted(RULES, key=lambda rule: (rule.needs_baseline, rule.severity is Severity.WARNING))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Finding:
     """Every path in it is relative to the repository's root, with forward slashes.
 

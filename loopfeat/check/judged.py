@@ -1,15 +1,16 @@
 """One loop as a rule sees it, and the ways for a rule to answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from loopfeat.check.comparison.changes import Change
 from loopfeat.check.comparison.nests import NestChanges
 from loopfeat.check.openmp.faults import Fault
 from loopfeat.check.surveyed import Surveyed
+from loopfeat.declaring import frozen_value
 from loopfeat.features.explanation import ExplainedObstacle, Mark
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Hit:
     # It goes on from "loop f#0 (line 3)".
     message: str
@@ -19,7 +20,7 @@ class Hit:
     fault: Fault | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Judged:
     surveyed: Surveyed
     change: Change

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from loopfeat.check.openmp.runs import Runs
 from loopfeat.config import suggestion
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Severity(enum.StrEnum):
     OFF = "off"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Rule:
     """Its name never changes, and is that of its page under docs/rules/.
 

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
@@ -12,11 +12,12 @@ from loopfeat.check.records import relative_to
 from loopfeat.check.rules import RULES, Rule
 from loopfeat.check.surveyed import Surveyed
 from loopfeat.check.wanted import Wanted
+from loopfeat.declaring import frozen_value
 
 _Reader = Callable[[Any], Any]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class SurveyForm:
     """It refuses a loop that rests on something outside the key, which has changed."""
 

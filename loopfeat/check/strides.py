@@ -1,10 +1,9 @@
 """The references of an innermost loop that move by one element, and those that move by a row."""
 
-from dataclasses import dataclass
-
 from loopfeat.analysis.access_info import Access, LoopFrame
 from loopfeat.analysis.locality.boxes import LINE
 from loopfeat.analysis.locality.wrapping import straight
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import types
 from loopfeat.polyhedra import functions as fn
 from loopfeat.polyhedra.terms import ZERO, Poly, Role
@@ -13,7 +12,7 @@ from loopfeat.polyhedra.terms import ZERO, Poly, Role
 _FEWEST_HOT_TRIPS = 16
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Strides:
     """One access for each distinct address."""
 

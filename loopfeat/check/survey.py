@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to
 from loopfeat.check.stored import SurveyForm
 from loopfeat.check.surveyed import Look, Surveyed
 from loopfeat.check.wanted import Wanted
+from loopfeat.declaring import frozen_value
 from loopfeat.driver.options import SILENT, Listener, RunOptions, ignore
 from loopfeat.driver.run import Run
 from loopfeat.errors import SourceError
@@ -20,7 +21,7 @@ from loopfeat.inputs.sources import open_input
 from loopfeat.settings import Settings
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Build:
     """A file's loops as one input compiles them. A file has a build for each of its includers."""
 
@@ -34,7 +35,7 @@ class Build:
         return [loop.record for loop in self.loops]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Surveyor:
     settings: Settings
     root: Path

@@ -1,6 +1,6 @@
 """Looking at one loop once, for all that the rules will need."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from loopfeat.analysis.dependence.reasons import Sharing
@@ -13,6 +13,7 @@ from loopfeat.check.records import Record, record_of, written_tokens
 from loopfeat.check.statements import unused_comments
 from loopfeat.check.strides import strides_of
 from loopfeat.check.wanted import Candidate, Wanted, candidate_of
+from loopfeat.declaring import frozen_value
 from loopfeat.features.explanation import ExplainedObstacle, Mark, explained, mark
 from loopfeat.features.guesses import lacks_declaration
 from loopfeat.features.loop import LoopFeatures
@@ -21,7 +22,7 @@ from loopfeat.ir.source import Position, SourceFile
 _MOST_OBSTACLES = 8
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Surveyed:
     record: Record
     location: Mark
@@ -49,7 +50,7 @@ class Surveyed:
     candidate: Candidate
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Look:
     """The query of a survey. Its repr is a part of the cache's key."""
 

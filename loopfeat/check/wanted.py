@@ -3,11 +3,11 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from loopfeat.check.records import Record, relative_to, written_parts
+from loopfeat.declaring import frozen_value
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
 
@@ -15,7 +15,7 @@ from loopfeat.ir import nodes as ir
 _Loop = tuple[str, str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Candidate:
     """All that decides whether a loop's condition is wanted."""
 
@@ -32,7 +32,7 @@ def candidate_of(loop: LoopFeatures, root: Path, is_told: bool) -> Candidate:
     return Candidate(loop.application, is_free, (file, loop.node.id, digest), is_told)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Wanted:
     """Every loop's, but for the exceptions."""
 

@@ -3,12 +3,13 @@
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
 from loopfeat.cli import shared
 from loopfeat.cli.options import Common
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import OutputError, UsageError
 from loopfeat.features.columns import Column, Row
 from loopfeat.features.fitted_rows import brief, other_forms
@@ -17,7 +18,7 @@ from loopfeat.tables.formats import Format, format_by_suffix, write_rows
 from loopfeat.tables.parquet_file import require_pyarrow
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Destination:
     # None for standard output.
     path: Path | None

@@ -6,13 +6,13 @@ import inspect
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from loopfeat.config import Config, find_config, project_root, read_config
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 from loopfeat.settings import CompileFlags, Settings
 
@@ -32,7 +32,7 @@ class Alias(enum.StrEnum):
     STRICT = "strict"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Common:
     settings: Settings
     exclude: tuple[str, ...]

@@ -11,10 +11,11 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from loopfeat.declaring import frozen_value
 from loopfeat.driver.build_id import installed_libraries, own_version
 from loopfeat.driver.outcomes import Found, Outcome
 from loopfeat.errors import SourceError
@@ -42,7 +43,7 @@ class Form(Protocol):
         """A `ValueError`, `KeyError` or `TypeError` makes a miss of the entry."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Cache:
     folder: Path
     most_bytes: int

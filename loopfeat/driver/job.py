@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from loopfeat.declaring import frozen_value
 from loopfeat.driver.outcomes import Failure, Found, Outcome
 from loopfeat.errors import SourceError
 from loopfeat.frontend.preprocessing.opening import Opened
@@ -32,7 +33,7 @@ _WARM_UP = Input(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Task:
     """Inputs that are analysed together. A look in the cache leaves `sources` and `key` set."""
 
@@ -44,7 +45,7 @@ class Task:
         return Outcome(failures=[Failure(e.label, f"{e.label}: {cause}") for e in self.inputs])
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Job(Generic[T]):
     settings: Settings
     query: Query[T]

@@ -1,15 +1,16 @@
 """What the caller of a run chooses: where the work is done, and who is told how it goes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from loopfeat.declaring import frozen_value
 
 if TYPE_CHECKING:
     from loopfeat.driver.cache import Cache
     from loopfeat.driver.outcomes import Failure
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class RunOptions:
     """For a run in worker processes. The limits are for each file, and 0 is no limit."""
 
@@ -25,7 +26,7 @@ def ignore(*_: object) -> None:
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Listener:
     warn: Callable[[str], None] = ignore
     fail: Callable[["Failure"], None] = ignore

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from loopfeat.declaring import frozen_value
+
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Found(Generic[T]):
     """What was made of one loop. `header` is the path of the header that it is in, if any."""
 
@@ -18,7 +20,7 @@ class Found(Generic[T]):
     reorders_floats: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Failure:
     """The message starts with a place, which may be in one of the file's headers."""
 

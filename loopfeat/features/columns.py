@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from loopfeat.declaring import frozen_value
 from loopfeat.ir.types import ValueClass
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Kind(enum.Enum):
     TRUTH = enum.auto()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Column:
     name: str
     kind: Kind

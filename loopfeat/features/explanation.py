@@ -1,11 +1,10 @@
 """Why a loop is or is not parallel, as plain data. `explain --format json` prints exactly this."""
 
-from dataclasses import dataclass
-
 from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.dependence.graph import Graph, dependence_graph
 from loopfeat.analysis.dependence.reasons import Obstacle
 from loopfeat.analysis.dependence.witness import Witness, distance, witness
+from loopfeat.declaring import frozen_value
 from loopfeat.features.advice import next_step, not_worth, suggestion_for
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.features.rewritten import rewritten
@@ -14,7 +13,7 @@ from loopfeat.ir.source import Span
 _MOST_OBSTACLES = 20
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Mark:
     """A stretch of a file. It ends just before `end_column`."""
 
@@ -27,7 +26,7 @@ class Mark:
     label: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class ExplainedObstacle:
     kind: str
     proven: bool
@@ -39,7 +38,7 @@ class ExplainedObstacle:
     remedy: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class OpenMp:
     """`pragma` is complete, with the `protected` statements, if there are no `changes`."""
 
@@ -51,7 +50,7 @@ class OpenMp:
     not_worth: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Reference:
     id: int
     text: str
@@ -61,7 +60,7 @@ class Reference:
     column: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class GraphEdge:
     source: int
     sink: int
@@ -72,7 +71,7 @@ class GraphEdge:
     resolved_by: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Explanation:
     loop_id: str
     location: Mark

@@ -9,7 +9,7 @@ from loopfeat.features.rows import EXTENDED, SIZES_DEFAULTED, RowSpec
 _COSTLY = tuple(column.name for column in EXTENDED[len(STANDARD) + len(DESCRIPTIVE) :])
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class FittedRowSpec(RowSpec):
     left_out: tuple[str, ...] = ()
     lists_defaults: bool = False

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
+from loopfeat.declaring import frozen_value
 from loopfeat.features.body_columns import BODY, REMARKS
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Cell, Column, Kind, Row
 from loopfeat.features.locality_columns import LOCALITY
@@ -51,7 +52,7 @@ def params_column(names: tuple[str, ...] = ()) -> Column:
     return Column("params", Kind.TEXT, meaning, lambda loop: _params(loop, names))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class RowSpec:
     """Called with a loop, it gives the loop's rows: one, or one for each point of a sweep."""
 

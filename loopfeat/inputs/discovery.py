@@ -3,18 +3,19 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import combinations
 from pathlib import Path, PurePath
 
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 from loopfeat.settings import CompileFlags
 
 _NO_FLAGS = CompileFlags()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Input:
     """A file, or bytes that stand for one. `name` is its `application_name`."""
 

@@ -5,10 +5,11 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 from loopfeat.inputs.discovery import Input
 from loopfeat.settings import Settings
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from loopfeat.runtime.harness import Harness
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Launch:
     cflags: tuple[str, ...]
     ldflags: tuple[str, ...]

@@ -177,6 +177,9 @@ class ArrayDataflow:
             before_read = [other for other in chain if other.access.order < read_at]
             for other in dict.fromkeys([*before_read[-1:], chain[-1]]):
                 between = Instance(other, Copy(self.depth, 2))
-                when = [precedes(source, between, self.depth), precedes(between, sink, self.depth)]
+                # What lies between two instances of one iteration is in that iteration.
+                level = self.depth if across else self.depth + 1
+                when = [precedes(source, between, level), precedes(between, sink, level)]
+                when += [] if across else [fn.equal(between.counter(frame), sink.counter(frame))]
                 kills += self._surely_writes(between, cell, when)
         return not kills or not self._is_covered(conditions, kills)

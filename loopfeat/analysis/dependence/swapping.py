@@ -81,6 +81,11 @@ def _drawn(seed: str, magnitude: int, is_real: bool) -> Number:
     return chance.uniform(-magnitude, magnitude) if is_real else chance.randrange(magnitude)
 
 
+@lru_cache(maxsize=1_000)
+def _address(cell: str) -> int:
+    return Random(cell).getrandbits(40)
+
+
 def _spelling(node: ir.Expr) -> str:
     """Unlike its position, no edit elsewhere changes this, nor the verdict that rests on it."""
     return " ".join([token.value for token in node.span.tokens])
@@ -155,14 +160,14 @@ class _Run:
         if self.steps > _MOST_STEPS:
             raise _NotUnderstood
         match node:
+            case ir.Load():
+                return self.load(node.place, self._cell(node.place))
             case ir.Constant(value=int(number) | float(number)):
                 return number
             case ir.Constant() | ir.SizeOf():
                 return self._sample(_spelling(node), node.type)
-            case ir.Load():
-                return self.load(node.place, self._cell(node.place))
             case ir.AddressOf():
-                return Random(str(self._cell(node.place))).getrandbits(40)
+                return _address(str(self._cell(node.place)))
             case ir.Convert():
                 return _converted(self.value(node.operand), node.type)
             case ir.Unary(operator="!"):
@@ -291,7 +296,7 @@ class _Run:
 
 def _converted(value: Number, type_: types.Type) -> Number:
     if isinstance(type_, types.IntType):
-        return type_.wrap(int(value != 0) if type_ == types.BOOL else int(value))
+        return type_.wrap(int(value != 0) if type_.name == "_Bool" else int(value))
     return float(value) if isinstance(type_, types.FloatType) else value
 
 

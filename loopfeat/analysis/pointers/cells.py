@@ -14,6 +14,7 @@ class PointerCells(PointerGraph):
     def __init__(self) -> None:
         super().__init__()
         self._filled: dict[Target, dict[tuple[str, Hashable], None]] = {}
+        self._drawn: set[Hashable] = set()
 
     def variable(self, variable: ir.Variable) -> Target:
         return self._target(Kind.VARIABLE, variable)
@@ -21,21 +22,34 @@ class PointerCells(PointerGraph):
     def outside(self, origin: Hashable) -> Target:
         return self._target(Kind.OUTSIDE, origin)
 
+    def _is_first(self, *constraint: Hashable) -> bool:
+        """Whether it is yet to be drawn. A program repeats most of them."""
+        is_first = constraint not in self._drawn
+        self._drawn.add(constraint)
+        return is_first
+
     def _store_in(self, holders: Node, name: str | None, value: Node, is_copy: bool) -> None:
         value = self._resolved(value)
         if is_copy:
             self._flow(value, self._copied)
-        self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
+        if self._is_first("stored", holders, name, value):
+            self._watch(self._resolved(holders), lambda at: self._flow(value, self._cell(at, name)))
 
     def _show_in_field(self, holders: Node, name: str, value: Node, route: Hashable = ()) -> None:
         """What one function puts in a field of a struct that it shares, another may find there."""
+        holders, value = self._resolved(holders), self._resolved(value)
 
         def show(holder: Target) -> None:
             if _may_be_shared(holder):
-                self._flow(self._resolved(value), self._filling(name, route))
-                self._watch(self._resolved(value), lambda to: self._note_inward(name, holder, to))
+                self._flow(value, self._filling(name, route))
+                note(holder)
 
-        self._watch(self._resolved(holders), show)
+        def note(target: Target) -> None:
+            if target in value.targets and target in holders.targets and _may_be_shared(target):
+                self._add(self._nodes["inward", name], ANYTHING)
+
+        self._watch(holders, show)
+        self._watch(value, note)
 
     def _note_inward(self, name: str, holder: Target, target: Target) -> None:
         if target is holder:
@@ -54,7 +68,7 @@ class PointerCells(PointerGraph):
         """Through its address, such a field is read and written without its name."""
 
         def lend(holder: Target) -> None:
-            if _may_be_shared(holder):
+            if _may_be_shared(holder) and self._is_first("lent", holder, name):
                 unnamed = self._cell(holder, None)
                 self._flow(unnamed, self._filling(name))
                 named = self._cell(holder, name)
@@ -62,7 +76,8 @@ class PointerCells(PointerGraph):
                 self._lead_inward(name, named, holder)
                 self._watch(unnamed, lambda to: self._note_inward(name, holder, to))
 
-        self._watch(self._resolved(holders), lend)
+        if self._is_first("lent", holders, name):
+            self._watch(self._resolved(holders), lend)
 
     def _filling(self, name: str, route: Hashable = ()) -> Node:
         """A pointer from outside that only ever fills one field shows no overlap."""
@@ -85,8 +100,9 @@ class PointerCells(PointerGraph):
             if holder is not ANYTHING or not spares_unknown:
                 self._add(self._cell(holder, None), ANYTHING)
 
-        self._watch(self._resolved(holders), overwrite)
-        self._disguise_contents(holders)
+        if self._is_first("scrambled", holders, spares_unknown):
+            self._watch(self._resolved(holders), overwrite)
+            self._disguise_contents(holders)
 
     def _disguise_contents(self, holders: Node) -> None:
         """The pointers in these objects may be read as something else."""

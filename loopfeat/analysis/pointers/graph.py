@@ -89,9 +89,9 @@ class PointerGraph:
         destination = self._disguised if destination.is_full else destination
         if destination not in source.successors:
             source.successors[destination] = None
-            known = destination.targets
-            for target in [target for target in source.targets if target not in known]:
-                self._add(destination, target)
+            if not source.targets.keys() <= destination.targets.keys():
+                for target in list(source.targets):
+                    self._add(destination, target)
 
     def _watch(self, node: Node, action: Callable[[Target], None]) -> None:
         node.watchers.append(action)

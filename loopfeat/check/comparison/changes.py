@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from loopfeat.analysis.conditions.answer import VOUCHED
@@ -12,12 +12,13 @@ from loopfeat.check.comparison.matching import match
 from loopfeat.check.comparison.strictness import is_stricter
 from loopfeat.check.records import Record
 from loopfeat.check.statements import stated_in
+from loopfeat.declaring import frozen_value
 
 _VOUCHED = stated_in([VOUCHED])
 _FACTOR = re.compile(r"(log|sqrt)?\(?([^()^]+)\)?(?:\^([\d.]+))?")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Change:
     old: Record | None
     new: Record
@@ -82,7 +83,7 @@ class Change:
         return "changed" if differs or self.grew or self.needs_assumption else "same"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Changes:
     of_record: list[Change]
     removed: list[Record]

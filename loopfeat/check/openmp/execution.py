@@ -1,7 +1,6 @@
 """How a loop runs under OpenMP, and what is wrong with that."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from loopfeat.analysis.summaries.facts import ProgramFacts
@@ -28,6 +27,7 @@ from loopfeat.check.openmp.runs import Runs
 from loopfeat.check.openmp.skipped_text import is_written_in, skipped_in
 from loopfeat.check.openmp.teams import Team, team_of
 from loopfeat.check.rules import OPENMP_NO_REGION, OPENMP_RACE
+from loopfeat.declaring import frozen_value
 from loopfeat.features.explanation import explained
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.ir import nodes as ir
@@ -37,7 +37,7 @@ _NUMBER = "omp_get_thread_num"
 _CONCURRENT = (*SHARING, "task", "section", "sections")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Execution:
     runs: Runs
     faults: list[Fault]

@@ -1,15 +1,14 @@
 """One thing that is wrong with a loop's directive."""
 
-from dataclasses import dataclass
-
 from loopfeat.check.rules import Rule
+from loopfeat.declaring import frozen_value
 from loopfeat.features.explanation import ExplainedObstacle, mark
 from loopfeat.ir.source import Span
 
 EVERY_THREAD = "every-thread"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Fault:
     """One with no rule may be meant, and is told only if the loop was free of it before."""
 

@@ -1,14 +1,14 @@
 """How the text of a statement uses a variable."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+from loopfeat.declaring import frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, walk
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Mention:
     """`x += 1` and `x = x + 1` only read: neither gives `x` its first value."""
 

@@ -4,11 +4,11 @@ import os
 import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import UsageError
 
 _SYMBOLIC_LINK, _SUBMODULE = "120000", "160000"
@@ -62,7 +62,7 @@ class Repository:
         return self.cleanup.enter_context(reader)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Blob:
     repository: Repository
     name: str

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from loopfeat.check.revision.old_files import RECORD_INSTEAD, OldFiles, is_withi
 from loopfeat.check.revision.old_inputs import deleted_sources, lasting_inputs, located
 from loopfeat.check.survey import Build, Surveyor
 from loopfeat.check.wanted import Wanted
+from loopfeat.declaring import frozen_value
 from loopfeat.driver.options import ignore
 from loopfeat.errors import SourceError, UsageError
 from loopfeat.frontend.preprocessing.search_path import environment_flags
@@ -57,7 +58,7 @@ def both_sides(
         return side.baseline(builds), builds
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class _Reading:
     """What the preprocessor made of an input. The digest is of all that decides its loops."""
 

@@ -9,12 +9,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from loopfeat import limits
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import CompilerError, SourceError, how_to_install
 from loopfeat.parent_death import end_when_closed
 
@@ -34,7 +34,7 @@ _WITH_LIMITS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Run:
     succeeded: bool
     output: str

@@ -1,10 +1,11 @@
 """An input's text, as written and as preprocessed. The parser is not imported for this."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from loopfeat import limits
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import SourceError
 from loopfeat.frontend.preprocessing.other_entries import with_doubt_of_other_entries
 from loopfeat.frontend.preprocessing.preprocess import Preprocessed, preprocess
@@ -39,7 +40,7 @@ def source_from_bytes(name: str, data: bytes, path: Path | None = None) -> Sourc
     return SourceFile(name, path, re.sub(r"\r\n?", "\n", text), is_main=True)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Opened:
     """`texts` keeps each run of the preprocessor, by the standard headers that it read first."""
 

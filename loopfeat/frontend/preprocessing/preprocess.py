@@ -3,10 +3,11 @@
 import os
 import re
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from loopfeat import limits
+from loopfeat.declaring import frozen_value
 from loopfeat.errors import SourceError
 from loopfeat.frontend.headers import HEADER_FOLDER
 from loopfeat.frontend.preprocessing.compiler import Run, run_preprocessor
@@ -31,7 +32,7 @@ _STUB_FOLDER = "/loopfeat-missing-headers"
 _Errors = tuple[tuple[Position, str], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen_value
 class Preprocessed:
     text: str
     errors: _Errors = ()
