@@ -14,6 +14,9 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define howmany(n, unit) (((n) + (unit) - 1) / (unit))
-#define roundup(n, unit) (howmany(n, unit) * (unit))
+/* The two ways differ for a negative number, and glibc chooses between them like this. */
+#define roundup(n, unit) \
+  (powerof2(unit) && __builtin_constant_p(unit) ? ((n) + (unit) - 1) & ~((unit) - 1) \
+                                                : howmany(n, unit) * (unit))
 #define powerof2(n) (!((n) & ((n) - 1)))
 #endif

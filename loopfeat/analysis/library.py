@@ -15,7 +15,7 @@ from loopfeat.ir.types import (
     VoidType,
     may_hold_pointer,
 )
-from loopfeat.ir.walk import as_written, is_string
+from loopfeat.ir.walk import as_written, is_string, without_conversions
 
 
 class SideEffect(enum.Enum):
@@ -112,8 +112,14 @@ class LibraryFunction:
         rest = range(self.writes_from, count) if self.writes_from is not None else ()
         at = count if self.format_at is None else self.format_at
         later = range(at + 1, count) if at < count and _may_count(call.arguments[at]) else ()
-        counters = [position for position in later if points_at_counter(call.arguments[position])]
+        is_spelled = bool(later) and "hhn" in "".join(_strings_in(call.arguments[at]))
+        counters = [p for p in later if points_at_counter(call.arguments[p], is_spelled)]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
+
+    def read(self, call: ir.Call) -> list[int]:
+        count = len(call.arguments)
+        printed = range(self.format_at + 1, count) if self.format_at is not None else ()
+        return [position for position in dict.fromkeys([*self.reads, *printed]) if position < count]
 
     def only_formats(self, call: ir.Call) -> bool:
         """Whether all that it does is to write what it reads from its arguments into the first."""
@@ -147,21 +153,25 @@ class LibraryFunction:
         return self.side_effect is None and not self.writes and self.writes_from is None
 
 
-def points_at_counter(argument: ir.Expr) -> bool:
+def points_at_counter(argument: ir.Expr, counts_in_byte: bool = False) -> bool:
     """Whether the format `%n` could write through it."""
     target = argument.type.target if isinstance(argument.type, PointerType) else None
     if not isinstance(target, (IntType, VoidType)):
         return False
     # A constant string is there to be printed, but any other `const` may have been cast on.
     is_writable = "const" not in target.qualifiers or getattr(target, "size", 1) > 1
-    return is_writable and not is_string(argument)
+    return (is_writable or counts_in_byte) and not is_string(argument)
 
 
 def _may_count(format_: ir.Expr) -> bool:
     """Only a literal that plainly has no `%n` is sure not to."""
-    strings = [token.value for token in format_.span.tokens if token.value.endswith('"')]
-    text = "".join(string.partition('"')[2][:-1] for string in strings)
-    return not (is_string(format_) and strings and _PLAIN_FORMAT.fullmatch(text))
+    strings = _strings_in(format_)
+    return not (is_string(format_) and strings and _PLAIN_FORMAT.fullmatch("".join(strings)))
+
+
+def _strings_in(format_: ir.Expr) -> list[str]:
+    tokens = without_conversions(format_).span.tokens
+    return [token.value.partition('"')[2][:-1] for token in tokens if token.value.endswith('"')]
 
 
 _ERRNO = re.compile(r"%[^%diouxXeEfFgGaAcsp]*m")

@@ -1,15 +1,16 @@
 """Rows with the columns of an earlier version, or without the costly ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
+from loopfeat.declaring import frozen_value
 from loopfeat.features.columns import DESCRIPTIVE, STANDARD, Column
 from loopfeat.features.rows import EXTENDED, SIZES_DEFAULTED, RowSpec
 
 _COSTLY = tuple(column.name for column in EXTENDED[len(STANDARD) + len(DESCRIPTIVE) :])
 
 
-@dataclass(unsafe_hash=True)
+@frozen_value
 class FittedRowSpec(RowSpec):
     left_out: tuple[str, ...] = ()
     lists_defaults: bool = False

@@ -1,9 +1,10 @@
 """Loading and storing pointers, in the cells of the objects that another pointer leads to."""
 
+from collections import defaultdict
 from collections.abc import Hashable
 
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, PointerGraph, Target
-from loopfeat.analysis.pointers.places import pointer_fields
+from loopfeat.analysis.pointers.places import have_pointers_alike, pointer_fields
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
@@ -14,6 +15,7 @@ class PointerCells(PointerGraph):
     def __init__(self) -> None:
         super().__init__()
         self._filled: dict[Target, dict[tuple[str, Hashable], None]] = {}
+        self._views: dict[tuple[Target, bool], dict[types.Type, None]] = defaultdict(dict)
         self._drawn: set[Hashable] = set()
 
     def variable(self, variable: ir.Variable) -> Target:
@@ -85,6 +87,7 @@ class PointerCells(PointerGraph):
         def fill(target: Target) -> None:
             fields = self._filled.setdefault(target, {})
             fields[name, route] = None
+            self._add(self._nodes["filled", name], target)
             is_foreign = target.kind is Kind.OUTSIDE and not target.is_behind_pointer
             for each, _ in list(fields) if len(fields) > 1 or not is_foreign else ():
                 self._add(self._nodes["field", each], target)
@@ -92,6 +95,22 @@ class PointerCells(PointerGraph):
         if ("filling", name, route) not in self._nodes:
             self._watch(self._nodes["filling", name, route], fill)
         return self._nodes["filling", name, route]
+
+    def _show_all_that_fills(self, name: str) -> None:
+        """One store, as in a setter, may fill several fields of this name."""
+        self._flow(self._nodes["filled", name], self._nodes["field", name])
+
+    def _view_as(self, holders: Node, type_: types.Type, is_from_void: bool) -> None:
+        """By way of `void *`, what was no pointer under one type may be read as one."""
+
+        def view(holder: Target) -> None:
+            self._views[holder, is_from_void][type_] = None
+            others = self._views[holder, not is_from_void]
+            if not all(have_pointers_alike(type_, other) for other in others):
+                self._scramble(self._holding(holder), spares_unknown=True)
+
+        if self._is_first("viewed", holders, type_, is_from_void):
+            self._watch(self._resolved(holders), view)
 
     def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
         """Any pointer may have been put in these objects, in the guise of something else."""
@@ -155,3 +174,8 @@ def _may_be_shared(holder: Target) -> bool:
     if isinstance(holder.origin, ir.Variable) and holder.kind is Kind.VARIABLE:
         return holder.origin.storage in (ir.Storage.PARAMETER, ir.Storage.EXTERNAL)
     return holder.kind in (Kind.OUTSIDE, Kind.HEAP)
+
+
+def is_plain_variable(target: Target) -> bool:
+    variable = target.origin if target.kind is Kind.VARIABLE else None
+    return isinstance(variable, ir.Variable) and not types.may_hold_pointer(variable.type)

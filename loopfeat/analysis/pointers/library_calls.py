@@ -1,9 +1,10 @@
 """Where the C library's functions may put the pointers that they are given."""
 
 from itertools import product
+from math import inf
 
 from loopfeat.analysis.library import LibraryFunction, PointerFlow, SideEffect
-from loopfeat.analysis.pointers.cells import PointerCells
+from loopfeat.analysis.pointers.cells import PointerCells, is_plain_variable
 from loopfeat.analysis.pointers.graph import Kind, Node, Target
 from loopfeat.analysis.pointers.places import pointer_fields
 from loopfeat.ir import nodes as ir
@@ -36,7 +37,7 @@ class LibraryFlows(PointerCells):
         holders, destination = arguments[source], arguments[into]
         kinds = [_pointee_type(call.arguments[position]) for position in (source, into)]
         old, new = map(types.unqualified, kinds)
-        if old != new or not types.may_hold_pointer(new):
+        if old != new or not types.may_hold_pointer(new) or _may_pass_member(call):
             self._scramble(destination, spares_unknown=True)
         for kind in kinds:
             if _is_table(kind):
@@ -46,6 +47,8 @@ class LibraryFlows(PointerCells):
 
         def take(holder: Target) -> None:
             self._store_in(destination, None, self._nodes["all", holder], True)
+            if is_plain_variable(holder):
+                self._scramble(destination, spares_unknown=True)
 
         self._watch(self._resolved(holders), take)
 
@@ -71,6 +74,18 @@ class LibraryFlows(PointerCells):
                 for other, destination in given:
                     if other is not argument and _may_receive_pointer(other):
                         self._store_in(destination, None, pointers, True)
+
+
+def _may_pass_member(call: ir.Call) -> bool:
+    """Whether it may copy past a member whose address it is given, into the members after it."""
+    last = call.arguments[-1]
+    length = last.value if isinstance(last, ir.Constant) and last.value is not None else inf
+    for argument in map(without_conversions, call.arguments[:2]):
+        member = argument.place if isinstance(argument, ir.AddressOf) else None
+        is_one = isinstance(member, ir.Member) and not isinstance(member.type, types.ArrayType)
+        if member and is_one and length > (types.size_of(member.type) or 0):
+            return True
+    return False
 
 
 def _may_receive_pointer(argument: ir.Expr) -> bool:

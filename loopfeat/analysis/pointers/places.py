@@ -1,10 +1,13 @@
 """Where in a place or a type a pointer may be kept."""
 
+from collections.abc import Iterator
+
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
 # The members of a union are one cell, so they go by one name.
 _IN_UNION = "a member of a union"
+_COMPARED_BYTES = 4096
 
 
 def is_byte(place: ir.Place) -> bool:
@@ -25,15 +28,38 @@ def is_bytes_in_struct(pointer: ir.Expr) -> bool:
 
 
 def have_pointers_alike(first: types.Type, second: types.Type) -> bool:
-    """Whether two structs have their pointers in the same members, as far as both go."""
-    if not (isinstance(first, types.RecordType) and isinstance(second, types.RecordType)):
+    """Whether two types have their pointers at the same offsets, as far as both go."""
+    if types.unqualified(first) == types.unqualified(second):
         return True
-    return all(
-        types.may_hold_pointer(one.type) == types.may_hold_pointer(other.type)
-        for one in first.record.fields or ()
-        for other in second.record.fields or ()
-        if one.offset == other.offset
-    )
+    sizes = [types.size_of(type_) for type_ in (first, second)]
+    if None in sizes:
+        return types.may_hold_pointer(first) == types.may_hold_pointer(second)
+    end = min(size or 0 for size in sizes)
+    offsets = [
+        set(_pointer_offsets(type_, 0, min(end, _COMPARED_BYTES))) for type_ in (first, second)
+    ]
+    return end <= _COMPARED_BYTES and offsets[0] == offsets[1]
+
+
+def _pointer_offsets(type_: types.Type, start: int, end: int) -> Iterator[int]:
+    if start >= end or not types.may_hold_pointer(type_):
+        return
+    if isinstance(type_, types.RecordType):
+        for member in type_.record.fields or ():
+            yield from _pointer_offsets(member.type, start + member.offset, end)
+    elif isinstance(type_, types.ArrayType):
+        stop = min(end, start + (types.size_of(type_) or end))
+        for offset in range(start, stop, types.size_of(type_.element) or end):
+            yield from _pointer_offsets(type_.element, offset, end)
+    else:
+        yield start
+
+
+def repeated_fields(place: ir.Place) -> list[str]:
+    """Its pointer fields that a struct around it has elsewhere too."""
+    own = pointer_fields(place.type)
+    around = pointer_fields(members[-1].record.type) if own and (members := _members(place)) else []
+    return [name for name in own if around.count(name) > own.count(name)]
 
 
 def overlays_pointer(place: ir.Place) -> bool:

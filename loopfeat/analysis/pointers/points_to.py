@@ -11,6 +11,7 @@ from dataclasses import replace
 from loopfeat.analysis.library import library_function
 from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
+from loopfeat.analysis.pointers.cells import is_plain_variable
 from loopfeat.analysis.pointers.freshness import Freshness
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targets
 from loopfeat.declaring import cached_property
@@ -71,7 +72,7 @@ class PointsTo(CallFlows):
         found = list(dict.fromkeys(targets))
         for target in found:
             # A pointer in the bytes of a plain array is among those that are disguised.
-            if _is_plain_variable(target):
+            if is_plain_variable(target):
                 continue
             found += [t for t in self._nodes["all", target].targets if t not in found]
         return frozenset(found)
@@ -190,6 +191,8 @@ class PointsTo(CallFlows):
         """Through its address a field is read without its name, so its cell must be filled."""
         if name := places.field_name(replace(place, type=types.innermost_element(place.type))):
             self._store_in(self._holders(place), name, self._holding(self.outside(name)), False)
+        for repeated in places.repeated_fields(place):
+            self._show_all_that_fills(repeated)
         for shown in places.shown_names(place) if not places.pointer_fields(place.type) else ():
             self._lend_field(self._holders(place), shown)
 
@@ -201,11 +204,11 @@ class PointsTo(CallFlows):
             for name in places.shown_names(place):
                 self._show_in_field(holders, name, pointers, places.route_to(place))
             return
-        for name in places.pointer_fields(place.type):
+        for position, name in enumerate(places.pointer_fields(place.type)):
             # A copy of a whole struct keeps each pointer in its own field.
             if isinstance(value, ir.Load):
                 pointers = self._load_from(self._holders(value.place), name)
-            self._show_in_field(holders, name, pointers, places.route_to(place))
+            self._show_in_field(holders, name, pointers, (position, places.route_to(place)))
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
@@ -232,6 +235,9 @@ class PointsTo(CallFlows):
             self._scramble(holders, spares_unknown=True)
         if has_pointers and isinstance(old, types.VoidType):
             self._watch(self._resolved(holders), self._scramble_if_plain)
+            self._view_as(holders, new, is_from_void=True)
+        if isinstance(new, types.VoidType) and not isinstance(old, types.VoidType):
+            self._view_as(holders, old, is_from_void=False)
         if isinstance(new, (types.VoidType, types.FunctionType)):
             return
         if "const" not in new.qualifiers and not isinstance(new, types.RecordType):
@@ -251,7 +257,7 @@ class PointsTo(CallFlows):
             self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
 
     def _scramble_if_plain(self, holder: Target) -> None:
-        if _is_plain_variable(holder):
+        if is_plain_variable(holder):
             self._scramble(self._holding(holder))
 
     def _holders(self, place: ir.Place) -> Node:
@@ -339,11 +345,6 @@ class PointsTo(CallFlows):
         for part in parts:
             self._flow(self._value(part), result)
         return result
-
-
-def _is_plain_variable(target: Target) -> bool:
-    variable = target.origin if target.kind is Kind.VARIABLE else None
-    return isinstance(variable, ir.Variable) and not types.may_hold_pointer(variable.type)
 
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:

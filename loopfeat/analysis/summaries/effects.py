@@ -366,9 +366,8 @@ class EffectAnalysis:
                 effects.writes |= {
                     (t, None) for t in self.points_to.of_value(call.arguments[position])
                 }
-            for position, argument in enumerate(call.arguments):
-                if position in entry.reads:
-                    effects.reads |= self.points_to.of_value(argument)
+            for position in entry.read(call):
+                effects.reads |= self.points_to.of_value(call.arguments[position])
         elif function is not None and declared_pure(function):
             if "const" not in function.attributes:
                 effects.reads |= self.read_by_pure_call(call)

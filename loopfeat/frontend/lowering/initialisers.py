@@ -35,7 +35,7 @@ class _Cursor:
             case RecordType(record=record):
                 fields = _named_fields(record)
                 return fields[self.position].type if self.position < len(fields) else None
-        return self.type
+        return self.type if not self.position or isinstance(self.type, UnknownType) else None
 
     def advance(self) -> None:
         is_union = isinstance(self.type, RecordType) and self.type.record.is_union
@@ -58,13 +58,22 @@ def _fills(operand: ir.Expr | ir.Place, target: Type) -> bool:
     return types.unqualified(operand.type) == types.unqualified(target)
 
 
-def _may_override(node: AstNode) -> bool:
+def _may_override(node: AstNode, has_union: bool) -> bool:
     """False where there is no designator, or every item names a member of its own."""
     items = node.exprs if isinstance(node, c_ast.InitList) else []
     named = [item for item in items if isinstance(item, c_ast.NamedInitializer)]
     members = {item.name[0].name for item in named if isinstance(item.name[0], c_ast.ID)}
     values = [getattr(item, "expr", item) for item in items]
-    return (bool(named) and len(members) < len(items)) or any(map(_may_override, values))
+    distinct = 1 if has_union else len(members)
+    is_own = bool(named) and distinct < len(items)
+    return is_own or any(_may_override(value, has_union) for value in values)
+
+
+def _has_union(type_: Type) -> bool:
+    type_ = types.innermost_element(type_)
+    if not isinstance(type_, RecordType):
+        return isinstance(type_, UnknownType)
+    return type_.record.is_union or any(_has_union(f.type) for f in type_.record.fields or ())
 
 
 def _perhaps(item: ir.Expr) -> ir.Expr:
@@ -97,7 +106,7 @@ class InitialiserLowering(CallLowering):
             length = operand.type.length if isinstance(operand.type, ArrayType) else None
         if isinstance(target, ArrayType) and target.length is None:
             target = replace(target, length=length)
-        if items and _may_override(node):
+        if items and _may_override(node, _has_union(target)):
             items = [_perhaps(item) for item in items]
         has_repeats = (
             any(token.type == "ELLIPSIS" for token in node.coord.tokens) if items else False
