@@ -23,7 +23,9 @@ class FittedRowSpec(RowSpec):
     @property
     def columns(self) -> tuple[Column, ...]:
         left_out = {*self.left_out, SIZES_DEFAULTED.name}
-        kept = tuple(column for column in super().columns if column.name not in left_out)
+        # A class with slots is made anew, and a bare `super()` would mean the old one.
+        inherited = super(FittedRowSpec, self).columns  # noqa: UP008
+        kept = tuple(column for column in inherited if column.name not in left_out)
         return (*kept, SIZES_DEFAULTED) if self.lists_defaults else kept
 
 
