@@ -25,7 +25,6 @@ CACHE_MEGABYTES = 1024
 
 # Imports and the analysis make many objects and little garbage.
 OBJECTS_PER_COLLECTION = 100_000
-COLLECTIONS_PER_FULL_ONE = 10
 
 # Work past one of these gives conservative values. None is a time, so all machines agree.
 OPERATIONS_PER_QUERY = 100_000

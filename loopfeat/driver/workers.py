@@ -26,6 +26,8 @@ STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 _LONGEST_GAP = 2.0
 # What a worker's memos and isl's heap may add before a new process takes over.
 _MOST_GROWTH = 200 * limits.MEGABYTE
+# About as much. Nine in ten objects that outlive a file are in a memo, so to collect hardly pays.
+_OBJECTS_PER_COLLECTION = 2_000_000
 
 
 class Process(Protocol):
@@ -44,7 +46,6 @@ def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) ->
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
     tempfile.tempdir = scratch
     gc.freeze()
-    # Nearly all that a file makes lives until the file is done, so to look sooner finds nothing.
     gc.disable()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -53,10 +54,8 @@ def serve(work: Work, connection: Connection, parent_pipe: int, scratch: str) ->
                 connection.send(work(task))
             except LoopfeatError as error:
                 connection.send(error)
-            if gc.get_count()[0] > limits.OBJECTS_PER_COLLECTION:
-                # Most of what outlives one collection is in a cache, and will outlive the next.
-                is_full = gc.get_count()[1] >= limits.COLLECTIONS_PER_FULL_ONE
-                gc.collect(2 if is_full else 0)
+            if gc.get_count()[0] > _OBJECTS_PER_COLLECTION:
+                gc.collect()
 
 
 class Worker:

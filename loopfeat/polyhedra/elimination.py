@@ -132,6 +132,8 @@ def _solve_equations(
 
 
 def _without(variable: str, equation: _Row, rows: list[_Row]) -> list[_Row]:
+    if not rows:
+        return rows
     sign = -equation[0][variable]
     return [
         _combined(row, 1, equation, sign * row[0][variable]) if variable in row[0] else row
@@ -195,15 +197,18 @@ def _tightest(rows: Iterable[_Row]) -> list[_Row]:
 
 def _binding(rows: Sequence[_Row]) -> list[_Row] | None:
     """A variable that is bounded on one side only can always meet its rows. None if one fails."""
-    if any(constant < 0 for terms, constant in rows if not terms):
-        return None
     kept = [row for row in rows if row[0]]
+    if len(kept) < len(rows) and any(constant < 0 for terms, constant in rows if not terms):
+        return None
     while kept:
         below: set[str] = set()
         above: set[str] = set()
         for terms, _ in kept:
-            for variable, c in terms.items():
-                (below if c > 0 else above).add(variable)
+            for variable in terms:
+                if terms[variable] > 0:
+                    below.add(variable)
+                else:
+                    above.add(variable)
         if below == above:
             break
         free = below ^ above

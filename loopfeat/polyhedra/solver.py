@@ -44,7 +44,7 @@ def _cost(condition: Cond) -> tuple[int, frozenset[Atom]]:
     return _cases(condition), frozenset(_piecewise_atoms(condition))
 
 
-def _are_plain(conditions: Sequence[Cond]) -> bool:
+def are_plain(conditions: Sequence[Cond]) -> bool:
     """Whether their spelling shows no function and no choice, as it mostly does."""
     text = "".join(conditions)
     return "(" not in text and "or[" not in text and "!" not in text
@@ -52,7 +52,7 @@ def _are_plain(conditions: Sequence[Cond]) -> bool:
 
 def affordable(conditions: Sequence[Cond]) -> tuple[Cond, ...]:
     """Leave out the later conditions that would split the set too often. That only enlarges it."""
-    if _are_plain(conditions):
+    if are_plain(conditions):
         return tuple(conditions)
     kept = []
     cases = 1
@@ -69,7 +69,7 @@ def affordable(conditions: Sequence[Cond]) -> tuple[Cond, ...]:
 
 def weight(conditions: Sequence[Cond]) -> int:
     """Roughly how many plain questions one question about these conditions costs."""
-    if _are_plain(conditions):
+    if are_plain(conditions):
         return 1
     costs = [cost for cost in map(_cost, conditions) if cost != _PLAIN]
     atoms = frozenset().union(*[own for _, own in costs])
@@ -77,7 +77,7 @@ def weight(conditions: Sequence[Cond]) -> int:
 
 
 def is_affordable(conditions: Sequence[Cond]) -> bool:
-    return len(affordable(conditions)) == len(conditions)
+    return are_plain(conditions) or len(affordable(conditions)) == len(conditions)
 
 
 def _sets(regions: Sequence[Region], writer: Writer) -> list[str]:

@@ -38,7 +38,8 @@ class LoopScope:
 
     @cached_property
     def accesses(self) -> list[Access]:
-        return [a for a in self.frame.accesses if FALSE not in self.inner_guard(a.guard)]
+        outer = len(self.frame.outer_guard)
+        return [access for access in self.frame.accesses if FALSE not in access.guard[outer:]]
 
     @cached_property
     def first_loads(self) -> dict[Atom | None, Access]:

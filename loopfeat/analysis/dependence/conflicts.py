@@ -113,6 +113,8 @@ def _conflict(
 
 def _needs_wrapping(collision: Guard, scope: LoopScope) -> bool:
     """A narrow subscript does wrap in a loop that is known to be long enough. Others may not."""
+    if solver.are_plain(collision):
+        return False
     wraps = [
         atom
         for atom in dict.fromkeys([wrap for c in collision for wrap in fn.wraps_in(c)])

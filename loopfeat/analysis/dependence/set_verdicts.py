@@ -299,7 +299,9 @@ class SetVerdict:
         # Sets that are apart for one stride may meet in a later execution, for another.
         steps = [step for access in self.base_object.accesses for step in access.address.path]
         sizes = [self.alias_set.cell_bytes, *[getattr(step, "stride", ONE) for step in steps]]
-        if any(size.depth for size in sizes) and self.base_object.alias_sets[1:]:
+        repeats = frame.may_repeat or self.info.has_goto_cycle
+        may_change = any(size.depth or (repeats and size.symbols) for size in sizes)
+        if may_change and self.base_object.alias_sets[1:]:
             return True
         if self.facts.points_to.is_stored(next(iter(base.targets))):
             return True

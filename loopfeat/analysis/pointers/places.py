@@ -111,8 +111,10 @@ def route_to(place: ir.Place) -> tuple[object, ...]:
 
 
 def _constant_index(place: ir.Place) -> object:
-    index = getattr(place, "index", None)
-    return index.value or 0 if isinstance(index, ir.Constant) else 0
+    """None if it may vary."""
+    if not isinstance(place, (ir.Element, ir.Pointee)):
+        return 0
+    return place.index.value if isinstance(place.index, ir.Constant) else None
 
 
 def _members(place: ir.Place) -> list[ir.Member]:

@@ -200,6 +200,9 @@ class PointsTo(CallFlows):
         if places.is_register(place):
             return
         holders, pointers = self._holders(place), self._value(value)
+        if None in places.route_to(place):
+            for name in (*places.shown_names(place), *places.pointer_fields(place.type)):
+                self._show_all_that_fills(name)
         if not types.is_aggregate(place.type):
             for name in places.shown_names(place):
                 self._show_in_field(holders, name, pointers, places.route_to(place))
@@ -238,12 +241,12 @@ class PointsTo(CallFlows):
             self._view_as(holders, new, is_from_void=True)
         if isinstance(new, types.VoidType) and not isinstance(old, types.VoidType):
             self._view_as(holders, old, is_from_void=False)
-        if isinstance(new, (types.VoidType, types.FunctionType)):
-            return
-        if "const" not in new.qualifiers and not isinstance(new, types.RecordType):
+        if not isinstance(new, types.RecordType):
             # Its fields can now be written without their names.
             for name in places.pointer_fields(old):
                 self._lend_field(holders, name)
+        if isinstance(new, (types.VoidType, types.FunctionType)):
+            return
         if not has_pointers and "const" not in new.qualifiers:
             self._scramble(holders, spares_unknown=not had_pointers)
         elif had_pointers and not has_pointers:

@@ -1,8 +1,8 @@
 """What a loop does, counted as written."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
 from loopfeat.analysis.library import Role, library_function, role_of
@@ -108,10 +108,9 @@ class OperationCounter:
         self.counts = Counts()
         self.is_pure = is_pure
 
-    @contextmanager
-    def apart(self, node: ir.Node) -> Iterator[None]:
+    def apart(self, node: ir.Node) -> AbstractContextManager[None]:
         """Around a part that need not run as often as the code around it."""
-        yield
+        return nullcontext()
 
     def repeated_part(self, loop: ir.Loop) -> None:
         if loop.test is not None:

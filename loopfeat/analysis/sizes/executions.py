@@ -104,8 +104,10 @@ class Executions:
 
     def restrict(self, domain: Domain, condition: Cond, depth: int) -> None:
         for part in self.names.bind(condition).conjuncts:
-            is_named = all(has_name(s) or s.role is Role.COUNTER for s in part.symbols)
-            if is_named and is_countable([*domain.conditions, part], depth):
+            is_named = all(s.role is Role.COUNTER or has_name(s) for s in part.symbols)
+            # Only a remainder's period adds to what the others cost.
+            others = [] if solver.are_plain([part]) else domain.conditions
+            if is_named and is_countable([*others, part], depth):
                 domain.conditions.append(part)
             else:
                 domain.is_exact = False

@@ -96,7 +96,7 @@ class Executor(InductionFinder):
             finished = self._iterate(found)
         self.frame = parent
         self._close(found, finished, waiting)
-        for store in frame.accesses if is_regular else ():
+        for store in [access for access in frame.accesses if access.is_write and is_regular]:
             if table := filled_table(store, frame, self.may_meet):
                 base = store.address.base
                 self.row_tables[base, self.versions.read(base.targets, None, 0).serial] = table

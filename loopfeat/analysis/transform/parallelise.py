@@ -235,7 +235,8 @@ class _Builder:
         buffer = buffer_for(sharing, self.loop)
         if buffer is None or self.index is None:
             self._is_racy = True
-            self._ask(f"give each iteration its own copy of `{name}`")
+            kept = ", with its present contents, and keep the last" * sharing.keeps_last_value
+            self._ask(f"give each iteration its own copy of `{name}`{kept}")
         elif buffer not in self.directive.buffers:
             self.directive.buffers.append(buffer)
             self._rewrite(

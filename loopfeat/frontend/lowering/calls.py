@@ -108,6 +108,8 @@ class CallLowering(ExpressionLowering):
                     nodes = list(walk(self.value(pointer)))
                 read = [n for n in nodes if isinstance(n, ir.Load) and loaded_variable(n)]
                 return sequence([*read, ir.Constant(self.widths.size, span, None)])
+            case "classify_type" | "has_attribute", _:
+                return ir.Constant(types.INT, span, None)
             case "object_size", _:
                 return ir.Constant(self.widths.size, span, None)
             case "offsetof", [record, member]:

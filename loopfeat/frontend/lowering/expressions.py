@@ -53,7 +53,7 @@ class ExpressionLowering(TypeLowering):
         """A variable length in a type that it names is set just before it."""
         mark = len(self.pending_lengths)
         value = self._as_computed(value_of(self.operand(node)))
-        return self._after_lengths(mark, value)
+        return value if len(self.pending_lengths) == mark else self._after_lengths(mark, value)
 
     def _as_computed(self, value: ir.Expr) -> ir.Expr:
         """With the width that an address has here, and the rule for a signed overflow."""

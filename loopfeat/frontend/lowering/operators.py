@@ -68,7 +68,7 @@ def _real_part(type_: Type) -> Type:
 
 def convert(value: ir.Expr, target: Type, cast: Span | None = None) -> ir.Expr:
     target = types.unqualified(target)
-    if value.type == target:
+    if value.type is target or value.type == target:
         return value
     if isinstance(value, ir.Constant):
         digits = folding.convert(value.digits, target) if isinstance(target, FloatType) else None
