@@ -28,6 +28,9 @@ class LibraryFlows(PointerCells):
                 if source < len(arguments):
                     self._copy(call, arguments, source, into)
         elif flow is not PointerFlow.VARARGS:
+            # What an atomic operation stores comes back as a pointer to anything.
+            for stored in arguments[1:] if entry.side_effect is SideEffect.VOLATILE else ():
+                self._flow(self._resolved(stored), self._disguised)
             for position in entry.written(call):
                 if _may_receive_pointer(call.arguments[position]):
                     self._scramble(arguments[position], spares_unknown=True)

@@ -73,6 +73,20 @@ def overlays_pointer(place: ir.Place) -> bool:
     return False
 
 
+def rival_targets(place: ir.Place) -> list[types.Type]:
+    """What the other pointers that share a union with this one point at, if that differs."""
+    if not isinstance(place, ir.Member) or not isinstance(place.type, types.PointerType):
+        return []
+    whole, own = place.record.type, types.unqualified(place.type.target)
+    if not isinstance(whole, types.RecordType) or not whole.record.is_union:
+        return []
+    kinds = [member.type for member in whole.record.fields or ()]
+    targets = [
+        types.unqualified(kind.target) for kind in kinds if isinstance(kind, types.PointerType)
+    ]
+    return [t for t in targets if t != own and any(map(types.may_hold_pointer, (t, own)))]
+
+
 def has_union_with_pointer(type_: types.Type) -> bool:
     type_ = types.innermost_element(type_)
     if not isinstance(type_, types.RecordType) or not types.may_hold_pointer(type_):

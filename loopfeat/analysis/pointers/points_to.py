@@ -144,6 +144,8 @@ class PointsTo(CallFlows):
             elif type(node) is ir.Load:
                 if places.is_byte(node.place) or places.overlays_pointer(node.place):
                     self._disguise_contents(self._holders(node.place))
+                for other in places.rival_targets(node.place):
+                    self._retype(self._value(node), other)
             elif isinstance(node, (ir.Assign, ir.Declare)) and node.value is not None:
                 if types.may_hold_pointer(node.place.type):
                     copies = places.is_register(node.place) or is_copy(node.value)
@@ -259,6 +261,11 @@ class PointsTo(CallFlows):
             # One cell can now be read under two names.
             self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
 
+    def _retype(self, holders: Node, stored_as: types.Type) -> None:
+        """A pointer that is read from a union may have been put there as one to another type."""
+        self._scramble(holders, spares_unknown=True)
+        self._store_in(holders, None, self._load_typed(holders, None, stored_as), is_copy=False)
+
     def _scramble_if_plain(self, holder: Target) -> None:
         if is_plain_variable(holder):
             self._scramble(self._holding(holder))
@@ -309,6 +316,7 @@ class PointsTo(CallFlows):
             return self._call(node)
         if not types.may_hold_pointer(node.type):
             return self._nodes[None]
+        result = Node()
         parts: Iterable[ir.Expr] = ()
         match node:
             case ir.Load() | ir.Update():
@@ -341,10 +349,9 @@ class PointsTo(CallFlows):
                 parts = node.items
                 is_number = any(not isinstance(item.type, types.PointerType) for item in parts)
                 if is_number and places.has_union_with_pointer(node.type):
-                    return self._holding(ANYTHING)
+                    self._add(result, ANYTHING)
             case _:
                 return self._holding(ANYTHING)
-        result = Node()
         for part in parts:
             self._flow(self._value(part), result)
         return result

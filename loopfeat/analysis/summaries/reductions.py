@@ -14,7 +14,7 @@ from loopfeat.declaring import frozen_entity, frozen_value
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
-from loopfeat.ir.types import ComplexType, FloatType, IntType, Type, VectorType
+from loopfeat.ir.types import FLOAT, ComplexType, FloatType, IntType, Type, VectorType
 from loopfeat.ir.walk import as_written, children, loaded_variable, same_code, walk
 
 # In place of an operator: where an extreme was found, and a constant that some iterations store.
@@ -134,8 +134,11 @@ class ReductionMatcher:
                 if is_alone:
                     return [extreme]
                 # Rounding makes ties of values that differ, and their order then decides.
-                is_rounded = isinstance(_without_exact_conversions(assignment.value), ir.Convert)
-                return [] if is_rounded else self._with_positions(extreme, others)
+                return (
+                    []
+                    if _may_be_rounded(assignment.value)
+                    else self._with_positions(extreme, others)
+                )
         return []
 
     def _with_positions(self, extreme: Reduction, others: list[ir.Assign]) -> list[Reduction]:
@@ -155,6 +158,8 @@ class ReductionMatcher:
             Reduction(POSITION, o.type, (o.place,), extreme.span, skipped=(o.value,))
             for o in others
         ]
+        # A position may turn out to be dead, and the extreme still decides what is loaded.
+        extreme = replace(extreme, skipped=(*extreme.skipped, *[o.value for o in others]))
         return [replace(each, partners=named) for each in (extreme, *positions)]
 
     def _best_index(self, node: ir.If, assignment: ir.Assign) -> Reduction | None:
@@ -314,6 +319,13 @@ def _operands(value: ir.Expr) -> list[ir.Node]:
 def _only_step(statement: ir.Statement) -> ir.Node | None:
     steps = _expressions_in(statement)
     return steps[0] if len(steps) == 1 else None
+
+
+def _may_be_rounded(stored: ir.Expr) -> bool:
+    """Arithmetic in half precision is compared in `float`, and rounded only when it is stored."""
+    value = _without_exact_conversions(stored)
+    is_half = isinstance(value.type, FloatType) and value.type.size < FLOAT.size
+    return isinstance(value, ir.Convert) or (is_half and not isinstance(value, ir.Load))
 
 
 def _without_exact_conversions(value: ir.Expr) -> ir.Expr:
