@@ -98,6 +98,9 @@ class ConditionExecutor(ExpressionExecutor):
         loop = self.frame.node if self.frame else None
         if loop is None or loop.test is None or not loop.test.span.holds(bound.span):
             return False
+        # A nested function may be written inside the test, and has variables of its own.
+        if self.frame and self.calls != self.frame.calls:
+            return False
         effects = self.facts.effects.of_loop(loop)
 
         def is_steady(node: ir.Node) -> bool:

@@ -358,9 +358,11 @@ class ExpressionLowering(TypeLowering):
             selector = self.value(node.expr).type
         typed = [each for each in node.associations if each.type is not None]
         fits = [self.are_compatible(self.type_of(each.type), selector) for each in typed]
-        chosen = [each for each, fit in zip(typed, fits, strict=True) if fit is not False]
-        if None not in fits:
-            chosen = chosen or [each for each in node.associations if each.type is None]
+        if True in fits:
+            return self.operand(typed[fits.index(True)].expr)
+        chosen = [each for each, fit in zip(typed, fits, strict=True) if fit is None]
+        if not chosen:
+            chosen = [each for each in node.associations if each.type is None]
         # With no default, the one association that may fit must do so.
         is_sure = None not in fits or len(typed) == len(node.associations)
         if len(chosen) != 1 or not is_sure:

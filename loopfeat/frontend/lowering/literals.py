@@ -146,3 +146,8 @@ def string_type(pieces: list[str], widths: Widths) -> types.ArrayType:
     parts = [piece[:-1].partition('"') for piece in pieces]
     unit = _unit_type(max(prefix for prefix, _, _ in parts), widths)
     return types.ArrayType(unit, 1 + sum(len(_code_units(body, unit)) for _, _, body in parts))
+
+
+def spelled_string(piece: str) -> str:
+    units = _code_units(piece[:-1].partition('"')[2], types.CHAR)
+    return bytes([unit & 0xFF for unit in units]).decode(errors="replace")

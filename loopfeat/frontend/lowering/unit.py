@@ -7,6 +7,7 @@ from pycparser import c_ast
 from loopfeat.frontend.builtins import differs_from_library
 from loopfeat.frontend.lowering.declarators import attributes_of, has_attribute
 from loopfeat.frontend.lowering.expressions import address_of
+from loopfeat.frontend.lowering.literals import spelled_string
 from loopfeat.frontend.lowering.scopes import Alias, Externals, NamedConstant
 from loopfeat.frontend.lowering.statements import FunctionContext, StatementLowering
 from loopfeat.frontend.parsing.lexer import Lexed
@@ -30,6 +31,7 @@ class UnitLowering(StatementLowering):
         self._threadprivate = threadprivate_names(chain(*lexed.pragmas.values()))
         self._aliases = second_names(chain(*lexed.pragmas.values()))
         self._named_twice: set[str] = set()
+        self._has_table_in_section = False
         skipped = [token.value for g in lexed.guesses if g.span for token in g.span.tokens]
         self._lent_in_skipped_text = {name for sign, name in pairwise(skipped) if sign == "&"}
         self._named_by_assembly = lexed.named_by_assembly
@@ -49,7 +51,15 @@ class UnitLowering(StatementLowering):
             elif isinstance(node, c_ast.Decl):
                 own = self._declare(node, span)
             statements += self._take_lengths() + own
+        if self.scopes.at_file_scope and self._has_table_in_section:
+            self._mark_constructors()
         return statements
+
+    def _mark_constructors(self) -> None:
+        """A section such as `.init_array` lists functions that run before `main`."""
+        for function in self.scopes.file_scope.values():
+            if isinstance(function, ir.Callable) and function.address_taken:
+                function.attributes |= {"constructor"}
 
     def _take_lengths(self) -> list[ir.Statement]:
         lengths, self.pending_lengths = self.pending_lengths, []
@@ -89,8 +99,9 @@ class UnitLowering(StatementLowering):
         if variable.outlives_call:
             self.statics[variable] = None
             variable.address_taken |= node.name in self._named_by_assembly
-            if has_attribute(node, "section"):
-                _mark_as_constructors(value)
+            self._has_table_in_section |= has_attribute(node, "section") and types.may_hold_pointer(
+                type_
+            )
             variable.initialiser = value or variable.initialiser
             variable.is_defined |= value is not None or "extern" not in node.storage
             return []
@@ -107,8 +118,12 @@ class UnitLowering(StatementLowering):
 
     def _aliased(self, node: AstNode) -> ir.Variable | None:
         """`alias("x")` makes the declared name a second name for `x`."""
-        if not (name := self._other_name(node)):
+        label = self._other_name(node, ("asm",)) if "extern" in node.storage else ""
+        is_label_known = isinstance(self.scopes.file_scope.get(label), ir.Variable)
+        if not (name := label if is_label_known else self._other_name(node)):
             return None
+        for _ in self._aliases:
+            name = self._aliases.get(name, name)
         ahead = ir.Variable(name, types.UnknownType(name), ir.Storage.EXTERNAL, is_defined=False)
         target = self.scopes.file_scope.setdefault(name, ahead)
         return target if isinstance(target, ir.Variable) else None
@@ -117,7 +132,7 @@ class UnitLowering(StatementLowering):
         for attribute in attributes_of(node):
             argument = attribute.argument
             if attribute.name in ways and isinstance(argument, c_ast.Constant):
-                return "".join(piece.strip('"') for piece in argument.value)
+                return "".join(map(spelled_string, argument.value))
         is_external = self.scopes.at_file_scope or "extern" in node.storage
         return self._aliases.get(node.name, "") if is_external else ""
 
@@ -229,10 +244,3 @@ class UnitLowering(StatementLowering):
         self.declare_parameters(node.param_decls or [])
         meanings = [self.scopes.innermost[name.name] for name in listed]
         return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))
-
-
-def _mark_as_constructors(table: ir.Expr | None) -> None:
-    """A section such as `.init_array` lists functions that run before `main`."""
-    for node in walk(table):
-        if isinstance(node, ir.FunctionAddress):
-            node.function.attributes |= {"constructor"}

@@ -20,7 +20,9 @@ DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
 _ATTRIBUTES_WITH_VALUE = word_set("aligned vector_size mode cleanup alias weakref")
 _LAYING_OUT = word_set("packed aligned vector_size mode")
-_MAY_BE_COPIED = (syntax.FOREIGN_LAYOUT, "constructor", "destructor", "returns_twice")
+_MAY_BE_COPIED = word_set("constructor destructor returns_twice cleanup section") | {
+    syntax.FOREIGN_LAYOUT
+}
 _PROMISES = ("const", "pure", "noreturn", "malloc")
 FLAG_ATTRIBUTES = word_set("""const pure noreturn packed malloc weak constructor destructor
 returns_twice section thread ms_struct gnu_inline""")
@@ -153,7 +155,7 @@ class GnuParser(CParser):
             if not is_gnu and name in _LAYING_OUT:
                 attributes.append(syntax.Attribute(syntax.FOREIGN_LAYOUT, None))
             elif name == "copy":
-                attributes += [syntax.Attribute(each, None) for each in _MAY_BE_COPIED]
+                attributes += [syntax.Attribute(each, None) for each in sorted(_MAY_BE_COPIED)]
             elif name in _ATTRIBUTES_WITH_VALUE:
                 attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
             elif name in FLAG_ATTRIBUTES:
