@@ -17,8 +17,6 @@ from loopfeat.polyhedra.writer import Region, Writer, connected, ranges
 _REMEMBERED = 20_000
 _MOST_CASES = 64
 _MOST_SHADOWS = 6
-# The cost of a condition that splits no set.
-_PLAIN: tuple[int, frozenset[Atom]] = (1, frozenset())
 
 
 def _cases(condition: Cond) -> int:
@@ -71,13 +69,13 @@ def weight(conditions: Sequence[Cond]) -> int:
     """Roughly how many plain questions one question about these conditions costs."""
     if are_plain(conditions):
         return 1
-    costs = [cost for cost in map(_cost, conditions) if cost != _PLAIN]
+    costs = list(map(_cost, conditions))
     atoms = frozenset().union(*[own for _, own in costs])
     return min(_MOST_CASES, prod([cases for cases, _ in costs]) << len(atoms))
 
 
 def is_affordable(conditions: Sequence[Cond]) -> bool:
-    return are_plain(conditions) or len(affordable(conditions)) == len(conditions)
+    return len(affordable(conditions)) == len(conditions)
 
 
 def _sets(regions: Sequence[Region], writer: Writer) -> list[str]:

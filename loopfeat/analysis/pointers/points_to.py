@@ -202,18 +202,20 @@ class PointsTo(CallFlows):
         if places.is_register(place):
             return
         holders, pointers = self._holders(place), self._value(value)
-        if None in places.route_to(place):
-            for name in (*places.shown_names(place), *places.pointer_fields(place.type)):
+        route, own = places.route_to(place), places.shown_names(place)
+        inner = places.pointer_fields(place.type)
+        if None in route:
+            for name in (*own, *inner):
                 self._show_all_that_fills(name)
         if not types.is_aggregate(place.type):
-            for name in places.shown_names(place):
-                self._show_in_field(holders, name, pointers, places.route_to(place))
+            for name in own:
+                self._show_in_field(holders, name, pointers, route)
             return
-        for position, name in enumerate(places.pointer_fields(place.type)):
+        for position, name in enumerate(inner):
             # A copy of a whole struct keeps each pointer in its own field.
             if isinstance(value, ir.Load):
                 pointers = self._load_from(self._holders(value.place), name)
-            self._show_in_field(holders, name, pointers, (position, places.route_to(place)))
+            self._show_in_field(holders, name, pointers, (position, route))
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
@@ -258,12 +260,15 @@ class PointsTo(CallFlows):
         elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
             if not places.have_pointers_alike(old, new):
                 self._scramble(holders, spares_unknown=True)
-            # One cell can now be read under two names.
-            self._store_in(holders, None, self._load_typed(holders, None, old), is_copy=False)
+            self._forget_names(holders, old)
 
     def _retype(self, holders: Node, stored_as: types.Type) -> None:
         """A pointer that is read from a union may have been put there as one to another type."""
         self._scramble(holders, spares_unknown=True)
+        self._forget_names(holders, stored_as)
+
+    def _forget_names(self, holders: Node, stored_as: types.Type) -> None:
+        """One cell can now be read under two names."""
         self._store_in(holders, None, self._load_typed(holders, None, stored_as), is_copy=False)
 
     def _scramble_if_plain(self, holder: Target) -> None:

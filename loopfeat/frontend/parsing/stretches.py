@@ -84,8 +84,10 @@ def needed_lines(stretches: list[Stretch]) -> Iterator[tuple[Stretch, Iterable[L
             needed[at] = declared[at].needed(used)
             used.update(*[each.words for each in needed[at]])
     for at, stretch in enumerate(stretches):
-        kept = [line for each in needed.get(at, ()) for line in each.lines]
-        yield stretch, kept if at in needed else _lines(stretch.text)
+        if at in needed:
+            yield stretch, [line for each in needed[at] for line in each.lines]
+        else:
+            yield stretch, _lines(stretch.text)
 
 
 def _lines(text: str) -> list[Line]:
