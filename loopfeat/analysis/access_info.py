@@ -71,6 +71,8 @@ class EffectSite:
     is_reached: bool = True
     # For a call of code that is not visible: whether its declaration lets it be `pure`.
     may_be_pure: bool = False
+    # For text that is not understood and has no fault of syntax: the reason.
+    why: str = ""
 
 
 @frozen_value

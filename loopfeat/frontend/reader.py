@@ -11,6 +11,7 @@ from loopfeat.frontend.lowering.scopes import Externals
 from loopfeat.frontend.lowering.unit import UnitLowering
 from loopfeat.frontend.parsing.lexer import Lexed, doubt_of, lex
 from loopfeat.frontend.parsing.library_types import doubts_of_library_types
+from loopfeat.frontend.parsing.own_options import OwnOptions, own_options
 from loopfeat.frontend.parsing.recovery import RecoveringParser
 from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.frontend.preprocessing.opening import (
@@ -38,6 +39,7 @@ class _Parsed:
     lexed: Lexed
     items: list[AstNode]
     guessed_types: _Places
+    options: OwnOptions
 
 
 def read_unit(main: SourceFile, flags: CompileFlags, externals: Externals | None = None) -> ir.Unit:
@@ -80,13 +82,17 @@ def _read(opened: Opened, externals: Externals | None) -> ir.Unit:
 def _parse(opened: Opened, implied: tuple[str, ...]) -> _Parsed:
     text = opened.preprocessed(implied)
     lexed = lex(text.text, opened.main, opened.flags.dialect)
+    options = own_options(lexed)
     parser = RecoveringParser(lexed)
     items = parser.parse_unit()
     if keyword := parser.guessed_types.get("namespace"):
         raise SourceError(f"{keyword.start}: {IS_CPP}")
     _refuse_other_languages(lexed, items, opened.main)
     lexed.guesses[:0] = [ir.Guess(*error, stops_preprocessor=True) for error in text.errors]
-    return _Parsed(lexed, items, parser.guessed_types)
+    if options.retyping:
+        lexed.doubt_of_types = f"'{options.retyping}' changes types in a way that is not followed"
+        lexed.guesses.append(doubt_of(opened.main, lexed.doubt_of_types))
+    return _Parsed(lexed, items, parser.guessed_types, options)
 
 
 def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> tuple[ir.Unit, _Places]:
@@ -94,7 +100,9 @@ def _lower(parsed: _Parsed, opened: Opened, externals: Externals) -> tuple[ir.Un
     # Lowering takes pragmas and adds guesses, and a parse may be lowered twice.
     lexed = replace(parsed.lexed, pragmas={**parsed.lexed.pragmas}, guesses=[*parsed.lexed.guesses])
     pragmas = tuple(pragma for group in lexed.pragmas.values() for pragma in group)
-    lowering = UnitLowering(lexed, externals, opened.flags.target)
+    target = opened.flags.target
+    target = replace(target, wraps=True) if parsed.options.wraps else target
+    lowering = UnitLowering(lexed, externals, target)
     lowering.declarations(parsed.items, Span(lexed.source, 0, 0))
     defined = {function.name for function in lowering.functions}
     undeclared = parsed.guessed_types | {

@@ -249,6 +249,7 @@ class Unreadable(Expr):
     """Text that could not be parsed or typed. It may do anything."""
 
     why: str
+    is_valid_c: bool = False
 
 
 @frozen_entity

@@ -98,6 +98,8 @@ def _of_effect(effect: EffectSite) -> Obstacle:
     if effect.side_effect is SideEffect.UNKNOWN_CALL:
         message = f"`{effect.subject}()` is, or calls, code that is not visible"
         remedy = _DECLARE_PURE if effect.may_be_pure else remedy
+    elif effect.why:
+        message, remedy = effect.why, ""
     else:
         subject = f"{effect.subject}()" if effect.side_effect in _CALLS else effect.subject
         message = f"`{subject}` {effect.side_effect.value}"

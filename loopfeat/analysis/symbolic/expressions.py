@@ -178,7 +178,8 @@ class ExpressionExecutor(OffsetReader, ABC):
             case ir.Assembly():
                 self._assembly(node)
             case ir.Unreadable():
-                self.note(SideEffect.UNREADABLE, node.span, node.span.text[:40])
+                why = node.why if node.is_valid_c else ""
+                self.note(SideEffect.UNREADABLE, node.span, node.span.text[:40], why=why)
                 self.forget_everything()
                 self.info.has_goto_cycle = True
                 self.assume(unknown_truth(self.depth))

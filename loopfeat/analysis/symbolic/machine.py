@@ -251,12 +251,13 @@ class Machine:
         subject: str,
         spared: int = 0,
         may_be_pure: bool = False,
+        why: str = "",
     ) -> None:
         """It does not concern the `spared` outermost loops."""
         for frame in self.frame.chain[spared:] if self.frame and self.is_recording else ():
             is_reached = FALSE not in self.state.guard[len(frame.outer_guard) :]
             frame.effect_sites.append(
-                EffectSite(side_effect, span, subject, self.calls, is_reached, may_be_pure)
+                EffectSite(side_effect, span, subject, self.calls, is_reached, may_be_pure, why)
             )
 
     def note_unseen_accesses(self) -> None:

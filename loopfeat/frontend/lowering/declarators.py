@@ -368,7 +368,7 @@ class TypeLowering(ABC):
 
     def unreadable(self, span: Span, why: str, is_valid_c: bool = False) -> ir.Unreadable:
         self.lexed.guesses.append(ir.Guess(span.start, why, span, is_valid_c=is_valid_c))
-        return ir.Unreadable(types.UnknownType("?"), span, why)
+        return ir.Unreadable(types.UnknownType("?"), span, why, is_valid_c)
 
 
 def _marked(type_: Type, marks: frozenset[str]) -> Type:

@@ -160,6 +160,9 @@ class StatementLowering(InitialiserLowering):
             test = self._in_header(node.cond) if node.cond and kind != "do" else None
             step = self._in_header(node.next) if kind == "for" and node.next else None
             body = self._part(node.stmt)
+            if why := self.lexed.doubt_of_types:
+                doubt = ir.Unreadable(types.UnknownType("?"), span, why, is_valid_c=True)
+                body = ir.Block(body.span, (ir.Evaluate(span, doubt), body))
             if kind == "do":
                 test = self._in_header(node.cond)
             self._close_scope(span)

@@ -56,6 +56,8 @@ class Lexed:
     attributes: dict[int, list[Token]] = field(default_factory=dict)
     guesses: list[Guess] = field(default_factory=list)
     lacks_header: bool = False
+    # Why no type in the file can be trusted, if so.
+    doubt_of_types: str = ""
     # The words in the text of assembly, which may do anything with what it names.
     named_by_assembly: set[str] = field(default_factory=set)
 
