@@ -2,7 +2,7 @@
 
 import re
 
-from loopfeat.frontend.headers import prototype_of
+from loopfeat.frontend.signatures import library_type
 from loopfeat.frontend.widths import Widths
 from loopfeat.ir import types
 from loopfeat.ir.types import FloatType, FunctionType, Type
@@ -36,16 +36,6 @@ TRANSPARENT_BUILTINS = frozenset(
     ["__builtin_expect", "__builtin_expect_with_probability", "__builtin_assume_aligned"]
 )
 
-_PLAIN_TYPES: dict[str, Type] = {
-    "void": types.VOID,
-    "int": types.INT,
-    "long": types.LONG,
-    "long long": types.integer_type("long long", 8),
-    "size_t": types.UNSIGNED_LONG,
-    "float": types.FLOAT,
-    "double": types.DOUBLE,
-    "long double": types.LONG_DOUBLE,
-}
 _SPECIAL_FLOAT = re.compile(r"__builtin_(?:inf|nans?|huge_val)([fl]?)")
 _REAL_VALUED = re.compile(r"(powi|creal|cimag|cabs|carg)([fl]?)")
 _FLOATS_BY_SUFFIX = {"": types.DOUBLE, "f": types.FLOAT, "l": types.LONG_DOUBLE}
@@ -84,8 +74,8 @@ def builtin_type(name: str, arguments: list[Type], widths: Widths) -> FunctionTy
     if short in _BYTE_SWAPS:
         word = widths.integer(_BYTE_SWAPS[short], False)
         return FunctionType(word, (word,))
-    if prototype := prototype_of(short):
-        return widths.of(_library_type(prototype, short))
+    if known := library_type(short, widths):
+        return known
     if _RETURNS_NOTHING.fullmatch(short):
         return FunctionType(types.VOID, generic)
     if _RETURNS_TRUTH.fullmatch(short):
@@ -108,26 +98,3 @@ def builtin_type(name: str, arguments: list[Type], widths: Widths) -> FunctionTy
     if short == name and arguments and isinstance(arguments[0], types.PointerType):
         return FunctionType(types.unqualified(arguments[0].target), generic)
     return FunctionType(types.UnknownType(name), generic)
-
-
-def differs_from_library(name: str, declared: FunctionType) -> bool:
-    """By the number of its parameters, or by which of them are pointers or floating."""
-    prototype = prototype_of(name)
-    if not prototype or declared.parameters is None:
-        return False
-
-    def kinds(parameters: tuple[Type, ...]) -> list[tuple[bool, bool]]:
-        return [(isinstance(p, types.PointerType), isinstance(p, FloatType)) for p in parameters]
-
-    return kinds(declared.parameters) != kinds(_library_type(prototype, name).parameters or ())
-
-
-def _library_type(prototype: str, name: str) -> FunctionType:
-    def plain(words: str) -> Type:
-        if "*" in words:
-            return types.PointerType(types.CHAR) if "char" in words else types.VOID_POINTER
-        return _PLAIN_TYPES.get(words.replace("_Noreturn", "").strip(), types.INT)
-
-    returns, _, rest = prototype.partition(name + "(")
-    parameters = [p for p in rest.removesuffix(");").split(",") if p.strip() not in ("void", "...")]
-    return FunctionType(plain(returns), tuple(map(plain, parameters)))

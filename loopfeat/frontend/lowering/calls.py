@@ -9,6 +9,7 @@ from loopfeat.frontend.headers import prototype_of
 from loopfeat.frontend.lowering import operators
 from loopfeat.frontend.lowering.expressions import ExpressionLowering, address_of, sequence
 from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.frontend.signatures import is_foreign_call
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
@@ -41,6 +42,9 @@ class CallLowering(ExpressionLowering):
             else:
                 meaning = self._implicit_function(name, node.coord)
         if isinstance(meaning, ir.Callable):
+            if meaning.type.parameters is None:
+                passed = [argument.type for argument in arguments]
+                meaning.is_namesake |= is_foreign_call(name, passed, self.widths)
             return ir.FunctionAddress(self.widths.pointer(meaning.type), node.coord, meaning)
         return self.value(node)
 

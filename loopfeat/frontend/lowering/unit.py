@@ -4,7 +4,6 @@ from itertools import chain, pairwise
 
 from pycparser import c_ast
 
-from loopfeat.frontend.builtins import differs_from_library
 from loopfeat.frontend.lowering.declarators import attributes_of, has_attribute
 from loopfeat.frontend.lowering.expressions import address_of
 from loopfeat.frontend.lowering.literals import spelled_string
@@ -13,6 +12,7 @@ from loopfeat.frontend.lowering.statements import FunctionContext, StatementLowe
 from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.parser import declared_name_node
 from loopfeat.frontend.parsing.syntax import AstNode
+from loopfeat.frontend.signatures import declares_library_function
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.pragmas import second_names, threadprivate_names
@@ -177,7 +177,9 @@ class UnitLowering(StatementLowering):
         function.is_undeclared = False
         function.is_system |= declared_name_node(node).coord.file.is_system
         function.is_namesake = not function.is_system and (
-            self.is_no_builtin(node.name) or differs_from_library(node.name, type_)
+            function.is_namesake
+            or self.is_no_builtin(node.name)
+            or not declares_library_function(node.name, type_, self.widths)
         )
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         # A function with a second name may be called by that, as through a pointer.
