@@ -10,9 +10,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir.types import (
     ComplexType,
     FloatType,
-    IntType,
     PointerType,
-    VoidType,
     may_hold_pointer,
 )
 from loopfeat.ir.walk import as_written, is_string, without_conversions
@@ -112,8 +110,7 @@ class LibraryFunction:
         rest = range(self.writes_from, count) if self.writes_from is not None else ()
         at = count if self.format_at is None else self.format_at
         later = range(at + 1, count) if at < count and _may_count(call.arguments[at]) else ()
-        is_spelled = bool(later) and "hhn" in "".join(_strings_in(call.arguments[at]))
-        counters = [p for p in later if points_at_counter(call.arguments[p], is_spelled)]
+        counters = [p for p in later if may_point_at_counter(call.arguments[p])]
         return [position for position in (*self.writes, *rest, *counters) if position < count]
 
     def read(self, call: ir.Call) -> list[int]:
@@ -153,14 +150,9 @@ class LibraryFunction:
         return self.side_effect is None and not self.writes and self.writes_from is None
 
 
-def points_at_counter(argument: ir.Expr, counts_in_byte: bool = False) -> bool:
-    """Whether the format `%n` could write through it."""
-    target = argument.type.target if isinstance(argument.type, PointerType) else None
-    if not isinstance(target, (IntType, VoidType)):
-        return False
-    # A constant string is there to be printed, but any other `const` may have been cast on.
-    is_writable = "const" not in target.qualifiers or getattr(target, "size", 1) > 1
-    return (is_writable or counts_in_byte) and not is_string(argument)
+def may_point_at_counter(argument: ir.Expr) -> bool:
+    """Whether the format `%n` could write through it. Its type may have been cast on."""
+    return may_hold_pointer(argument.type) and not is_string(argument)
 
 
 def _may_count(format_: ir.Expr) -> bool:
@@ -336,8 +328,9 @@ def _fits_declaration(entry: LibraryFunction, function: ir.Callable) -> bool:
 
 
 def may_be_library(function: ir.Callable) -> bool:
-    is_reserved = function.is_system or function.is_undeclared or _RESERVED.fullmatch(function.name)
-    return function.definition is None and bool(is_reserved)
+    is_reserved = function.name in _BY_NAME or bool(_RESERVED.fullmatch(function.name))
+    is_known = function.is_system or function.is_undeclared or is_reserved
+    return function.definition is None and is_known
 
 
 def returns_twice(function: ir.Callable | None) -> bool:

@@ -85,10 +85,14 @@ class FloatType(Type):
     size: int
 
     @property
+    def is_binary(self) -> bool:
+        """Decimal numbers round in other places, and equal ones may differ in their exponents."""
+        return not self.name.startswith("_Decimal")
+
+    @property
     def precision(self) -> int:
         """The bits of its significand, or fewer."""
-        is_binary = not self.name.startswith("_Decimal")
-        return {4: 24, 8: 53, 12: 64, 16: 64}.get(self.size, 8) if is_binary else 8
+        return {4: 24, 8: 53, 12: 64, 16: 64}.get(self.size, 8) if self.is_binary else 8
 
 
 @frozen_value
@@ -301,7 +305,7 @@ def converts_exactly(source: Type, target: Type) -> bool:
         case IntType(), FloatType():
             return source.bits <= target.precision
         case FloatType(), FloatType() if source.precision < target.precision:
-            return not source.name.startswith("_Decimal")
+            return source.is_binary
     return unqualified(source) == unqualified(target)
 
 

@@ -203,11 +203,6 @@ class SetVerdict:
         # Floating-point zeros differ in sign, which the executor does not follow.
         if isinstance(first.value, Real) and (not number.offset or first.value.rounded_to):
             return None
-        # Decimal numbers that are equal may differ in their exponents.
-        if any(
-            getattr(a.place.type, "name", "").startswith("_Decimal") for a in accesses if a.place
-        ):
-            return None
         if len({(a.value, a.place and types.unqualified(a.place.type)) for a in accesses}) > 1:
             return None
         if any(map(self.iterations.scope.is_unconditional, accesses)):

@@ -8,8 +8,8 @@ from loopfeat.analysis.library import (
     Result,
     SideEffect,
     may_be_library,
+    may_point_at_counter,
     pointer_flow_of,
-    points_at_counter,
 )
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target
 from loopfeat.analysis.pointers.library_calls import LibraryFlows
@@ -34,7 +34,7 @@ class CallFlows(LibraryFlows):
             # It may pass these on to `vprintf`.
             extras = list(zip(call.arguments, arguments, strict=True))
             for extra, node in extras[len(function.definition.parameters) :]:
-                if points_at_counter(extra):
+                if may_point_at_counter(extra):
                     self._flow(node, self._nodes["handed"])
             return
         if types.may_hold_pointer(call.type):
@@ -68,6 +68,8 @@ class CallFlows(LibraryFlows):
             self._add(returned, ANYTHING)
         if entry.result is Result.NEXT_VARARG and gives_pointer:
             self._flow(self._nodes["variadic"], returned)
+            # A list may be copied or started again, and then gives one argument twice.
+            self._add(returned, self.outside("a variadic argument"))
 
     def _hand_over(self, call: ir.Call, arguments: list[Node], may_keep: bool) -> None:
         """Unseen code may keep its arguments, and call a function among them with the others."""

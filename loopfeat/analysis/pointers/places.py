@@ -158,9 +158,11 @@ def field_name(place: ir.Place) -> str | None:
 
 
 def pointer_fields(type_: types.Type) -> list[str]:
+    """A field that an array repeats is listed twice."""
     type_ = types.innermost_element(type_)
     names = []
     for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
         if types.may_hold_pointer(member.type):
-            names += pointer_fields(member.type) or ([member.name] if member.name else [])
+            own = pointer_fields(member.type) or ([member.name] if member.name else [])
+            names += own * 2 if isinstance(member.type, types.ArrayType) else own
     return [*names, _IN_UNION] if names and _is_union(type_) else names

@@ -32,7 +32,8 @@ class PointsTo(CallFlows):
         self._resolutions: dict[Targets, Targets] = {}
         self.globals: list[Target] = []
         self._captured: set[Target] = set()
-        for variable in statics:
+        self._statics = list(statics)
+        for variable in self._statics:
             self.globals.append(self.variable(variable))
             if variable.initialiser is not None and types.may_hold_pointer(variable.type):
                 value = self._resolved(self._value(variable.initialiser))
@@ -179,15 +180,25 @@ class PointsTo(CallFlows):
                 for handler in self._address_taken:
                     self._bind(handler, inputs[:1], Node())
             elif isinstance(node, ir.Unreadable) and function is not None:
-                self._lose_track(function)
+                self._lose_track(node, function)
 
-    def _lose_track(self, function: ir.Function) -> None:
-        """Text that could not be read may have set any pointer that the function names."""
-        if ("unreadable", function) not in self._nodes:
-            anything = self._nodes["unreadable", function] = self._holding(ANYTHING)
-            for node in walk(function.body):
-                if isinstance(node, ir.Named) and types.may_hold_pointer(node.type):
-                    self._store(node, anything, is_copy=False)
+    def _lose_track(self, text: ir.Unreadable, function: ir.Function) -> None:
+        """It may have set any pointer that the function names, or that its own words lead to."""
+        anything, words = self._holding(ANYTHING), {token.value for token in text.span.tokens}
+        named = [node for node in walk(function.body) if isinstance(node, ir.Named)]
+        if self._is_first("unreadable", function):
+            for place in named:
+                if types.may_hold_pointer(place.type):
+                    self._store(place, anything, is_copy=False)
+        variables = [*self._statics, *function.parameters, *[place.variable for place in named]]
+        for variable in dict.fromkeys(variables):
+            if variable.name in words and types.may_hold_pointer(variable.type):
+                place = ir.Named(variable.type, text.span, variable)
+                self._store(place, anything, is_copy=False)
+                for holders in (self._contents(place), self._behind(self._contents(place))):
+                    self._scramble(holders, spares_unknown=True)
+        for word in sorted(words):
+            self._add(self._nodes["field", word], ANYTHING)
 
     def _lend_fields(self, place: ir.Place) -> None:
         """Through its address a field is read without its name, so its cell must be filled."""
@@ -204,6 +215,10 @@ class PointsTo(CallFlows):
         holders, pointers = self._holders(place), self._value(value)
         route, own = places.route_to(place), places.shown_names(place)
         inner = places.pointer_fields(place.type)
+        whole = outermost(place)
+        if isinstance(whole, ir.Named) and whole.variable.outlives_call and not own:
+            # It is a second home for a pointer that also fills a field.
+            self._flow(self._resolved(pointers), self._filling("a global"))
         if None in route:
             for name in (*own, *inner):
                 self._show_all_that_fills(name)

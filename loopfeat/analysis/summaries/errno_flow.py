@@ -26,6 +26,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
 _ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\155|\\x0*6[dD])")
+_ERRNO_WORD = re.compile(r"errno|perror|__error|\bv?(err|warn)\b")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _BLIND_TO_ERRNO = frozenset([ir.Named, ir.Constant, ir.Binary, ir.Element, ir.Convert, ir.Assign])
 _JUMPING = (ir.Loop, ir.Once, ir.UnderUnreadable)
@@ -72,6 +73,8 @@ def _is_indirect_read(node: ir.Node) -> bool:
         return role_of(node.function) is Role.REPORTS_ERRNO and node.function.definition is None
     if isinstance(node, ir.Call):
         return locates_errno(node)
+    if isinstance(node, ir.Unreadable):
+        return bool(_ERRNO_WORD.search(node.span.text) or _ERRNO_FORMAT.search(node.span.text))
     if isinstance(node, ir.Assembly):
         return any(map(is_errno, node.outputs))
     if isinstance(node, ir.Braced) or (isinstance(node, ir.Temporary) and node.value is None):

@@ -385,7 +385,7 @@ def _loses_nothing(accumulator: Type, stage: Type) -> bool:
 
 def _keeps_extreme(fold: _Fold, accumulator: Type) -> bool:
     """The accumulator must pass unchanged. Another value may be rounded, but not wrapped."""
-    if not isinstance(accumulator, (IntType, FloatType)):
+    if not (isinstance(accumulator, IntType) or getattr(accumulator, "is_binary", False)):
         return False
     sources = [_without_exact_conversions(operand).type for operand in fold.operands]
     return all(

@@ -292,7 +292,7 @@ def _reach_of(comparison: ir.Function) -> float:
             reach = max(reach, (is_first and types.size_of(node.type)) or inf)
         moves = is_pointer and isinstance(node, (ir.Binary, ir.Update))
         moves |= isinstance(node, ir.AddressOf) and goes_through_memory(node.place)
-        moves |= isinstance(node, ir.Member) and node.field.may_overrun
+        moves |= isinstance(node, ir.Member) and (node.field.may_overrun or not node.field.size)
         if moves or (isinstance(node, ir.Call) and any(map(_may_be_argument, node.arguments))):
             return inf
     return reach

@@ -8,6 +8,7 @@ together, only their sum is. An offset that may wrap in any other way becomes an
 
 from math import inf
 
+from loopfeat.analysis.access_info import LoopFrame
 from loopfeat.analysis.addresses import Value
 from loopfeat.analysis.symbolic.machine import Machine
 from loopfeat.ir import types
@@ -71,12 +72,30 @@ class OffsetReader(Machine):
         )
 
     def _bounds_loop(self, atom: Atom) -> bool:
-        counts = [frame.trips.count for frame in (self.frame.chain if self.frame else ())]
         is_index = isinstance(atom, Symbol) and atom.role is not Role.VALUE
-        if is_index or any(count and _is_size_in(count, atom) for count in counts):
+        if is_index or any(_is_size_of(f, atom) for f in (self.frame.chain if self.frame else ())):
             return True
         bounds = self.facts.fixed_bounds(self.function)
         return any(self.state.values.get(variable) == atom.poly for variable in bounds)
+
+
+def _is_size_of(loop: LoopFrame, atom: Atom) -> bool:
+    """A count such as `to - from` shows no more than that the two are close."""
+    count, index = loop.trips.count, loop.index
+    if count is None or not _is_size_in(count, atom):
+        return False
+    ends = [index.start, index.start + index.step * count] if index else []
+    return any(_stands_alone(atom, size) for size in (count, *ends))
+
+
+def _stands_alone(atom: Atom, size: Poly) -> bool:
+    """Whether it is in the size, and nothing huge there has the other sign."""
+    signs = {
+        coefficient > 0
+        for monomial, coefficient in size.terms.items()
+        if any(each == atom or fn.interval(each.poly)[1] > _HIGHEST_LONG for each in monomial)
+    }
+    return atom in size.atoms and len(signs) == 1
 
 
 def _is_size_in(count: Poly, atom: Atom) -> bool:

@@ -33,7 +33,7 @@ def fits(value: Poly, type_: FloatType, unit: int = 1) -> bool:
     unit = math.lcm(unit, value.denominator)
     is_binary = unit & (unit - 1) == 0 and unit <= 1 << 2 * type_.precision
     low, high = fn.interval(value)
-    return is_binary and max(-low, high) * unit <= 1 << type_.precision
+    return type_.is_binary and is_binary and max(-low, high) * unit <= 1 << type_.precision
 
 
 def exact(value: Poly, type_: Type) -> Real | None:
@@ -44,7 +44,9 @@ def constant(number: float, type_: Type) -> Real | None:
     return exact(Poly.of(Fraction(number)), type_) if math.isfinite(number) else None
 
 
-def of_integer(value: Poly, source: Type, target: FloatType) -> Real:
+def of_integer(value: Poly, source: Type, target: FloatType) -> Real | None:
+    if not target.is_binary:
+        return None
     if converts_exactly(source, target):
         return Real(value)
     return exact(value, target) or Real(value, target.precision)

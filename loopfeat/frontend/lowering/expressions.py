@@ -267,9 +267,10 @@ class ExpressionLowering(TypeLowering):
         """Of a type that is only asked about. A compiler may still evaluate them."""
         values = [getattr(length, "value", length) for length in self.pending_lengths[mark:]]
         del self.pending_lengths[mark:]
-        if acting := [node for node in walk(*values) if isinstance(node, _ACTING)]:
-            why = "this length has effects, and may or may not be evaluated"
-            self.pending_lengths.append(self.unreadable(acting[0].span, why, is_valid_c=True))
+        for value in values:
+            if any(isinstance(node, _ACTING) for node in walk(value)):
+                why = "this length has effects, and may or may not be evaluated"
+                self.pending_lengths.append(self.unreadable(value.span, why, is_valid_c=True))
 
     def _after_lengths(self, mark: int, value: ir.Expr) -> ir.Expr:
         """Set the variable lengths of a type that is written inside an expression."""
