@@ -335,6 +335,8 @@ def has_variable_length(type_: Type, through_pointers: bool = True) -> bool:
             return any(has_variable_length(field.type, False) for field in record.fields or ())
         case PointerType():
             return through_pointers and has_variable_length(type_.target)
+        case FunctionType():
+            return has_variable_length(type_.returns)
     return False
 
 

@@ -7,6 +7,7 @@ from loopfeat.analysis.library import (
     PointerFlow,
     Result,
     SideEffect,
+    library_function,
     may_be_library,
     may_point_at_counter,
     pointer_flow_of,
@@ -39,6 +40,8 @@ class CallFlows(LibraryFlows):
             return
         if types.may_hold_pointer(call.type):
             self._add(returned, self.outside(call))
+        if (entry := library_function(function)) and entry.returns_kept:
+            self._add(returned, ANYTHING)
         self._hand_over(call, arguments, function is not None and may_be_library(function))
         if callee is ANYTHING or (function and function.attributes & _ALIASES):
             for candidate in self._address_taken:

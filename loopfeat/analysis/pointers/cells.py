@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, PointerGraph, Target
-from loopfeat.analysis.pointers.places import have_pointers_alike, pointer_fields
+from loopfeat.analysis.pointers.places import have_names_alike, have_pointers_alike, pointer_fields
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
@@ -108,9 +108,16 @@ class PointerCells(PointerGraph):
             others = self._views[holder, not is_from_void]
             if not all(have_pointers_alike(type_, other) for other in others):
                 self._scramble(self._holding(holder), spares_unknown=True)
+            for other in [other for other in others if not have_names_alike(type_, other)]:
+                for stored_as in (type_, other):
+                    self._forget_names(self._holding(holder), stored_as)
 
         if self._is_first("viewed", holders, type_, is_from_void):
             self._watch(self._resolved(holders), view)
+
+    def _forget_names(self, holders: Node, stored_as: types.Type) -> None:
+        """One cell can now be read under two names."""
+        self._store_in(holders, None, self._load_typed(holders, None, stored_as), is_copy=False)
 
     def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
         """Any pointer may have been put in these objects, in the guise of something else."""

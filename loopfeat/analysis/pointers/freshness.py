@@ -149,6 +149,7 @@ class Freshness:
                     )
             elif isinstance(node, (ir.Update, ir.Assembly, ir.Unreadable)):
                 is_lost = isinstance(node, ir.Unreadable)
+                returned += [node] if is_lost else []
                 for place in walk(function.body) if is_lost else written_places(node):
                     if isinstance(place, ir.Named):
                         uses[place.variable].escapes = True

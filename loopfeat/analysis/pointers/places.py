@@ -41,6 +41,12 @@ def have_pointers_alike(first: types.Type, second: types.Type) -> bool:
     return end <= _COMPARED_BYTES and offsets[0] == offsets[1]
 
 
+def have_names_alike(first: types.Type, second: types.Type) -> bool:
+    """Whether their pointers go by the same names, as far as both go."""
+    pairs = zip(pointer_fields(first), pointer_fields(second), strict=False)
+    return all(one == other for one, other in pairs)
+
+
 def _pointer_offsets(type_: types.Type, start: int, end: int) -> Iterator[int]:
     if start >= end or not types.may_hold_pointer(type_):
         return

@@ -8,7 +8,7 @@ assumption, which overlap.py records or drops.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from loopfeat.analysis.library import library_function
+from loopfeat.analysis.library import PointerFlow, library_function, pointer_flow_of
 from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
 from loopfeat.analysis.pointers.cells import is_plain_variable
@@ -17,7 +17,7 @@ from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targe
 from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import outermost, walk
+from loopfeat.ir.walk import outermost, walk, without_conversions
 
 _WITHOUT_CONSTRAINTS = frozenset(
     [ir.Constant, ir.Binary, ir.Element, ir.Member, ir.Pointee, ir.Block, ir.Evaluate, ir.If]
@@ -187,6 +187,7 @@ class PointsTo(CallFlows):
         anything, words = self._holding(ANYTHING), {token.value for token in text.span.tokens}
         named = [node for node in walk(function.body) if isinstance(node, ir.Named)]
         if self._is_first("unreadable", function):
+            self._flow(anything, self._nodes["returned", function])
             for place in named:
                 if types.may_hold_pointer(place.type):
                     self._store(place, anything, is_copy=False)
@@ -197,6 +198,8 @@ class PointsTo(CallFlows):
                 self._store(place, anything, is_copy=False)
                 for holders in (self._contents(place), self._behind(self._contents(place))):
                     self._scramble(holders, spares_unknown=True)
+        for callee in [each for each in self._address_taken if each.name in words]:
+            self._bind(callee, [anything] * len(callee.parameters), Node())
         for word in sorted(words):
             self._add(self._nodes["field", word], ANYTHING)
 
@@ -258,6 +261,8 @@ class PointsTo(CallFlows):
         if has_pointers and isinstance(old, types.VoidType):
             self._watch(self._resolved(holders), self._scramble_if_plain)
             self._view_as(holders, new, is_from_void=True)
+            if moved := _type_before_realloc(cast.operand):
+                self._view_as(holders, moved, is_from_void=False)
         if isinstance(new, types.VoidType) and not isinstance(old, types.VoidType):
             self._view_as(holders, old, is_from_void=False)
         if not isinstance(new, types.RecordType):
@@ -281,10 +286,6 @@ class PointsTo(CallFlows):
         """A pointer that is read from a union may have been put there as one to another type."""
         self._scramble(holders, spares_unknown=True)
         self._forget_names(holders, stored_as)
-
-    def _forget_names(self, holders: Node, stored_as: types.Type) -> None:
-        """One cell can now be read under two names."""
-        self._store_in(holders, None, self._load_typed(holders, None, stored_as), is_copy=False)
 
     def _scramble_if_plain(self, holder: Target) -> None:
         if is_plain_variable(holder):
@@ -375,6 +376,14 @@ class PointsTo(CallFlows):
         for part in parts:
             self._flow(self._value(part), result)
         return result
+
+
+def _type_before_realloc(value: ir.Expr) -> types.Type | None:
+    if not isinstance(value, ir.Call) or pointer_flow_of(value) is not PointerFlow.REALLOCATES:
+        return None
+    blocks = [without_conversions(argument).type for argument in value.arguments[:1]]
+    target = getattr(blocks[0], "target", None) if blocks else None
+    return None if isinstance(target, types.VoidType) else target
 
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:

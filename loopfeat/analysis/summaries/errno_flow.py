@@ -25,7 +25,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
-_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\155|\\x0*6[dD])")
+_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\[xuU0-7])")
 _ERRNO_WORD = re.compile(r"errno|perror|__error|\bv?(err|warn)\b")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _BLIND_TO_ERRNO = frozenset([ir.Named, ir.Constant, ir.Binary, ir.Element, ir.Convert, ir.Assign])

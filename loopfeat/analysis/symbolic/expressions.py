@@ -60,6 +60,9 @@ class ExpressionExecutor(OffsetReader, ABC):
     def run_cleanups(self) -> None: ...
 
     @abstractmethod
+    def perhaps_leave(self) -> None: ...
+
+    @abstractmethod
     def branch(
         self, condition: Cond, arms: tuple[ir.Node | None, ir.Node | None], as_truth: bool = False
     ) -> list[Value | Cond]: ...
@@ -182,6 +185,7 @@ class ExpressionExecutor(OffsetReader, ABC):
                 self.note(SideEffect.UNREADABLE, node.span, node.span.text[:40], why=why)
                 self.forget_everything()
                 self.info.has_goto_cycle = True
+                self.perhaps_leave()
                 self.assume(unknown_truth(self.depth))
         return None
 

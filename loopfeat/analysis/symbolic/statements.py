@@ -165,6 +165,13 @@ class StatementExecutor(ConditionExecutor):
         self.jumps.log.append(target)
         self.assume(FALSE)
 
+    def perhaps_leave(self) -> None:
+        """By `break`, `continue` or `return`. A `goto` is allowed for at each label."""
+        jumps = self.jumps
+        for target in filter(None, (jumps.break_to, jumps.continue_to, RETURN)):
+            jumps.waiting[target].append(self.state.copy())
+            jumps.log.append(target)
+
     def land(self, target: Hashable) -> None:
         self.merge([self.state, *self.jumps.waiting.pop(target, [])])
 

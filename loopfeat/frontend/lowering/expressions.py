@@ -152,6 +152,7 @@ class ExpressionLowering(TypeLowering):
                 self.jump_target(node.name).address_taken = True
                 return ir.Constant(types.VOID_POINTER, span, None)
             case syntax.Unparsed():
+                self.lend_names_in(span)
                 return ir.Unreadable(UnknownType("?"), span, node.why)
         # A type, as the argument of a macro from a missing header.
         return ir.Constant(types.INT, span or Span(self.lexed.source, 0, 0), None)

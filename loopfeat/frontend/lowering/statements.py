@@ -92,6 +92,7 @@ class StatementLowering(InitialiserLowering):
                 self.scopes.innermost.update({f"label {own.name}": own for own in targets})
                 self.context.local_labels.update(targets)
                 return ir.Block(span, ())
+        self.lend_names_in(span)
         head = ir.Unreadable(types.VOID, span, node.why)
         if node.body is None:
             return ir.Evaluate(span, head)

@@ -6,8 +6,8 @@ from pycparser import c_ast
 
 from loopfeat.frontend.lowering.declarators import attributes_of, has_attribute
 from loopfeat.frontend.lowering.expressions import address_of
-from loopfeat.frontend.lowering.literals import spelled_string
 from loopfeat.frontend.lowering.scopes import Alias, Externals, NamedConstant
+from loopfeat.frontend.lowering.second_names import ALIASING, second_names_in, stated_name
 from loopfeat.frontend.lowering.statements import FunctionContext, StatementLowering
 from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.parser import declared_name_node
@@ -20,6 +20,8 @@ from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, Type
 from loopfeat.ir.walk import walk
 from loopfeat.settings import Target
+
+_NOTABLE = frozenset([ir.Loop, ir.Label, ir.Unreadable])
 
 
 class UnitLowering(StatementLowering):
@@ -39,9 +41,7 @@ class UnitLowering(StatementLowering):
     def declarations(self, items: list[AstNode], span: Span) -> list[ir.Statement]:
         statements: list[ir.Statement] = []
         if self.scopes.at_file_scope:
-            # A plain declaration, and its uses, may come before the one that says `alias`.
-            declared = [node for node in items if isinstance(node, c_ast.Decl) and node.name]
-            self._aliases |= {d.name: other for d in declared if (other := self._other_name(d))}
+            self._aliases |= second_names_in(items)
         for node in items:
             own: list[ir.Statement] = []
             if isinstance(node, c_ast.FuncDef):
@@ -85,6 +85,9 @@ class UnitLowering(StatementLowering):
             else:
                 self._declare_function(node, type_)
             return []
+        if "register" in node.storage and self.scopes.at_file_scope:
+            # Another name may stand for the same register.
+            type_ = types.qualified(type_, frozenset([types.DOUBTFUL_WORD + "register"]))
         aliased = self._aliased(node)
         if aliased and not types.are_compatible(aliased.type, type_):
             self.scopes.innermost[node.name] = Alias(aliased, type_)
@@ -99,8 +102,8 @@ class UnitLowering(StatementLowering):
         if variable.outlives_call:
             self.statics[variable] = None
             variable.address_taken |= node.name in self._named_by_assembly
-            self._has_table_in_section |= has_attribute(node, "section") and types.may_hold_pointer(
-                type_
+            self._has_table_in_section |= has_attribute(node, "section") and any(
+                isinstance(part, (ir.FunctionAddress, ir.Unreadable)) for part in walk(value)
             )
             variable.initialiser = value or variable.initialiser
             variable.is_defined |= value is not None or "extern" not in node.storage
@@ -128,11 +131,9 @@ class UnitLowering(StatementLowering):
         target = self.scopes.file_scope.setdefault(name, ahead)
         return target if isinstance(target, ir.Variable) else None
 
-    def _other_name(self, node: AstNode, ways: tuple[str, ...] = ("alias", "weakref")) -> str:
-        for attribute in attributes_of(node):
-            argument = attribute.argument
-            if attribute.name in ways and isinstance(argument, c_ast.Constant):
-                return "".join(map(spelled_string, argument.value))
+    def _other_name(self, node: AstNode, ways: tuple[str, ...] = ALIASING) -> str:
+        if stated := stated_name(node, ways):
+            return stated
         is_external = self.scopes.at_file_scope or "extern" in node.storage
         return self._aliases.get(node.name, "") if is_external else ""
 
@@ -183,7 +184,7 @@ class UnitLowering(StatementLowering):
         )
         function.attributes |= {attribute.name for attribute in attributes_of(node)}
         # A function with a second name may be called by that, as through a pointer.
-        ways = () if function.is_system else ("alias", "weakref", "asm")
+        ways = () if function.is_system else (*ALIASING, "asm")
         if other := self._other_name(node, ways):
             self._named_twice.add(other)
             function.attributes |= {"alias"}
@@ -218,7 +219,12 @@ class UnitLowering(StatementLowering):
             block = self.block(node.body.block_items, node.body.coord)
         self.context = outer
         body = ir.Block(block.span, (*lengths, *block.statements))
-        loops = [item for item in walk(body) if isinstance(item, ir.Loop)]
+        parts = [item for item in walk(body) if type(item) in _NOTABLE]
+        if any(isinstance(item, ir.Unreadable) for item in parts):
+            # It may be a jump to any of them.
+            for label in [item for item in parts if isinstance(item, ir.Label)]:
+                label.target.address_taken = True
+        loops = [item for item in parts if isinstance(item, ir.Loop)]
         loops.sort(key=lambda loop: loop.span.first)
         span = Span(body.span.source, declared_name_node(node.decl).coord.first, body.span.last)
         declared.definition = ir.Function(declared, parameters, body, tuple(loops), span)
