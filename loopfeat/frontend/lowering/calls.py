@@ -7,14 +7,16 @@ from pycparser import c_ast
 from loopfeat.frontend import builtins
 from loopfeat.frontend.headers import prototype_of
 from loopfeat.frontend.lowering import operators
-from loopfeat.frontend.lowering.expressions import ExpressionLowering, address_of, sequence
+from loopfeat.frontend.lowering.expressions import ExpressionLowering, acts, address_of, sequence
 from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.frontend.signatures import is_foreign_call
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.source import Span
 from loopfeat.ir.types import FunctionType, PointerType, Type
-from loopfeat.ir.walk import loaded_variable, walk
+from loopfeat.ir.walk import loaded_variable
+
+_PERHAPS_EVALUATED = "it is up to the compiler how much of these arguments is evaluated"
 
 
 class CallLowering(ExpressionLowering):
@@ -79,10 +81,14 @@ class CallLowering(ExpressionLowering):
         self, name: str, arguments: list[AstNode], span: Span
     ) -> ir.Expr | ir.Place | None:
         if float_type := builtins.special_float_type(name):
+            if not all(isinstance(argument, c_ast.Constant) for argument in arguments):
+                return self.unreadable(span, _PERHAPS_EVALUATED, is_valid_c=True)
             return ir.Constant(self.widths.of(float_type), span, None)
         if name in builtins.TRANSPARENT_BUILTINS and arguments:
             value, *hints = [self.value(argument) for argument in arguments]
             value = _as_result_of(name, value, self.widths.long)
+            if any(map(acts, hints)):
+                hints = [self.unreadable(span, _PERHAPS_EVALUATED, is_valid_c=True)]
             return sequence([*[h for h in hints if not isinstance(h, ir.Constant)], value])
         match name.removeprefix("__builtin_"), arguments:
             case "constant_p", [operand]:
@@ -92,7 +98,8 @@ class CallLowering(ExpressionLowering):
                 if self._is_choosing and variable and "const" not in variable.type.qualifiers:
                     return ir.Constant(types.INT, span, 0)
                 # What else counts as constant is up to the optimiser.
-                return ir.Constant(types.INT, span, 1 if isinstance(value, ir.Constant) else None)
+                is_known = isinstance(value, ir.Constant) and value.value is not None
+                return ir.Constant(types.INT, span, 1 if is_known else None)
             case "choose_expr", [condition, if_true, if_false]:
                 outer, self._is_choosing = self._is_choosing, True
                 choice = self.integer_constant(condition)
@@ -106,12 +113,8 @@ class CallLowering(ExpressionLowering):
                 self.drop_lengths(lengths)
                 fits = self.are_compatible(one, other)
                 return ir.Constant(types.INT, span, None if fits is None else int(fits))
-            case "dynamic_object_size", [pointer, _]:
-                # It reads the variables that the pointer is made from, and runs none of it.
-                with self.unevaluated():
-                    nodes = list(walk(self.value(pointer)))
-                read = [n for n in nodes if isinstance(n, ir.Load) and loaded_variable(n)]
-                return sequence([*read, ir.Constant(self.widths.size, span, None)])
+            case "dynamic_object_size", _:
+                return self.unreadable(span, _PERHAPS_EVALUATED, is_valid_c=True)
             case "classify_type" | "has_attribute", _:
                 return ir.Constant(types.INT, span, None)
             case "object_size", _:

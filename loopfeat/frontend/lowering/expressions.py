@@ -23,7 +23,7 @@ from loopfeat.settings import Target
 
 _SIZED_FLOAT = re.compile(r"_Float(32|64)x?|[\d.][\d.eE+-]*[fF](32|64|128)x?")
 _ALIGNING = re.compile(r"_*(aligned|[aA]lignas|packed|pack)_*")
-_ACTING = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr)
+_ACTING = (ir.Assign, ir.Update, ir.Call, ir.StatementExpr, ir.Unreadable)
 
 
 class ExpressionLowering(TypeLowering):
@@ -98,9 +98,7 @@ class ExpressionLowering(TypeLowering):
             operand = self.operand(node)
         if isinstance(operand, ir.FunctionAddress) and isinstance(node, c_ast.ID):
             return operand.function.type
-        if types.has_variable_length(operand.type) and any(
-            isinstance(n, _ACTING) for n in walk(operand)
-        ):
+        if types.has_variable_length(operand.type) and acts(operand):
             why = "an operand of variable length is evaluated for its type, and has effects"
             self.pending_lengths.append(self.unreadable(operand.span, why, is_valid_c=True))
         if types.is_bit_field(operand.type):
@@ -269,7 +267,7 @@ class ExpressionLowering(TypeLowering):
         values = [getattr(length, "value", length) for length in self.pending_lengths[mark:]]
         del self.pending_lengths[mark:]
         for value in values:
-            if any(isinstance(node, _ACTING) for node in walk(value)):
+            if acts(value):
                 why = "this length has effects, and may or may not be evaluated"
                 self.pending_lengths.append(self.unreadable(value.span, why, is_valid_c=True))
 
@@ -420,6 +418,11 @@ def _constant_address(place: ir.Place) -> int | None:
     if start is None or size is None or not isinstance(index, int):
         return None
     return start + size * index
+
+
+def acts(operand: ir.Node) -> bool:
+    """Whether it may do more than read."""
+    return any(isinstance(node, _ACTING) for node in walk(operand))
 
 
 def expose(place: ir.Place) -> None:

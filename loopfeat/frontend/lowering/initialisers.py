@@ -7,13 +7,12 @@ from pycparser import c_ast
 from loopfeat.declaring import entity
 from loopfeat.frontend.lowering import operators
 from loopfeat.frontend.lowering.calls import CallLowering
-from loopfeat.frontend.lowering.expressions import value_of
+from loopfeat.frontend.lowering.expressions import acts, value_of
 from loopfeat.frontend.parsing import syntax
 from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.types import ArrayType, RecordType, Type, UnknownType, VectorType
-from loopfeat.ir.walk import walk
 
 
 @entity
@@ -78,7 +77,7 @@ def _has_union(type_: Type) -> bool:
 
 def _perhaps(item: ir.Expr) -> ir.Expr:
     """An item that is overridden, or in excess, need not be evaluated."""
-    if not any(isinstance(node, (ir.Assign, ir.Update, ir.Call)) for node in walk(item)):
+    if not acts(item):
         return item
     unknown, nothing = ir.Constant(types.INT, item.span, None), ir.Constant(item.type, item.span, 0)
     return ir.Conditional(item.type, item.span, unknown, item, nothing)
@@ -127,7 +126,9 @@ class InitialiserLowering(CallLowering):
             length = max(length, cursors[0].position + 1)
             part = cursors[-1].part()
             if isinstance(item, c_ast.InitList):
-                self._read_list(item, part or UnknownType("?"), items)
+                inner: list[ir.Expr] = []
+                self._read_list(item, part or UnknownType("?"), inner)
+                items += inner if part else map(_perhaps, inner)
             else:
                 operand = self.operand(item)
                 # Where braces are left out, the item goes into the first scalar inside.
