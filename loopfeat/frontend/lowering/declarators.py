@@ -10,7 +10,8 @@ from pycparser import c_ast
 
 from loopfeat.frontend.builtins import PREDECLARED_TYPES
 from loopfeat.frontend.lowering import layout, operators
-from loopfeat.frontend.lowering.scopes import Alias, NamedConstant, Scopes
+from loopfeat.frontend.lowering.scopes import NamedConstant, Scopes
+from loopfeat.frontend.lowering.skipped_text import hide_names_in, lend_names_in
 from loopfeat.frontend.parsing import syntax
 from loopfeat.frontend.parsing.lexer import Lexed
 from loopfeat.frontend.parsing.parser import declared_name_node
@@ -366,20 +367,15 @@ class TypeLowering(ABC):
         self.scopes.innermost[tag] = type_
         return type_
 
+    def unparsed(self, node: syntax.Unparsed, type_: Type) -> ir.Unreadable:
+        lend_names_in(node.coord, self.scopes)
+        hide_names_in(node.coord, self.scopes)
+        return ir.Unreadable(type_, node.coord, node.why)
+
     def unreadable(self, span: Span, why: str, is_valid_c: bool = False) -> ir.Unreadable:
         self.lexed.guesses.append(ir.Guess(span.start, why, span, is_valid_c=is_valid_c))
-        self.lend_names_in(span)
+        lend_names_in(span, self.scopes)
         return ir.Unreadable(types.UnknownType("?"), span, why, is_valid_c)
-
-    def lend_names_in(self, skipped: Span) -> None:
-        """Text that is not lowered may take the address of whatever it names."""
-        words = {token.value for token in skipped.tokens}
-        for meaning in map(self.scopes.find, words):
-            meaning = meaning.variable if isinstance(meaning, Alias) else meaning
-            if isinstance(meaning, ir.Variable):
-                meaning.address_taken |= "&" in words or types.is_aggregate(meaning.type)
-            elif isinstance(meaning, ir.Callable):
-                meaning.address_taken = True
 
 
 def _marked(type_: Type, marks: frozenset[str]) -> Type:

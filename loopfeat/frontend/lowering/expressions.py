@@ -150,8 +150,7 @@ class ExpressionLowering(TypeLowering):
                 self.jump_target(node.name).address_taken = True
                 return ir.Constant(types.VOID_POINTER, span, None)
             case syntax.Unparsed():
-                self.lend_names_in(span)
-                return ir.Unreadable(UnknownType("?"), span, node.why)
+                return self.unparsed(node, UnknownType("?"))
         # A type, as the argument of a macro from a missing header.
         return ir.Constant(types.INT, span or Span(self.lexed.source, 0, 0), None)
 
@@ -286,8 +285,7 @@ class ExpressionLowering(TypeLowering):
     def _complex_part(self, whole: ir.Expr | ir.Place, part: str, span: Span) -> ir.Expr | ir.Place:
         if not isinstance(whole.type, types.ComplexType):
             zero = ir.Constant(whole.type, span, 0)
-            acts = any(isinstance(node, _ACTING) for node in walk(whole))
-            return whole if part == "real" else sequence([value_of(whole)] * acts + [zero])
+            return whole if part == "real" else sequence([value_of(whole)] * acts(whole) + [zero])
         element = whole.type.element
         size = types.size_of(element) or 0
         field = types.Field(part, element, 0 if part == "real" else size, size)

@@ -92,8 +92,7 @@ class StatementLowering(InitialiserLowering):
                 self.scopes.innermost.update({f"label {own.name}": own for own in targets})
                 self.context.local_labels.update(targets)
                 return ir.Block(span, ())
-        self.lend_names_in(span)
-        head = ir.Unreadable(types.VOID, span, node.why)
+        head = self.unparsed(node, types.VOID)
         if node.body is None:
             return ir.Evaluate(span, head)
         return ir.UnderUnreadable(span, head, self.statement(node.body))
