@@ -162,8 +162,11 @@ def _may_count(format_: ir.Expr) -> bool:
 
 
 def _strings_in(format_: ir.Expr) -> list[str]:
+    """Nothing if one is wide, as its bytes are not its letters."""
     tokens = without_conversions(format_).span.tokens
-    return [token.value.partition('"')[2][:-1] for token in tokens if token.value.endswith('"')]
+    parts = [token.value.partition('"') for token in tokens if token.value.endswith('"')]
+    is_narrow = all(prefix in ("", "u8") for prefix, _, _ in parts)
+    return [text[:-1] for _, _, text in parts if is_narrow]
 
 
 _ERRNO = re.compile(r"%[^%diouxXeEfFgGaAcsp]*m")

@@ -6,7 +6,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
 # The members of a union are one cell, so they go by one name.
-_IN_UNION = "a member of a union"
+IN_UNION = "a member of a union"
 _COMPARED_BYTES = 4096
 
 
@@ -28,17 +28,21 @@ def is_bytes_in_struct(pointer: ir.Expr) -> bool:
 
 
 def have_pointers_alike(first: types.Type, second: types.Type) -> bool:
-    """Whether two types have their pointers at the same offsets, as far as both go."""
+    """Whether two types have the same pointers at the same offsets, as far as both go."""
     if types.unqualified(first) == types.unqualified(second):
         return True
     sizes = [types.size_of(type_) for type_ in (first, second)]
     if None in sizes:
         return types.may_hold_pointer(first) == types.may_hold_pointer(second)
     end = min(size or 0 for size in sizes)
-    offsets = [
-        set(_pointer_offsets(type_, 0, min(end, _COMPARED_BYTES))) for type_ in (first, second)
+    one, other = [
+        set(_pointers_in(type_, 0, min(end, _COMPARED_BYTES))) for type_ in (first, second)
     ]
-    return end <= _COMPARED_BYTES and offsets[0] == offsets[1]
+    is_laid_out_alike = {offset for offset, _ in one} == {offset for offset, _ in other}
+    # A `void *` must be cast again before it is used, and that cast is seen.
+    typed = [(at, to) for at, to in one | other if not isinstance(to, types.VoidType)]
+    lead_alike = len(dict(typed)) == len(typed)
+    return end <= _COMPARED_BYTES and is_laid_out_alike and lead_alike
 
 
 def have_names_alike(first: types.Type, second: types.Type) -> bool:
@@ -47,18 +51,19 @@ def have_names_alike(first: types.Type, second: types.Type) -> bool:
     return all(one == other for one, other in pairs)
 
 
-def _pointer_offsets(type_: types.Type, start: int, end: int) -> Iterator[int]:
+def _pointers_in(type_: types.Type, start: int, end: int) -> Iterator[tuple[int, types.Type]]:
+    """The offset of each, and what it points at."""
     if start >= end or not types.may_hold_pointer(type_):
         return
     if isinstance(type_, types.RecordType):
         for member in type_.record.fields or ():
-            yield from _pointer_offsets(member.type, start + member.offset, end)
+            yield from _pointers_in(member.type, start + member.offset, end)
     elif isinstance(type_, types.ArrayType):
         stop = min(end, start + (types.size_of(type_) or end))
         for offset in range(start, stop, types.size_of(type_.element) or end):
-            yield from _pointer_offsets(type_.element, offset, end)
+            yield from _pointers_in(type_.element, offset, end)
     else:
-        yield start
+        yield start, getattr(type_, "target", type_)
 
 
 def repeated_fields(place: ir.Place) -> list[str]:
@@ -80,17 +85,20 @@ def overlays_pointer(place: ir.Place) -> bool:
 
 
 def rival_targets(place: ir.Place) -> list[types.Type]:
-    """What the other pointers that share a union with this one point at, if that differs."""
-    if not isinstance(place, ir.Member) or not isinstance(place.type, types.PointerType):
+    """What the pointers in a union around the place point at, unless that is all one type."""
+    if type(place) not in (ir.Member, ir.Element) or not types.may_hold_pointer(place.type):
         return []
-    whole, own = place.record.type, types.unqualified(place.type.target)
-    if not isinstance(whole, types.RecordType) or not whole.record.is_union:
-        return []
-    kinds = [member.type for member in whole.record.fields or ()]
-    targets = [
-        types.unqualified(kind.target) for kind in kinds if isinstance(kind, types.PointerType)
-    ]
-    return [t for t in targets if t != own and any(map(types.may_hold_pointer, (t, own)))]
+    union = _outermost_union(_members(place))
+    targets = list(dict.fromkeys(_targets_in(union))) if union else []
+    return targets if targets[1:] else []
+
+
+def _targets_in(type_: types.Type) -> Iterator[types.Type]:
+    type_ = types.innermost_element(type_)
+    if isinstance(type_, types.PointerType):
+        yield type_.target
+    for member in type_.record.fields or () if isinstance(type_, types.RecordType) else ():
+        yield from _targets_in(member.type)
 
 
 def has_union_with_pointer(type_: types.Type) -> bool:
@@ -111,7 +119,11 @@ def is_register(place: ir.Place) -> bool:
 def shown_names(place: ir.Place) -> list[str]:
     """The fields under which another function may find a pointer that is kept in the place."""
     members = _members(place)
-    names = [_IN_UNION for member in members if _is_union(member.record.type)][:1]
+    union = _outermost_union(members)
+    # A struct in the union may be handed out alone, and its fields then go by their own names.
+    fields = union.record.fields or () if union else ()
+    inner = [name for member in fields for name in pointer_fields(member.type)]
+    names = list(dict.fromkeys([IN_UNION, *inner])) if union else []
     if members and members[0].field.name and not _is_union(members[0].record.type):
         names.append(members[0].field.name)
     return names
@@ -146,6 +158,11 @@ def _members(place: ir.Place) -> list[ir.Member]:
     return members
 
 
+def _outermost_union(members: list[ir.Member]) -> types.RecordType | None:
+    wholes = [member.record.type for member in reversed(members)]
+    return next((t for t in wholes if isinstance(t, types.RecordType) and t.record.is_union), None)
+
+
 def _is_union(type_: types.Type) -> bool:
     return isinstance(type_, types.RecordType) and type_.record.is_union
 
@@ -171,4 +188,4 @@ def pointer_fields(type_: types.Type) -> list[str]:
         if types.may_hold_pointer(member.type):
             own = pointer_fields(member.type) or ([member.name] if member.name else [])
             names += own * 2 if isinstance(member.type, types.ArrayType) else own
-    return [*names, _IN_UNION] if names and _is_union(type_) else names
+    return [*names, IN_UNION] if names and _is_union(type_) else names

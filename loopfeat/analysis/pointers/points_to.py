@@ -32,6 +32,8 @@ class PointsTo(CallFlows):
         self._resolutions: dict[Targets, Targets] = {}
         self.globals: list[Target] = []
         self._captured: set[Target] = set()
+        # Those that a cast may lay over memory that is in use, as in a buffer of packed records.
+        self.overlaid_records: set[types.Record] = set()
         self._statics = list(statics)
         for variable in self._statics:
             self.globals.append(self.variable(variable))
@@ -145,8 +147,7 @@ class PointsTo(CallFlows):
             elif type(node) is ir.Load:
                 if places.is_byte(node.place) or places.overlays_pointer(node.place):
                     self._disguise_contents(self._holders(node.place))
-                for other in places.rival_targets(node.place):
-                    self._retype(self._value(node), other)
+                self._retype(node.place)
             elif isinstance(node, (ir.Assign, ir.Declare)) and node.value is not None:
                 if types.may_hold_pointer(node.place.type):
                     copies = places.is_register(node.place) or is_copy(node.value)
@@ -156,6 +157,7 @@ class PointsTo(CallFlows):
                     self._overlay(node.place)
             elif isinstance(node, ir.Update):
                 self._overlay(node.place)
+                self._retype(node.place)
             elif isinstance(node, ir.Temporary) and node.value is not None:
                 self._store(node, self._value(node.value), is_copy(node.value))
             elif isinstance(node, ir.Return) and node.value is not None:
@@ -169,6 +171,7 @@ class PointsTo(CallFlows):
                 self._overlay(node.place, is_write=False)
                 if types.may_hold_pointer(node.place.type):
                     self._lend_fields(node.place)
+                    self._retype(node.place)
             elif isinstance(node, ir.Convert) and node not in passed:
                 self._reinterpret(node)
             elif isinstance(node, ir.Assembly):
@@ -241,6 +244,7 @@ class PointsTo(CallFlows):
             self._scramble(self._holders(place), spares_unknown=True)
         if places.overlays_pointer(place):
             self._scramble(self._holders(place))
+            self._show_in_field(self._holders(place), places.IN_UNION, self._holding(ANYTHING))
 
     def _reinterpret(self, cast: ir.Convert) -> None:
         """A cast lets an object be read and written under another type."""
@@ -254,6 +258,9 @@ class PointsTo(CallFlows):
                 self._flow(self._resolved(holders), self._nodes["cast to integer"])
             return
         old, new = source.target, target.target
+        if isinstance(new, types.RecordType) and not self.freshness.is_allocation(cast):
+            is_retyped = types.unqualified(old) != types.unqualified(new)
+            self.overlaid_records.update([new.record] if is_retyped else [])
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
         is_open = places.has_union_with_pointer(old) or places.is_bytes_in_struct(cast.operand)
         if is_open and isinstance(new, types.VoidType):
@@ -282,10 +289,11 @@ class PointsTo(CallFlows):
                 self._scramble(holders, spares_unknown=True)
             self._forget_names(holders, old)
 
-    def _retype(self, holders: Node, stored_as: types.Type) -> None:
+    def _retype(self, place: ir.Place) -> None:
         """A pointer that is read from a union may have been put there as one to another type."""
-        self._scramble(holders, spares_unknown=True)
-        self._forget_names(holders, stored_as)
+        for stored_as in places.rival_targets(place):
+            self._scramble(self._contents(place), spares_unknown=True)
+            self._forget_names(self._contents(place), stored_as)
 
     def _scramble_if_plain(self, holder: Target) -> None:
         if is_plain_variable(holder):

@@ -170,7 +170,8 @@ class CallExecutor(StatementExecutor):
     def _library_call(
         self, node: ir.Call, name: str, entry: LibraryFunction, arguments: list[Value]
     ) -> Value:
-        only_formats = entry.only_formats(node)
+        # A function that the library keeps may be the handler of a conversion.
+        only_formats = entry.only_formats(node) and ANYTHING not in self.points_to.kept_by_library
         if entry.side_effect not in (None, SideEffect.EXIT) and not only_formats:
             self.note(entry.side_effect, node.span, name, self._loops_spared(entry, arguments))
         if entry.side_effect is SideEffect.UNKNOWN_CALL:

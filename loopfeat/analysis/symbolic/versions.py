@@ -77,6 +77,11 @@ class MemoryVersions:
             return self._to_something_exposed.serial
         return self._to_something_foreign if any(map(is_within_reach, targets)) else 0
 
+    def _may_nest(self, *parts: Part) -> bool:
+        """Whether one struct may lie in the flexible array of another of its type."""
+        overlaid = self._points_to.overlaid_records
+        return any(part and part[1].may_overrun and part[0] in overlaid for part in parts)
+
     def write_everything(self, depth: int) -> None:
         self._to_everything = self._next(depth)
 
@@ -86,7 +91,7 @@ class MemoryVersions:
             written = self._by_target.get(target, {})
             # The latest write comes last, so the first to overlap from that end will do.
             for other in reversed(written):
-                if parts_overlap(part, other):
+                if parts_overlap(part, other) or self._may_nest(part, other):
                     found.append(written[other])
                     break
             if _is_exposed(target):
