@@ -195,6 +195,7 @@ _RESERVED = re.compile(
     r"(str|stp|w?mem|wcs|__builtin_+)[a-z]\w*|open_w?memstream|fmemopen|fopencookie|funopen"
     r"|setv?buf(fer)?|(init|set)state|putenv|register_printf_\w+"
 )
+_INSTALLS_HANDLER = re.compile(r"(bsd_|_*sysv_|s)?signal|_*sig(action|set|vec)")
 _ERRNO_FUNCTIONS = ("__errno_location", "__error", "__errno", "_errno")
 
 
@@ -333,7 +334,12 @@ def _fits_declaration(entry: LibraryFunction, function: ir.Callable) -> bool:
 def may_be_library(function: ir.Callable) -> bool:
     is_reserved = function.name in _BY_NAME or bool(_RESERVED.fullmatch(function.name))
     is_known = function.is_system or function.is_undeclared or is_reserved
+    is_known |= "alias" in function.attributes
     return function.definition is None and is_known
+
+
+def installs_signal_handler(function: ir.Callable) -> bool:
+    return function.definition is None and bool(_INSTALLS_HANDLER.fullmatch(function.name))
 
 
 def returns_twice(function: ir.Callable | None) -> bool:

@@ -81,6 +81,16 @@ class PointerCells(PointerGraph):
         if self._is_first("lent", holders, name):
             self._watch(self._resolved(holders), lend)
 
+    def _name_contents(self, holders: Node, name: str) -> None:
+        """What was stored in a block before it became a struct may be in this field."""
+
+        def show(holder: Target) -> None:
+            if _may_be_shared(holder):
+                self._flow(self._cell(holder, None), self._filling(name))
+
+        if self._is_first("named", holders, name):
+            self._watch(self._resolved(holders), show)
+
     def _filling(self, name: str, route: Hashable = ()) -> Node:
         """A pointer from outside that only ever fills one field shows no overlap."""
 
@@ -105,7 +115,9 @@ class PointerCells(PointerGraph):
 
         def view(holder: Target) -> None:
             self._views[holder, is_from_void][type_] = None
-            others = self._views[holder, not is_from_void]
+            others = self._views[holder, True] | (
+                self._views[holder, False] if is_from_void else {}
+            )
             if not all(have_pointers_alike(type_, other) for other in others):
                 self._scramble(self._holding(holder), spares_unknown=True)
             for other in [other for other in others if not have_names_alike(type_, other)]:

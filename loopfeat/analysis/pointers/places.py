@@ -84,13 +84,12 @@ def overlays_pointer(place: ir.Place) -> bool:
     return False
 
 
-def rival_targets(place: ir.Place) -> list[types.Type]:
-    """What the pointers in a union around the place point at, unless that is all one type."""
+def has_rival_pointers(place: ir.Place) -> bool:
+    """Whether it holds a pointer, in a union whose pointers are not all to one type."""
     if type(place) not in (ir.Member, ir.Element) or not types.may_hold_pointer(place.type):
-        return []
+        return False
     union = _outermost_union(_members(place))
-    targets = list(dict.fromkeys(_targets_in(union))) if union else []
-    return targets if targets[1:] else []
+    return union is not None and len(set(_targets_in(union))) > 1
 
 
 def _targets_in(type_: types.Type) -> Iterator[types.Type]:

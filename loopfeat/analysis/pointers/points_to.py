@@ -8,7 +8,13 @@ assumption, which overlap.py records or drops.
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from loopfeat.analysis.library import PointerFlow, library_function, pointer_flow_of
+from loopfeat.analysis.library import (
+    LibraryFunction,
+    PointerFlow,
+    SideEffect,
+    library_function,
+    pointer_flow_of,
+)
 from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
 from loopfeat.analysis.pointers.cells import is_plain_variable
@@ -41,6 +47,8 @@ class PointsTo(CallFlows):
                 value = self._resolved(self._value(variable.initialiser))
                 self._flow(value, self._cell(self.variable(variable), None))
                 self._flow(value, self._copied)
+                for name in places.pointer_fields(variable.type):
+                    self._show_in_field(self._holding(self.variable(variable)), name, value)
             self._read(variable.initialiser, None)
         for function in functions:
             self._read_function(function)
@@ -140,7 +148,9 @@ class PointsTo(CallFlows):
 
         # Those of the library's functions that take blocks are followed however these are cast.
         passed: set[ir.Expr] = set()
-        for node in [node for node in walk(root) if type(node) not in _WITHOUT_CONSTRAINTS]:
+        nodes = list(walk(root))
+        discarded = {node.expression for node in nodes if type(node) is ir.Evaluate}
+        for node in [node for node in nodes if type(node) not in _WITHOUT_CONSTRAINTS]:
             if type(node) is ir.Named:
                 if node.variable.is_captured:
                     self._captured.add(self.variable(node.variable))
@@ -165,7 +175,7 @@ class PointsTo(CallFlows):
             elif isinstance(node, ir.Call):
                 self._value(node)
                 entry = library_function(node.function)
-                if entry and not entry.touches_one and entry.writes_from is None:
+                if entry and _keeps_to_itself(entry, is_discarded=node in discarded):
                     passed.update(*map(_conversions_around, node.arguments))
             elif isinstance(node, ir.AddressOf):
                 self._overlay(node.place, is_write=False)
@@ -276,6 +286,9 @@ class PointsTo(CallFlows):
             # Its fields can now be written without their names.
             for name in places.pointer_fields(old):
                 self._lend_field(holders, name)
+        elif types.unqualified(old) != types.unqualified(new):
+            for name in places.pointer_fields(new):
+                self._name_contents(holders, name)
         if isinstance(new, (types.VoidType, types.FunctionType)):
             return
         if not has_pointers and "const" not in new.qualifiers:
@@ -291,9 +304,8 @@ class PointsTo(CallFlows):
 
     def _retype(self, place: ir.Place) -> None:
         """A pointer that is read from a union may have been put there as one to another type."""
-        for stored_as in places.rival_targets(place):
+        if places.has_rival_pointers(place):
             self._scramble(self._contents(place), spares_unknown=True)
-            self._forget_names(self._contents(place), stored_as)
 
     def _scramble_if_plain(self, holder: Target) -> None:
         if is_plain_variable(holder):
@@ -384,6 +396,13 @@ class PointsTo(CallFlows):
         for part in parts:
             self._flow(self._value(part), result)
         return result
+
+
+def _keeps_to_itself(entry: LibraryFunction, is_discarded: bool) -> bool:
+    """Whether it takes blocks, and passes none on to a result or a callback."""
+    gives_back = entry.returns_into is not None and not is_discarded
+    passes_on = gives_back or entry.side_effect is SideEffect.UNKNOWN_CALL
+    return not (passes_on or entry.touches_one) and entry.writes_from is None
 
 
 def _type_before_realloc(value: ir.Expr) -> types.Type | None:

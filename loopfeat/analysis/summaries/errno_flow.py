@@ -12,6 +12,7 @@ from math import inf
 from loopfeat.analysis.library import (
     Role,
     can_fail,
+    installs_signal_handler,
     is_errno,
     library_function,
     locates_errno,
@@ -25,7 +26,7 @@ from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import children, is_string, outermost, same_code, walk
 
-_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[-+ #\d.*$'IhlLqjzt]*(m|\\[xuU0-7])")
+_ERRNO_FORMAT = re.compile(r"(%|\\0?45|\\x0*25)[^%diouxXeEfFgGaAcspn]*(m|\\[xuU0-7])")
 _ERRNO_WORD = re.compile(r"errno|perror|__error|\bv?(err|warn)\b")
 _BRANCHING = (ir.If, ir.Switch, ir.Conditional, ir.Logical)
 _BLIND_TO_ERRNO = frozenset([ir.Named, ir.Constant, ir.Binary, ir.Element, ir.Convert, ir.Assign])
@@ -96,6 +97,8 @@ class _Search:
     def is_harmless(self, read: ir.Node, function: ir.Function) -> bool:
         if read not in self._parents:
             self._parents |= {part: n for n in walk(function.body) for part in children(n)}
+        if self._has_hook_with_loop and self._handles_signals:
+            return False
         tests = list(self._tests_above(read))
         for node, is_sure in self._before(read):
             if self._may_leave_errno_of_loop(node):
@@ -153,6 +156,14 @@ class _Search:
     def _has_hook_with_loop(self) -> bool:
         hooks = [self.effects.of_function(f) for f in self.callers if f.callable.address_taken]
         return any(hook.sets_errno and hook.has_loop for hook in hooks)
+
+    @cached_property
+    def _handles_signals(self) -> bool:
+        """A handler may then run at any time."""
+        return any(
+            isinstance(node, ir.FunctionAddress) and installs_signal_handler(node.function)
+            for node in walk(*[function.body for function in self.callers])
+        )
 
     def _is_tested(self, call: ir.Call, tests: list[ir.Node]) -> bool:
         user = self._parents[call]
