@@ -40,9 +40,15 @@ def cardinality(points: isl.Set) -> isl.PwQPolynomial:
     add up the parts with no budget, so that is done here.
     """
     is_strided = any(basic.dim(_DIVISION) for basic in points.get_basic_sets())
-    if not is_strided or points.n_basic_set() == 1 or not points.dim(isl.dim_type.param):
+    if not is_strided or not points.dim(isl.dim_type.param):
         return _without_budget(points)
     points.get_ctx().reset_operations()
+    if points.n_basic_set() == 1:
+        # So it is with a narrow index that wraps in strides, which splits one set into many.
+        parts = points.compute_divs().get_basic_sets()
+        if parts[1:] and max(map(_longest_period, parts)) > limits.PERIOD_OF_SPLIT_SET:
+            raise OverBudgetError
+        return _without_budget(points)
     parts = points.compute_divs().make_disjoint().get_basic_sets()
     if sum(map(_joint_period, parts)) > limits.PERIODS_PER_UNION:
         raise OverBudgetError
@@ -52,6 +58,11 @@ def cardinality(points: isl.Set) -> isl.PwQPolynomial:
     counted = reduce(isl.PwQPolynomial.add, counts)
     points.get_ctx().reset_operations()
     return counted
+
+
+def _longest_period(part: isl.BasicSet) -> int:
+    divisions = map(part.get_div, range(part.dim(_DIVISION)))
+    return max((int(each.get_denominator_val().to_python()) for each in divisions), default=1)
 
 
 def _joint_period(part: isl.BasicSet) -> int:
