@@ -16,14 +16,16 @@ struct itimerval {
 #define ITIMER_PROF 2
 #define timerisset(t) ((t)->tv_sec != 0 || (t)->tv_usec != 0)
 #define timerclear(t) ((t)->tv_usec = 0, (t)->tv_sec = 0)
-#define __LF_MICROSECONDS(t) ((t)->tv_sec * 1000000 + (t)->tv_usec)
-#define timercmp(a, b, op) (__LF_MICROSECONDS(a) op __LF_MICROSECONDS(b))
+#define __LF_DECIDING(t, other) ((t)->tv_sec != (other)->tv_sec ? (t)->tv_sec : (t)->tv_usec)
+#define timercmp(a, b, op) (__LF_DECIDING(a, b) op __LF_DECIDING(b, a))
+#define __LF_CARRY(r, when, seconds) \
+    (void)((when) && ((r)->tv_sec += (seconds), (r)->tv_usec -= (seconds) * 1000000))
 #define timeradd(a, b, r) \
     ((r)->tv_sec = (a)->tv_sec + (b)->tv_sec, (r)->tv_usec = (a)->tv_usec + (b)->tv_usec, \
-     (r)->tv_sec += (r)->tv_usec / 1000000, (void)((r)->tv_usec %= 1000000))
+     __LF_CARRY(r, (r)->tv_usec > 999999, 1))
 #define timersub(a, b, r) \
     ((r)->tv_sec = (a)->tv_sec - (b)->tv_sec, (r)->tv_usec = (a)->tv_usec - (b)->tv_usec, \
-     (r)->tv_sec -= (r)->tv_usec < 0, (void)((r)->tv_usec = ((r)->tv_usec + 1000000) % 1000000))
+     __LF_CARRY(r, (r)->tv_usec < 0, -1))
 int gettimeofday(struct timeval *, void *);
 int settimeofday(const struct timeval *, const struct timezone *);
 int getitimer(int, struct itimerval *);

@@ -4,7 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, PointerGraph, Target
-from loopfeat.analysis.pointers.places import have_names_alike, have_pointers_alike, pointer_fields
+from loopfeat.analysis.pointers.places import (
+    have_names_alike,
+    have_pointers_alike,
+    pointer_fields,
+    target_beside_void,
+)
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 
@@ -17,6 +22,7 @@ class PointerCells(PointerGraph):
         self._filled: dict[Target, dict[tuple[str, Hashable], None]] = {}
         self._views: dict[tuple[Target, bool], dict[types.Type, None]] = defaultdict(dict)
         self._drawn: set[Hashable] = set()
+        self._watch(self._nodes["lent"], lambda lent: self._add(self._nodes["lent", lent], lent))
 
     def variable(self, variable: ir.Variable) -> Target:
         return self._target(Kind.VARIABLE, variable)
@@ -120,12 +126,19 @@ class PointerCells(PointerGraph):
             )
             if not all(have_pointers_alike(type_, other) for other in others):
                 self._scramble(self._holding(holder), spares_unknown=True)
+            for other in others:
+                self._view_contents(self._holding(holder), type_, other)
             for other in [other for other in others if not have_names_alike(type_, other)]:
                 for stored_as in (type_, other):
                     self._forget_names(self._holding(holder), stored_as)
 
         if self._is_first("viewed", holders, type_, is_from_void):
             self._watch(self._resolved(holders), view)
+
+    def _view_contents(self, holders: Node, one: types.Type, other: types.Type) -> None:
+        """A cell that is both a `void *` and a `T *` casts whatever passes through it."""
+        if target := target_beside_void(one, other):
+            self._view_as(self._load_from(holders, None), target, is_from_void=True)
 
     def _forget_names(self, holders: Node, stored_as: types.Type) -> None:
         """One cell can now be read under two names."""
@@ -171,8 +184,14 @@ class PointerCells(PointerGraph):
                 self._flow(self._cell(holder, name), result)
                 self._flow(self._cell(holder, None), result)
                 if _may_be_shared(holder) and holder.kind is not Kind.HEAP:
-                    self._flow(self._nodes["field", name], result)
-                    self._lead_inward(name, result, holder)
+                    share(holder, name)
+                else:
+                    # Unseen code that is lent it may hand it to a function that fills it.
+                    self._watch(self._nodes["lent", holder], lambda _: share(holder, name))
+
+        def share(holder: Target, name: str) -> None:
+            self._flow(self._nodes["field", name], result)
+            self._lead_inward(name, result, holder)
 
         if is_new:
             self._watch(self._resolved(holders), load)

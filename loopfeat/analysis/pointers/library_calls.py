@@ -29,8 +29,10 @@ class LibraryFlows(PointerCells):
                     self._copy(call, arguments, source, into)
         elif flow is not PointerFlow.VARARGS:
             # What an atomic operation stores comes back as a pointer to anything.
-            for stored in arguments[1:] if entry.side_effect is SideEffect.VOLATILE else ():
-                self._flow(self._resolved(stored), self._disguised)
+            if entry.side_effect is SideEffect.VOLATILE and arguments:
+                self._disguise_contents(arguments[0])
+                for stored in arguments[1:]:
+                    self._flow(self._resolved(stored), self._disguised)
             for position in entry.written(call):
                 if _may_receive_pointer(call.arguments[position]):
                     self._scramble(arguments[position], spares_unknown=True)

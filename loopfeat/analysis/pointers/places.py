@@ -28,27 +28,45 @@ def is_bytes_in_struct(pointer: ir.Expr) -> bool:
 
 
 def have_pointers_alike(first: types.Type, second: types.Type) -> bool:
-    """Whether two types have the same pointers at the same offsets, as far as both go."""
-    if types.unqualified(first) == types.unqualified(second):
+    """Whether two types have the same pointers at the same offsets."""
+    if _extends(first, second) or _extends(second, first) or target_beside_void(first, second):
         return True
-    sizes = [types.size_of(type_) for type_ in (first, second)]
-    if None in sizes:
-        return types.may_hold_pointer(first) == types.may_hold_pointer(second)
-    end = min(size or 0 for size in sizes)
+    sizes = [types.size_of(type_) or 0 for type_ in (first, second)]
+    holds = [types.may_hold_pointer(type_) for type_ in (first, second)]
+    if not all(sizes) or not any(holds):
+        return holds[0] == holds[1]
+    if max(sizes) > _COMPARED_BYTES:
+        return False
+    # The shorter may be an element of an array, and so reach as far as the longer.
     one, other = [
-        set(_pointers_in(type_, 0, min(end, _COMPARED_BYTES))) for type_ in (first, second)
+        set(_pointers_in(types.ArrayType(type_, None), 0, max(sizes))) for type_ in (first, second)
     ]
-    is_laid_out_alike = {offset for offset, _ in one} == {offset for offset, _ in other}
-    # A `void *` must be cast again before it is used, and that cast is seen.
-    typed = [(at, to) for at, to in one | other if not isinstance(to, types.VoidType)]
-    lead_alike = len(dict(typed)) == len(typed)
-    return end <= _COMPARED_BYTES and is_laid_out_alike and lead_alike
+    return one == other
 
 
 def have_names_alike(first: types.Type, second: types.Type) -> bool:
-    """Whether their pointers go by the same names, as far as both go."""
-    pairs = zip(pointer_fields(first), pointer_fields(second), strict=False)
-    return all(one == other for one, other in pairs)
+    """Whether their pointers go by the same names. One that has no name goes by any."""
+    one, other = pointer_fields(first), pointer_fields(second)
+    return one == other or not (one and other) or _extends(first, second) or _extends(second, first)
+
+
+def target_beside_void(first: types.Type, second: types.Type) -> types.Type | None:
+    """`T`, for `T *` and `void *` in either order."""
+    if not (isinstance(first, types.PointerType) and isinstance(second, types.PointerType)):
+        return None
+    typed = [each.target for each in (first, second) if not isinstance(each.target, types.VoidType)]
+    return typed[0] if len(typed) == 1 else None
+
+
+def _extends(whole: types.Type, start: types.Type) -> bool:
+    """Whether it is that type, or has it as its first member or element."""
+    if types.unqualified(whole) == types.unqualified(start):
+        return True
+    if isinstance(whole, types.ArrayType):
+        return _extends(whole.element, start)
+    if not isinstance(whole, types.RecordType) or whole.record.is_union:
+        return False
+    return any(_extends(member.type, start) for member in (whole.record.fields or ())[:1])
 
 
 def _pointers_in(type_: types.Type, start: int, end: int) -> Iterator[tuple[int, types.Type]]:

@@ -293,13 +293,14 @@ class PointsTo(CallFlows):
             return
         if not has_pointers and "const" not in new.qualifiers:
             self._scramble(holders, spares_unknown=not had_pointers)
-        elif had_pointers and not has_pointers:
+        elif not has_pointers and (had_pointers or isinstance(old, types.VoidType)):
             self._disguise_contents(holders)
         elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
             self._scramble(holders, spares_unknown=True)
         elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
             if not places.have_pointers_alike(old, new):
                 self._scramble(holders, spares_unknown=True)
+            self._view_contents(holders, old, new)
             self._forget_names(holders, old)
 
     def _retype(self, place: ir.Place) -> None:
