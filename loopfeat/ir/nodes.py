@@ -39,6 +39,8 @@ class Variable:
     is_hidden: bool = False
     is_undeclared: bool = False
     is_thread_local: bool = False
+    # Another file may reach it by an alias or an assembler label.
+    has_second_name: bool = False
     address_taken: bool = False
     is_captured: bool = False
     # The block of a local, and None for any other variable.

@@ -7,6 +7,7 @@ bases that may overlap. Only an empty list is dependence-free. A doubt or a spen
 obstacle too, an unproven one, so it gives `unknown`.
 """
 
+import re
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -32,6 +33,7 @@ from loopfeat.polyhedra.context import OverBudgetError
 
 # With one of these the loop's own index is not understood, so its dependences prove nothing.
 _BLINDING = ("goto", "unreadable", "depth", "evaluation-order")
+_SUBSCRIPT = re.compile(r"\[[^.>]*\]")
 _ESTIMATED = "the share of flow dependences ran out of its work budget, and is an estimate"
 
 
@@ -130,8 +132,12 @@ class Judge:
             overlap = self._overlap(first, second)
             self.verdict.pairs_not_apart += overlap is not Overlap.NO
             if overlap is Overlap.ASSUMED_NOT:
-                one, other = sorted((first.base.name, second.base.name))
-                self.verdict.assumed_apart.append((one, other))
+                self.verdict.assumed_apart += [
+                    (min(one, other), max(one, other))
+                    for one, is_written in _names_of(first).items()
+                    for other, is_other_written in _names_of(second).items()
+                    if is_written or is_other_written
+                ]
             elif overlap is Overlap.MAYBE:
                 self._take_overlap(first, second)
 
@@ -220,6 +226,17 @@ def _can_be_pointed_at(base: Base) -> bool:
     return base.origin is not Origin.VARIABLE or (
         base.variable is not None and is_exposed(base.variable)
     )
+
+
+def _names_of(base_object: BaseObject) -> dict[str, bool]:
+    """Each field's name, and whether it is written. The rows of one table go by the first's."""
+    first_rows: dict[str, str] = {}
+    names = {
+        base: first_rows.setdefault(_SUBSCRIPT.sub("", base.name), base.name)
+        for base in base_object.bases
+    }
+    written = {names[access.address.base] for access in base_object.writes}
+    return {name: name in written for name in first_rows.values()}
 
 
 def _rows_assumed(base_object: BaseObject, depth: int) -> list[tuple[str, str]]:

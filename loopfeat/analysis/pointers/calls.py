@@ -81,6 +81,8 @@ class CallFlows(LibraryFlows):
             if not is_string(argument):
                 self._flow(self._resolved(node), given)
         self._flow(given, self._nodes["lent"])
+        if call.function is None or call.function.attributes.isdisjoint(("const", "pure")):
+            self._flow(given, self._nodes["kept"])
         if may_keep:
             self._flow(given, self._nodes["handed"])
         if self._address_taken:
@@ -110,6 +112,7 @@ class CallFlows(LibraryFlows):
             if heap in self._moved:
                 self._add(self._cell(heap, None), self._first_contents(source, None))
             self._heirs[source][heap] = None
+            self._inherit_views(heap, source)
             for name, cell in list(self._fields[source].items()):
                 self._flow(cell, self._cell(heap, name))
 

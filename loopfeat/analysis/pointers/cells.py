@@ -116,29 +116,37 @@ class PointerCells(PointerGraph):
         """One store, as in a setter, may fill several fields of this name."""
         self._flow(self._nodes["filled", name], self._nodes["field", name])
 
-    def _view_as(self, holders: Node, type_: types.Type, is_from_void: bool) -> None:
-        """By way of `void *`, what was no pointer under one type may be read as one."""
+    def _view_as(self, holders: Node, type_: types.Type, is_cast_to: bool) -> None:
+        """By way of `void *` or a common first member, an object may be read as another type."""
+        if self._is_first("viewed", holders, type_, is_cast_to):
+            self._watch(self._resolved(holders), lambda at: self._add_view(at, type_, is_cast_to))
 
-        def view(holder: Target) -> None:
-            self._views[holder, is_from_void][type_] = None
-            others = self._views[holder, True] | (
-                self._views[holder, False] if is_from_void else {}
-            )
-            if not all(have_pointers_alike(type_, other) for other in others):
-                self._scramble(self._holding(holder), spares_unknown=True)
-            for other in others:
-                self._view_contents(self._holding(holder), type_, other)
-            for other in [other for other in others if not have_names_alike(type_, other)]:
-                for stored_as in (type_, other):
-                    self._forget_names(self._holding(holder), stored_as)
+    def _add_view(self, holder: Target, type_: types.Type, is_cast_to: bool) -> None:
+        """Two types that it is only cast from may be those of different parts."""
+        if type_ in self._views[holder, is_cast_to]:
+            return
+        self._views[holder, is_cast_to][type_] = None
+        whole = self._holding(holder)
+        for other in [
+            *self._views[holder, True],
+            *(self._views[holder, False] if is_cast_to else ()),
+        ]:
+            if not have_pointers_alike(type_, other):
+                self._scramble(whole, spares_unknown=True)
+            self._view_contents(whole, type_, other)
+            for stored_as in () if have_names_alike(type_, other) else (type_, other):
+                self._forget_names(whole, stored_as)
+        for heir in list(self._heirs[holder]):
+            self._add_view(heir, type_, is_cast_to=False)
 
-        if self._is_first("viewed", holders, type_, is_from_void):
-            self._watch(self._resolved(holders), view)
+    def _inherit_views(self, heir: Target, source: Target) -> None:
+        for type_ in [*self._views[source, True], *self._views[source, False]]:
+            self._add_view(heir, type_, is_cast_to=False)
 
     def _view_contents(self, holders: Node, one: types.Type, other: types.Type) -> None:
         """A cell that is both a `void *` and a `T *` casts whatever passes through it."""
         if target := target_beside_void(one, other):
-            self._view_as(self._load_from(holders, None), target, is_from_void=True)
+            self._view_as(self._load_from(holders, None), target, is_cast_to=True)
 
     def _forget_names(self, holders: Node, stored_as: types.Type) -> None:
         """One cell can now be read under two names."""

@@ -10,10 +10,8 @@ from dataclasses import replace
 
 from loopfeat.analysis.library import (
     LibraryFunction,
-    PointerFlow,
     SideEffect,
     library_function,
-    pointer_flow_of,
 )
 from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
@@ -23,7 +21,7 @@ from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targe
 from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import outermost, walk, without_conversions
+from loopfeat.ir.walk import outermost, walk
 
 _WITHOUT_CONSTRAINTS = frozenset(
     [ir.Constant, ir.Binary, ir.Element, ir.Member, ir.Pointee, ir.Block, ir.Evaluate, ir.If]
@@ -43,6 +41,12 @@ class PointsTo(CallFlows):
         self._statics = list(statics)
         for variable in self._statics:
             self.globals.append(self.variable(variable))
+            is_shown = variable.storage is ir.Storage.EXTERNAL and places.pointer_fields(
+                variable.type
+            )
+            if types.may_hold_pointer(variable.type) and not is_shown:
+                # It is a second home for a pointer that also fills a field.
+                self._flow(self._nodes["all", self.variable(variable)], self._filling("a global"))
             if variable.initialiser is not None and types.may_hold_pointer(variable.type):
                 value = self._resolved(self._value(variable.initialiser))
                 self._flow(value, self._cell(self.variable(variable), None))
@@ -96,6 +100,11 @@ class PointsTo(CallFlows):
     def is_lent(self, target: Target) -> bool:
         """Whether code that is not seen is given a pointer into it, which may come back."""
         return not self._nodes["lent"].targets.keys().isdisjoint((target, ANYTHING))
+
+    @property
+    def kept_unseen(self) -> Targets:
+        """What unseen code is given, and may store for later."""
+        return self._settled(self._nodes["kept"]) - {ANYTHING}
 
     def has_one_owner(self, target: Target) -> bool:
         """Whether no two cells are shown to hold pointers into one instance of the object."""
@@ -187,6 +196,8 @@ class PointsTo(CallFlows):
             elif isinstance(node, ir.Assembly):
                 for output in node.outputs:
                     self._store(output, self._holding(ANYTHING), is_copy=False)
+                    for name in (*places.shown_names(output), *places.pointer_fields(output.type)):
+                        self._show_in_field(self._holders(output), name, self._holding(ANYTHING))
                 inputs = [self._value(operand) for operand in node.inputs]
                 for pointers in inputs:
                     self._scramble(pointers)
@@ -231,22 +242,18 @@ class PointsTo(CallFlows):
         holders, pointers = self._holders(place), self._value(value)
         route, own = places.route_to(place), places.shown_names(place)
         inner = places.pointer_fields(place.type)
-        whole = outermost(place)
-        if isinstance(whole, ir.Named) and whole.variable.outlives_call and not own:
-            # It is a second home for a pointer that also fills a field.
-            self._flow(self._resolved(pointers), self._filling("a global"))
         if None in route:
             for name in (*own, *inner):
                 self._show_all_that_fills(name)
         if not types.is_aggregate(place.type):
-            for name in own:
+            for name in own or ["a table"]:
                 self._show_in_field(holders, name, pointers, route)
             return
         for position, name in enumerate(inner):
             # A copy of a whole struct keeps each pointer in its own field.
             if isinstance(value, ir.Load):
                 pointers = self._load_from(self._holders(value.place), name)
-            self._show_in_field(holders, name, pointers, (position, route))
+            self._show_in_field(holders, name, pointers, (place.type, position, route))
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
@@ -277,11 +284,9 @@ class PointsTo(CallFlows):
             self._scramble(holders, spares_unknown=True)
         if has_pointers and isinstance(old, types.VoidType):
             self._watch(self._resolved(holders), self._scramble_if_plain)
-            self._view_as(holders, new, is_from_void=True)
-            if moved := _type_before_realloc(cast.operand):
-                self._view_as(holders, moved, is_from_void=False)
+            self._view_as(holders, new, is_cast_to=True)
         if isinstance(new, types.VoidType) and not isinstance(old, types.VoidType):
-            self._view_as(holders, old, is_from_void=False)
+            self._view_as(holders, old, is_cast_to=False)
         if not isinstance(new, types.RecordType):
             # Its fields can now be written without their names.
             for name in places.pointer_fields(old):
@@ -300,7 +305,8 @@ class PointsTo(CallFlows):
         elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
             if not places.have_pointers_alike(old, new):
                 self._scramble(holders, spares_unknown=True)
-            self._view_contents(holders, old, new)
+            self._view_as(holders, old, is_cast_to=False)
+            self._view_as(holders, new, is_cast_to=True)
             self._forget_names(holders, old)
 
     def _retype(self, place: ir.Place) -> None:
@@ -404,14 +410,6 @@ def _keeps_to_itself(entry: LibraryFunction, is_discarded: bool) -> bool:
     gives_back = entry.returns_into is not None and not is_discarded
     passes_on = gives_back or entry.side_effect is SideEffect.UNKNOWN_CALL
     return not (passes_on or entry.touches_one) and entry.writes_from is None
-
-
-def _type_before_realloc(value: ir.Expr) -> types.Type | None:
-    if not isinstance(value, ir.Call) or pointer_flow_of(value) is not PointerFlow.REALLOCATES:
-        return None
-    blocks = [without_conversions(argument).type for argument in value.arguments[:1]]
-    target = getattr(blocks[0], "target", None) if blocks else None
-    return None if isinstance(target, types.VoidType) else target
 
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:

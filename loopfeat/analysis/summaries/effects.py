@@ -103,6 +103,8 @@ def effect_of_touching(place: ir.Place) -> SideEffect | None:
     if is_errno(place):
         return SideEffect.ERRNO
     whole = outermost(place)
+    if isinstance(whole, ir.Named) and whole.variable.has_second_name:
+        return SideEffect.PERHAPS_VOLATILE
     if isinstance(whole, ir.Named) and whole.variable.is_undeclared:
         return None if whole.variable.is_size else SideEffect.PERHAPS_VOLATILE
     return None
@@ -405,6 +407,7 @@ class EffectAnalysis:
             *self.points_to.globals,
             *self.points_to.disguised,
             *self.points_to.escaped,
+            *self.points_to.kept_unseen,
         ]
         return self.points_to.reachable(roots) | {self.points_to.outside(call), BEHIND_POINTERS}
 

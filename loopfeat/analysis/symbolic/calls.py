@@ -45,6 +45,9 @@ class CallExecutor(StatementExecutor):
     def call(self, node: ir.Call) -> Value:
         known = self.value(node.callee)
         function = known if isinstance(known, ir.Callable) else self.facts.effects.callee(node)
+        if node.function is None:
+            # Which function a pointer holds decides what runs, as a branch does.
+            self.info.kept_for_branches |= self.kept_past_stores
         arguments = [self.value(argument) for argument in node.arguments]
         name = function.name if function else node.callee.span.text
         result: Value = None

@@ -349,8 +349,8 @@ class Executor(InductionFinder):
         if count is not None and node.kind != "do" and has_effects(node.test):
             with self.trial():
                 self.test_of(node)
-                values = self.state.values
-            self.state.values = values
+                values, spared = self.state.values, self.state.spared
+            self.state.values, self.state.spared = values, spared
 
 
 def _may_round(variable: ir.Variable, induction: Induction, trips: TripCount) -> bool:

@@ -471,6 +471,11 @@ class Machine:
         if (one, other) not in self.ties:
             self.ties.append((one, other))
             self.has_late_tie |= self.versions.read(one | other, None, 0).serial > 0
+            # `p < end && q < end` puts all three in one array.
+            for near, far in [pair for tie in self.ties for pair in (tie, tie[::-1])]:
+                for own, rest in ((one, other), (other, one)):
+                    if not near.isdisjoint(own) and far.isdisjoint(one | other):
+                        self.tie(rest, far)
 
     def _with_tied(self, targets: Collection[Target]) -> Collection[Target]:
         for one, other in self.ties:

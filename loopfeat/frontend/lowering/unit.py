@@ -89,6 +89,8 @@ class UnitLowering(StatementLowering):
             # Another name may stand for the same register.
             type_ = types.qualified(type_, frozenset([types.DOUBTFUL_WORD + "register"]))
         aliased = self._aliased(node)
+        if aliased or stated_name(node, ("asm",)):
+            self._export_twice(node, aliased)
         if aliased and not types.are_compatible(aliased.type, type_):
             self.scopes.innermost[node.name] = Alias(aliased, type_)
             return []
@@ -127,9 +129,21 @@ class UnitLowering(StatementLowering):
             return None
         for _ in self._aliases:
             name = self._aliases.get(name, name)
-        ahead = ir.Variable(name, types.UnknownType(name), ir.Storage.EXTERNAL, is_defined=False)
-        target = self.scopes.file_scope.setdefault(name, ahead)
+        target = self.scopes.file_scope.setdefault(name, _declared_later(name))
         return target if isinstance(target, ir.Variable) else None
+
+    def _export_twice(self, node: AstNode, aliased: ir.Variable | None) -> None:
+        """Another file may know the object by either name, and its two variables are not joined."""
+        is_external = self.scopes.at_file_scope or "extern" in node.storage
+        if not is_external or "static" in node.storage or node.coord.file.is_system:
+            return
+        names = filter(None, (node.name, stated_name(node, ("asm",))))
+        for variable in (
+            aliased,
+            *[self.externals.setdefault(n, _declared_later(n)) for n in names],
+        ):
+            if isinstance(variable, ir.Variable):
+                variable.address_taken = variable.has_second_name = True
 
     def _other_name(self, node: AstNode, ways: tuple[str, ...] = ALIASING) -> str:
         if stated := stated_name(node, ways):
@@ -252,3 +266,7 @@ class UnitLowering(StatementLowering):
         self.declare_parameters(node.param_decls or [])
         meanings = [self.scopes.innermost[name.name] for name in listed]
         return tuple(meaning for meaning in meanings if isinstance(meaning, ir.Variable))
+
+
+def _declared_later(name: str) -> ir.Variable:
+    return ir.Variable(name, types.UnknownType(name), ir.Storage.EXTERNAL, is_defined=False)
