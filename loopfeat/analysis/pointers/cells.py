@@ -21,6 +21,7 @@ class PointerCells(PointerGraph):
         super().__init__()
         self._filled: dict[Target, dict[tuple[str, Hashable], None]] = {}
         self._views: dict[tuple[Target, bool], dict[types.Type, None]] = defaultdict(dict)
+        self._seen_unalike: set[Target] = set()
         self._drawn: set[Hashable] = set()
         self._watch(self._nodes["lent"], lambda lent: self._add(self._nodes["lent", lent], lent))
 
@@ -123,16 +124,19 @@ class PointerCells(PointerGraph):
 
     def _add_view(self, holder: Target, type_: types.Type, is_cast_to: bool) -> None:
         """Two types that it is only cast from may be those of different parts."""
-        if type_ in self._views[holder, is_cast_to]:
+        if type_ in self._views[holder, is_cast_to] or holder in self._seen_unalike:
             return
         self._views[holder, is_cast_to][type_] = None
         whole = self._holding(holder)
-        for other in [
-            *self._views[holder, True],
-            *(self._views[holder, False] if is_cast_to else ()),
-        ]:
-            if not have_pointers_alike(type_, other):
-                self._scramble(whole, spares_unknown=True)
+        cast_from = self._views[holder, False] if is_cast_to else {}
+        others = [*self._views[holder, True], *cast_from]
+        if not all(have_pointers_alike(type_, other) for other in others):
+            self._scramble(whole, spares_unknown=True)
+            if holder is not ANYTHING:
+                # It may now hold anything, so no further view adds to that.
+                self._seen_unalike.add(holder)
+                return
+        for other in others:
             self._view_contents(whole, type_, other)
             for stored_as in () if have_names_alike(type_, other) else (type_, other):
                 self._forget_names(whole, stored_as)
