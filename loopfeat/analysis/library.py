@@ -342,6 +342,10 @@ def installs_signal_handler(function: ir.Callable) -> bool:
     return function.definition is None and bool(_INSTALLS_HANDLER.fullmatch(function.name))
 
 
+def declared_pure(function: ir.Callable | None) -> bool:
+    return function is not None and not function.attributes.isdisjoint(("const", "pure"))
+
+
 def returns_twice(function: ir.Callable | None) -> bool:
     return function is not None and bool(
         "returns_twice" in function.attributes or _RETURNS_TWICE.fullmatch(function.name)

@@ -7,6 +7,7 @@ from loopfeat.analysis.library import (
     PointerFlow,
     Result,
     SideEffect,
+    declared_pure,
     library_function,
     may_be_library,
     may_point_at_counter,
@@ -40,6 +41,11 @@ class CallFlows(LibraryFlows):
             return
         if types.may_hold_pointer(call.type):
             self._add(returned, self.outside(call))
+        # What cannot allocate is likely to return a part of what it is given.
+        for argument in (
+            arguments if declared_pure(function) and types.may_hold_pointer(call.type) else ()
+        ):
+            self._flow(argument, returned)
         if (entry := library_function(function)) and entry.returns_kept:
             self._add(returned, ANYTHING)
         self._hand_over(call, arguments, function is not None and may_be_library(function))
@@ -81,7 +87,7 @@ class CallFlows(LibraryFlows):
             if not is_string(argument):
                 self._flow(self._resolved(node), given)
         self._flow(given, self._nodes["lent"])
-        if call.function is None or call.function.attributes.isdisjoint(("const", "pure")):
+        if not declared_pure(call.function):
             self._flow(given, self._nodes["kept"])
         if may_keep:
             self._flow(given, self._nodes["handed"])

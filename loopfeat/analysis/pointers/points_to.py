@@ -11,7 +11,9 @@ from dataclasses import replace
 from loopfeat.analysis.library import (
     LibraryFunction,
     SideEffect,
+    is_errno,
     library_function,
+    locates_errno,
 )
 from loopfeat.analysis.pointers import places
 from loopfeat.analysis.pointers.calls import CallFlows
@@ -139,6 +141,11 @@ class PointsTo(CallFlows):
         # A function that it keeps, as `fopencookie` does, may write anything.
         return frozenset(ANYTHING if t.kind is Kind.FUNCTION else t for t in self.reachable(handed))
 
+    @cached_property
+    def errno(self) -> Targets:
+        """What a pointer to `errno` leads to. Any call of the library may change it."""
+        return self._settled(self._nodes["errno"])
+
     # Constraints from the program.
 
     def _read_function(self, function: ir.Function) -> None:
@@ -182,12 +189,16 @@ class PointsTo(CallFlows):
             elif isinstance(node, ir.Return) and node.value is not None:
                 self._flow(self._value(node.value), self._nodes["returned", function])
             elif isinstance(node, ir.Call):
-                self._value(node)
+                result = self._value(node)
+                if locates_errno(node):
+                    self._flow(result, self._nodes["errno"])
                 entry = library_function(node.function)
                 if entry and _keeps_to_itself(entry, is_discarded=node in discarded):
                     passed.update(*map(_conversions_around, node.arguments))
             elif isinstance(node, ir.AddressOf):
                 self._overlay(node.place, is_write=False)
+                if is_errno(node.place):
+                    self._flow(self._holders(node.place), self._nodes["errno"])
                 if types.may_hold_pointer(node.place.type):
                     self._lend_fields(node.place)
                     self._retype(node.place)
@@ -292,7 +303,7 @@ class PointsTo(CallFlows):
             for name in places.pointer_fields(old):
                 self._lend_field(holders, name)
         elif types.unqualified(old) != types.unqualified(new):
-            for name in places.pointer_fields(new):
+            for name in (*places.pointer_fields(old), *places.pointer_fields(new)):
                 self._name_contents(holders, name)
         if isinstance(new, (types.VoidType, types.FunctionType)):
             return

@@ -8,6 +8,7 @@ from loopfeat.analysis.library import (
     LibraryFunction,
     Result,
     SideEffect,
+    declared_pure,
     is_errno,
     library_function,
     may_set_errno,
@@ -140,10 +141,6 @@ def filled_by(call: ir.Call, entry: LibraryFunction) -> ir.Place | None:
     pointer = without_conversions(call.arguments[0])
     target = getattr(pointer.type, "target", None)
     return target and ir.Pointee(target, call.span, pointer, ir.Constant(types.INT, call.span, 0))
-
-
-def declared_pure(function: ir.Callable | None) -> bool:
-    return function is not None and not function.attributes.isdisjoint(("const", "pure"))
 
 
 class EffectAnalysis:
@@ -357,6 +354,7 @@ class EffectAnalysis:
             effects.take_marks(self.own(comparison))
         elif function is not None and (entry := library_function(function)):
             effects.sets_errno |= may_set_errno(function, call)
+            effects.writes |= {(target, None) for target in self.points_to.errno}
             if entry.side_effect:
                 effects.side_effects.add(entry.side_effect)
             if entry.has_state:

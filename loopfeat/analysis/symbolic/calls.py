@@ -16,13 +16,14 @@ from loopfeat.analysis.library import (
     PointerFlow,
     Result,
     SideEffect,
+    declared_pure,
     library_function,
     library_name,
     never_returns,
     returns_twice,
 )
 from loopfeat.analysis.pointers.graph import ANYTHING, BEHIND_POINTERS, Targets
-from loopfeat.analysis.summaries.effects import Effects, declared_pure
+from loopfeat.analysis.summaries.effects import Effects
 from loopfeat.analysis.symbolic import integers
 from loopfeat.analysis.symbolic.machine import Purpose
 from loopfeat.analysis.symbolic.statements import RETURN, Jumps, StatementExecutor
@@ -181,6 +182,8 @@ class CallExecutor(StatementExecutor):
             self.invalidate([ANYTHING], None)
         elif entry.has_state and (kept := self.points_to.kept_by_library):
             self.invalidate(kept, None)
+        if errno := self.points_to.errno:
+            self.invalidate(errno, None)
         has_length = entry.length is not None and entry.length < len(arguments)
         length = arguments[entry.length or 0] if has_length else None
         length = self._length(entry, length) if isinstance(length, Poly) else None
@@ -200,7 +203,10 @@ class CallExecutor(StatementExecutor):
             address = self.as_pointer(arguments[position], argument)
             seen.append(self.versions.read(address.base.targets, None, self.depth))
             width = None if only_formats and not is_write else length
-            if entry.touches_one and isinstance(argument.type, PointerType):
+            is_one = entry.touches_one or (
+                is_write and entry.pointer_flow is PointerFlow.END_POINTER
+            )
+            if is_one and isinstance(argument.type, PointerType):
                 is_typed = not isinstance(argument.type.target, types.VoidType)
                 width = self.size_of(argument.type.target) if is_typed else None
             is_io = entry.side_effect is SideEffect.INPUT_OUTPUT

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from loopfeat.analysis.summaries.effects import declared_pure
+from loopfeat.analysis.library import declared_pure
 from loopfeat.features.loop import LoopFeatures
 from loopfeat.inputs.sources import contained
 from loopfeat.ir import nodes as ir

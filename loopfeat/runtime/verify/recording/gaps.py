@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from loopfeat.analysis.library import library_function
-from loopfeat.analysis.summaries.effects import declared_pure, is_exposed
+from loopfeat.analysis.library import declared_pure, library_function
+from loopfeat.analysis.summaries.effects import is_exposed
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import outermost, repeated, walk, written_places
