@@ -41,11 +41,9 @@ class CallFlows(LibraryFlows):
             return
         if types.may_hold_pointer(call.type):
             self._add(returned, self.outside(call))
-        # What cannot allocate is likely to return a part of what it is given.
-        for argument in (
-            arguments if declared_pure(function) and types.may_hold_pointer(call.type) else ()
-        ):
-            self._flow(argument, returned)
+            # What cannot allocate is likely to return a part of what it is given.
+            for argument in arguments if declared_pure(function) else ():
+                self._flow(argument, returned)
         if (entry := library_function(function)) and entry.returns_kept:
             self._add(returned, ANYTHING)
         self._hand_over(call, arguments, function is not None and may_be_library(function))

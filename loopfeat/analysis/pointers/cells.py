@@ -1,14 +1,10 @@
 """Loading and storing pointers, in the cells of the objects that another pointer leads to."""
 
-from collections import defaultdict
 from collections.abc import Hashable
 
 from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, PointerGraph, Target
 from loopfeat.analysis.pointers.places import (
-    have_names_alike,
-    have_pointers_alike,
     pointer_fields,
-    target_beside_void,
 )
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
@@ -20,8 +16,6 @@ class PointerCells(PointerGraph):
     def __init__(self) -> None:
         super().__init__()
         self._filled: dict[Target, dict[tuple[str, Hashable], None]] = {}
-        self._views: dict[tuple[Target, bool], dict[types.Type, None]] = defaultdict(dict)
-        self._seen_unalike: set[Target] = set()
         self._drawn: set[Hashable] = set()
         self._watch(self._nodes["lent"], lambda lent: self._add(self._nodes["lent", lent], lent))
 
@@ -116,45 +110,6 @@ class PointerCells(PointerGraph):
     def _show_all_that_fills(self, name: str) -> None:
         """One store, as in a setter, may fill several fields of this name."""
         self._flow(self._nodes["filled", name], self._nodes["field", name])
-
-    def _view_as(self, holders: Node, type_: types.Type, is_cast_to: bool) -> None:
-        """By way of `void *` or a common first member, an object may be read as another type."""
-        if self._is_first("viewed", holders, type_, is_cast_to):
-            self._watch(self._resolved(holders), lambda at: self._add_view(at, type_, is_cast_to))
-
-    def _add_view(self, holder: Target, type_: types.Type, is_cast_to: bool) -> None:
-        """Two types that it is only cast from may be those of different parts."""
-        if type_ in self._views[holder, is_cast_to] or holder in self._seen_unalike:
-            return
-        self._views[holder, is_cast_to][type_] = None
-        whole = self._holding(holder)
-        cast_from = self._views[holder, False] if is_cast_to else {}
-        others = [*self._views[holder, True], *cast_from]
-        if not all(have_pointers_alike(type_, other) for other in others):
-            self._scramble(whole, spares_unknown=True)
-            if holder is not ANYTHING:
-                # It may now hold anything, so no further view adds to that.
-                self._seen_unalike.add(holder)
-                return
-        for other in others:
-            self._view_contents(whole, type_, other)
-            for stored_as in () if have_names_alike(type_, other) else (type_, other):
-                self._forget_names(whole, stored_as)
-        for heir in list(self._heirs[holder]):
-            self._add_view(heir, type_, is_cast_to=False)
-
-    def _inherit_views(self, heir: Target, source: Target) -> None:
-        for type_ in [*self._views[source, True], *self._views[source, False]]:
-            self._add_view(heir, type_, is_cast_to=False)
-
-    def _view_contents(self, holders: Node, one: types.Type, other: types.Type) -> None:
-        """A cell that is both a `void *` and a `T *` casts whatever passes through it."""
-        if target := target_beside_void(one, other):
-            self._view_as(self._load_from(holders, None), target, is_cast_to=True)
-
-    def _forget_names(self, holders: Node, stored_as: types.Type) -> None:
-        """One cell can now be read under two names."""
-        self._store_in(holders, None, self._load_typed(holders, None, stored_as), is_copy=False)
 
     def _scramble(self, holders: Node, spares_unknown: bool = False) -> None:
         """Any pointer may have been put in these objects, in the guise of something else."""

@@ -4,7 +4,8 @@ from itertools import product
 from math import inf
 
 from loopfeat.analysis.library import LibraryFunction, PointerFlow, SideEffect
-from loopfeat.analysis.pointers.cells import PointerCells, is_plain_variable
+from loopfeat.analysis.pointers.casts import CastFlows
+from loopfeat.analysis.pointers.cells import is_plain_variable
 from loopfeat.analysis.pointers.graph import Kind, Node, Target
 from loopfeat.analysis.pointers.places import pointer_fields
 from loopfeat.ir import nodes as ir
@@ -12,7 +13,7 @@ from loopfeat.ir import types
 from loopfeat.ir.walk import is_string, without_conversions
 
 
-class LibraryFlows(PointerCells):
+class LibraryFlows(CastFlows):
     def _library_call(self, call: ir.Call, entry: LibraryFunction, arguments: list[Node]) -> None:
         flow = entry.pointer_flow
         if flow is PointerFlow.ALLOCATES_INTO and arguments:

@@ -38,8 +38,6 @@ class PointsTo(CallFlows):
         self._resolutions: dict[Targets, Targets] = {}
         self.globals: list[Target] = []
         self._captured: set[Target] = set()
-        # Those that a cast may lay over memory that is in use, as in a buffer of packed records.
-        self.overlaid_records: set[types.Record] = set()
         self._statics = list(statics)
         for variable in self._statics:
             self.globals.append(self.variable(variable))
@@ -203,7 +201,9 @@ class PointsTo(CallFlows):
                     self._lend_fields(node.place)
                     self._retype(node.place)
             elif isinstance(node, ir.Convert) and node not in passed:
-                self._reinterpret(node)
+                if isinstance(node.operand.type, types.PointerType):
+                    is_fresh = self.freshness.is_allocation(node)
+                    self._reinterpret(node, self._value(node.operand), is_fresh)
             elif isinstance(node, ir.Assembly):
                 for output in node.outputs:
                     self._store(output, self._holding(ANYTHING), is_copy=False)
@@ -274,60 +274,10 @@ class PointsTo(CallFlows):
             self._scramble(self._holders(place))
             self._show_in_field(self._holders(place), places.IN_UNION, self._holding(ANYTHING))
 
-    def _reinterpret(self, cast: ir.Convert) -> None:
-        """A cast lets an object be read and written under another type."""
-        source, target = cast.operand.type, cast.type
-        if not isinstance(source, types.PointerType):
-            return
-        holders = self._value(cast.operand)
-        if not isinstance(target, types.PointerType):
-            if isinstance(target, types.IntType) and target.size > 1:
-                self._flow(self._resolved(holders), self._disguised)
-                self._flow(self._resolved(holders), self._nodes["cast to integer"])
-            return
-        old, new = source.target, target.target
-        if isinstance(new, types.RecordType) and not self.freshness.is_allocation(cast):
-            is_retyped = types.unqualified(old) != types.unqualified(new)
-            self.overlaid_records.update([new.record] if is_retyped else [])
-        had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
-        is_open = places.has_union_with_pointer(old) or places.is_bytes_in_struct(cast.operand)
-        if is_open and isinstance(new, types.VoidType):
-            self._scramble(holders, spares_unknown=True)
-        if has_pointers and isinstance(old, types.VoidType):
-            self._watch(self._resolved(holders), self._scramble_if_plain)
-            self._view_as(holders, new, is_cast_to=True)
-        if isinstance(new, types.VoidType) and not isinstance(old, types.VoidType):
-            self._view_as(holders, old, is_cast_to=False)
-        if not isinstance(new, types.RecordType):
-            # Its fields can now be written without their names.
-            for name in places.pointer_fields(old):
-                self._lend_field(holders, name)
-        elif types.unqualified(old) != types.unqualified(new):
-            for name in (*places.pointer_fields(old), *places.pointer_fields(new)):
-                self._name_contents(holders, name)
-        if isinstance(new, (types.VoidType, types.FunctionType)):
-            return
-        if not has_pointers and "const" not in new.qualifiers:
-            self._scramble(holders, spares_unknown=not had_pointers)
-        elif not has_pointers and (had_pointers or isinstance(old, types.VoidType)):
-            self._disguise_contents(holders)
-        elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
-            self._scramble(holders, spares_unknown=True)
-        elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
-            if not places.have_pointers_alike(old, new):
-                self._scramble(holders, spares_unknown=True)
-            self._view_as(holders, old, is_cast_to=False)
-            self._view_as(holders, new, is_cast_to=True)
-            self._forget_names(holders, old)
-
     def _retype(self, place: ir.Place) -> None:
         """A pointer that is read from a union may have been put there as one to another type."""
         if places.has_rival_pointers(place):
             self._scramble(self._contents(place), spares_unknown=True)
-
-    def _scramble_if_plain(self, holder: Target) -> None:
-        if is_plain_variable(holder):
-            self._scramble(self._holding(holder))
 
     def _holders(self, place: ir.Place) -> Node:
         place = outermost(place)
