@@ -59,9 +59,6 @@ class Base:
         return any(not self.targets.isdisjoint(side) for tie in self.ties for side in tie)
 
     def is_tied_to(self, other: Base) -> bool:
-        # Two tables that are one array may have given the same pointer.
-        if self.source and other.source and self.source.base.is_tied_to(other.source.base):
-            return True
         return any(
             not self.targets.isdisjoint(one) and not other.targets.isdisjoint(two)
             for tie in self.ties or other.ties

@@ -45,9 +45,11 @@ def have_pointers_alike(first: types.Type, second: types.Type) -> bool:
 
 
 def have_names_alike(first: types.Type, second: types.Type) -> bool:
-    """Whether their pointers go by the same names. One that has no name goes by any."""
+    """Whether their pointers go by the same names. A bare pointer may be any field."""
     one, other = pointer_fields(first), pointer_fields(second)
-    return one == other or not (one and other) or _extends(first, second) or _extends(second, first)
+    if one == other or not (types.may_hold_pointer(first) and types.may_hold_pointer(second)):
+        return True
+    return bool(one and other) and (_extends(first, second) or _extends(second, first))
 
 
 def target_beside_void(first: types.Type, second: types.Type) -> types.Type | None:

@@ -163,6 +163,9 @@ class PointsTo(CallFlows):
         # Those of the library's functions that take blocks are followed however these are cast.
         passed: set[ir.Expr] = set()
         nodes = list(walk(root))
+        for relation in [node for node in nodes if type(node) is ir.Binary]:
+            if _relates_tables(relation):
+                self._join_tables(self._value(relation.left), self._value(relation.right))
         discarded = {node.expression for node in nodes if type(node) is ir.Evaluate}
         for node in [node for node in nodes if type(node) not in _WITHOUT_CONSTRAINTS]:
             if type(node) is ir.Named:
@@ -216,6 +219,18 @@ class PointsTo(CallFlows):
                     self._bind(handler, inputs[:1], Node())
             elif isinstance(node, ir.Unreadable) and function is not None:
                 self._lose_track(node, function)
+
+    def _join_tables(self, one: Node, other: Node) -> None:
+        """Two tables from outside that are one array hold the same pointers."""
+        sides = self._resolved(one), self._resolved(other)
+
+        def join(_: Target) -> None:
+            tables = {t: None for side in sides for t in side.targets if t.kind is Kind.OUTSIDE}
+            for table in tables if len(tables) > 1 else ():
+                self._scramble(self._holding(table))
+
+        for side in sides:
+            self._watch(side, join)
 
     def _lose_track(self, text: ir.Unreadable, function: ir.Function) -> None:
         """It may have set any pointer that the function names, or that its own words lead to."""
@@ -364,6 +379,13 @@ class PointsTo(CallFlows):
         for part in parts:
             self._flow(self._value(part), result)
         return result
+
+
+def _relates_tables(node: ir.Binary) -> bool:
+    """Whether it orders or subtracts two pointers to what holds pointers."""
+    type_ = node.right.type
+    is_table = isinstance(type_, types.PointerType) and types.may_hold_pointer(type_.target)
+    return is_table and node.operator in ("<", "<=", ">", ">=", "-")
 
 
 def _keeps_to_itself(entry: LibraryFunction, is_discarded: bool) -> bool:

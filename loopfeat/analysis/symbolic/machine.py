@@ -372,9 +372,6 @@ class Machine:
             name = place.variable.name if isinstance(place, ir.Named) else None
             if not isinstance(type_, IntType):
                 targets = self._objects(self.points_to.of_contents(place))
-                if version.serial and address.base.is_tied:
-                    # The store may have been made through the table that this one is tied to.
-                    targets |= {ANYTHING}
                 base = Base(Origin.LOADED, name or place.span.text, targets, depth, ties=self.ties)
                 base.source, base.version = address, version
                 base.is_as_on_entry = not version.serial and self._is_untouched(address.base)
