@@ -132,10 +132,10 @@ class Judge:
             overlap = self._overlap(first, second)
             self.verdict.pairs_not_apart += overlap is not Overlap.NO
             if overlap is Overlap.ASSUMED_NOT:
+                pairs = product(_names_of(first).items(), _names_of(second).items())
                 self.verdict.assumed_apart += [
                     (min(one, other), max(one, other))
-                    for one, is_written in _names_of(first).items()
-                    for other, is_other_written in _names_of(second).items()
+                    for (one, is_written), (other, is_other_written) in pairs
                     if is_written or is_other_written
                 ]
             elif overlap is Overlap.MAYBE:

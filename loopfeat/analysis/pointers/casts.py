@@ -28,9 +28,9 @@ class CastFlows(PointerCells):
                 self._flow(self._resolved(holders), self._nodes["cast to integer"])
             return
         old, new = source.target, target.target
-        if isinstance(new, types.RecordType) and not is_fresh:
-            is_retyped = types.unqualified(old) != types.unqualified(new)
-            self.overlaid_records.update([new.record] if is_retyped else [])
+        is_retyped = types.unqualified(old) != types.unqualified(new)
+        if is_retyped and isinstance(new, types.RecordType) and not is_fresh:
+            self.overlaid_records.add(new.record)
         had_pointers, has_pointers = map(types.may_hold_pointer, (old, new))
         is_open = places.has_union_with_pointer(old) or places.is_bytes_in_struct(cast.operand)
         if is_open and isinstance(new, types.VoidType):
@@ -44,7 +44,7 @@ class CastFlows(PointerCells):
             # Its fields can now be written without their names.
             for name in places.pointer_fields(old):
                 self._lend_field(holders, name)
-        elif types.unqualified(old) != types.unqualified(new):
+        elif is_retyped:
             for name in (*places.pointer_fields(old), *places.pointer_fields(new)):
                 self._name_contents(holders, name)
         if isinstance(new, (types.VoidType, types.FunctionType)):
@@ -55,7 +55,7 @@ class CastFlows(PointerCells):
             self._disguise_contents(holders)
         elif has_pointers and not had_pointers and not isinstance(old, types.VoidType):
             self._scramble(holders, spares_unknown=True)
-        elif has_pointers and had_pointers and types.unqualified(old) != types.unqualified(new):
+        elif has_pointers and had_pointers and is_retyped:
             if not places.have_pointers_alike(old, new):
                 self._scramble(holders, spares_unknown=True)
             self._view_as(holders, old, is_cast_to=False)

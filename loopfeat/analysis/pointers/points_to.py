@@ -246,7 +246,8 @@ class PointsTo(CallFlows):
             if variable.name in words and types.may_hold_pointer(variable.type):
                 place = ir.Named(variable.type, text.span, variable)
                 self._store(place, anything, is_copy=False)
-                for holders in (self._contents(place), self._behind(self._contents(place))):
+                pointers = self._contents(place)
+                for holders in (pointers, self._behind(pointers)):
                     self._scramble(holders, spares_unknown=True)
         for callee in [each for each in self._address_taken if each.name in words]:
             self._bind(callee, [anything] * len(callee.parameters), Node())
