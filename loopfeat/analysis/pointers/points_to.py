@@ -65,8 +65,8 @@ class PointsTo(CallFlows):
         return self._settled(self._value(expression))
 
     def of_place(self, place: ir.Place) -> Targets:
-        """The objects that a place may lie in."""
-        return self._settled(self._holders(place))
+        """The objects that a place may lie in. An offset from null may be the address of any."""
+        return self._settled(self._holders(place)) or frozenset([ANYTHING])
 
     def of_contents(self, place: ir.Place) -> Targets:
         return self._settled(self._contents(place))
