@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import dropwhile
 
 from pycparser import c_ast
 
@@ -132,9 +133,17 @@ class TypeLowering(ABC):
         type_ = self.type_of(node.type)
         if marks := self._marks(node):
             type_ = _marked(type_, marks)
-        if isinstance(node, c_ast.Typedef) and (aligned_to := self._requested_alignment(node)):
-            return replace(type_, aligned_to=aligned_to)
-        return type_
+        if isinstance(type_, PointerType) and has_attribute(node, syntax.POINTER_ALIGNMENT):
+            aligned_to = self._type_alignment(node, syntax.POINTER_ALIGNMENT)
+            type_ = replace(type_, aligned_to=aligned_to)
+        if isinstance(node, c_ast.Decl):
+            return type_
+        self.uncomputed += has_attribute(node, syntax.FOREIGN_ALIGNMENT)
+        aligned_to = self._type_alignment(node)
+        self.uncomputed += "_Atomic" in type_.qualifiers and 0 < aligned_to < types.alignment_of(
+            type_
+        )
+        return replace(type_, aligned_to=aligned_to) if aligned_to else type_
 
     def _marks(self, node: AstNode) -> frozenset[str]:
         """The words of a declaration that were left out, and the attributes that are not known."""
@@ -154,7 +163,10 @@ class TypeLowering(ABC):
         for attribute in name.attributes:
             if attribute.name == "vector_size" and attribute.argument:
                 size = max(0, self.integer_constant(attribute.argument) or 0)
-                base = self.widths.vector(base, size or 16)
+                # gcc looks for the element behind a typedef's pointers and arrays.
+                is_derived = isinstance(base, (PointerType, ArrayType, FunctionType))
+                vector = self.widths.vector(base, size or 16)
+                base = types.UnknownType("vector_size") if is_derived else vector
             elif attribute.name in ("mode", syntax.FOREIGN_LAYOUT):
                 base = self._in_mode(base, str(getattr(attribute.argument, "name", "")).strip("_"))
         return base
@@ -167,10 +179,19 @@ class TypeLowering(ABC):
             return self.widths.of(_FLOAT_MODES[mode])
         return types.UnknownType(f"mode {mode}".strip())
 
-    def _requested_alignment(self, node: AstNode) -> int:
-        alignments = [0]
+    def _type_alignment(self, node: AstNode, name: str = "aligned") -> int:
+        """Of several, gcc takes the one that it reads last, and clang the largest."""
+        alignments = self._requested_alignments(node, name)
+        # A later attribute that makes a new type undoes the alignment.
+        later = {each.name for each in dropwhile(lambda a: a.name != name, attributes_of(node))}
+        is_undone = "vector_size" in later or (bool(later) and has_attribute(node, "mode"))
+        self.uncomputed += is_undone or len(set(alignments)) > 1
+        return max(alignments, default=0)
+
+    def _requested_alignments(self, node: AstNode, name: str = "aligned") -> list[int]:
+        alignments = []
         for attribute in attributes_of(node):
-            if attribute.name != "aligned":
+            if attribute.name != name:
                 continue
             if attribute.argument is None:
                 alignments.append(self.target.largest_alignment)
@@ -178,7 +199,7 @@ class TypeLowering(ABC):
                 alignments.append(types.alignment_of(self.type_of(attribute.argument)))
             else:
                 alignments.append(self.integer_constant(attribute.argument) or 0)
-        return max(alignments)
+        return alignments
 
     def _array_length(self, node: AstNode) -> int | ir.Variable | None:
         if node is None:
@@ -263,6 +284,7 @@ class TypeLowering(ABC):
         if node.decls is not None:
             self._defined_records.add(found.record)
             self.uncomputed += has_attribute(node, syntax.FOREIGN_LAYOUT)
+            self.uncomputed += has_attribute(node, syntax.FOREIGN_ALIGNMENT)
             is_packed = self.target.packs_all or has_attribute(node, "packed")
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
             if marks := self._marks(node):
@@ -279,7 +301,7 @@ class TypeLowering(ABC):
             self.uncomputed += pack != self._pack_at(self._closing_brace(node))
             # gcc ignores the pragma under -fpack-struct.
             pack = 0 if self.target.packs_all else pack
-            layout.lay_out(found.record, members, pack, self._requested_alignment(node))
+            layout.lay_out(found.record, members, pack, self._type_alignment(node))
         return found
 
     def _pack_at(self, position: int) -> int:
@@ -310,6 +332,10 @@ class TypeLowering(ABC):
         if not isinstance(node, c_ast.Decl):
             return None
         type_ = self.type_of(node)
+        if has_attribute(node, syntax.FOREIGN_ALIGNMENT):
+            type_ = types.UnknownType("alignment")
+        if node.bitsize is not None and isinstance(type_, types.VectorType):
+            type_ = types.UnknownType("vector_size")
         if record := _undefined_record(type_):
             # Its definition is in a missing header, or the record would contain itself.
             type_ = types.UnknownType(record.tag)
@@ -324,7 +350,7 @@ class TypeLowering(ABC):
         elif node.name is None and not _is_anonymous(node, type_, self.target):
             return None
         is_packed = is_packed or has_attribute(node, "packed")
-        aligned_to = self._requested_alignment(node)
+        aligned_to = max(self._requested_alignments(node), default=0)
         return layout.MemberDeclaration(node.name, type_, bits, is_packed, aligned_to)
 
     def _enum(self, node: AstNode) -> Type:
@@ -334,6 +360,7 @@ class TypeLowering(ABC):
         if node.values is None:
             found = self.scopes.find(tag)
             return found if isinstance(found, Type) else fixed or types.UNSIGNED
+        self.uncomputed += has_attribute(node, syntax.FOREIGN_ALIGNMENT)
         values = [0]
         value: int | None = -1
         own_type: Type = types.INT
@@ -415,7 +442,10 @@ def _undefined_record(type_: Type) -> types.Record | None:
 def attributes_of(node: AstNode) -> list[syntax.Attribute]:
     is_tag = isinstance(node, (c_ast.Struct, c_ast.Union, c_ast.Enum))
     holder = node if is_tag else declared_name_node(node)
-    return list(holder.attributes) if holder else []
+    if holder:
+        return list(holder.attributes)
+    # Of all that is written before an anonymous member, only `_Alignas` counts.
+    return [syntax.Attribute("aligned", each.alignment) for each in getattr(node, "align", ())]
 
 
 def has_attribute(node: AstNode, name: str) -> bool:

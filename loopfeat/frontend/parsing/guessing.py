@@ -6,8 +6,9 @@ from operator import contains
 from typing import Any
 
 from loopfeat.frontend.parsing import vocabulary
+from loopfeat.frontend.parsing.attributes import DROPPED
 from loopfeat.frontend.parsing.lexer import Lexed, move_aside, past_brackets
-from loopfeat.frontend.parsing.parser import DROPPED, NAMES
+from loopfeat.frontend.parsing.parser import NAMES
 from loopfeat.frontend.parsing.prototypes import SkippingParser
 from loopfeat.frontend.parsing.syntax import AstNode
 from loopfeat.frontend.parsing.vocabulary import looks_like_macro, word_set

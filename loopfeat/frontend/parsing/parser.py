@@ -1,6 +1,7 @@
 """pycparser's parser over our tokens, extended to GNU C, with a span on every node."""
 
 import re
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Any, NoReturn
 
@@ -9,23 +10,13 @@ from pycparser.c_parser import CParser
 
 from loopfeat.frontend.builtins import PREDECLARED_TYPES
 from loopfeat.frontend.parsing import syntax
-from loopfeat.frontend.parsing.lexer import Lexed, past_brackets
+from loopfeat.frontend.parsing.attributes import Place, read_attributes
+from loopfeat.frontend.parsing.lexer import BRACKETS, Lexed, past_brackets
 from loopfeat.frontend.parsing.syntax import AstNode, SyntaxProblem
-from loopfeat.frontend.parsing.vocabulary import KNOWN_ATTRIBUTES, word_set
 from loopfeat.ir.source import Span, Token
 
 NAMES = ("ID", "TYPEID")
-# The type of a token that stands among the attributes for a word that was left out.
-DROPPED = "DROPPED"
 _UNARY_OPERATORS = frozenset(["AND", "TIMES", "PLUS", "MINUS", "NOT", "LNOT", "PART"])
-_ATTRIBUTES_WITH_VALUE = word_set("aligned vector_size mode cleanup alias weakref")
-_LAYING_OUT = word_set("packed aligned vector_size mode")
-_MAY_BE_COPIED = word_set("constructor destructor returns_twice cleanup section") | {
-    syntax.FOREIGN_LAYOUT
-}
-_PROMISES = ("const", "pure", "noreturn", "malloc")
-FLAG_ATTRIBUTES = word_set("""const pure noreturn packed malloc weak constructor destructor
-returns_twice section thread ms_struct gnu_inline""")
 _AFTER_EXPRESSION = frozenset(["RPAREN", "RBRACKET", "COMMA", "SEMI"])
 _PLAIN_OPERANDS = frozenset(["ID", "INT_CONST_DEC"])
 # Three times as quick as a named tuple's own constructor.
@@ -127,45 +118,36 @@ class GnuParser(CParser):
 
     # Attributes.
 
-    def _take_attributes(self, first: int, last: int) -> list[syntax.Attribute]:
+    def _take_attributes(
+        self, first: int, last: int, place_of: Callable[[int], Place]
+    ) -> list[syntax.Attribute]:
         """Claim the unclaimed attributes that stand before these positions of the stream."""
         found: list[syntax.Attribute] = []
         if self.lexed.attributes:
-            for token in self.stream[first : last + 1]:
+            depth = 0
+            for at, token in enumerate(self.stream[first : last + 1], first):
                 if tokens := self.lexed.attributes.pop(token.index, None):
-                    found += self._read_attributes(tokens)
+                    place = Place.ELSEWHERE if depth else place_of(at)
+                    found += read_attributes(tokens, place, self.source, self._parse_aside)
+                depth += BRACKETS.get(token.type, 0)
         return found
 
-    def _read_attributes(self, tokens: list[Token]) -> list[syntax.Attribute]:
-        attributes = []
-        index, is_bracketed = 0, False
-        while index < len(tokens):
-            token = tokens[index]
-            name = token.value.strip("_").lower()
-            is_bracketed = token.type == "LBRACKET" or (is_bracketed and token.type != "ATTRIBUTE")
-            # In `[[ ]]`, gcc ignores its own attributes unless they say `gnu::`.
-            is_gnu = not is_bracketed or _says_gnu(tokens[max(0, index - 3) : index])
-            index += 1
-            if token.type == DROPPED:
-                attributes.append(syntax.Attribute(token.value, None))
-            if token.type in ("ATTRIBUTE", DROPPED) or not name.isidentifier():
-                continue
-            has_arguments = index < len(tokens) and tokens[index].type == "LPAREN"
-            end = past_brackets(tokens, index) if has_arguments else index
-            if not is_gnu and name in _LAYING_OUT:
-                attributes.append(syntax.Attribute(syntax.FOREIGN_LAYOUT, None))
-            elif name == "copy":
-                attributes += [syntax.Attribute(each, None) for each in sorted(_MAY_BE_COPIED)]
-            elif name in _ATTRIBUTES_WITH_VALUE:
-                attributes.append(syntax.Attribute(name, self._parse_aside(tokens[index:end])))
-            elif name in FLAG_ATTRIBUTES:
-                # `malloc(close)` only names what frees the result.
-                if not (name == "malloc" and end > index + 2):
-                    attributes.append(syntax.Attribute(name, None))
-            elif name not in KNOWN_ATTRIBUTES:
-                attributes.append(syntax.Attribute(name, None, self._tok_coord(token)))
-            index = end
-        return attributes
+    def _take_before(self, at: int, place: Place) -> list[syntax.Attribute]:
+        return self._take_attributes(at, at, lambda _: place)
+
+    def _place_in_declarator(self, at: int, start: int) -> Place:
+        """The declarator starts at `start`, and has just been read."""
+        if start and self.stream[start - 1].type == "LPAREN":
+            return Place.ELSEWHERE
+        before = [token.type for token in self.stream[start:at] if token.type not in _QUALIFIERS]
+        after = [token.type for token in self.stream[at : self.at] if token.type not in _QUALIFIERS]
+        # A function's attributes may stand after the star of its result.
+        is_last = after[:1] in ([], ["ID"], ["TYPEID"]) and after[1:2] in ([], ["LPAREN"], ["ASM"])
+        if before[-1:] == ["TIMES"]:
+            return Place.AFTER_LAST_STAR if is_last else Place.ELSEWHERE
+        if before and before[-1] in NAMES and after[:1] in ([], ["LPAREN"]):
+            return Place.OWN
+        return Place.ELSEWHERE if before and after else Place.OWN_UNLESS_BRACKETED
 
     def _parse_aside(self, tokens: list[Token]) -> AstNode | None:
         if not tokens:
@@ -185,7 +167,10 @@ class GnuParser(CParser):
             allow_storage_and_function=allow_storage_and_function
         )
         if spec is not None:
-            spec["type_attributes"] = self._take_attributes(start, self.at)
+            spec["type_attributes"] = self._take_before(start, Place.OWN)
+            spec["type_attributes"] += self._take_attributes(
+                start, self.at, lambda _: Place.OWN_UNLESS_BRACKETED
+            )
             spec["type_attributes"] += [
                 syntax.Attribute("aligned", alignas.alignment) for alignas in spec["alignment"]
             ]
@@ -202,7 +187,8 @@ class GnuParser(CParser):
         written = declared_name_node(decl)
         fixed = super()._fix_decl_name_type(decl, typename)
         if (name := declared_name_node(fixed)) is not written:
-            name.attributes, name.coord = written.attributes, written.coord
+            inner = [syntax.Attribute(syntax.FOREIGN_LAYOUT, None)] if name.attributes else []
+            name.attributes, name.coord = [*inner, *written.attributes], written.coord
         return fixed
 
     def _attach_type_attributes(self, decl: AstNode, spec: Any) -> AstNode:
@@ -220,11 +206,18 @@ class GnuParser(CParser):
             symbol = self._parse_aside(self.stream[opening : self.at])
             renaming = syntax.Attribute("asm", symbol, self._tok_coord(label))
             name.attributes = [*name.attributes, renaming]
-        own = self._take_attributes(start, self.at)
-        if start and self.stream[start - 1].type == "LPAREN":
-            # In brackets they may be about the function's result.
-            own = [attribute for attribute in own if attribute.name not in _PROMISES]
-        name.attributes = [*name.attributes, *own]
+        return self._with_own_attributes(start, declarator)
+
+    def _parse_abstract_declarator_opt(self) -> AstNode | None:
+        start = self.at
+        declarator = super()._parse_abstract_declarator_opt()
+        return declarator and self._with_own_attributes(start, declarator)
+
+    def _with_own_attributes(self, start: int, declarator: AstNode) -> AstNode:
+        own = self._take_attributes(start, self.at, lambda at: self._place_in_declarator(at, start))
+        if own:
+            name = declared_name_node(declarator)
+            name.attributes = [*name.attributes, *own]
         return declarator
 
     def _parse_struct_or_union_specifier(self) -> AstNode:
@@ -236,16 +229,17 @@ class GnuParser(CParser):
     def _with_tag_attributes(self, start: int, node: AstNode) -> AstNode:
         """Those after the keyword, or after the closing brace, belong to the type."""
         node.coord = self.span_from(start)
-        node.attributes = self._take_attributes(start + 1, start + 1)
+        node.attributes = self._take_before(start + 1, Place.OWN)
         if self.stream[self.at - 1].type == "RBRACE":
-            node.attributes += self._take_attributes(self.at, self.at)
+            node.attributes += self._take_before(self.at, Place.OWN_UNLESS_BRACKETED)
         return node
 
     def _parse_struct_declarator(self) -> dict[str, AstNode]:
         """A bit-field's attributes follow its width."""
         member: dict[str, AstNode] = super()._parse_struct_declarator()
         name = declared_name_node(member["decl"])
-        name.attributes = [*name.attributes, *self._take_attributes(self.at, self.at)]
+        own = self._take_before(self.at, Place.OWN_UNLESS_BRACKETED)
+        name.attributes = [*name.attributes, *own]
         return member
 
     def _parse_enumerator(self) -> AstNode:
@@ -640,10 +634,6 @@ def declared_name_node(declarator: AstNode) -> AstNode:
     while declarator is not None and not isinstance(declarator, c_ast.TypeDecl):
         declarator = getattr(declarator, "type", None)
     return declarator
-
-
-def _says_gnu(before: list[Token]) -> bool:
-    return "".join([token.value.strip("_") for token in before]).endswith("gnu::")
 
 
 def _names_tag(spec: Any) -> bool:

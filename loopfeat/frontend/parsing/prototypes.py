@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
+from loopfeat.frontend.parsing.attributes import FLAG_ATTRIBUTES
 from loopfeat.frontend.parsing.lexer import Lexed
-from loopfeat.frontend.parsing.parser import FLAG_ATTRIBUTES, GnuParser
+from loopfeat.frontend.parsing.parser import GnuParser
 from loopfeat.frontend.parsing.syntax import AstNode
 
 # A prototype as one character a token: `t` for a type, `c` for a qualifier and `n` for a name.

@@ -9,6 +9,10 @@ from loopfeat.ir.source import Span
 AstNode = Any
 # Stands for an attribute that may change a layout, in a way that is not followed.
 FOREIGN_LAYOUT = "foreign layout"
+# The same for one that can change only an alignment, which no variable's own size depends on.
+FOREIGN_ALIGNMENT = "foreign alignment"
+# `aligned` after a star sets the alignment of that pointer type, and may lower it.
+POINTER_ALIGNMENT = "pointer alignment"
 
 
 @entity
