@@ -29,7 +29,7 @@ OBJECTS_PER_COLLECTION = 100_000
 # Work past one of these gives conservative values. None is a time, so all machines agree.
 OPERATIONS_PER_QUERY = 100_000
 PERIODS_PER_UNION = 128
-# The longest stride in one set that barvinok would have to split.
+# The longest stride, or product of strides, in one set that barvinok would have to split.
 PERIOD_OF_SPLIT_SET = 4_096
 QUERIES_PER_LOOP = 4_000
 ACCESSES_FOR_CONDITION = 2_000

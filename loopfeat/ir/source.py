@@ -104,7 +104,7 @@ class SourceMap:
     escaped_lengths: dict[int, int] = field(default_factory=dict)
     _origins: dict[int, _Origin] = field(default_factory=dict)
 
-    def __deepcopy__(self, _: object) -> "SourceMap":
+    def __deepcopy__(self, _: object) -> SourceMap:
         """pycparser copies the type in each `_Atomic(T)`, whose spans lead to the whole file."""
         return self
 

@@ -46,7 +46,8 @@ def cardinality(points: isl.Set) -> isl.PwQPolynomial:
     if points.n_basic_set() == 1:
         # So it is with a narrow index that wraps in strides, which splits one set into many.
         parts = points.compute_divs().get_basic_sets()
-        if parts[1:] and max(map(_longest_period, parts)) > limits.PERIOD_OF_SPLIT_SET:
+        periods = [sum(map(_joint_period, parts)), *map(_longest_period, parts)]
+        if parts[1:] and max(periods) > limits.PERIOD_OF_SPLIT_SET:
             raise OverBudgetError
         return _without_budget(points)
     parts = points.compute_divs().make_disjoint().get_basic_sets()
