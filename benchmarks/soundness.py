@@ -17,7 +17,7 @@ from soundness import branches, csmith, mutations, report
 from soundness.campaign import Campaign
 from soundness.conditions import programs as conditions
 from soundness.grammar import programs as grammar
-from soundness.jobs import Judging, Permuting
+from soundness.jobs import TRIALS, Judging, Trying
 from soundness.judging.judge import Effort
 from soundness.judging.pragmas import COMPILERS
 
@@ -32,7 +32,7 @@ _GENERATED = {"grammar": grammar, "conditions": conditions, "csmith": csmith}
 def parse_options():
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    feeds = ["grammar", "conditions", "mutations", "csmith", "orders", "files"]
+    feeds = ["grammar", "conditions", "mutations", "csmith", *TRIALS, "files"]
     add("--feed", choices=feeds, default="grammar", help="`files` judges --programs unchanged")
     add("--loops", type=int, default=1000, help="stop once so many are judged (1000)")
     add("--seed", type=int, default=0)
@@ -70,8 +70,8 @@ def parse_options():
         parser.error(f"no C file in {options.programs} has a main and a loop")
     if options.feed == "csmith" and not csmith.header_folder():
         parser.error("csmith is not on PATH, or its headers are not beside it")
-    if options.feed == "orders" and (options.show or options.coverage):
-        parser.error("--show and --coverage do not go with --feed orders")
+    if options.feed in TRIALS and (options.show or options.coverage):
+        parser.error(f"--show and --coverage do not go with --feed {options.feed}")
     if options.show and options.only is None:
         parser.error("--show needs --only")
     return options
@@ -97,8 +97,8 @@ def _is_sampled(number, period):
 def jobs(options, coverage_folder):
     numbers = range(len(options.files)) if options.feed == "files" else itertools.count()
     for number in numbers if options.only is None else [options.only]:
-        if options.feed == "orders":
-            yield Permuting(options.seed, number, options.timeout)
+        if options.feed in TRIALS:
+            yield Trying(options.feed, options.seed, number, options.timeout)
             continue
         groups = ALL_GROUPS if _is_sampled(number, options.thorough) else frozenset(options.claims)
         compilers = COMPILERS if _is_sampled(number, options.pragmas) else ()

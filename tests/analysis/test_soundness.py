@@ -4,6 +4,7 @@ import pytest
 from soundness.orders.case import Case, Context
 from soundness.orders.oracle import are_order_free
 from soundness.orders.trial import batches, run_batch
+from soundness.routes import trial as routes
 
 LIVE_SCALAR = Context(before="unsigned t = 7;", after="live = t;")
 INDUCTION = Context(before="unsigned char k = 0;", inductions=("k",))
@@ -44,8 +45,17 @@ def test_oracle_tells_serial_loops_from_free_ones(loops, expected):
 
 def test_no_generated_loop_is_wrongly_called_free():
     results = [result for numbers in batches(120) for result in run_batch(0, numbers)]
-    wrong = [result.case.source() for result in results if result.is_wrong]
+    wrong = [result.source for result in results if result.is_wrong]
     assert not wrong, "\n".join(wrong)
     # The run says little unless both kinds of loop are common.
     assert sum(result.is_claimed_free for result in results) > len(results) / 4
     assert sum(not result.is_order_free for result in results) > len(results) / 4
+
+
+def test_no_route_hides_that_two_pointers_are_equal():
+    results = routes.run_batch(0, range(120))
+    wrong = [result.source for result in results if result.is_wrong]
+    assert not wrong, "\n".join(wrong)
+    assert sum(not result.is_order_free for result in results) > len(results) / 2
+    # Routes from other data show that the loop itself is understood.
+    assert any(result.is_claimed_free for result in results)

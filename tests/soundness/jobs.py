@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from . import branches
 from .judging.judge import Effort, judge
 from .judging.tally import Failure, Tally
-from .orders import trial
-from .orders.case import PREAMBLE
+from .orders import trial as orders
 from .program import Part, Program
 from .reduction import reduce
+from .routes import trial as routes
+
+TRIALS = {"orders": orders, "routes": routes}
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,25 @@ class Judging:
 
 
 @dataclass(frozen=True)
-class Permuting:
-    """The second judge, which shares nothing with `verify`."""
+class Trying:
+    """A judge that shares nothing with `verify`."""
 
+    feed: str
     seed: int
     number: int
     seconds: float
 
     def run(self, _):
+        trial = TRIALS[self.feed]
         first, tally = self.number * trial.LOOPS_PER_FILE, Tally()
         tally.counts["programs"] += 1
         for result in trial.run_batch(self.seed, range(first, first + trial.LOOPS_PER_FILE)):
             tally.verdicts["parallel" if result.is_claimed_free else "not true"] += 1
             tally.claims["data_dependence_free"] += result.is_claimed_free
             if result.is_wrong:
-                name = f"orders-{self.seed}-{result.case.number}"
-                program = Program(name, (Part(PREAMBLE + result.case.source()),))
+                program = Program(
+                    f"{self.feed}-{self.seed}-{result.number}", (Part(result.source),)
+                )
                 message = "the last outermost loop is true, but its order matters"
                 tally.failures.append(Failure("order matters", message, program))
         return tally

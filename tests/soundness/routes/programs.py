@@ -1,0 +1,206 @@
+"""A loop over two pointers, the code that makes them equal, and a caller that is not analysed."""
+
+import random
+from dataclasses import dataclass
+
+from . import hops
+from .source import DATA, Source, Type
+
+PRELUDE = """\
+#define _GNU_SOURCE
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+extern int zero, one;
+void *unseen_block(size_t count, size_t size);
+void report(double last);
+"""
+# Each is written only where it is called, as a copy of bytes makes the analysis wary of a file.
+HELPERS = {
+    "own_calloc": """\
+static void *own_calloc(size_t count, size_t size) {
+  void *block = calloc(count, size);
+  if (!block) abort();
+  return block;
+}
+""",
+    "copy_bytes": """\
+static void copy_bytes(void *to, const void *from, size_t size) {
+  char *a = to;
+  const char *b = from;
+  while (size--) *a++ = *b++;
+}
+""",
+}
+_LOOP = "for (int i = 0; i < 7; i++) {to}[i + 1] = {start}[i] + 1;"
+_BLOCK = "unseen_block(1, 4096)"
+
+
+@dataclass(frozen=True)
+class Route:
+    """`text` has one `for` loop, and reports 7 only if that carries a dependence.
+
+    `calls` is what the unseen caller does.
+    """
+
+    number: int
+    text: str
+    calls: str
+
+    @property
+    def source(self):
+        helpers = [text for name, text in HELPERS.items() if name in self.text]
+        return "".join([PRELUDE, *helpers, self.text, f"/* Unseen code runs: {self.calls} */\n"])
+
+
+def generate(seed, number):
+    """A route depends on nothing but its seed and number."""
+    chance = random.Random(f"{seed}/{number}")
+    source = Source(chance, number, hops=chance.randint(1, 4))
+    calls = chance.choice(_SHAPES)(source)
+    return Route(number, "\n".join([*source.top, ""]), calls)
+
+
+def _entry(source, name, first=()):
+    """The header of a function that only the unseen caller calls."""
+    parameters = [f"{type_.name} {each}" for type_, each in (*first, *source.given)]
+    return f"void {name}({', '.join(parameters) or 'void'})"
+
+
+def _call(source, name, first=()):
+    arguments = [*first, *[_BLOCK] * len(source.given)]
+    source.given.clear()
+    return f"{name}({', '.join(arguments)});"
+
+
+def _data(source, kinds):
+    name, kind = source.name("d"), source.pick(*kinds)
+    if kind == "parameter":
+        source.given.append((DATA, name))
+    elif kind == "global":
+        source.top.append(f"{source.pick('', 'static ')}double {name}[8];")
+    elif kind == "local":
+        source.say(f"double {name}[8] = {{0}};")
+    else:
+        return source.local(DATA, f"{kind}(8, sizeof(double))")
+    return name
+
+
+def _meet(source, start, to):
+    if source.is_chosen(0.3):
+        name = source.name("kernel")
+        with source.function(lambda: f"static void {name}(double *to, double *from)"):
+            source.say(_LOOP.format(to="to", start="from"))
+        source.say(f"{name}({to}, {start});")
+    else:
+        if source.is_chosen(0.5):
+            start, to = source.local(DATA, start), source.local(DATA, to)
+        source.say(_LOOP.format(to=to, start=start))
+    source.say(f"report({to}[7]);")
+
+
+def _in_one_call(source):
+    name = source.name("run")
+    with source.function(lambda: _entry(source, name)):
+        kinds = ("parameter", "parameter", "global", "local", "calloc", "unseen_block")
+        data = _data(source, kinds)
+        # Some routes start from other data, so that `true` is right.
+        other = _data(source, kinds) if source.is_chosen(0.25) else data
+        pair = [hops.carry(source, other, DATA), hops.perhaps_carry(source, data, DATA)]
+        source.chance.shuffle(pair)
+        _meet(source, *pair)
+    return _call(source, name)
+
+
+def _in_each_iteration(source):
+    """The route is in the loop's body, or in a function that it calls."""
+    name, step = source.name("run"), source.name("step")
+
+    def write(data):
+        source.say(f"({hops.carry(source, data, DATA)})[i + 1] = {data}[i] + 1;")
+
+    with source.function(lambda: _entry(source, name)):
+        data = _data(source, ("parameter", "global", "local", "calloc"))
+        source.say("for (int i = 0; i < 7; i++) {")
+        source.is_in_loop = True
+        if source.is_chosen(0.5):
+            write(data)
+        else:
+            with source.function(lambda: f"static void {step}(double *data, int i)"):
+                write("data")
+            source.say(f"{step}({data}, i);")
+        source.say(f"}} report({data}[7]);")
+    return _call(source, name)
+
+
+def _to_scalar(source):
+    name = source.name("run")
+    with source.function(lambda: _entry(source, name)):
+        source.say(f"{source.pick('', 'static ')}double last = 0; double seen[7];")
+        to = hops.carry(source, "&last", DATA)
+        body = source.pick(
+            f"seen[i] = last + 1; *{to} = i + 1;", f"seen[i] = *{to} + 1; last = i + 1;"
+        )
+        source.say(f"for (int i = 0; i < 7; i++) {{ {body} }}")
+        source.say("report(seen[6]);")
+    return _call(source, name)
+
+
+def _between_rows(source):
+    """Each row of a table has a block of its own, until one is given its neighbour's."""
+    name, row = source.name("run"), DATA
+    for _ in range(source.pick(0, 1, 2)):
+        row = source.holder_of(row)
+    with source.function(lambda: _entry(source, name)):
+        rows = source.local(
+            row.pointer, f"{source.pick('calloc', 'unseen_block')}(2, sizeof({row.name}))"
+        )
+        for at in range(2):
+            hops.store(source, f"({rows} + {at})", row, source.local(DATA, "calloc(1, 8)"), DATA)
+        if source.is_chosen(0.3):
+            hops.copy(source, f"({rows} + 1)", rows, row)
+        else:
+            value = hops.perhaps_carry(source, hops.load(source, rows, row, DATA), DATA)
+            hops.store(source, f"({rows} + 1)", row, source.local(DATA, value), DATA)
+        source.hops_left = 0
+        cell = f"*{hops.place_in(source, f'({rows} + i)', row, DATA)}"
+        source.say(f"int i; for (i = 0; i < 2; i++) {cell} = {cell} * 6 + 1;")
+        source.say(f"i = 1; report({cell});")
+    return _call(source, name)
+
+
+def _left_in_struct(source):
+    """One function stores a pointer in two fields, and the unseen caller then calls another."""
+    fields = []
+    for _ in range(2):
+        field = DATA
+        for _ in range(source.pick(0, 0, 0, 1, 1, 2)):
+            field = source.holder_of(field)
+        fields.append((field, source.name("f")))
+    state = Type(source.name("S"), "struct")
+    members = " ".join(f"{field.name} {name};" for field, name in fields)
+    source.top.append(f"typedef struct {{ {members} double own[8]; }} {state.name};")
+    first, names = [(state.pointer, "s")], [source.name("set_up"), source.name("run")]
+
+    def homes():
+        return [
+            (f"(&{hops.perhaps_carry(source, 's', state.pointer)}->{name})", field)
+            for field, name in fields
+        ]
+
+    with source.function(lambda: _entry(source, names[0], first)):
+        kinds = ("parameter", "global", "calloc", "own_calloc")
+        data = "s->own" if source.is_chosen(0.2) else _data(source, kinds)
+        for home, field in homes():
+            value = source.local(DATA, hops.perhaps_carry(source, data, DATA))
+            hops.store(source, home, field, value, DATA)
+    calls = [f"void *s = {_BLOCK};", _call(source, names[0], ["s"])]
+    with source.function(lambda: _entry(source, names[1], first)):
+        _meet(source, *[hops.load(source, home, field, DATA) for home, field in homes()])
+    return " ".join([*calls, _call(source, names[1], ["s"])])
+
+
+_SHAPES = (_in_one_call, _in_each_iteration, _to_scalar, _between_rows, *[_left_in_struct] * 2)
