@@ -240,7 +240,7 @@ class CallExecutor(StatementExecutor):
         *keys, array = map(self.as_pointer, pointers, node.arguments)
         width = None
         if isinstance(count, Poly) and isinstance(size, Poly):
-            width = self.without_wrapping(count) * self.without_wrapping(size)
+            width = self.offset(count) * self.offset(size)
         is_inside = isinstance(size, Poly) and _reach_of(comparison) <= (size.as_int or 0)
         touched = [
             (array, width, False) if is_inside else (self.somewhere_in(array), None, False),
@@ -258,7 +258,7 @@ class CallExecutor(StatementExecutor):
 
     def _length(self, entry: LibraryFunction, passed: Poly) -> Poly:
         """A negative length would be out of bounds, but a negative limit is no limit at all."""
-        plain = self.without_wrapping(passed)
+        plain = self.offset(passed)
         is_sure = not entry.may_stop_short or solver.proves(self.known, fn.at_least(plain, 0))
         return plain if is_sure else passed
 

@@ -26,12 +26,12 @@ class OffsetReader(Machine):
     def offset(self, value: Value) -> Poly:
         if not isinstance(value, Poly):
             return Symbol(Role.VALUE, self.depth).poly
-        value = self.without_wrapping(value)
+        value = self._without_wrapping(value)
         if value.denominator == 1 and not _is_small(value):
             value = Poly({m: c for m, v in value.terms.items() if (c := types.LONG.wrap(int(v)))})
         return value if _is_small(value) else Symbol(Role.VALUE, value.depth).poly
 
-    def without_wrapping(self, value: Poly) -> Poly:
+    def _without_wrapping(self, value: Poly) -> Poly:
         """Addresses wrap as 64-bit integers do, so an offset's own wrapping makes no difference.
 
         A `size_t` in it may then stand for a negative number, unless it is what bounds a loop.
