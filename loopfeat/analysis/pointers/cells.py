@@ -44,12 +44,18 @@ class PointerCells(PointerGraph):
 
         def show(holder: Target) -> None:
             if _may_be_shared(holder):
-                self._flow(value, self._filling(name, route))
+                # A global struct is a second home, even for a field of the same name.
+                home = (
+                    holder
+                    if getattr(holder.origin, "storage", None) is ir.Storage.EXTERNAL
+                    else None
+                )
+                self._flow(value, self._filling(name, (route, home) if home else route))
                 note(holder)
 
         def note(target: Target) -> None:
             if target in value.targets and target in holders.targets and _may_be_shared(target):
-                self._add(self._nodes["inward", name], ANYTHING)
+                self._note_inward(name, target, target)
 
         self._watch(holders, show)
         self._watch(value, note)
@@ -57,6 +63,7 @@ class PointerCells(PointerGraph):
     def _note_inward(self, name: str, holder: Target, target: Target) -> None:
         if target is holder:
             self._add(self._nodes["inward", name], ANYTHING)
+            self._add(self._nodes["entered", holder], ANYTHING)
 
     def _lead_inward(self, name: str, pointer: Node, holder: Target) -> None:
         """A field that leads into its own struct does so in this one too, and another may."""
@@ -64,6 +71,7 @@ class PointerCells(PointerGraph):
         def lead(_: Target) -> None:
             self._add(pointer, holder)
             self._add(self._copied, holder)
+            self._add(self._nodes["entered", holder], ANYTHING)
 
         self._watch(self._nodes["inward", name], lead)
 
@@ -77,6 +85,8 @@ class PointerCells(PointerGraph):
                 named = self._cell(holder, name)
                 self._flow(self._nodes["field", name], named)
                 self._lead_inward(name, named, holder)
+                # Its address may be kept in the struct, for another function to store through.
+                self._flow(self._nodes["entered", holder], self._nodes["field", name])
                 self._watch(unnamed, lambda to: self._note_inward(name, holder, to))
 
         if self._is_first("lent", holders, name):
@@ -147,6 +157,8 @@ class PointerCells(PointerGraph):
         def take(holder: Target) -> None:
             if name is None:
                 self._flow(self._nodes["all", holder], result)
+                # A field that leads into its own struct may lead to any other field.
+                self._flow(self._nodes["entered", holder], result)
             else:
                 self._flow(self._cell(holder, name), result)
                 self._flow(self._cell(holder, None), result)

@@ -465,13 +465,13 @@ class Machine:
         return self.remembered.setdefault((variable, value), size.poly)
 
     def tie(self, one: Targets, other: Targets) -> None:
-        if (one, other) not in self.ties:
+        if (one, other) not in self.ties and (other, one) not in self.ties:
             self.ties.append((one, other))
             self.has_late_tie |= self.versions.read(one | other, None, 0).serial > 0
             # `p < end && q < end` puts all three in one array.
             for near, far in [pair for tie in self.ties for pair in (tie, tie[::-1])]:
                 for own, rest in ((one, other), (other, one)):
-                    if not near.isdisjoint(own) and far.isdisjoint(one | other):
+                    if not near.isdisjoint(own) and far != rest:
                         self.tie(rest, far)
 
     def _with_tied(self, targets: Collection[Target]) -> Collection[Target]:
