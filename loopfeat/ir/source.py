@@ -104,10 +104,6 @@ class SourceMap:
     escaped_lengths: dict[int, int] = field(default_factory=dict)
     _origins: dict[int, _Origin] = field(default_factory=dict)
 
-    def __deepcopy__(self, _: object) -> SourceMap:
-        """pycparser copies the type in each `_Atomic(T)`, whose spans lead to the whole file."""
-        return self
-
     def offset(self, index: int) -> int:
         """Where a token starts in the preprocessed text."""
         line = bisect_right(self.line_starts, index, key=lambda start: start[0]) - 1

@@ -62,6 +62,9 @@ class TypeLowering(ABC):
     @abstractmethod
     def type_of_operand(self, node: AstNode) -> Type: ...
 
+    @abstractmethod
+    def doubt_lengths(self, mark: int) -> None: ...
+
     @contextmanager
     def unevaluated(self) -> Iterator[None]:
         """A loop in an operand that never runs has no row, so it must use up no id."""
@@ -110,8 +113,12 @@ class TypeLowering(ABC):
                 return self._named_type(node.names)
             case c_ast.TypeOf():
                 if id(node) not in self._tagged:
+                    mark = len(self.pending_lengths)
                     self._tagged[id(node)] = self.type_of_operand(node.expr)
+                    self.doubt_lengths(mark)
                 type_ = self._tagged[id(node)]
+                if node.op == "_Atomic":
+                    return types.qualified(type_, frozenset([node.op]))
                 return types.unqualified(type_) if "unqual" in node.op else type_
             case c_ast.BitIntType():
                 bits = min(max(self.integer_constant(node.width) or 1, 1), 1 << 16)
@@ -223,7 +230,8 @@ class TypeLowering(ABC):
         pending = len(self.pending_lengths)
         with self.scopes.nested(), self._on_trial():
             variables = self.declare_parameters(parameters.params)
-        del self.pending_lengths[pending:]
+        doubts = [each for each in self.pending_lengths[pending:] if type(each) is ir.Unreadable]
+        self.pending_lengths[pending:] = doubts
         return tuple(variable.type for variable in variables)
 
     def declare_parameters(self, declarations: list[AstNode]) -> list[ir.Variable]:
@@ -286,7 +294,9 @@ class TypeLowering(ABC):
             self.uncomputed += has_attribute(node, syntax.FOREIGN_LAYOUT)
             self.uncomputed += has_attribute(node, syntax.FOREIGN_ALIGNMENT)
             is_packed = self.target.packs_all or has_attribute(node, "packed")
+            mark = len(self.pending_lengths)
             members = [member for item in node.decls if (member := self._member(item, is_packed))]
+            self.doubt_lengths(mark)
             if marks := self._marks(node):
                 members = [replace(m, type=_marked(m.type, marks)) for m in members]
             pack = self._pack_at(node.coord.first)

@@ -270,6 +270,11 @@ class ExpressionLowering(TypeLowering):
                 why = "this length has effects, and may or may not be evaluated"
                 self.pending_lengths.append(self.unreadable(value.span, why, is_valid_c=True))
 
+    def doubt_lengths(self, mark: int) -> None:
+        """In `typeof`, a struct or a list, gcc runs a length's effects in some forms only."""
+        if any(acts(getattr(each, "value", each)) for each in self.pending_lengths[mark:]):
+            self.drop_lengths(mark)
+
     def _after_lengths(self, mark: int, value: ir.Expr) -> ir.Expr:
         """Set the variable lengths of a type that is written inside an expression."""
         lengths: list[ir.Expr] = list(self.pending_lengths[mark:])

@@ -96,7 +96,9 @@ class InitialiserLowering(CallLowering):
         items: list[ir.Expr] = []
         length: int | ir.Variable | None
         if isinstance(node, c_ast.InitList):
-            earlier, length = self.uncomputed, self._read_list(node, target, items)
+            earlier, mark = self.uncomputed, len(self.pending_lengths)
+            length = self._read_list(node, target, items)
+            self.doubt_lengths(mark)
             length = length if self.uncomputed == earlier else None
         else:
             operand = self.operand(node)

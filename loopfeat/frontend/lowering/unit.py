@@ -227,11 +227,13 @@ class UnitLowering(StatementLowering):
         outer = self.context
         self.context = FunctionContext(signature.returns, declared.name, declared.name)
         position = len(self.functions)
+        # Those in a nested function's result are set where it is defined, and not at each call.
+        of_result, self.pending_lengths = self.pending_lengths, []
         with self.scopes.nested():
             parameters = self._parameters(node)
             lengths = self._take_lengths()
             block = self.block(node.body.block_items, node.body.coord)
-        self.context = outer
+        self.context, self.pending_lengths = outer, of_result
         body = ir.Block(block.span, (*lengths, *block.statements))
         parts = [item for item in walk(body) if type(item) in _NOTABLE]
         if any(isinstance(item, ir.Unreadable) for item in parts):

@@ -182,14 +182,9 @@ class GnuParser(CParser):
         is_auto = any(word in ("auto", "__auto_type", "constexpr") for word in spec["storage"])
         return is_auto and not spec["type"] and self._peek_type(2) == "EQUALS"
 
-    def _fix_decl_name_type(self, decl: AstNode, typename: list[AstNode]) -> AstNode:
-        """For `_Atomic(T) x`, pycparser makes a new node for the name."""
-        written = declared_name_node(decl)
-        fixed = super()._fix_decl_name_type(decl, typename)
-        if (name := declared_name_node(fixed)) is not written:
-            inner = [syntax.Attribute(syntax.FOREIGN_LAYOUT, None)] if name.attributes else []
-            name.attributes, name.coord = [*inner, *written.attributes], written.coord
-        return fixed
+    def _parse_atomic_specifier(self) -> AstNode:
+        """Read as `typeof` is. pycparser would copy the type, and its effects, for each name."""
+        return self._parse_typeof_specifier()
 
     def _attach_type_attributes(self, decl: AstNode, spec: Any) -> AstNode:
         if spec["type_attributes"] and (name := declared_name_node(decl)):
@@ -284,7 +279,14 @@ class GnuParser(CParser):
             return [self._parse_static_assert()]
         spec, saw_type, _ = self._parse_declaration_specifiers(allow_no_type=True)
         if self._peek_type() == "SEMI" and not _names_tag(spec):
-            return self._parse_declaration_end([])
+            # A type that declares nothing may still hold a length with effects.
+            evaluated = [type_ for type_ in spec["type"] if isinstance(type_, c_ast.TypeOf)]
+            return self._parse_declaration_end(
+                [
+                    c_ast.Decl(None, [], [], [], [], each, None, None, each.coord)
+                    for each in evaluated
+                ]
+            )
         if self._is_inferred_auto(spec) or not self._starts_declarator():
             return self._parse_declaration_end(self._parse_decl_body_with_spec(spec, saw_type))
         return self._parse_definition_or_declaration(spec)
