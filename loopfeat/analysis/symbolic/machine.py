@@ -465,6 +465,10 @@ class Machine:
         return self.remembered.setdefault((variable, value), size.poly)
 
     def tie(self, one: Targets, other: Targets) -> None:
+        """A pointer that was rebuilt from an integer stands for each that was made into one."""
+        self._tie(*[s | self.points_to.disguised if ANYTHING in s else s for s in (one, other)])
+
+    def _tie(self, one: Targets, other: Targets) -> None:
         if (one, other) not in self.ties and (other, one) not in self.ties:
             self.ties.append((one, other))
             self.has_late_tie |= self.versions.read(one | other, None, 0).serial > 0
@@ -472,7 +476,7 @@ class Machine:
             for near, far in [pair for tie in self.ties for pair in (tie, tie[::-1])]:
                 for own, rest in ((one, other), (other, one)):
                     if not near.isdisjoint(own) and far != rest:
-                        self.tie(rest, far)
+                        self._tie(rest, far)
 
     def _with_tied(self, targets: Collection[Target]) -> Collection[Target]:
         for one, other in self.ties:

@@ -1,6 +1,7 @@
 """A loop over two pointers, the code that makes them equal, and a caller that is not analysed."""
 
 import random
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from . import hops
@@ -43,17 +44,20 @@ _BLOCK = "unseen_block(1, 4096)"
 class Route:
     """`text` has one `for` loop, and reports 7 only if that carries a dependence.
 
-    `calls` is what the unseen caller does.
+    `calls` is what the unseen caller does, and `unseen` has the functions that it needs.
     """
 
     number: int
     text: str
+    unseen: str
     calls: str
 
     @property
     def source(self):
         helpers = [text for name, text in HELPERS.items() if name in self.text]
-        return "".join([PRELUDE, *helpers, self.text, f"/* Unseen code runs: {self.calls} */\n"])
+        return "".join(
+            [PRELUDE, *helpers, self.text, f"/* Not visible:\n{self.unseen}{self.calls} */\n"]
+        )
 
 
 def generate(seed, number):
@@ -61,7 +65,7 @@ def generate(seed, number):
     chance = random.Random(f"{seed}/{number}")
     source = Source(chance, number, hops=chance.randint(1, 4))
     calls = chance.choice(_SHAPES)(source)
-    return Route(number, "\n".join([*source.top, ""]), calls)
+    return Route(number, "\n".join([*source.top, ""]), "\n".join([*source.unseen, ""]), calls)
 
 
 def _entry(source, name, first=()):
@@ -172,35 +176,79 @@ def _between_rows(source):
     return _call(source, name)
 
 
+def _ordered(source):
+    """Only a comparison or a difference shows that two parameters are one array."""
+    name, parameters = source.name("run"), [(DATA, each) for each in ("p", "q", "end")]
+    with source.function(lambda: _entry(source, name, parameters)):
+        for pair in source.pick([("p", "q")], [("p", "end"), ("end", "q")]):
+            one, other = [source.local(DATA, hops.perhaps_carry(source, x, DATA)) for x in pair]
+            one = source.pick(one, one, f"(zero ? p : {one})", f"({one} + 1)", f"&{one}[one]")
+            source.say(f"if (({one} {source.pick('<', '>=', '-')} {other}) == 99) return;")
+        source.say(_LOOP.format(to="q", start="p"))
+        source.say("report(q[7]);")
+    return f"double *p = {_BLOCK}; {_call(source, name, ['p', 'p', 'p + 8'])}"
+
+
 def _left_in_struct(source):
-    """One function stores a pointer in two fields, and the unseen caller then calls another."""
+    """A pointer is left in two places, and the unseen caller then calls another function."""
+    is_linked = source.is_chosen(0.25)
+    # The second holds the address of the first, if they are linked.
+    contents = [DATA, DATA.pointer if is_linked else DATA]
     fields = []
-    for _ in range(2):
-        field = DATA
+    for field in contents:
         for _ in range(source.pick(0, 0, 0, 1, 1, 2)):
             field = source.holder_of(field)
         fields.append((field, source.name("f")))
-    state = Type(source.name("S"), "struct")
+    state, shared = Type(source.name("S"), "struct"), source.name("g")
     members = " ".join(f"{field.name} {name};" for field, name in fields)
     source.top.append(f"typedef struct {{ {members} double own[8]; }} {state.name};")
-    first, names = [(state.pointer, "s")], [source.name("set_up"), source.name("run")]
+    source.top.append(f"{source.pick('', 'static ')}{state.name} {shared};")
+    owners = [source.pick("s", "s", "s", f"&{shared}") for _ in fields]
+    # A pointer into `s` is noticed only in its own fields.
+    owners = ["s", "s"] if is_linked and owners[0] == "s" else owners
+    calls = [f"void *s = {_BLOCK};"]
 
-    def homes():
-        return [
-            (f"(&{hops.perhaps_carry(source, 's', state.pointer)}->{name})", field)
-            for field, name in fields
-        ]
+    @contextmanager
+    def step():
+        name = source.name("set_up")
+        with source.function(lambda: _entry(source, name, [(state.pointer, "s")])):
+            yield
+        calls.append(_call(source, name, ["s"]))
 
-    with source.function(lambda: _entry(source, names[0], first)):
+    def home(at):
+        owner = hops.perhaps_carry(source, owners[at], state.pointer)
+        return f"(&{owner}->{fields[at][1]})", fields[at][0]
+
+    def fill(at, value):
+        value = source.local(contents[at], hops.perhaps_carry(source, value, contents[at]))
+        hops.store(source, *home(at), value, contents[at])
+
+    def data():
         kinds = ("parameter", "global", "calloc", "own_calloc")
-        data = "s->own" if source.is_chosen(0.2) else _data(source, kinds)
-        for home, field in homes():
-            value = source.local(DATA, hops.perhaps_carry(source, data, DATA))
-            hops.store(source, home, field, value, DATA)
-    calls = [f"void *s = {_BLOCK};", _call(source, names[0], ["s"])]
-    with source.function(lambda: _entry(source, names[1], first)):
-        _meet(source, *[hops.load(source, home, field, DATA) for home, field in homes()])
-    return " ".join([*calls, _call(source, names[1], ["s"])])
+        return "s->own" if owners == ["s", "s"] and source.is_chosen(0.3) else _data(source, kinds)
+
+    if is_linked or source.is_chosen(0.4):
+        with source.perhaps_unseen(), step():
+            fill(0, data())
+        with step():
+            first = hops.place_in(source, *home(0), DATA)
+            fill(1, f"&{first}" if is_linked else first)
+    else:
+        with step():
+            value = data()
+            fill(0, value)
+            fill(1, value)
+    with step():
+        start, to = [hops.load(source, *home(at), contents[at]) for at in range(2)]
+        _meet(source, start, f"(*{to})" if is_linked else to)
+    return " ".join(calls)
 
 
-_SHAPES = (_in_one_call, _in_each_iteration, _to_scalar, _between_rows, *[_left_in_struct] * 2)
+_SHAPES = (
+    _in_one_call,
+    _in_each_iteration,
+    _to_scalar,
+    _between_rows,
+    _ordered,
+    *[_left_in_struct] * 4,
+)

@@ -35,6 +35,7 @@ class Source:
         # What the unseen caller hands to the function under test, as (type, name).
         self.given = []
         self.is_in_loop = False
+        self.unseen = []
 
     def name(self, stem):
         self._names += 1
@@ -67,6 +68,14 @@ class Source:
         self._bodies.append([])
         yield
         self.top.append("\n".join([f"{header()} {{", *self._bodies.pop(), "}"]))
+
+    @contextmanager
+    def perhaps_unseen(self):
+        start = len(self.top)
+        yield
+        if self.is_chosen(0.5):
+            self.unseen += self.top[start:]
+            del self.top[start:]
 
     def holder_of(self, inner):
         kind = self.pick("struct", "struct", "array", "union", "pointer")

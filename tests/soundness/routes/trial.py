@@ -21,7 +21,9 @@ _SANITISED = ("gcc", "-w", "-fsanitize=address,undefined", "-fno-sanitize-recove
 
 def _are_order_free(routes):
     calls = "".join(f"  {{ {route.calls} }}\n" for route in routes)
-    text = "".join([PRELUDE, *HELPERS.values(), *[route.text for route in routes], _CALLER])
+    text = "".join(
+        [PRELUDE, *HELPERS.values(), *[route.text + route.unseen for route in routes], _CALLER]
+    )
     with tempfile.TemporaryDirectory() as folder:
         source, program = Path(folder, "routes.c"), Path(folder, "routes")
         source.write_text(f"{text}int main(void) {{\n{calls}}}\n")
