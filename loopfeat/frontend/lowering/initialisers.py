@@ -105,6 +105,11 @@ class InitialiserLowering(CallLowering):
             if not isinstance(target, ArrayType):
                 return operators.convert(value_of(operand), target), target
             length = operand.type.length if isinstance(operand.type, ArrayType) else None
+            if not isinstance(operand, ir.Temporary):
+                items.append(value_of(operand))
+            elif operand.value is not None:
+                # gcc lets a compound literal stand for its list.
+                items.append(operand.value)
         if isinstance(target, ArrayType) and target.length is None:
             target = replace(target, length=length)
         if items and _may_override(node, _has_union(target)):

@@ -104,9 +104,7 @@ class UnitLowering(StatementLowering):
         if variable.outlives_call:
             self.statics[variable] = None
             variable.address_taken |= node.name in self._named_by_assembly
-            self._has_table_in_section |= has_attribute(node, "section") and any(
-                isinstance(part, (ir.FunctionAddress, ir.Unreadable)) for part in walk(value)
-            )
+            self._has_table_in_section |= has_attribute(node, "section")
             variable.initialiser = value or variable.initialiser
             variable.is_defined |= value is not None or "extern" not in node.storage
             return []
