@@ -65,13 +65,16 @@ def is_foreign_call(name: str, arguments: Sequence[Type], widths: Widths) -> boo
     is_variadic = "..." in (prototype_of(name) or "")
     if len(arguments) < len(wanted) or (len(arguments) > len(wanted) and not is_variadic):
         return True
-    return any(
-        type(given) is not type(own)
-        and not isinstance(given, types.UnknownType)
-        # Old C passes 0 for a null pointer.
-        and not (isinstance(given, IntType) and isinstance(own, PointerType))
-        for given, own in zip(arguments, wanted, strict=False)
-    )
+    return not all(map(_may_be_passed, arguments, wanted))
+
+
+def _may_be_passed(given: Type, wanted: Type) -> bool:
+    if isinstance(given, PointerType) and isinstance(wanted, PointerType):
+        is_untyped = wanted.target in (types.VOID, _OPAQUE) or given.target == types.VOID
+        return is_untyped or types.size_of(given.target) == types.size_of(wanted.target)
+    # Old C passes 0 for a null pointer.
+    is_null = isinstance(given, IntType) and isinstance(wanted, PointerType)
+    return is_null or type(given) in (type(wanted), types.UnknownType)
 
 
 def _matches(declared: Type, known: Type) -> bool:

@@ -269,7 +269,7 @@ class CallExecutor(StatementExecutor):
         gives_first = entry.returns_into == 0 and isinstance(node.type, PointerType)
         if isinstance(first, Pointer) and first.base.targets and gives_first:
             return first if entry.result is Result.FIRST_ARGUMENT else self.somewhere_in(first)
-        if isinstance(first, Poly) and entry.result is Result.ABS:
+        if isinstance(first, Poly) and entry.result is Result.ABS and _keeps_signed_type(node):
             return integers.magnitude(first, node.type, self.known)
         known = [value for value in arguments if isinstance(value, (Poly, Pointer))]
         if not entry.is_pure or not isinstance(node.type, IntType) or len(known) < len(arguments):
@@ -283,6 +283,13 @@ class CallExecutor(StatementExecutor):
             if isinstance(pointer, Pointer):
                 self.check_reload((key, pointer.base), pointer.base)
         return self.remembered[key]
+
+
+def _keeps_signed_type(call: ir.Call) -> bool:
+    """With no prototype, nothing has converted the argument."""
+    return (
+        isinstance(call.type, IntType) and call.type.signed and call.arguments[0].type == call.type
+    )
 
 
 def _may_be_pure(call: ir.Call) -> bool:
