@@ -7,7 +7,7 @@ from loopfeat.analysis.library import LibraryFunction, PointerFlow, SideEffect
 from loopfeat.analysis.pointers.casts import CastFlows
 from loopfeat.analysis.pointers.cells import is_plain_variable
 from loopfeat.analysis.pointers.graph import Kind, Node, Target
-from loopfeat.analysis.pointers.places import pointer_fields
+from loopfeat.analysis.pointers.places import is_table, pointer_fields
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
 from loopfeat.ir.walk import is_string, without_conversions
@@ -46,7 +46,7 @@ class LibraryFlows(CastFlows):
         if old != new or not types.may_hold_pointer(new) or _may_pass_member(call):
             self._scramble(destination, spares_unknown=True)
         for kind in kinds:
-            if _is_table(kind):
+            if is_table(kind):
                 self._store_in(destination, None, self._load_typed(holders, None, kind), True)
         for name in pointer_fields(new):
             self._show_in_field(destination, name, self._load_from(holders, name))
@@ -73,7 +73,7 @@ class LibraryFlows(CastFlows):
                 if is_builtin or argument.type == types.VOID_POINTER:
                     self._scramble(holders, spares_unknown=True)
             pointee = _pointee_type(argument)
-            loaded = [self._load_typed(holders, None, pointee)] if _is_table(pointee) else []
+            loaded = [self._load_typed(holders, None, pointee)] if is_table(pointee) else []
             for pointers in (holders, *loaded):
                 if types.may_hold_pointer(call.type):
                     self._flow(pointers, result)
@@ -96,11 +96,7 @@ def _may_pass_member(call: ir.Call) -> bool:
 
 def _may_receive_pointer(argument: ir.Expr) -> bool:
     declared = getattr(argument.type, "target", argument.type)
-    return _is_table(_pointee_type(argument)) and "const" not in declared.qualifiers
-
-
-def _is_table(pointee: types.Type) -> bool:
-    return types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
+    return is_table(_pointee_type(argument)) and "const" not in declared.qualifiers
 
 
 def _pointee_type(argument: ir.Expr) -> types.Type:

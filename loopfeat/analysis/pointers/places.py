@@ -10,6 +10,10 @@ IN_UNION = "a member of a union"
 _COMPARED_BYTES = 4096
 
 
+def is_table(pointee: types.Type) -> bool:
+    return types.may_hold_pointer(pointee) or isinstance(pointee, types.VoidType)
+
+
 def is_byte(place: ir.Place) -> bool:
     return types.size_of(place.type) == 1 and isinstance(_whole_array(place), ir.Pointee)
 
@@ -102,6 +106,22 @@ def overlays_pointer(place: ir.Place) -> bool:
         if _is_union(place.type) and types.may_hold_pointer(place.type):
             return True
     return False
+
+
+def lies_under_array(place: ir.Place) -> bool:
+    """Whether it holds a pointer, after a member that is flexible or of length 0."""
+    if type(place) not in (ir.Member, ir.Element) or not types.may_hold_pointer(place.type):
+        return False
+    return any(
+        other.offset <= member.field.offset and other is not member.field and _is_open(other)
+        for member in _members(place)
+        if isinstance(member.record.type, types.RecordType)
+        for other in member.record.type.record.fields or ()
+    )
+
+
+def _is_open(member: types.Field) -> bool:
+    return member.may_overrun or (member.size == 0 and isinstance(member.type, types.ArrayType))
 
 
 def has_rival_pointers(place: ir.Place) -> bool:

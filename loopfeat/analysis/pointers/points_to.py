@@ -23,7 +23,8 @@ from loopfeat.analysis.pointers.graph import ANYTHING, Kind, Node, Target, Targe
 from loopfeat.declaring import cached_property
 from loopfeat.ir import nodes as ir
 from loopfeat.ir import types
-from loopfeat.ir.walk import outermost, walk
+from loopfeat.ir.types import PointerType
+from loopfeat.ir.walk import outermost, walk, without_conversions
 
 _WITHOUT_CONSTRAINTS = frozenset(
     [ir.Constant, ir.Binary, ir.Element, ir.Member, ir.Pointee, ir.Block, ir.Evaluate, ir.If]
@@ -204,7 +205,7 @@ class PointsTo(CallFlows):
                     self._lend_fields(node.place)
                     self._retype(node.place)
             elif isinstance(node, ir.Convert) and node not in passed:
-                if isinstance(node.operand.type, types.PointerType):
+                if isinstance(node.operand.type, PointerType):
                     is_fresh = self.freshness.is_allocation(node)
                     self._reinterpret(node, self._value(node.operand), is_fresh)
             elif isinstance(node, ir.Assembly):
@@ -284,16 +285,18 @@ class PointsTo(CallFlows):
 
     def _overlay(self, place: ir.Place, is_write: bool = True) -> None:
         """Bytes, or another member of a union, may overwrite a pointer."""
-        if is_write and places.is_byte(place):
+        if (is_write and places.is_byte(place)) or places.lies_under_array(place):
             self._scramble(self._holders(place), spares_unknown=True)
         if places.overlays_pointer(place):
             self._scramble(self._holders(place))
             self._show_in_field(self._holders(place), places.IN_UNION, self._holding(ANYTHING))
 
     def _retype(self, place: ir.Place) -> None:
-        """A pointer that is read from a union may have been put there as one to another type."""
+        """A pointer that shares its bytes may have been put there as one to another type."""
         if places.has_rival_pointers(place):
             self._scramble(self._contents(place), spares_unknown=True)
+        if places.lies_under_array(place):
+            self._scramble(self._holders(place), spares_unknown=True)
 
     def _holders(self, place: ir.Place) -> Node:
         place = outermost(place)
@@ -364,7 +367,7 @@ class PointsTo(CallFlows):
             case ir.StatementExpr() if node.result:
                 return self._value(node.result)
             case ir.Binary():
-                if isinstance(node.type, types.PointerType):
+                if isinstance(node.type, PointerType):
                     is_integer = isinstance(node.left, ir.Constant)
                     return self._holding(ANYTHING) if is_integer else self._value(node.left)
                 parts = (node.left, node.right)
@@ -372,7 +375,7 @@ class PointsTo(CallFlows):
                 parts = (node.if_true, node.if_false)
             case ir.Braced():
                 parts = node.items
-                is_number = any(not isinstance(item.type, types.PointerType) for item in parts)
+                is_number = any(not isinstance(item.type, PointerType) for item in parts)
                 if is_number and places.has_union_with_pointer(node.type):
                     self._add(result, ANYTHING)
             case _:
@@ -384,9 +387,11 @@ class PointsTo(CallFlows):
 
 def _relates_tables(node: ir.Binary) -> bool:
     """Whether it orders or subtracts two pointers to what holds pointers."""
-    type_ = node.right.type
-    is_table = isinstance(type_, types.PointerType) and types.may_hold_pointer(type_.target)
-    return is_table and node.operator in ("<", "<=", ">", ">=", "-")
+    if node.operator not in ("<", "<=", ">", ">=", "-") or type(node.right.type) is not PointerType:
+        return False
+    sides = [without_conversions(side).type for side in (node.left, node.right)]
+    targets = [side.target for side in (node.right.type, *sides) if isinstance(side, PointerType)]
+    return any(map(places.is_table, targets))
 
 
 def _keeps_to_itself(entry: LibraryFunction, is_discarded: bool) -> bool:
@@ -398,7 +403,7 @@ def _keeps_to_itself(entry: LibraryFunction, is_discarded: bool) -> bool:
 
 def _conversions_around(argument: ir.Expr) -> list[ir.Expr]:
     found: list[ir.Expr] = []
-    while isinstance(argument, ir.Convert) and isinstance(argument.type, types.PointerType):
+    while isinstance(argument, ir.Convert) and isinstance(argument.type, PointerType):
         found.append(argument)
         argument = argument.operand
     return found
