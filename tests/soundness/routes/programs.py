@@ -192,20 +192,21 @@ def _ordered(source):
 def _left_in_struct(source):
     """A pointer is left in two places, and the unseen caller then calls another function."""
     is_linked = source.is_chosen(0.25)
+    # A pointer into `s` is noticed only in its own fields, so such a route keeps to them.
+    is_inward = is_linked or source.is_chosen(0.2)
     # The second holds the address of the first, if they are linked.
     contents = [DATA, DATA.pointer if is_linked else DATA]
     fields = []
     for field in contents:
         for _ in range(source.pick(0, 0, 0, 1, 1, 2)):
-            field = source.holder_of(field)
+            field = source.holder_of(field, may_point=not is_inward)
         fields.append((field, source.name("f")))
     state, shared = Type(source.name("S"), "struct"), source.name("g")
     members = " ".join(f"{field.name} {name};" for field, name in fields)
     source.top.append(f"typedef struct {{ {members} double own[8]; }} {state.name};")
     source.top.append(f"{source.pick('', 'static ')}{state.name} {shared};")
     owners = [source.pick("s", "s", "s", f"&{shared}") for _ in fields]
-    # A pointer into `s` is noticed only in its own fields.
-    owners = ["s", "s"] if is_linked and owners[0] == "s" else owners
+    owners = ["s", "s"] if is_inward and owners[0] == "s" else owners
     calls = [f"void *s = {_BLOCK};"]
 
     @contextmanager
@@ -225,7 +226,11 @@ def _left_in_struct(source):
 
     def data():
         kinds = ("parameter", "global", "calloc", "own_calloc")
-        return "s->own" if owners == ["s", "s"] and source.is_chosen(0.3) else _data(source, kinds)
+        return (
+            "s->own"
+            if is_inward and owners[0] == "s" and source.is_chosen(0.7)
+            else _data(source, kinds)
+        )
 
     if is_linked or source.is_chosen(0.4):
         with source.perhaps_unseen(), step():

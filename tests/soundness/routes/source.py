@@ -77,8 +77,8 @@ class Source:
             self.unseen += self.top[start:]
             del self.top[start:]
 
-    def holder_of(self, inner):
-        kind = self.pick("struct", "struct", "array", "union", "pointer")
+    def holder_of(self, inner, may_point=True):
+        kind = self.pick("struct", "struct", "array", "union", *["pointer"] * may_point)
         name = self.name("T")
         if kind == "pointer":
             return inner.pointer
