@@ -12,7 +12,7 @@ from math import lcm
 
 from loopfeat import limits
 from loopfeat.analysis.access_info import AccessInfo, Definition, Index, LoopFrame, TripCount
-from loopfeat.analysis.addresses import Base, Origin, Pointer, Real
+from loopfeat.analysis.addresses import Base, Origin, Pointer, Real, Value
 from loopfeat.analysis.library import SideEffect, returns_twice
 from loopfeat.analysis.pointers.graph import Kind
 from loopfeat.analysis.summaries.effects import Effects, is_exposed, is_scalar
@@ -347,10 +347,26 @@ class Executor(InductionFinder):
         )
         self.begin_iteration(found, count)
         if count is not None and node.kind != "do" and has_effects(node.test):
+            heads = dict(self.state.values)
             with self.trial():
                 self.test_of(node)
                 values, spared = self.state.values, self.state.spared
             self.state.values, self.state.spared = values, spared
+            self._forget_overwritten(found, heads)
+
+    def _forget_overwritten(self, found: Recurrences, heads: dict[ir.Variable, Value]) -> None:
+        """An unknown that the last test overwrites has the name of a variable that has moved on."""
+        values, solved = self.state.values, {*found.inductions, *found.geometrics}
+        stale = {
+            symbol
+            for variable in found.changed
+            if variable not in solved and isinstance(head := heads.get(variable), Poly)
+            if values.get(variable) != head
+            for symbol in head.symbols
+        }
+        for variable, value in list(values.items()):
+            if isinstance(value, Poly) and not stale.isdisjoint(value.symbols):
+                values[variable] = self.unknown_value(variable)
 
 
 def _may_round(variable: ir.Variable, induction: Induction, trips: TripCount) -> bool:
